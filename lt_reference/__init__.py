@@ -1,1 +1,26 @@
-"""Learning theory."""
+"""Learning theory that runs: algorithms, bounds, exact laws and problems with known risk.
+
+Each topic is a module, loaded on first use so that a program pays only for what it needs.
+
+>>> import lt_reference as lt
+>>> round(lt.concentration.hoeffding_radius(n=1000, delta=0.05), 4)
+0.0429
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+__all__ = [
+    "concentration",
+    "laws",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name in __all__:
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,59 @@
+"""Exact and simulated deviations, to set beside the bounds."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _arguments as arg
+from .._arguments import Array, Reals
+from .._chunks import chunk_sizes, chunks
+from ..laws._lattice import at_least, least_count
+
+
+def bernoulli_tail(n: ArrayLike, p: ArrayLike, t: ArrayLike, *, two_sided: bool = False) -> Reals:
+    """Exactly P(mean - p >= t) for n Bernoulli(p) draws; two-sided, P(|mean - p| >= t).
+
+    A mean that equals p + t up to rounding counts as reaching it.
+
+    >>> round(bernoulli_tail(16, 1 / 4, 1 / 8), 7)
+    0.1896546
+    """
+    n, p, t = arg.counts("n", n), arg.probability("p", p), arg.finite("t", t)
+    tail = at_least(least_count(n, p + t), n, p)
+    if two_sided:
+        tail = np.minimum(tail + at_least(least_count(n, 1 - p + t), n, 1 - p), 1)
+    return arg.unwrap(tail)
+
+
+def tail_frequency(n: int, p: float, t: float, trials: int, rng: np.random.Generator) -> float:
+    """The share of `trials` experiments in which the mean of n Bernoulli(p), minus p, is >= t.
+
+    >>> round(tail_frequency(16, 1 / 4, 1 / 8, 100_000, np.random.default_rng(0)), 2)
+    0.19
+    """
+    n, trials, rng = arg.count("n", n), arg.count("trials", trials), arg.generator(rng)
+    needed = least_count(n, arg.probability("p", p) + arg.finite("t", t))
+    hits = sum(int((rng.binomial(n, p, size) >= needed).sum()) for size in chunk_sizes(trials))
+    return hits / trials
+
+
+def mean_deviations(n: int, p: float, reps: int, rng: np.random.Generator) -> Array:
+    """`reps` independent values of |mean - p|, each for the mean of n Bernoulli(p) draws.
+
+    >>> mean_deviations(1, 0.5, 3, np.random.default_rng(0)).tolist()
+    [0.5, 0.5, 0.5]
+    """
+    n, p = arg.count("n", n), float(arg.probability("p", p))
+    return np.abs(arg.generator(rng).binomial(n, p, arg.count("reps", reps)) / n - p)
+
+
+def gaussian_maxima(M: int, reps: int, rng: np.random.Generator) -> Array:
+    """`reps` independent values of the largest of M independent standard Gaussians.
+
+    >>> round(float(gaussian_maxima(10, 10_000, np.random.default_rng(0)).mean()), 1)
+    1.5
+    """
+    M, rng = arg.count("M", M), arg.generator(rng)
+    maxima = np.empty(arg.count("reps", reps))
+    for rows in chunks(len(maxima), M):
+        maxima[rows] = rng.standard_normal((rows.stop - rows.start, M)).max(axis=1)
+    return maxima
