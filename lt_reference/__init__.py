@@ -12,7 +12,15 @@ from types import ModuleType
 
 __all__ = [
     "concentration",
+    "decision",
+    "erm",
     "laws",
+    "local_averaging",
+    "martingales",
+    "no_free_lunch",
+    "pac",
+    "problems",
+    "validation",
 ]
 
 
