@@ -14,12 +14,17 @@ __all__ = [
     "concentration",
     "decision",
     "erm",
+    "experiments",
     "laws",
     "local_averaging",
     "martingales",
+    "models",
     "no_free_lunch",
     "pac",
+    "plots",
     "problems",
+    "surrogates",
+    "unsupervised",
     "validation",
 ]
 
