@@ -1,0 +1,1 @@
+"""What tests call: values, laws and rates, on one false-failure budget."""

@@ -1,0 +1,48 @@
+"""The `ltgrade` command: parsing and printing only."""
+
+import sys
+
+import typer
+
+from .. import __version__
+from ..errors import UserError
+from . import authors, instructors, students
+from .common import warn
+
+app = typer.Typer(
+    help="Write, release and grade programming assignments.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _commands in (instructors, authors, students):
+    app.add_typer(_commands.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"ltgrade {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    pass
+
+
+def main() -> None:
+    """Run a command. Bad input and a failing disk end in a message and exit status 1."""
+    try:
+        app()
+    except UserError as error:
+        warn(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        warn(f"Error: {place}{error.strerror or error}. Put that right and run the command again.")
+        sys.exit(1)

@@ -1,0 +1,5 @@
+"""Commands for TAs."""
+
+import typer
+
+app = typer.Typer()

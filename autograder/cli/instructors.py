@@ -1,0 +1,5 @@
+"""Commands for instructors."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Find the answers in a student's files, and the code that each depends on."""

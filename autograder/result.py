@@ -1,0 +1,198 @@
+"""The one record of a graded submission, behind the terminal, gradebook, pages and exports."""
+
+from dataclasses import asdict, dataclass, replace
+from enum import Enum
+from typing import Any
+
+from .errors import UserError
+from .spec import Spec
+
+RESULT_VERSION = 1
+
+
+class _Word(str, Enum):
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+class Outcome(_Word):
+    """How one test ended."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_ATTEMPTED = "not_attempted"
+    ERROR = "error"
+    TIME_LIMIT = "time_limit"
+    MEMORY_LIMIT = "memory_limit"
+    GRADER_FAULT = "grader_fault"
+
+
+class Status(_Word):
+    """What became of a submission. Only GRADED means that the score was earned."""
+
+    GRADED = "graded"
+    EMPTY = "empty"
+    CORRUPT = "corrupt"
+    WRONG_ASSIGNMENT = "wrong_assignment"
+    REFUSED = "refused"
+    MISSING = "missing"
+    GRADER_FAULT = "grader_fault"
+
+
+@dataclass(frozen=True)
+class Location:
+    """A line of the student's own code. Cells and lines count from 1; a script has no cell."""
+
+    file: str
+    cell: int | None
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        cell = f", cell {self.cell}" if self.cell else ""
+        return f"{self.file}{cell}, line {self.line}"
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A convergence curve. At each size, right code lands in `low`..`high`, around `expected`.
+
+    All numbers are finite. The slope and its interval are None when the curve has no logarithm.
+    """
+
+    sizes: list[float]
+    observed: list[float]
+    expected: list[float]
+    low: list[float]
+    high: list[float]
+    exponent: float
+    slope: float | None
+    slope_low: float | None
+    slope_high: float | None
+    x_label: str = "n"
+    y_label: str = "mean"
+
+
+@dataclass(frozen=True)
+class Detail:
+    """The part of a failure that can give a hidden test away, as bounded plain text."""
+
+    called: str = ""
+    returned: str = ""
+    expected: str = ""
+    message: str = ""
+    output: str = ""
+
+
+@dataclass(frozen=True)
+class TestResult:
+    """One test. `reason` holds no input, expected value or text from the student's code."""
+
+    __test__ = False
+
+    id: str
+    label: str
+    hidden: bool
+    points: float
+    outcome: Outcome
+    reason: str = ""
+    detail: Detail | None = None
+    location: Location | None = None
+    rate: Rate | None = None
+
+    @property
+    def score(self) -> float:
+        return self.points if self.outcome is Outcome.PASSED else 0.0
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    """One exercise. `mistake` names the known mistake that it matches; `diagnosis` explains it."""
+
+    name: str
+    title: str
+    points: float
+    tests: tuple[TestResult, ...] = ()
+    mistake: str = ""
+    diagnosis: str = ""
+
+    @property
+    def score(self) -> float:
+        return round(sum(test.score for test in self.tests), 6)
+
+    @property
+    def outcome(self) -> Outcome:
+        """A fault if any test had one; else that of the first test that did not pass."""
+        outcomes = [test.outcome for test in self.tests] or [Outcome.NOT_ATTEMPTED]
+        if Outcome.GRADER_FAULT in outcomes:
+            return Outcome.GRADER_FAULT
+        return next((o for o in outcomes if o is not Outcome.PASSED), Outcome.PASSED)
+
+
+@dataclass(frozen=True)
+class Result:
+    """A submission's grade, in the staff view. The same work and tests give an equal Result.
+
+    `reason` explains a status other than GRADED. `file` is the one that was graded. `notes`
+    tell the student of accidents that cost nothing; `flags` ask staff to take a look.
+    """
+
+    assignment: str
+    status: Status
+    exercises: tuple[ExerciseResult, ...]
+    reason: str = ""
+    file: str = ""
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    isolation: str = ""
+
+    @property
+    def score(self) -> float | None:
+        """The autograded sum; None after a grader fault, which must never read as a zero."""
+        if self.status is Status.GRADER_FAULT:
+            return None
+        return round(sum(exercise.score for exercise in self.exercises), 6)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(exercise.points for exercise in self.exercises), 6)
+
+    @classmethod
+    def ungraded(cls, spec: Spec, status: Status, reason: str) -> "Result":
+        """The row of a submission on which no test ran."""
+        exercises = tuple(ExerciseResult(e.name, e.title, e.points) for e in spec.exercises)
+        return cls(spec.name, status, exercises, reason)
+
+    def for_student(self, show_hidden: bool = False) -> "Result":
+        """The student view: no flags, no trace of a fault, and no detail of hidden tests."""
+
+        def withhold(test: TestResult) -> TestResult:
+            secret = (test.hidden and not show_hidden) or test.outcome is Outcome.GRADER_FAULT
+            return replace(test, detail=None) if secret else test
+
+        exercises = (replace(e, tests=tuple(map(withhold, e.tests))) for e in self.exercises)
+        return replace(self, exercises=tuple(exercises), flags=())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The stored form, ready for `json.dumps`."""
+        return {"version": RESULT_VERSION, **asdict(self)}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Result":
+        fields = dict(data)
+        if fields.pop("version") > RESULT_VERSION:
+            raise UserError("This result was stored by a newer ltgrade. Upgrade ltgrade.")
+        fields["status"] = Status(data["status"])
+        fields["notes"], fields["flags"] = tuple(data["notes"]), tuple(data["flags"])
+        fields["exercises"] = tuple(
+            ExerciseResult(**{**exercise, "tests": tuple(map(_test, exercise["tests"]))})
+            for exercise in data["exercises"]
+        )
+        return cls(**fields)
+
+
+def _test(data: dict[str, Any]) -> TestResult:
+    fields = {**data, "outcome": Outcome(data["outcome"])}
+    for key, record in (("detail", Detail), ("location", Location), ("rate", Rate)):
+        fields[key] = data[key] and record(**data[key])
+    return TestResult(**fields)

@@ -1,0 +1,1 @@
+"""Run an assignment's tests on one piece of work, in the trusted process."""
