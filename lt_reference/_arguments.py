@@ -16,8 +16,9 @@ def unwrap(value: ArrayLike) -> Reals:
 
 
 def round_up(value: ArrayLike) -> int | Array:
-    """A sample size: the next whole number, and at least 1."""
-    size = np.maximum(np.ceil(value), 1)
+    """A sample size: the next whole number, and at least 1. Rounding error does not add one."""
+    size = np.maximum(np.ceil(np.multiply(value, 1 - 1e-15)), 1)
+    require(size < 2.0**63, "the sample size is too large to hold; ask for less accuracy")
     return int(size) if size.ndim == 0 else np.asarray(size, dtype=np.int64)
 
 
