@@ -1,0 +1,126 @@
+"""Solution markers: finding them, refusing doubtful ones, and cutting the answers out."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from .source import fault, parse
+
+BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+PLACEHOLDER = "raise NotImplementedError  # Replace this line with your answer."
+CELL = re.compile(r"\s*# ?%%(\s|$)")
+
+
+@dataclass(frozen=True)
+class Region:
+    """The lines of a pair of markers, from 1. `function` is the top-level function around them.
+
+    With no function, the region holds helpers of the model answer, and leaves no trace in the stub.
+    """
+
+    begin: int
+    end: int
+    function: str | None
+    indent: str
+
+    def __contains__(self, line: int) -> bool:
+        return self.begin < line < self.end
+
+
+def find_regions(source: str, path: Path, exercises: Iterable[str]) -> tuple[Region, ...]:
+    """Every region, provided that each exercise has one and that the stub is valid Python."""
+    lines = source.split("\n")
+    pairs = list(_pairs(lines, path))
+    tree = parse(source, path)
+    regions = tuple(_region(begin, end, tree, lines, path) for begin, end in pairs)
+    for name in exercises:
+        found = [n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == name]
+        if not found:
+            message = f"the exercise {name} is missing. Add a top-level `def {name}(...)`."
+            raise fault(path, source.rstrip().count("\n") + 1, message)
+        if len(found) > 1:
+            raise fault(path, found[1].lineno, f"{name} is defined twice. Keep one definition.")
+        if not any(region.function == name for region in regions):
+            message = f"{name} has no solution markers. Put {BEGIN} and {END} around its body."
+            raise fault(path, found[0].lineno, message)
+    for count, region in enumerate(regions, 1):
+        try:
+            ast.parse(strip_solutions(source, regions[:count]))
+        except SyntaxError:
+            message = "the file is not valid Python without this region. Mark whole statements."
+            raise fault(path, region.begin, message) from None
+    return regions
+
+
+def strip_solutions(source: str, regions: Iterable[Region]) -> str:
+    """The student's version."""
+    lines = source.split("\n")
+    for region in reversed(list(regions)):
+        placeholder = [region.indent + PLACEHOLDER] if region.function else []
+        lines[region.begin - 1 : region.end] = placeholder
+    return "\n".join(lines)
+
+
+def strip_markers(source: str) -> str:
+    """The solved version, as students see it after the deadline."""
+    return "\n".join(line for line in source.split("\n") if line.strip() not in (BEGIN, END))
+
+
+def _pairs(lines: list[str], path: Path) -> Iterator[tuple[int, int]]:
+    opened = None
+    for number, line in enumerate(lines, 1):
+        if line.strip() == BEGIN:
+            if opened:
+                message = f"markers cannot nest. Close the region of line {opened} with {END}."
+                raise fault(path, number, message)
+            opened = number
+        elif line.strip() == END:
+            if not opened:
+                raise fault(path, number, f"this closes nothing. Add {BEGIN} above, or delete it.")
+            yield opened, number
+            opened = None
+        elif _resembles_marker(line):
+            message = f"misspelt marker. Write exactly {BEGIN} or {END}, alone on its line."
+            raise fault(path, number, message)
+        elif opened and CELL.match(line):
+            break
+    if opened:
+        raise fault(path, opened, f"this region is never closed. Add {END} in the same cell.")
+
+
+def _resembles_marker(line: str) -> bool:
+    """Err towards refusing: a marker that went unnoticed would publish the answer."""
+    if "#" not in line:
+        return False
+    comment = line.partition("#")[2]
+    if re.search(r"(BEGIN|END)[\W_]*(SOLUTION|HIDDEN)|^[#\s]*(BEGIN|END|SOLUTION)\s*$", comment):
+        return True
+    words = re.findall("[A-Z]+", comment.upper())
+    if len(words) > 3:
+        return False
+    spellings = [
+        spelling
+        for verb in ("BEGIN", "START", "END", "ENDOF", "STOP")
+        for spelling in (f"{verb}SOLUTION", f"SOLUTION{verb}")
+    ]
+    # Prose such as "the solution" is close too, so lower case must be closer.
+    cutoff = 0.75 if comment.isupper() else 0.9
+    return bool(get_close_matches("".join(words), spellings, cutoff=cutoff))
+
+
+def _region(begin: int, end: int, tree: ast.Module, lines: list[str], path: Path) -> Region:
+    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+    inside = [node for node in statements if begin < node.lineno < end]
+    if not inside:
+        raise fault(path, begin, "this region holds no statement. Put the answer in it.")
+    first = min(inside, key=lambda node: (node.lineno, node.col_offset))
+    if any((n.end_lineno or 0) > end or n.col_offset < first.col_offset for n in inside):
+        message = "this region cuts across blocks. Put both markers in one block of one function."
+        raise fault(path, begin, message)
+    around = (n for n in tree.body if n.lineno < begin < (n.end_lineno or 0))
+    function = next((n.name for n in around if isinstance(n, ast.FunctionDef)), None)
+    line = lines[first.lineno - 1]
+    return Region(begin, end, function, line[: len(line) - len(line.lstrip())])

@@ -1,0 +1,31 @@
+"""Reading a TA's files, and pointing at a line of one."""
+
+import ast
+from pathlib import Path
+
+from ..errors import UserError
+
+
+def fault(path: Path, line: int, message: str) -> UserError:
+    return UserError(f"{path}, line {line}: {message}")
+
+
+def read_text(path: Path) -> str:
+    """The text with no byte-order mark and with plain newlines, however it was saved."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise UserError(
+            f"{path} is missing. Add it; `ltgrade new example` writes one to start from."
+        ) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise fault(path, line, "this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def parse(text: str, path: Path) -> ast.Module:
+    try:
+        return ast.parse(text, path.name)
+    except (SyntaxError, ValueError) as error:
+        line, cause = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        raise fault(path, line, f"{cause}. Correct the Python syntax.") from None
