@@ -1,0 +1,192 @@
+"""Read a student's value as numbers, and compare it: missing, type, shape, finite, value."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .describe import describe_value
+from .failure import Misuse
+
+Floats = NDArray[np.float64]
+Shape = tuple[int | None, ...]
+
+_MAX_DEPTH = 16
+_KINDS = {
+    str: "text",
+    bytes: "text",
+    dict: "a dictionary",
+    set: "a set",
+    list: "a list",
+    tuple: "a tuple",
+    np.ndarray: "an array",
+    Real: "a number",
+}
+
+
+class Mismatch(Exception):
+    """A Failure that does not know its call yet. `message` may hold values; `reason` may not."""
+
+    def __init__(self, reason: str, message: str = "") -> None:
+        super().__init__(reason)
+        self.reason, self.message = reason, message
+
+
+def require(condition: Any, message: str) -> None:
+    """Refuse a test's own bad argument."""
+    if not condition:
+        raise Misuse(message)
+
+
+def read(value: Any, shape: Shape | None = None, *, finite: bool = True) -> Floats:
+    """A student's value as a new array of floats. None in `shape` stands for any length."""
+    try:
+        with np.errstate(all="ignore"):
+            array = np.array(_numeric(value, 0), dtype=np.float64)
+    except OverflowError:
+        raise Mismatch("Returned a number too large for a float.") from None
+    except ValueError:
+        raise Mismatch("Wrong shape: the parts have different lengths.") from None
+    if shape is not None:
+        _match_shape(array.shape, shape)
+    if finite:
+        _match_finite(array, np.True_)
+    return array
+
+
+def given(name: str, value: Any, shape: Shape | None = None, *, finite: bool = True) -> Floats:
+    """A test's own argument as an array of floats, never NaN."""
+    try:
+        array = read(value, shape, finite=finite)
+        _match_finite(array, np.False_)
+    except Mismatch as problem:
+        raise Misuse(f"{name} cannot be {describe_value(value)}. {problem.reason}") from problem
+    return array
+
+
+def compare(got: Any, expected: Any, rtol: float, atol: float, cap: float | None) -> None:
+    """Raise Mismatch unless `got` has the structure and the values of `expected`."""
+    if isinstance(expected, str):
+        if not isinstance(got, str):
+            raise _wrong_type(got, "text")
+        if got != expected:
+            raise Mismatch("Wrong text.")
+    elif isinstance(expected, dict):
+        if not isinstance(got, dict):
+            raise _wrong_type(got, "a dictionary")
+        if got.keys() != expected.keys():
+            raise Mismatch("The dictionary has the wrong keys.")
+        for key, part in expected.items():
+            compare(got[key], part, rtol, atol, cap)
+    elif _has_parts(expected):
+        if not (isinstance(got, list | tuple) or (isinstance(got, np.ndarray) and got.ndim)):
+            raise _wrong_type(got, "a tuple or a list")
+        _match_shape((len(got),), (len(expected),))
+        for got_part, part in zip(got, expected, strict=True):
+            compare(got_part, part, rtol, atol, cap)
+    else:
+        _compare_numbers(got, expected, rtol, atol, cap)
+
+
+def _has_parts(expected: Any) -> bool:
+    """A tuple's parts each have their own scale. A list is one array, if it can be."""
+    if isinstance(expected, list):
+        try:
+            read(expected, finite=False)
+        except Mismatch:
+            return True
+    return isinstance(expected, tuple)
+
+
+def _compare_numbers(got: Any, expected: Any, rtol: float, atol: float, cap: float | None) -> None:
+    wanted = given("The expected value", expected, finite=False)
+    array = read(got, wanted.shape, finite=False)
+    bounded = np.isfinite(wanted)
+    _match_finite(array, bounded)
+    with np.errstate(all="ignore"):
+        slack = _slack(np.where(bounded, wanted, 0.0), rtol)
+        if np.asarray(expected).dtype.kind in "iu":
+            slack = np.minimum(slack, 0.25)  # Off by one is wrong, however large the count.
+        close = (array == wanted) | (np.abs(array - wanted) <= atol + slack)
+        if cap is not None:
+            close |= (wanted > cap) & (np.abs(array - cap) <= atol + rtol * abs(cap))
+    if close.all():
+        return
+    if not wanted.ndim:
+        raise Mismatch("Wrong value.")
+    first = tuple(np.argwhere(~close)[0].tolist())
+    raise Mismatch(
+        "Wrong values in some entries." if close.any() else "Wrong values.",
+        f"Entry {list(first)} is {array[first]:.10g} where {wanted[first]:.10g} is expected.",
+    )
+
+
+def _slack(wanted: Floats, rtol: float) -> Floats:
+    """The relative tolerance of each entry, with a floor where cancellation is to be expected.
+
+    That is at an exact zero, and anywhere in an array with a negative entry. Positive numbers get
+    no floor, so that a tail bound of 1e-40 is checked as closely as the 0.5 beside it.
+    """
+    size = np.abs(wanted)
+    floor = rtol * 1e-3 * (size.max(initial=0.0) or 1.0)
+    cancels = (wanted == 0) | (wanted < 0).any()
+    return np.asarray(rtol * size + floor * cancels + np.finfo(float).tiny)
+
+
+def _numeric(value: Any, depth: int) -> Any:
+    """Vet a value before numpy sees it: numpy would parse text, and probe a Foreign handle."""
+    if isinstance(value, np.ndarray | np.generic | complex):
+        array = np.asarray(value)
+        if array.dtype.kind in "biuf":
+            return array
+        if array.dtype.kind == "c":
+            if array.imag.any():
+                raise Mismatch("Wrong type: a complex number where a real one is expected.")
+            return array.real
+        if array.dtype.kind not in "OSU":
+            raise Mismatch("Wrong type: an array that does not hold numbers.")
+        value = array.tolist()
+    if isinstance(value, Real):
+        return value
+    if value is None and depth:
+        raise Mismatch("Found None where a number is expected; is a return missing?")
+    if not isinstance(value, list | tuple | range):
+        raise _wrong_type(value, "a numeric value")
+    if depth > _MAX_DEPTH:
+        raise Mismatch("Wrong shape: lists nested too deeply.")
+    if set(map(type, value)) <= {float, int, bool}:
+        return value
+    return [_numeric(item, depth + 1) for item in value]
+
+
+def _wrong_type(value: Any, wanted: str) -> Mismatch:
+    if value is None:
+        return Mismatch("Returned None; is a return missing?")
+    kind = next((words for kind, words in _KINDS.items() if isinstance(value, kind)), None)
+    return Mismatch(
+        f"Wrong type: {kind or 'a function or other object'} where {wanted} is expected."
+    )
+
+
+def _match_shape(got: tuple[int, ...], wanted: Shape) -> None:
+    if len(got) != len(wanted):
+        ours, theirs = (f"a {len(s)}-D array" if s else "a single number" for s in (wanted, got))
+        reason = f"{theirs} where {ours} is expected"
+    elif all(want in (None, have) for have, want in zip(got, wanted, strict=True)):
+        return
+    elif len(got) == 1:
+        reason = "too few values" if got[0] < (wanted[0] or 0) else "too many values"
+    elif got[::-1] == wanted:
+        reason = "the axes are in the wrong order"
+    else:
+        reason = "an axis has the wrong length"
+    shown = str(wanted).replace("None", "any")
+    raise Mismatch(f"Wrong shape: {reason}.", f"The shape is {got} where {shown} is expected.")
+
+
+def _match_finite(array: Floats, bounded: Any) -> None:
+    if np.isnan(array).any():
+        raise Mismatch("Returned NaN; look for 0/0, or the log or root of a negative number.")
+    if (np.isinf(array) & bounded).any():
+        raise Mismatch("Returned an infinite value; look for an overflow or a division by zero.")
