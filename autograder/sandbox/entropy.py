@@ -1,0 +1,29 @@
+"""Make every source of randomness that Python code reaches by default follow one seed."""
+
+import os
+import random
+from typing import Any
+
+import numpy as np
+
+_stream = random.Random(0)
+
+
+def capture() -> None:
+    """Route the operating system's entropy, as in `default_rng()`, through a seeded stream."""
+    seed = random.Random.seed
+
+    def seed_or_draw(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, _stream.getrandbits(128) if a is None else a, version)
+
+    os.urandom = _stream.randbytes  # type: ignore[assignment]
+    random._urandom = _stream.randbytes  # type: ignore[attr-defined]
+    random.Random.seed = seed_or_draw  # type: ignore[method-assign]
+    random.seed = random._inst.seed  # type: ignore[attr-defined]
+
+
+def reseed(seed: int) -> None:
+    """Restart that stream and the two global generators."""
+    _stream.seed(seed)
+    random.seed(_stream.getrandbits(128))
+    np.random.seed(_stream.getrandbits(32))

@@ -1,0 +1,73 @@
+"""Make the habits of notebook code harmless: prints, prompts, saved files and figures.
+
+This is a courtesy, not a guard. It is the same at every isolation level, so that a student's own
+check says what the grader will.
+"""
+
+import builtins
+import io
+import os
+import sys
+import warnings
+from typing import Any, NoReturn
+
+from . import entropy
+
+_KEPT_OUTPUT = 2000
+
+
+class _Output(io.TextIOBase):
+    """Keeps the start of what is printed, and drops the rest."""
+
+    encoding = "utf-8"
+    text = ""
+
+    def write(self, text: str) -> int:
+        if len(self.text) < _KEPT_OUTPUT:
+            self.text += text[: _KEPT_OUTPUT - len(self.text)]
+        return len(text)
+
+
+output = _Output()
+
+
+class _Discard(io.BytesIO):
+    def write(self, data: Any) -> int:
+        return memoryview(data).nbytes
+
+
+def settle() -> None:
+    """Change this interpreter, once, before any student code arrives."""
+    real_open = io.open
+
+    def open_or_discard(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
+        if isinstance(file, int) or not set(mode) & set("wax"):
+            return real_open(file, mode, *args, **kwargs)
+        return _Discard() if "b" in mode else io.TextIOWrapper(_Discard(), encoding="utf-8")
+
+    builtins.open = io.open = open_or_discard
+    os.mkdir = _nothing
+    for name, value in (("exit", sys.exit), ("quit", sys.exit), ("display", print)):
+        setattr(builtins, name, value)
+    builtins.input = _no_keyboard
+    sys.breakpointhook = _nothing
+    sys.stdout = sys.stderr = output
+    sys.dont_write_bytecode = True
+    sys.argv[:] = ["submission"]
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        vars(pyplot).update(show=_nothing, pause=_nothing, savefig=_nothing)
+        pyplot.Figure.savefig = pyplot.Figure.show = _nothing
+    warnings.simplefilter("ignore")
+    entropy.capture()
+    os.chdir(os.sep)
+    for name in set(os.environ) - {"SYSTEMROOT"}:
+        if not name.endswith("_THREADS"):
+            del os.environ[name]
+
+
+def _nothing(*args: Any, **kwargs: Any) -> None:
+    pass
+
+
+def _no_keyboard(prompt: object = "") -> NoReturn:
+    raise EOFError("input() has nobody to ask while the work is checked; use the arguments")

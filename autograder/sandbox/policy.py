@@ -1,0 +1,90 @@
+"""What confined code may do: the system calls that it may make and the files that it may read."""
+
+import errno
+import importlib.util
+import os
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+# Computing, reading, sleeping and threads. Nothing here creates, signals, connects or executes.
+_ALLOWED = """
+    read readv pread64 write writev lseek close fstat stat lstat newfstatat statx access faccessat
+    faccessat2 readlink readlinkat getdents64 getcwd mmap munmap mremap mprotect madvise brk
+    futex set_robust_list rseq sched_yield sched_getaffinity getcpu rt_sigaction rt_sigprocmask
+    rt_sigreturn sigaltstack restart_syscall setitimer getitimer clock_gettime clock_getres
+    gettimeofday time times getrusage nanosleep clock_nanosleep pause select pselect6 poll ppoll
+    getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group
+"""
+_CLONE_THREAD = 0x10000
+_HARMLESS_FCNTL = (1, 2, 3)  # F_GETFD, F_SETFD, F_GETFL; others can lock a file or send a signal
+_SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
+
+
+def seccomp_program() -> bytes:
+    """The allowlist, compiled once so that a child only has to install it."""
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def allow(name: str, *conditions: object) -> None:
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            rules.add_rule(seccomp.ALLOW, name, *conditions)
+
+    for name in _ALLOWED.split():
+        allow(name)
+    writing = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+    allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, writing, 0))
+    allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
+    allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
+    for command in _HARMLESS_FCNTL:
+        allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    # A filter cannot see clone3's flags; this answer makes the C library fall back to clone.
+    if seccomp.resolve_syscall(seccomp.Arch.NATIVE, "clone3") >= 0:
+        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
+def package_paths(packages: Iterable[str]) -> list[Path]:
+    """The files of `packages`, and of the third-party packages that importing them brought in."""
+    loaded = {name.partition(".")[0] for name in sys.modules}
+    names = {*packages, *loaded} - sys.stdlib_module_names - {"__main__", __name__.split(".")[0]}
+    paths: list[Path] = []
+    for name in sorted(names):
+        try:
+            spec = importlib.util.find_spec(name)
+        except (ImportError, ValueError):
+            continue
+        if spec and spec.submodule_search_locations:
+            paths += map(Path, spec.submodule_search_locations)
+        elif spec and spec.has_location and spec.origin:
+            paths.append(Path(spec.origin))
+    return paths
+
+
+def import_folders(packages: list[Path]) -> list[str]:
+    """The part of the import path that holds the standard library or one of `packages`."""
+    homes = {path.parent for path in packages}
+    standard = Path(sysconfig.get_path("stdlib"))
+    return [
+        folder
+        for folder in dict.fromkeys(sys.path)
+        if Path(folder).is_dir()
+        and (Path(folder) in {standard, *homes} or Path(folder).name in ("lib-dynload", "DLLs"))
+    ]
+
+
+def readable_paths(packages: list[Path]) -> tuple[list[Path], list[Path]]:
+    """The trees that Python and `packages` need, and the package folders to cut out of them."""
+    standard = Path(sysconfig.get_path("stdlib"))
+    homes = {path.parent for path in packages} - {standard, standard / "lib-dynload"}
+    bundled_libraries = [folder for home in homes for folder in home.glob("*.libs")]
+    roots = [*map(Path, _SYSTEM), standard.parent, *packages, *bundled_libraries]
+    holes = [*homes, standard / "site-packages", Path("/usr/lib/python3/dist-packages")]
+    return roots, holes

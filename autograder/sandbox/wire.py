@@ -1,0 +1,215 @@
+"""The format between the trusted process and student code: JSON and raw array bytes.
+
+Nothing read here is executed or unpickled, and its size and depth are bounded. Any frame that
+the other side sends either decodes to plain data and handles or raises WireError.
+"""
+
+import hashlib
+import json
+import math
+import numbers
+import os
+import struct
+from collections import deque
+from collections.abc import Callable, KeysView, ValuesView
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+MAX_TEXT, MAX_BYTES, MAX_DEPTH = 32 << 20, 128 << 20, 40
+_SIZES = struct.Struct("<II")
+_PLAIN = frozenset({type(None), bool, float, str})
+_KINDS = "biufcSU"
+_COLLECTIONS: dict[str, Callable[[Any], Any]] = {"tuple": tuple, "set": set, "dict": dict}
+
+
+class WireError(Exception):
+    """A value that cannot be sent, or a frame that is not well formed."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    text: bytes
+    buffers: bytes
+
+
+class Packer:
+    """Builds one frame. `export` turns what is not data into a handle's JSON, or refuses it."""
+
+    def __init__(self, export: Callable[[Any], Any]) -> None:
+        self._export = export
+        self._buffers: list[bytes] = []
+        self._size = 0
+        self.sent_generator = False
+
+    def pack(self, value: Any, depth: int = 0) -> Any:
+        """The JSON for a copy of `value` as it is now."""
+        if type(value) in _PLAIN:
+            return value
+        if depth > MAX_DEPTH:
+            raise WireError("it is nested too deeply, or contains itself")
+        if isinstance(value, int):
+            return int(value) if value.bit_length() < 1024 else {"int": hex(value)}
+        if isinstance(value, float):
+            return float(value)
+        if isinstance(value, np.ndarray):
+            return self._array(np.asarray(value), depth)
+        if isinstance(value, list | range | deque | KeysView | ValuesView):
+            return self._items(value, depth)
+        if isinstance(value, tuple):
+            return {"tuple": self._items(value, depth)}
+        if isinstance(value, np.random.Generator):
+            # Hashed, so that the seed tells nothing of the stream that also made the test's data.
+            self.sent_generator = True
+            raw = value.bit_generator.random_raw(2).tobytes()
+            return {"rng": hashlib.blake2b(raw, digest_size=16).hexdigest()}
+        return self._rare(value, depth)
+
+    def _rare(self, value: Any, depth: int) -> Any:
+        if isinstance(value, np.bool_ | np.integer):
+            return value.item()
+        if isinstance(value, numbers.Real | Decimal):
+            return float(value)
+        if isinstance(value, numbers.Complex):
+            return {"complex": [float(value.real), float(value.imag)]}
+        if isinstance(value, str):
+            return str(value)
+        if isinstance(value, bytes | bytearray):
+            return {"bytes": self._store(bytes(value))}
+        if isinstance(value, set | frozenset):
+            return {"set": self._items(value, depth)}
+        if isinstance(value, dict):
+            return {"dict": self._items([list(item) for item in value.items()], depth)}
+        if hasattr(type(value), "__array__") or hasattr(type(value), "typecode"):
+            return self._array(np.asarray(value), depth)
+        return self._export(value)
+
+    def _items(self, values: Any, depth: int) -> list[Any]:
+        self._grow(8 * len(values))
+        return [v if type(v) in _PLAIN else self.pack(v, depth + 1) for v in values]
+
+    def _array(self, array: np.ndarray[Any, Any], depth: int) -> Any:
+        if array.dtype.kind not in _KINDS:
+            self._grow(8 * array.size)
+            return self.pack(array.tolist(), depth + 1)
+        self._grow(array.nbytes)
+        self._buffers.append(array.tobytes())
+        return {"array": [array.dtype.str, array.shape]}
+
+    def _store(self, data: bytes) -> int:
+        self._grow(len(data))
+        self._buffers.append(data)
+        return len(data)
+
+    def _grow(self, size: int) -> None:
+        self._size += size
+        if self._size > MAX_BYTES:
+            raise WireError(f"it is larger than {MAX_BYTES >> 20} MB")
+
+    def frame(self, tree: Any) -> Frame:
+        """The frame for `tree`, which holds the results of `pack` in the order they were made."""
+        text = json.dumps(tree, separators=(",", ":"), check_circular=False).encode()
+        if len(text) > MAX_TEXT:
+            raise WireError(f"it is larger than {MAX_TEXT >> 20} MB as text")
+        return Frame(text, b"".join(self._buffers))
+
+
+class Unpacker:
+    """Reads one frame. `resolve(tag, body)` gives the object for a handle."""
+
+    def __init__(self, frame: Frame, resolve: Callable[[str, Any], Any]) -> None:
+        try:
+            self._tree = json.loads(frame.text)
+        except (ValueError, RecursionError) as error:
+            raise WireError("the frame is not JSON") from error
+        self._buffers, self._resolve = memoryview(frame.buffers), resolve
+        self._offset = self._copy = 0
+
+    def value(self, copy: int = 0) -> Any:
+        """A new copy of the value. Each number `copy` gives other generators."""
+        self._offset, self._copy = 0, copy
+        try:
+            return self._unpack(self._tree, 0)
+        except (TypeError, ValueError, LookupError, OverflowError) as error:
+            raise WireError("the frame is malformed") from error
+
+    def _unpack(self, tree: Any, depth: int) -> Any:
+        if depth > 3 * MAX_DEPTH:
+            raise WireError("the frame is nested too deeply")
+        if type(tree) is list:
+            return [self._unpack(t, depth + 1) if type(t) in (list, dict) else t for t in tree]
+        if type(tree) is not dict:
+            return tree
+        ((tag, body),) = tree.items()
+        if tag == "array":
+            return self._array(*body)
+        if tag == "rng":
+            return np.random.default_rng(int(body[:32], 16) + (self._copy << 128))
+        if tag in _COLLECTIONS:
+            return _COLLECTIONS[tag](self._unpack(body, depth + 1))
+        if tag == "int":
+            return int(body, 16)
+        if tag == "complex":
+            return complex(*body)
+        if tag == "bytes":
+            return bytes(self._take(body))
+        return self._resolve(tag, body)
+
+    def _array(self, code: str, shape: list[int]) -> np.ndarray[Any, Any]:
+        if code[0] not in "<>|" or code[1] not in _KINDS or not code[2:].isdigit():
+            raise WireError("the array is not of numbers or text")
+        # An empty array takes no bytes however long its other sides are.
+        if len(shape) > 32 or any(type(side) is not int or side < 0 for side in shape):
+            raise WireError("the array's shape is malformed")
+        if math.prod(side or 1 for side in shape) > MAX_BYTES:
+            raise WireError("the array is too large")
+        dtype = np.dtype(code)
+        data = self._take(math.prod(shape) * dtype.itemsize)
+        return np.frombuffer(data, dtype).reshape(shape).copy()
+
+    def _take(self, size: int) -> memoryview:
+        start, end = self._offset, self._offset + size
+        if not start <= end <= len(self._buffers):
+            raise WireError("the frame is cut short")
+        self._offset = end
+        return self._buffers[start:end]
+
+
+class Channel:
+    """Frames over two blocking file descriptors. EOFError means that the other side is gone."""
+
+    def __init__(self, reader: int, writer: int) -> None:
+        self._reader, self._writer = reader, writer
+        self._ahead = b""
+
+    def send(self, frame: Frame) -> None:
+        sizes = _SIZES.pack(len(frame.text), len(frame.buffers))
+        data = memoryview(b"".join((sizes, frame.text, frame.buffers)))
+        try:
+            while data:
+                data = data[os.write(self._writer, data) :]
+        except OSError as error:
+            raise EOFError from error
+
+    def receive(self) -> Frame:
+        text, buffers = _SIZES.unpack(self._read(_SIZES.size))
+        if text > MAX_TEXT or buffers > MAX_BYTES:
+            raise WireError("the frame is too large")
+        return Frame(self._read(text), self._read(buffers))
+
+    def _read(self, size: int) -> bytes:
+        parts, have = [self._ahead], len(self._ahead)
+        while have < size:
+            try:
+                part = os.read(self._reader, max(min(size - have, 1 << 20), 1 << 13))
+            except OSError as error:
+                raise EOFError from error
+            if not part:
+                raise EOFError
+            parts.append(part)
+            have += len(part)
+        data = b"".join(parts)
+        self._ahead = data[size:]
+        return data[:size]
