@@ -2,6 +2,8 @@ import os
 
 from hypothesis import HealthCheck, settings
 
+collect_ignore = ["minicourse"]
+
 settings.register_profile(
     "quick",
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", "50")),
