@@ -1,0 +1,1 @@
+"""What a TA does with a course: scaffold, verify, release."""
