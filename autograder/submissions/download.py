@@ -1,0 +1,124 @@
+"""Open whatever `grade` is pointed at, and work out which layout it has."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import timezone
+from functools import partial
+from pathlib import Path
+
+from ..errors import UserError
+from . import contents, folders, lms
+from .archives import list_archive
+from .entries import Entry, decode_name, list_folder, stem, without_litter
+from .limits import Damaged
+from .lms import Sorting
+from .records import Download, Submission
+
+_MOST_WRAPPERS = 8
+
+
+@contextmanager
+def open_download(path: Path | str, assignment: str) -> Iterator[Download]:
+    """One file, a folder or an archive, as submissions that can be loaded until it is closed."""
+    path = Path(path)
+    with ExitStack() as stack:
+        try:
+            found = _sort_path(path, assignment, stack)
+        except FileNotFoundError as error:
+            raise UserError(
+                f"{path} does not exist. Give a folder, an archive or one student's file."
+            ) from error
+        except OSError as error:
+            raise UserError(f"{path} cannot be read: {error.strerror}.") from error
+        except Damaged as error:
+            raise UserError(f"{error} Download it again.") from error
+        yield _finish(found, path, assignment)
+
+
+def _sort_path(path: Path, assignment: str, stack: ExitStack) -> Sorting:
+    name = decode_name(os.fsencode(Path(os.path.abspath(path)).name))  # noqa: PTH100
+    if path.is_dir():
+        listing = list(list_folder(path))
+    else:
+        file = Entry(name, path.stat().st_size, path.read_bytes)
+        if file.is_code:
+            return lms.recognise([file]) or _single(stem(name), [file])
+        handle = stack.enter_context(path.open("rb"))
+        if not file.is_archive and handle.peek(2)[:2] not in (b"PK", b"\x1f\x8b"):
+            raise UserError(
+                f"{path} is not a script, a notebook, or a zip or tar.gz archive. "
+                "If it is another kind of archive, unpack it and give the folder."
+            )
+        listing, name = list_archive(handle, name), stem(name)
+        if folders.is_packed(listing) and (named := lms.recognise([file])):
+            return named
+    found = _sort(without_litter(listing), name, assignment)
+    clones = {entry.path.partition("/.git/")[0] for entry in listing if "/.git/" in entry.path}
+    if found.kind == "folder of submissions" and 2 * len(clones) > len(found.owned):
+        found.kind = "folder of cloned repositories"
+    return found
+
+
+def _sort(entries: list[Entry], name: str, assignment: str, depth: int = 0) -> Sorting:
+    """Sort what stands in the folder or archive called `name`, looking through wrappers."""
+    entries = [entry for entry in entries if entry.path]
+    if folders.is_packed(entries):
+        return _single(name, entries)
+    if found := lms.recognise(entries) or folders.nbgrader(entries, name, assignment):
+        extra = folders.plain(found.rest, assignment)
+        for owner, files in extra.owned.items():
+            # A file sent by mail and dropped into the download is graded too.
+            if any(entry.is_code or entry.is_archive for entry in files):
+                found.owned.setdefault(owner, []).extend(files)
+            else:
+                found.ignored.append(f"{owner.student}: is not named as in a {found.kind}")
+        found.ignored += extra.ignored
+        return found
+
+    found = folders.plain(entries, assignment)
+    if len(found.owned) == 1 and depth < _MOST_WRAPPERS:
+        [(owner, inside)] = found.owned.items()
+        if any(entry.path.startswith(owner.student + "/") for entry in entries):
+            inner = _sort(inside, owner.student, assignment, depth + 1)
+            is_class = inner.kind != found.kind and inner.kind != "single submission"
+            is_class |= len(inner.owned) > 1 and not folders.sole_work(inside, assignment)
+            if is_class or owner.student == name:
+                inner.ignored += found.ignored
+                return inner
+    if folders.sole_work(entries, assignment) == assignment:
+        return _single(name, entries)
+    return found
+
+
+def _single(student: str, entries: list[Entry]) -> Sorting:
+    return Sorting("single submission", {Submission(student): entries})
+
+
+def _finish(found: Sorting, path: Path, assignment: str) -> Download:
+    if not found.owned:
+        seen = f" It holds only: {'; '.join(found.ignored[:3])}." if found.ignored else ""
+        raise UserError(
+            f"{path} holds no submissions.{seen} Give an LMS download, or a folder of "
+            "<student>.py, <student>.ipynb or <student>/."
+        )
+    shared = lms.repeated((owner.name.casefold(), owner.student) for owner in found.owned)
+    submissions = [
+        replace(
+            owner,
+            origin=owner.origin or ", ".join(sorted({e.top for e in files if e.path})[:5]),
+            namesake=bool(owner.name) and owner.name.casefold() in shared,
+            load=partial(contents.load, files, assignment),
+        )
+        for owner, files in found.owned.items()
+    ]
+    submissions.sort(key=_order)
+    return Download(found.kind, submissions, sorted(found.ignored))
+
+
+def _order(submission: Submission) -> tuple[str, bool, float, bool]:
+    """By student and time. An attempt of unknown time was added by hand, so it comes last."""
+    when = submission.submitted_at
+    seconds = when.replace(tzinfo=when.tzinfo or timezone.utc).timestamp() if when else 0.0
+    return submission.student, when is None, seconds, bool(submission.late)

@@ -1,0 +1,141 @@
+"""One view of the files in a folder or an archive, without reading any of them yet."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .limits import FILE_BYTES, MB, Damaged, Refused
+
+# Browsers and mail programs add .txt or .json to what they download.
+_CODE = re.compile(r"(\.py|\.ipynb)(\.txt|\.json)?\Z", re.IGNORECASE)
+_ARCHIVE = re.compile(r"\.(zip|tar|tar\.gz|tgz)\Z", re.IGNORECASE)
+_LITTER = re.compile(
+    r"\._.*|~\$.*|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__|\.ipynb_checkpoints"
+    r"|\.git(hub|ignore|attributes|keep)?|\.\w+_cache|\.hypothesis|\.idea|\.vscode"
+    r"|\.?venv|site-packages|node_modules|_lt",
+    re.DOTALL,
+)
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file, or a folder if `path` ends in a slash.
+
+    `link` is the target of a link on disk. `danger` says why an archive's entry is unsafe.
+    """
+
+    path: str
+    size: int = 0
+    fetch: Callable[[], bytes] = bytes
+    link: str = ""
+    danger: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def top(self) -> str:
+        return self.path.partition("/")[0]
+
+    @property
+    def is_code(self) -> bool:
+        return bool(_CODE.search(self.path))
+
+    @property
+    def is_archive(self) -> bool:
+        return bool(_ARCHIVE.search(self.path))
+
+    def at(self, path: str) -> "Entry":
+        return replace(self, path=path)
+
+    def below(self) -> "Entry":
+        """The same entry, seen from inside its top folder."""
+        return self.at(self.path.partition("/")[2])
+
+    def read(self) -> bytes:
+        if self.size > FILE_BYTES:
+            raise Refused(
+                f"{self.path} takes {self.size // MB:,} MB; the limit is {FILE_BYTES // MB} MB."
+            )
+        try:
+            return self.fetch()
+        except OSError as error:
+            raise Damaged(f"{self.path} cannot be read: {error.strerror}.") from error
+
+
+def stem(name: str) -> str:
+    """A file's name without its type: `ada.quill.tar.gz` gives `ada.quill`."""
+    suffix = _CODE.search(name) or _ARCHIVE.search(name)
+    return (name[: suffix.start()] if suffix else name.rpartition(".")[0]) or name
+
+
+def code_path(path: str) -> str:
+    """The path under which code is graded: `hw.PY.txt` gives `hw.py`."""
+    return _CODE.sub(lambda match: match[1].lower(), path)
+
+
+def decode_name(raw: bytes) -> str:
+    """Names are UTF-8, with macOS's accents recomposed, or else in the zip format's code page."""
+    try:
+        return unicodedata.normalize("NFC", raw.decode())
+    except UnicodeDecodeError:
+        return raw.decode("cp437")
+
+
+def without_litter(entries: Iterable[Entry]) -> list[Entry]:
+    """Drop what tools leave behind. A folder that held only litter stays, empty."""
+    entries = list(entries)
+    environments = {
+        "/".join(parts[:depth])
+        for parts in (entry.path.split("/") for entry in entries)
+        for depth, part in enumerate(parts[:20])
+        if part in _ENVIRONMENT_MARKS and depth
+    }
+    kept, emptied = [], set()
+    for entry in entries:
+        parts = entry.path.split("/")
+        for depth, part in enumerate(parts if ".." not in parts else ()):
+            if _LITTER.fullmatch(part) or (
+                depth < 20 and environments and "/".join(parts[: depth + 1]) in environments
+            ):
+                emptied.add("/".join(parts[:depth]))
+                break
+        else:
+            kept.append(entry)
+    return kept + [Entry(folder + "/") for folder in sorted(emptied) if folder]
+
+
+def list_folder(root: Path) -> Iterator[Entry]:
+    """Everything under `root`. Links are not followed, and litter is not entered."""
+    pending = [(root, "")]
+    while pending:
+        folder, prefix = pending.pop()
+        try:
+            with os.scandir(folder) as scan:
+                children = list(scan)
+        except OSError as error:
+            if not prefix:
+                raise
+            yield Entry(prefix + "?", danger=f"is in a folder that is unreadable: {error.strerror}")
+            continue
+        marks = _ENVIRONMENT_MARKS.intersection(child.name for child in children)
+        if marks and prefix:
+            yield Entry(prefix + marks.pop())
+            continue
+        for child in children:
+            path = prefix + decode_name(os.fsencode(child.name))
+            if child.is_symlink():
+                yield Entry(path, link=str(Path(child).readlink()))
+            elif child.is_dir():
+                yield Entry(path + "/")
+                if not _LITTER.fullmatch(child.name):
+                    pending.append((Path(child), path + "/"))
+            elif child.is_file():
+                yield Entry(path, child.stat().st_size, Path(child).read_bytes)
+            else:
+                yield Entry(path, danger="is not an ordinary file")
