@@ -1,0 +1,1 @@
+"""What a student runs: the handout's check and submit, in a terminal or a notebook."""

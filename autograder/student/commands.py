@@ -1,0 +1,112 @@
+"""`check` and `submit`, behind both `python lt.py` and `ltgrade`."""
+
+import argparse
+import contextlib
+import sys
+import time
+from pathlib import Path
+
+from ..errors import UserError
+from ..runner.job import Bundle, Work
+from ..runner.worker import Worker
+from ..sandbox.isolation import PLAIN, Isolation
+from ..spec import Spec
+from ..text import printable
+from .display import Report, summary, verdict
+from .handout import read_handout
+from .packing import checksum, pack
+from .workspace import gather, needed
+
+_POLL_SECONDS = 0.3
+_INTERRUPTED = 130
+
+
+def start_worker(bundle: Bundle) -> Worker:
+    """The level that every system has, so that a check reads the same on all of them."""
+    return Worker(bundle, Isolation(level=PLAIN))
+
+
+def check(bundle: Bundle, folder: Path, file: Path | None, hints: bool, watch: bool) -> bool:
+    """Print the results of the public tests, and return whether all of them pass."""
+    work = gather(folder, file)
+    with start_worker(bundle) as worker:
+        passed = _show(worker, bundle.spec, work, hints).passed
+        with contextlib.suppress(KeyboardInterrupt):
+            while watch:
+                _say("\nWatching for changes. Press Ctrl-C to stop.")
+                work = _next_version(work, folder, file)
+                _say(f"\n{time.strftime('%H:%M:%S'):-^60}")
+                passed = _show(worker, bundle.spec, work, hints).passed
+    return passed
+
+
+def submit(worker: Worker, spec: Spec, folder: Path, file: Path | None) -> None:
+    """Check the work, then pack it whatever the result: part of the points is worth having."""
+    work = gather(folder, file)
+    chosen = needed(work, spec)
+    assert chosen.main
+    report = _show(worker, spec, work, hints=False, closing=False)
+    target = folder / f"{spec.name}-submission.zip"
+    draft = target.with_suffix(".part")
+    try:
+        draft.write_bytes(pack(spec.name, chosen.main, chosen.files))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    _say("")
+    if report.unfinished:
+        listed = ", ".join(f"{e.name} ({verdict(e)})" for e in report.unfinished)
+        _say(f"Warning: these exercises would lose points: {listed}.")
+    _say(f"Packed {', '.join(chosen.files)}, as last saved. Upload this file:\n  {target}")
+    _say(f"Checksum: {checksum(chosen.files)}. Your feedback will show the same one.")
+
+
+def _show(worker: Worker, spec: Spec, work: Work, hints: bool, closing: bool = True) -> Report:
+    report = Report(spec, worker.grade(work).result.for_student(), hints)
+    if report.result.file:
+        _say(f"{spec.title}: public tests of {report.result.file}\n")
+    _say(repr(report))
+    if closing and not report.result.reason:
+        _say(f"\n{summary(report)}")
+    return report
+
+
+def _next_version(work: Work, folder: Path, file: Path | None) -> Work:
+    """Wait for the files to change and then to stay the same, so as not to catch half a save."""
+    previous = work
+    while True:
+        time.sleep(_POLL_SECONDS)
+        with contextlib.suppress(UserError, OSError):
+            current = gather(folder, file)
+            if current != work and current == previous:
+                return current
+            previous = current
+
+
+def _say(text: str) -> None:
+    print(printable(text, sys.stdout.encoding), flush=True)
+
+
+def main(folder: Path) -> int:
+    """`python lt.py`, for the handout in `folder`. Returns the exit status."""
+    parser = argparse.ArgumentParser(prog="python lt.py", description="Check and pack your work.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    checking = commands.add_parser("check", help="run the public tests")
+    checking.add_argument("--hints", action="store_true", help="show hints for what fails")
+    checking.add_argument("--watch", action="store_true", help="check again at each save")
+    for command in (checking, commands.add_parser("submit", help="write the zip to upload")):
+        meaning = "your script or notebook; by default, the one with the most answers"
+        command.add_argument("file", metavar="FILE", nargs="?", type=Path, help=meaning)
+    options = parser.parse_args()
+    try:
+        bundle = read_handout(folder)
+        if options.command == "check":
+            return 0 if check(bundle, folder, options.file, options.hints, options.watch) else 1
+        with start_worker(bundle) as worker:
+            submit(worker, bundle.spec, folder, options.file)
+        return 0
+    except (UserError, OSError) as error:
+        print(printable(f"Error: {error}", sys.stderr.encoding), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED

@@ -1,0 +1,131 @@
+"""A check's result as the student reads it: a table in a terminal, HTML in a notebook."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+
+from ..result import ExerciseResult, Outcome, Result, Status, TestResult
+from ..spec import Spec
+from ..text import printable, shorten
+from .plot import rate_svg
+
+_COLOURS = {Outcome.PASSED: "#2e9e5b", Outcome.NOT_ATTEMPTED: "#8a8f98"}
+_FAILING = "#d6402b"
+_HIDDEN = "The grade also counts hidden tests."
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """A student's view of a Result. `hints` spells hints out in plain text; HTML folds them."""
+
+    spec: Spec
+    result: Result
+    hints: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return self.result.status is Status.GRADED and not self.unfinished
+
+    @property
+    def unfinished(self) -> list[ExerciseResult]:
+        return [e for e in self.result.exercises if e.tests and e.outcome is not Outcome.PASSED]
+
+    def __repr__(self) -> str:
+        return printable("\n".join(self._lines()))
+
+    def _lines(self) -> Iterator[str]:
+        result = self.result
+        if result.reason:
+            yield result.reason
+        exercises = result.exercises if result.file else ()
+        width = max((len(exercise.name) for exercise in exercises), default=0)
+        for exercise in exercises:
+            yield f"{exercise.name:<{width}}  {_tally(exercise):>5}  {verdict(exercise)}"
+        for exercise in self.unfinished:
+            if explanation := list(self._explain(exercise)):
+                yield from ("", f"{exercise.name}: {exercise.title}")
+                yield from ("  " + line.replace("\n", "\n      ") for line in explanation)
+        yield from (f"\nNote: {note}" for note in result.notes)
+
+    def _explain(self, exercise: ExerciseResult) -> Iterator[str]:
+        if exercise.diagnosis:
+            yield exercise.diagnosis
+        for test, more in _failures(exercise):
+            yield f"- {test.label}{_others(more)}"
+            yield f"  {test.reason}"
+            yield from (f"  {name + ':':<9} {value}" for name, value in _facts(test))
+        if self.hints:
+            yield from (f"Hint: {hint}" for hint in self._hints(exercise))
+
+    def _hints(self, exercise: ExerciseResult) -> tuple[str, ...]:
+        return next(e.hints for e in self.spec.exercises if e.name == exercise.name)
+
+    def _repr_html_(self) -> str:
+        result = self.result
+        parts = [_tag("p", result.reason)] if result.reason else []
+        parts += map(self._card, result.exercises if result.file else ())
+        parts += [_tag("p", f"Note: {note}") for note in result.notes]
+        # The classes keep MathJax away from dollar signs in the student's own text.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+    def _card(self, exercise: ExerciseResult) -> str:
+        colour = _COLOURS.get(exercise.outcome, _FAILING)
+        passed = exercise.outcome is Outcome.PASSED
+        tally = f" ({_tally(exercise)} public tests). {_HIDDEN if passed else ''}"
+        parts = [f"<div>{_tag('b', f'{exercise.name}: {verdict(exercise)}')}{tally}</div>"]
+        parts += [_tag("p", exercise.diagnosis)] if exercise.diagnosis else []
+        for test, more in _failures(exercise):
+            label = _tag("b", test.label) + _others(more)
+            parts.append(
+                f'<p style="margin:.6em 0 .2em">{label}<br>{_tag("span", test.reason)}</p>'
+            )
+            facts = "\n".join(f"{name + ':':<9} {value}" for name, value in _facts(test))
+            parts.append(_tag("pre", facts, ' style="white-space:pre-wrap;margin:0"'))
+        parts += [f"<div>{rate_svg(test.rate)}</div>" for test in exercise.tests if test.rate]
+        for number, hint in enumerate(() if passed else self._hints(exercise), 1):
+            opening = "<details open>" if self.hints else "<details>"
+            parts.append(f"{opening}<summary>Hint {number}</summary>{_tag('p', hint)}</details>")
+        style = f"border-left:4px solid {colour};padding:.3em .8em;margin:.4em 0"
+        return f'<div style="{style}">{"".join(parts)}</div>'
+
+
+def verdict(exercise: ExerciseResult) -> str:
+    return exercise.outcome.value.replace("_", " ") if exercise.tests else "no public test"
+
+
+def summary(report: Report) -> str:
+    """The closing line of a check."""
+    if report.passed:
+        return f"All public tests pass. {_HIDDEN}"
+    total = len(report.result.exercises)
+    advice = "" if report.hints else " For hints, add --hints."
+    return f"{total - len(report.unfinished)} of {total} exercises pass their public tests.{advice}"
+
+
+def _tally(exercise: ExerciseResult) -> str:
+    return f"{sum(t.outcome is Outcome.PASSED for t in exercise.tests)}/{len(exercise.tests)}"
+
+
+def _failures(exercise: ExerciseResult) -> list[tuple[TestResult, int]]:
+    """The first test of each way of failing, and how many more fail like it. A stub has none."""
+    groups: dict[tuple[str, object], list[TestResult]] = {}
+    for test in exercise.tests:
+        stub = test.outcome is Outcome.NOT_ATTEMPTED and test.location
+        if test.outcome is not Outcome.PASSED and not stub:
+            groups.setdefault((test.reason, test.location), []).append(test)
+    return [(tests[0], len(tests) - 1) for tests in groups.values()]
+
+
+def _others(count: int) -> str:
+    return f" (and {count} more like it)" if count else ""
+
+
+def _facts(test: TestResult) -> list[tuple[str, str]]:
+    facts = dict(vars(test.detail)) if test.detail else {}
+    if test.location:
+        facts["at"] = f"{test.location}: {test.location.text}"
+    return [(name, shorten(value.rstrip(), 600)) for name, value in facts.items() if value]
+
+
+def _tag(name: str, text: str, attributes: str = "") -> str:
+    return f"<{name}{attributes}>{escape(printable(text))}</{name}>"

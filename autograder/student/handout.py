@@ -1,0 +1,90 @@
+"""The files that let a handout stand alone, and the way back from them to a Bundle."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from ..errors import UserError
+from ..runner.job import PUBLIC_TESTS, Bundle
+from ..spec import Spec
+
+DESCRIPTION = "assignment.json"
+
+_VERSION = 1
+_PORTABLE = ("__init__", "errors", "text", "spec", "result")
+_PORTABLE_PACKAGES = ("checks", "loading", "sandbox", "runner", "student")
+
+_LT = '''\
+"""Check and pack your work. There is nothing to edit here.
+
+In a terminal:  python lt.py check [FILE] [--hints] [--watch]
+                python lt.py submit [FILE]
+In a notebook:  lt.check("exercise_name"), lt.submit()
+"""
+
+import sys
+
+if __name__ == "__main__":
+    # This folder goes last, so that a file of yours cannot stand in for a standard module.
+    sys.path[:] = sys.path[1:] + sys.path[:1]
+
+import importlib
+import pathlib
+
+_FOLDER = pathlib.Path(__file__).resolve().parent
+_TOOLS = "_lt" if (_FOLDER / "_lt").is_dir() else "autograder"
+if _FOLDER not in map(pathlib.Path, sys.path):
+    sys.path.append(str(_FOLDER))
+try:
+    importlib.import_module(_TOOLS)
+except ModuleNotFoundError:
+    sys.exit("The folder _lt is missing. Unzip the whole handout, and work inside its folder.")
+
+if __name__ == "__main__":
+    sys.exit(importlib.import_module(f"{_TOOLS}.student.commands").main(_FOLDER))
+
+_checker = importlib.import_module(f"{_TOOLS}.student.notebook").for_handout(_FOLDER)
+check, submit = _checker.check, _checker.submit
+'''
+
+_CONFTEST = '''\
+"""Lets plain `pytest` run the public tests on your work. There is nothing to edit here."""
+
+import importlib
+import pathlib
+
+
+def pytest_configure(config):
+    folder = pathlib.Path(__file__).resolve().parent
+    tools = "_lt" if (folder / "_lt").is_dir() else "autograder"
+    importlib.import_module(f"{tools}.student.plain_pytest").configure(config, folder)
+'''
+
+
+def support_files(spec: Spec) -> dict[str, bytes]:
+    description = json.dumps({"version": _VERSION, **asdict(spec)}, indent=2) + "\n"
+    texts = {"lt.py": _LT, "conftest.py": _CONFTEST, DESCRIPTION: description}
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def runtime_files() -> dict[str, bytes]:
+    """The portable modules, as the package `_lt`."""
+    root = Path(__file__).resolve().parents[1]
+    paths = [root / f"{name}.py" for name in _PORTABLE]
+    paths += [path for name in _PORTABLE_PACKAGES for path in (root / name).rglob("*.py")]
+    return {f"_lt/{p.relative_to(root).as_posix()}": p.read_bytes() for p in sorted(paths)}
+
+
+def read_handout(folder: Path) -> Bundle:
+    """The public tests of the handout in `folder`."""
+    again = "Unzip the handout again, into a new folder, and copy your work there."
+    try:
+        description = json.loads((folder / DESCRIPTION).read_bytes())
+        if description["version"] > _VERSION:
+            raise UserError(f"{folder} was released by a newer ltgrade. Use its own lt.py.")
+        spec = Spec.from_dict(description)
+        return Bundle(spec, {PUBLIC_TESTS: (folder / PUBLIC_TESTS).read_bytes()})
+    except FileNotFoundError as error:
+        raise UserError(f"{error.filename} is missing. {again}") from None
+    except (ValueError, LookupError, TypeError):
+        raise UserError(f"{folder / DESCRIPTION} is damaged. {again}") from None

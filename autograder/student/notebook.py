@@ -1,0 +1,116 @@
+"""`lt.check` and `lt.submit` inside a notebook."""
+
+import atexit
+import contextlib
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import UserError
+from ..result import Result, Status
+from ..runner.job import Bundle, Work
+from ..runner.worker import Worker, WorkerDied
+from . import commands
+from .display import Report
+from .handout import read_handout
+from .workspace import gather
+
+# A place then reads "this notebook as run, cell 7, line 2", where 7 is the cell's `In [7]`.
+_HISTORY = "this notebook as run"
+
+
+class History:
+    """The cells that an IPython shell has run, as a notebook in which cell n is `In [n]`."""
+
+    def __init__(self, shell: Any) -> None:
+        self._inputs: list[str] = shell.history_manager.input_hist_raw
+        self._ids: dict[int, str] = {}
+        shell.events.register("post_run_cell", self._note)
+
+    def _note(self, outcome: Any) -> None:
+        if outcome and outcome.info.store_history and getattr(outcome.info, "cell_id", None):
+            self._ids[len(self._inputs) - 1] = outcome.info.cell_id
+
+    def notebook(self) -> bytes:
+        """Only a cell's last run counts. Where the front end gives no id, its text stands in."""
+        sources = dict(list(enumerate(self._inputs))[1:])
+        last = {self._ids.get(number, source): number for number, source in sources.items()}
+        current = set(last.values())
+        texts = {sources[number] for number in current if number in self._ids}
+        cells = [
+            {"cell_type": "code", "source": source}
+            if number in current and (number in self._ids or source not in texts)
+            else {}
+            for number, source in sources.items()
+        ]
+        return json.dumps({"cells": cells}).encode()
+
+
+class Checker:
+    """Checks the running notebook against `bundle`; outside IPython, the files in `folder`.
+
+    In a notebook its worker warms up at once, so that the first check is as quick as the rest.
+    """
+
+    def __init__(self, bundle: Bundle, folder: Path) -> None:
+        self._bundle, self._folder = bundle, folder
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        self._history = History(shell) if shell else None
+        self._worker = commands.start_worker(bundle) if shell else None
+        atexit.register(self.close)
+
+    def check(self, name: str | None = None, hints: bool = False) -> Report:
+        """Run the public tests of one exercise, or of all, on the cells that you have run."""
+        spec = self._bundle.spec
+        names = [exercise.name for exercise in spec.exercises]
+        name = getattr(name, "__name__", name)
+        if name is not None and name not in names:
+            reason = f"There is no exercise {name!r}. Use one of: {', '.join(names)}."
+            return Report(spec, Result.ungraded(spec, Status.EMPTY, reason))
+        work = replace(self._work(), exercises=(name,) if name else None)
+        with self._working() as worker:
+            result = worker.grade(work).result.for_student()
+        if self._history and result.status in (Status.EMPTY, Status.WRONG_ASSIGNMENT):
+            reason = f"Run the cell that defines {name or 'an exercise'}, then check again."
+            result = replace(result, reason=reason)
+        report = Report(spec, result, hints)
+        # Jupyter has already shown the errors of other cells, some of which are long since fixed.
+        return replace(report, result=replace(result, notes=())) if report.passed else report
+
+    def submit(self, file: str | None = None) -> None:
+        """Check and pack your work as it was last saved, so save the notebook first."""
+        try:
+            with self._working() as worker:
+                path = Path(file) if file else None
+                commands.submit(worker, self._bundle.spec, self._folder, path)
+        except UserError as error:
+            print(f"Error: {error}", file=sys.stderr)
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+            self._worker = None
+
+    def _work(self) -> Work:
+        work = gather(self._folder)
+        if not self._history:
+            return work
+        modules = {path: data for path, data in work.files.items() if path.endswith(".py")}
+        return Work({**modules, _HISTORY: self._history.notebook()}, main=_HISTORY)
+
+    @contextlib.contextmanager
+    def _working(self) -> Iterator[Worker]:
+        """After an interrupt the worker is still busy, so the next check starts another."""
+        self._worker = self._worker or commands.start_worker(self._bundle)
+        try:
+            yield self._worker
+        except (KeyboardInterrupt, WorkerDied):
+            self.close()
+            raise
+
+
+def for_handout(folder: Path) -> Checker:
+    return Checker(read_handout(folder), folder)

@@ -1,0 +1,120 @@
+"""A convergence curve as an inline SVG log-log plot."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+
+from ..result import Rate
+from ..text import printable, shorten
+
+_WIDTH, _HEIGHT = 480, 320
+_LEFT, _RIGHT, _TOP, _BOTTOM = 66, 464, 50, 276
+_YOURS, _THEORY, _OUTSIDE = "#1f6fd0", "#2e9e5b", "#d6402b"
+_MAX_TICKS = 7
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """Maps powers of ten from `low` to `high` onto pixels from `start` to `end`."""
+
+    low: float
+    high: float
+    start: int
+    end: int
+
+    @classmethod
+    def around(cls, values: Iterable[float], start: int, end: int) -> "_Axis":
+        logs = [math.log10(value) for value in values if value > 0] or [0.0]
+        margin = max(0.06 * (max(logs) - min(logs)), 0.05)
+        return cls(min(logs) - margin, max(logs) + margin, start, end)
+
+    def __call__(self, value: float) -> float:
+        """A value with no logarithm lies on the axis's low end."""
+        share = (math.log10(value) - self.low) / (self.high - self.low) if value > 0 else 0.0
+        return round(self.start + share * (self.end - self.start), 1)
+
+    def ticks(self) -> list[float]:
+        powers = range(max(math.floor(self.low), -307), min(math.ceil(self.high), 307) + 1)
+        for digits in (range(1, 10), (1, 2, 5), (1,)):
+            values = [digit * 10.0**power for power in powers for digit in digits]
+            values = [value for value in values if self.low <= math.log10(value) <= self.high]
+            if len(values) <= _MAX_TICKS:
+                break
+        return _thinned(values)
+
+
+def rate_svg(rate: Rate) -> str:
+    """The student's curve over the band in which right code lands. Text takes the page's colour."""
+    x = _Axis.around(rate.sizes, _LEFT, _RIGHT)
+    y = _Axis.around([*rate.observed, *rate.expected, *rate.low, *rate.high], _BOTTOM, _TOP)
+
+    def points(values: list[float]) -> list[str]:
+        return [f"{x(size)},{y(value)}" for size, value in zip(rate.sizes, values, strict=True)]
+
+    yours, theory = _slope(rate), f"theory: slope {rate.exponent:.3g}, with the accepted band"
+    band = " ".join(points(rate.high) + points(rate.low)[::-1])
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
+        f'width="{_WIDTH}" role="img" font-family="sans-serif" font-size="12" '
+        'fill="currentColor" style="max-width:100%;height:auto">',
+        f"<title>Log-log plot of {_text(rate.y_label)} against {_text(rate.x_label)}; "
+        f"{yours}; {theory}</title>",
+        *_frame(rate, x, y),
+        f'<polygon points="{band}" fill="{_THEORY}" fill-opacity=".22"/>',
+        _curve(points(rate.expected), _THEORY),
+        _curve(points(rate.observed), _YOURS),
+    ]
+    for size, value, low, high in zip(rate.sizes, rate.observed, rate.low, rate.high, strict=True):
+        colour = _YOURS if low <= value <= high else _OUTSIDE
+        # A hollow point has no logarithm, and stands on the axis.
+        fill = colour if value > 0 else "none"
+        parts.append(
+            f'<circle cx="{x(size)}" cy="{y(value)}" r="3.5" stroke="{colour}" fill="{fill}">'
+            f"<title>{value:.4g} at {size:g}; accepted: {low:.4g} to {high:.4g}</title></circle>"
+        )
+    for row, colour, label in ((14, _YOURS, yours), (32, _THEORY, theory)):
+        parts.append(_curve([f"{_LEFT},{row}", f"{_LEFT + 24},{row}"], colour))
+        parts.append(f'<text x="{_LEFT + 32}" y="{row + 4}">{label}</text>')
+    return "".join(parts) + "</svg>"
+
+
+def _frame(rate: Rate, x: _Axis, y: _Axis) -> list[str]:
+    grid, labels = [f"M{_LEFT} {_TOP}H{_RIGHT}V{_BOTTOM}H{_LEFT}Z"], []
+    for size in _thinned(rate.sizes):
+        grid.append(f"M{x(size)} {_TOP}V{_BOTTOM}")
+        labels.append(f'<text x="{x(size)}" y="{_BOTTOM + 16}">{size:g}</text>')
+    for value in y.ticks():
+        grid.append(f"M{_LEFT} {y(value)}H{_RIGHT}")
+        place = f'x="{_LEFT - 6}" y="{y(value) + 4:.1f}"'
+        labels.append(f'<text {place} text-anchor="end">{value:g}</text>')
+    return [
+        f'<path d="{"".join(grid)}" fill="none" stroke="currentColor" stroke-opacity=".18"/>',
+        '<g text-anchor="middle">',
+        *labels,
+        f'<text x="{(_LEFT + _RIGHT) // 2}" y="{_HEIGHT - 8}">{_text(rate.x_label)}</text>',
+        f'<text transform="translate(13 {(_TOP + _BOTTOM) // 2}) rotate(-90)">'
+        f"{_text(rate.y_label)}</text></g>",
+    ]
+
+
+def _curve(points: list[str], colour: str) -> str:
+    dashes = ' stroke-dasharray="5 4"' if colour == _THEORY else ""
+    line = " ".join(points)
+    return f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="1.8"{dashes}/>'
+
+
+def _slope(rate: Rate) -> str:
+    if rate.slope is None:
+        return "yours: no slope, as some values are not positive"
+    if rate.slope_low is None or rate.slope_high is None:
+        return f"yours: slope {rate.slope:.2f}"
+    return f"yours: slope {rate.slope:.2f} ({rate.slope_low:.2f} to {rate.slope_high:.2f})"
+
+
+def _thinned(values: list[float]) -> list[float]:
+    return values[:: math.ceil(len(values) / _MAX_TICKS) or 1]
+
+
+def _text(label: str) -> str:
+    return escape(printable(shorten(label, 60)))
