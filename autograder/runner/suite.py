@@ -38,7 +38,7 @@ class Suite:
             for value in vars(module).values()
             if isinstance(value, np.random.Generator)
         ]
-        for file in {item.path for item in items}:
+        for file in _test_files(folder):
             _check_names(file)
         if (folder / HIDDEN_TESTS).exists():
             _check_points(spec, self.tests)
@@ -87,15 +87,17 @@ def with_suite(folder: Path, spec: Spec, key: bytes, use: Callable[[Suite], None
     entropy.capture()
     entropy.reseed(int.from_bytes(key, "big"))
     (folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
-    files = [
-        str(folder / name) for name in (PUBLIC_TESTS, HIDDEN_TESTS) if (folder / name).exists()
-    ]
+    files = map(str, _test_files(folder))
     unused = [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
     pytest.main([*unused, f"--rootdir={folder}", *files], plugins=[fixtures, Driver()])
     if not errors:
         raise UserError("pytest could not load the tests. Check the assignment's conftest.py.")
     if not isinstance(errors[0], StopIteration):
         raise errors[0]
+
+
+def _test_files(folder: Path) -> list[Path]:
+    return [folder / name for name in (PUBLIC_TESTS, HIDDEN_TESTS) if (folder / name).exists()]
 
 
 def _explain(error: BaseException, folder: Path) -> str:
@@ -116,7 +118,7 @@ def _check_names(file: Path) -> None:
     for node in ast.parse(file.read_bytes()).body:
         if isinstance(node, ast.FunctionDef):
             where = f"{file.name}, line {node.lineno}: {node.name}"
-            marked = any("mark.exercise" in ast.unparse(d) for d in node.decorator_list)
+            marked = any("exercise(" in ast.unparse(d) for d in node.decorator_list)
             if marked and not node.name.startswith("test"):
                 raise UserError(f"{where} would never run. Start its name with test_.")
             if node.name.startswith("test") and node.name in seen:

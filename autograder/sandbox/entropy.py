@@ -16,10 +16,10 @@ def capture() -> None:
     def seed_or_draw(self: random.Random, a: Any = None, version: int = 2) -> None:
         seed(self, _stream.getrandbits(128) if a is None else a, version)
 
-    os.urandom = _stream.randbytes  # type: ignore[assignment]
+    os.urandom = _stream.randbytes
     random._urandom = _stream.randbytes  # type: ignore[attr-defined]
     random.Random.seed = seed_or_draw  # type: ignore[method-assign]
-    random.seed = random._inst.seed  # type: ignore[attr-defined]
+    random.seed = random._inst.seed
 
 
 def reseed(seed: int) -> None:

@@ -161,8 +161,9 @@ class Session:
             reason = f"Your function needed more than its {limits.memory_mb} MB of memory."
         else:
             # Only a built-in's name is repeated: any other could spell out a hidden input.
-            known = isinstance(error := getattr(builtins, kind, None), type)
-            name = kind if known and issubclass(error, BaseException) else "an exception"
+            error = getattr(builtins, kind, None)
+            known = isinstance(error, type) and issubclass(error, BaseException)
+            name = kind if known else "an exception"
             reason = _ENDINGS.get(kind, f"Your function raised {name}.")
         if kind in ("OutOfTime", "MemoryError", "Garbled"):
             self.close()

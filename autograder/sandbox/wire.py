@@ -148,7 +148,10 @@ class Unpacker:
         if tag == "rng":
             return np.random.default_rng(int(body[:32], 16) + (self._copy << 128))
         if tag in _COLLECTIONS:
-            return _COLLECTIONS[tag](self._unpack(body, depth + 1))
+            items = self._unpack(body, depth + 1)
+            if tag != "tuple":
+                _refuse_collisions(items if tag == "set" else [key for key, _ in items])
+            return _COLLECTIONS[tag](items)
         if tag == "int":
             return int(body, 16)
         if tag == "complex":
@@ -175,6 +178,12 @@ class Unpacker:
             raise WireError("the frame is cut short")
         self._offset = end
         return self._buffers[start:end]
+
+
+def _refuse_collisions(keys: list[Any]) -> None:
+    """Keys of one hash take quadratic time to insert, in a loop that nothing can interrupt."""
+    if len(keys) - len({str(hash(key)) for key in keys}) > 1000:
+        raise WireError("too many keys have the same hash")
 
 
 class Channel:
