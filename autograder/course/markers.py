@@ -96,7 +96,9 @@ def _resembles_marker(line: str) -> bool:
     if "#" not in line:
         return False
     comment = line.partition("#")[2]
-    if re.search(r"(BEGIN|END)[\W_]*(SOLUTION|HIDDEN)|^[#\s]*(BEGIN|END|SOLUTION)\s*$", comment):
+    if re.search(
+        r"(BEGIN|END)[\W_]*(SOLUTION|HIDDEN)|^[#\s]*(BEGIN|END|SOLUTION)( [A-Z]+)?\s*$", comment
+    ):
         return True
     words = re.findall("[A-Z]+", comment.upper())
     if len(words) > 3:

@@ -11,7 +11,7 @@ from ..spec import BASE_PACKAGES
 # Each exercise and question heads a column of grades.csv, beside these.
 COLUMNS = frozenset(
     {"student", "status", "score", "max_score", "final", "max_final", "penalty", "name"}
-    | {"submitted_at", "lateness", "checksum", "comment", "flags", "notes", "reason", "isolation"}
+    | {"submitted_at", "checksum", "reason", "flags"}
 )
 _MODULES = {*BASE_PACKAGES, "pytest", "lt", "conftest", "mistakes", "alternatives", "autograder"}
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
