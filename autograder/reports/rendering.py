@@ -1,0 +1,71 @@
+"""What both pages share: the templates, and the words for outcomes and statuses."""
+
+import base64
+import hashlib
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..result import Outcome, Status
+from ..text import points, printable
+
+OUTCOMES = {
+    Outcome.PASSED: "Passed",
+    Outcome.FAILED: "Failed",
+    Outcome.NOT_ATTEMPTED: "Not attempted",
+    Outcome.ERROR: "Error",
+    Outcome.TIME_LIMIT: "Time limit",
+    Outcome.MEMORY_LIMIT: "Memory limit",
+    Outcome.GRADER_FAULT: "Not graded",
+}
+STATUSES = {
+    Status.GRADED: "Graded",
+    Status.EMPTY: "No code found",
+    Status.CORRUPT: "Unreadable file",
+    Status.WRONG_ASSIGNMENT: "Wrong assignment",
+    Status.REFUSED: "Refused",
+    Status.MISSING: "No submission",
+    Status.GRADER_FAULT: "Grader fault",
+}
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_harmless,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(points=points, sha256=_sha256, count_of=_count_of)
+    environment.globals.update(asset=_asset, OUTCOMES=OUTCOMES, STATUSES=STATUSES)
+    return environment
+
+
+def _harmless(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _asset(name: str) -> Markup:
+    """A style sheet or script of ours, to be placed inside the page."""
+    environment = _environment()
+    assert environment.loader is not None
+    return Markup(environment.loader.get_source(environment, name)[0])
+
+
+def _sha256(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,35 @@
+const table = document.getElementById("students");
+const body = table.tBodies[0];
+const search = document.getElementById("search");
+const shown = document.getElementById("shown");
+const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const rows = Array.from(body.rows, (element) => {
+  const cells = Array.from(element.cells, (cell) => cell.textContent.trim());
+  return { element, cells, text: fold(cells.filter(isNaN).concat(cells[0]).join(" ")) };
+});
+
+search.parentElement.hidden = false;
+search.addEventListener("input", () => {
+  const words = fold(search.value).split(/\s+/);
+  for (const row of rows) row.element.hidden = !words.every((word) => row.text.includes(word));
+  shown.textContent = `${rows.filter((row) => !row.element.hidden).length} of ${rows.length} shown`;
+});
+
+const alphabetical = new Intl.Collator(undefined, { numeric: true }).compare;
+const headings = Array.from(table.tHead.rows[0].cells);
+headings.forEach((heading, column) => {
+  heading.addEventListener("click", () => {
+    const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    for (const other of headings) other.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    const numeric = heading.classList.contains("number");
+    rows.sort((first, second) => {
+      const a = first.cells[column], b = second.cells[column];
+      if (!numeric) return sign * alphabetical(a, b);
+      // No grade is not a low grade: it goes last in both directions.
+      return isNaN(a) || isNaN(b) ? isNaN(a) - isNaN(b) : sign * (a - b);
+    });
+    body.replaceChildren();
+    for (const row of rows) body.append(row.element);
+  });
+});
