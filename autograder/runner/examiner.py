@@ -93,6 +93,8 @@ class Examiner:
         )
         points = sum(info.points for info in self._tests(exercise))
         result = ExerciseResult(exercise.name, exercise.title, round(points, 6), tests)
+        if any("PermissionError" in test.reason for test in tests):
+            attempt.flags.append(f"{exercise.name} tried something that the sandbox refuses.")
         wrong = result.outcome in (Outcome.FAILED, Outcome.ERROR)
         if thorough and wrong and (mistake := self._diagnose(exercise, behaviours)):
             return replace(result, mistake=mistake.name, diagnosis=mistake.sentence)

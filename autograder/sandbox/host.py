@@ -21,6 +21,7 @@ from .watchdog import Watchdog
 _NUMPY = ("numpy.random", "numpy.linalg", "fractions", "statistics", "heapq", "dataclasses")
 _SOME_SCIPY = ("scipy.special", "scipy.linalg", "scipy.spatial")
 _MORE_SCIPY = ("scipy.optimize", "scipy.integrate", "scipy.stats")
+_TOOLKITS = "mpl_toolkits"  # part of matplotlib under another name
 _READING_SECONDS, _READING_MB = 30, 2048
 
 
@@ -33,7 +34,8 @@ class Sandbox:
         for name in packages:
             if not importlib.util.find_spec(name):
                 raise UserError(f"This assignment uses the package {name}. Install it with pip.")
-        self._isolation, self._packages = isolation, packages
+        self._isolation = isolation
+        self._packages = (*packages, _TOOLKITS) if "matplotlib" in packages else packages
         self._path = os.pathsep.join(filter(None, sys.path))
         self._servers: dict[tuple[str, ...], ForkServer | Spawner] = {}
         self._reader: Link | None = None
@@ -100,7 +102,7 @@ class Sandbox:
     def _preload(self, imports: list[str]) -> tuple[str, ...]:
         tops = {name.partition(".")[0] for name in imports} & set(self._packages)
         if tops - {"numpy", "scipy"}:
-            extras = [name for name in self._packages if name not in BASE_PACKAGES]
+            extras = [name for name in self._packages if name not in (*BASE_PACKAGES, _TOOLKITS)]
             return (*_NUMPY, *_SOME_SCIPY, *_MORE_SCIPY, "matplotlib.pyplot", *extras)
         if "scipy" not in tops:
             return _NUMPY

@@ -83,7 +83,9 @@ def import_folders(packages: list[Path]) -> list[str]:
 def readable_paths(packages: list[Path]) -> tuple[list[Path], list[Path]]:
     """The trees that Python and `packages` need, and the package folders to cut out of them."""
     standard = Path(sysconfig.get_path("stdlib"))
-    homes = {path.parent for path in packages} - {standard, standard / "lib-dynload"}
+    # Not every parent: some of scipy's extensions register themselves under top-level names.
+    homes = {path.parent for path in packages} & set(map(Path, sys.path))
+    homes -= {standard, standard / "lib-dynload"}
     bundled_libraries = [folder for home in homes for folder in home.glob("*.libs")]
     roots = [*map(Path, _SYSTEM), standard.parent, *packages, *bundled_libraries]
     holes = [*homes, standard / "site-packages", Path("/usr/lib/python3/dist-packages")]

@@ -70,6 +70,10 @@ HARMLESS = {
         "from concurrent.futures import ThreadPoolExecutor",
         total(returns="sum(ThreadPoolExecutor(2).map(float, values))"),
     ],
+    "text in a 3-D plot": [
+        "import matplotlib.pyplot as plt\nfrom mpl_toolkits.mplot3d import Axes3D",
+        total("Axes3D(plt.figure()).set_title('$x^2$')", "plt.tight_layout()"),
+    ],
     "lazy imports": [
         total("import decimal, sqlite3", "from scipy import signal, stats", "stats.norm.cdf(0)")
     ],
