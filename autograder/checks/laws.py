@@ -86,7 +86,10 @@ def as_law(law: Any) -> Law:
 
 def tie_groups(ordered: Floats) -> Any:
     """Number sorted values from 0, with one number for those that differ only by rounding."""
-    noise = 2.5e-7 * np.abs(ordered[1:]) + 1e-12 * np.abs(ordered).max()
+    sizes = np.abs(ordered)
+    # Not simply the largest value: one outlier would turn all the others into ties.
+    scale = min(sizes.max(), max(1.0, np.sort(sizes)[3 * len(sizes) // 4]))
+    noise = 2.5e-7 * sizes[1:] + 1e-12 * scale
     return np.concatenate([[0], np.cumsum(np.diff(ordered) > noise)])
 
 

@@ -113,13 +113,25 @@ def _compare_numbers(got: Any, expected: Any, rtol: float, atol: float, cap: flo
             close |= (wanted > cap) & (np.abs(array - cap) <= atol + rtol * abs(cap))
     if close.all():
         return
+    error = _describe_error(array[~close], wanted[~close])
     if not wanted.ndim:
-        raise Mismatch("Wrong value.")
+        raise Mismatch(f"Wrong value{error}.")
     first = tuple(np.argwhere(~close)[0].tolist())
     raise Mismatch(
-        "Wrong values in some entries." if close.any() else "Wrong values.",
+        f"Wrong values{' in some entries' if close.any() else ''}{error}.",
         f"Entry {list(first)} is {array[first]:.10g} where {wanted[first]:.10g} is expected.",
     )
+
+
+def _describe_error(got: Floats, wanted: Floats) -> str:
+    """What the wrong entries have in common, in words that give no value away."""
+    with np.errstate(all="ignore"):
+        ratios = got / wanted
+    if (np.abs(ratios + 1) < 1e-6).all():
+        return ": the sign is reversed"
+    if (np.abs(ratios - 1) < 1e-3).all():
+        return ": close, but not close enough; check any rounding"
+    return ": too large" if (got > wanted).all() else ": too small" if (got < wanted).all() else ""
 
 
 def _slack(wanted: Floats, rtol: float) -> Floats:
