@@ -9,6 +9,7 @@ import io
 import os
 import sys
 import warnings
+from importlib.machinery import PathFinder
 from typing import Any, NoReturn
 
 from . import entropy
@@ -36,6 +37,18 @@ class _Discard(io.BytesIO):
         return memoryview(data).nbytes
 
 
+class _HideUnreadable:
+    """A package that the sandbox hides must look absent: libraries try optional imports."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if path is None and (spec := PathFinder.find_spec(name)) and spec.origin:
+            try:
+                os.close(os.open(spec.origin, os.O_RDONLY))
+            except PermissionError:
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name) from None
+
+
 def settle() -> None:
     """Change this interpreter, once, before any student code arrives."""
     real_open = io.open
@@ -53,6 +66,7 @@ def settle() -> None:
     sys.breakpointhook = _nothing
     sys.stdout = sys.stderr = output
     sys.dont_write_bytecode = True
+    sys.meta_path.insert(0, _HideUnreadable)
     sys.argv[:] = ["submission"]
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         vars(pyplot).update(show=_nothing, pause=_nothing, savefig=_nothing)

@@ -75,7 +75,7 @@ HARMLESS = {
         total("Axes3D(plt.figure()).set_title('$x^2$')", "plt.tight_layout()"),
     ],
     "lazy imports": [
-        total("import decimal, sqlite3", "from scipy import signal, stats", "stats.norm.cdf(0)")
+        total("import decimal, sqlite3", "from scipy import io, signal, stats", "stats.norm.cdf(0)")
     ],
 }
 
