@@ -7,7 +7,6 @@ wrapped.roster    # the LMS's own gradebook export, or a plain roster
 """
 
 import csv
-import hashlib
 import io
 import json
 import tarfile
@@ -16,7 +15,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from autograder.student.packing import MANIFEST, checksum
+from autograder.student.packing import MANIFEST, pack
 
 SUBMITTED = datetime(2026, 3, 1, 15, 30, 10)
 FORMATS = (
@@ -53,13 +52,8 @@ def tar_bytes(files):
 
 def packed(files, assignment, **changes):
     """The files of the zip that `submit` makes; the first is the main one."""
-    manifest = {
-        "version": 1,
-        "assignment": assignment,
-        "main": next(iter(files)),
-        "files": {path: hashlib.sha256(data).hexdigest() for path, data in files.items()},
-        "checksum": checksum(files),
-    }
+    with zipfile.ZipFile(io.BytesIO(pack(assignment, next(iter(files)), files))) as archive:
+        manifest = json.loads(archive.read(MANIFEST))
     return {**files, MANIFEST: json.dumps(manifest | changes).encode()}
 
 

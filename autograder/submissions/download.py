@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import timezone
 from functools import partial
@@ -15,7 +15,9 @@ from .entries import Entry, decode_name, list_folder, stem, without_litter
 from .limits import Damaged
 from .lms import Sorting
 from .records import Download, Submission
+from .works import works
 
+_SINGLE = "single submission"
 _MOST_WRAPPERS = 8
 
 
@@ -41,10 +43,12 @@ def _sort_path(path: Path, assignment: str, stack: ExitStack) -> Sorting:
     name = decode_name(os.fsencode(Path(os.path.abspath(path)).name))  # noqa: PTH100
     if path.is_dir():
         listing = list(list_folder(path))
+        if download := _only_an_lms_archive(path, without_litter(listing), assignment, stack):
+            return download
     else:
         file = Entry(name, path.stat().st_size, path.read_bytes)
         if file.is_code:
-            return lms.recognise([file]) or _single(stem(name), [file])
+            return lms.recognise([file], assignment) or _single(stem(name), [file])
         handle = stack.enter_context(path.open("rb"))
         if not file.is_archive and handle.peek(2)[:2] not in (b"PK", b"\x1f\x8b"):
             raise UserError(
@@ -52,13 +56,28 @@ def _sort_path(path: Path, assignment: str, stack: ExitStack) -> Sorting:
                 "If it is another kind of archive, unpack it and give the folder."
             )
         listing, name = list_archive(handle, name), stem(name)
-        if folders.is_packed(listing) and (named := lms.recognise([file])):
+        if folders.is_packed(listing) and (named := lms.recognise([file], assignment)):
             return named
     found = _sort(without_litter(listing), name, assignment)
     clones = {entry.path.partition("/.git/")[0] for entry in listing if "/.git/" in entry.path}
-    if found.kind == "folder of submissions" and 2 * len(clones) > len(found.owned):
+    if found.kind == folders.PLAIN and 2 * len(clones) > len(found.owned):
         found.kind = "folder of cloned repositories"
     return found
+
+
+def _only_an_lms_archive(
+    folder: Path, entries: list[Entry], assignment: str, stack: ExitStack
+) -> Sorting | None:
+    """A folder that holds a download not yet unpacked: that is a class, not one student's zip."""
+    work = [entry for entry in entries if entry.is_code or entry.is_archive]
+    if len(work) == 1 and work[0].is_archive and not work[0].link:
+        with suppress(Damaged, UserError, OSError):
+            found = _sort_path(folder / work[0].path, assignment, stack)
+            if found.kind not in (folders.PLAIN, _SINGLE):
+                others = (e.path for e in entries if e.name and e not in work)
+                found.ignored += [f"{path}: is outside {work[0].path}" for path in others]
+                return found
+    return None
 
 
 def _sort(entries: list[Entry], name: str, assignment: str, depth: int = 0) -> Sorting:
@@ -66,14 +85,15 @@ def _sort(entries: list[Entry], name: str, assignment: str, depth: int = 0) -> S
     entries = [entry for entry in entries if entry.path]
     if folders.is_packed(entries):
         return _single(name, entries)
-    if found := lms.recognise(entries) or folders.nbgrader(entries, name, assignment):
+    if found := lms.recognise(entries, assignment) or folders.nbgrader(entries, name, assignment):
         extra = folders.plain(found.rest, assignment)
         for owner, files in extra.owned.items():
             # A file sent by mail and dropped into the download is graded too.
             if any(entry.is_code or entry.is_archive for entry in files):
                 found.owned.setdefault(owner, []).extend(files)
             else:
-                found.ignored.append(f"{owner.student}: is not named as in a {found.kind}")
+                strays = {entry.top for entry in found.rest if entry.label == owner.student}
+                found.ignored += [f"{top}: is not named as in a {found.kind}" for top in strays]
         found.ignored += extra.ignored
         return found
 
@@ -82,18 +102,24 @@ def _sort(entries: list[Entry], name: str, assignment: str, depth: int = 0) -> S
         [(owner, inside)] = found.owned.items()
         if any(entry.path.startswith(owner.student + "/") for entry in entries):
             inner = _sort(inside, owner.student, assignment, depth + 1)
-            is_class = inner.kind != found.kind and inner.kind != "single submission"
-            is_class |= len(inner.owned) > 1 and not folders.sole_work(inside, assignment)
-            if is_class or owner.student == name:
+            if owner.student == name or _is_a_class(inner, inside, assignment):
                 inner.ignored += found.ignored
                 return inner
-    if folders.sole_work(entries, assignment) == assignment:
+    if works(entries, assignment) == {assignment}:
         return _single(name, entries)
     return found
 
 
+def _is_a_class(found: Sorting, entries: list[Entry], assignment: str) -> bool:
+    """Whether a lone folder with these entries wraps a class, or is its only student's."""
+    if found.kind not in (folders.PLAIN, _SINGLE):
+        return True
+    wraps_again = len(folders.plain(entries, assignment).owned) == 1
+    return len(found.owned) > 1 and (wraps_again or len(works(entries, assignment)) != 1)
+
+
 def _single(student: str, entries: list[Entry]) -> Sorting:
-    return Sorting("single submission", {Submission(student): entries})
+    return Sorting(_SINGLE, {Submission(student): entries})
 
 
 def _finish(found: Sorting, path: Path, assignment: str) -> Download:

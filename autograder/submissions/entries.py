@@ -43,6 +43,11 @@ class Entry:
         return self.path.partition("/")[0]
 
     @property
+    def label(self) -> str:
+        """Whose this is in a plain folder: `ada`, for `ada.py` and for `ada/hw.py`."""
+        return self.top if "/" in self.path else stem(self.path)
+
+    @property
     def is_code(self) -> bool:
         return bool(_CODE.search(self.path))
 

@@ -7,37 +7,33 @@ from contextlib import suppress
 from ..errors import UserError
 from ..student.packing import MANIFEST
 from .contents import OTTER_LOG
-from .entries import Entry, stem
+from .entries import Entry
 from .limits import Damaged, Refused
 from .lms import Sorting, time_or_none
 from .records import Submission
 
+PLAIN = "folder of submissions"
+
 # Handed in by mistake for the code. Any other loose file is taken to be the staff's own.
 _DOCUMENT = re.compile(r".+\.(pdf|docx?|odt|rtf|pages|html?|rar|7z|gz|bz2|xz|r|m|jl)", re.I)
-_HANDOUT = {"lt", "conftest", "test_public"}
 _TIMESTAMP = "timestamp.txt"
-_MOST_FILES_OF_ONE_PERSON = 12
 
 
 def plain(entries: list[Entry], assignment: str) -> Sorting:
     """`<student>.py`, `<student>.ipynb`, `<student>.zip` and `<student>/`, in any mixture."""
-    found = Sorting("folder of submissions")
+    found = Sorting(PLAIN)
     output = {e.top for e in entries if e.below().path == f"{assignment}/grades.csv"}
     found.ignored += [f"{folder}/: holds ltgrade's own output" for folder in sorted(output)]
     entries = [entry for entry in entries if entry.path and entry.top not in output]
-    students = {_student(entry) for entry in entries if _makes_a_student(entry)}
+    students = {entry.label for entry in entries if _makes_a_student(entry)}
     for entry in entries:
-        if (student := _student(entry)) in students:
+        if (student := entry.label) in students:
             owner = Submission(student)
             found.owned[owner].append(entry.below() if "/" in entry.path else entry)
         elif entry.name or entry.danger:
             why = entry.danger or "is not a script, notebook, archive or student's folder"
             found.ignored.append(f"{entry.path}: {why}")
     return found
-
-
-def _student(entry: Entry) -> str:
-    return entry.top if "/" in entry.path else stem(entry.path)
 
 
 def _makes_a_student(entry: Entry) -> bool:
@@ -50,23 +46,6 @@ def _makes_a_student(entry: Entry) -> bool:
 def is_packed(entries: list[Entry]) -> bool:
     """Whether this is the inside of a zip that `submit` or otter made."""
     return any(entry.path in (MANIFEST, OTTER_LOG) for entry in entries)
-
-
-def sole_work(entries: list[Entry], assignment: str) -> str | None:
-    """The name of the one piece of work here, or None if these could be several people's.
-
-    Copies named after the assignment, the handout's files and imported helpers are all one work.
-    """
-    code = [entry for entry in entries if entry.is_code or entry.is_archive]
-    copy = re.compile(rf"(copy of )?{re.escape(assignment)}( ?\(\d+\)|-copy\d*| copy)?", re.I)
-    names = {assignment if copy.fullmatch(n) else n for n in map(_student, code)} - _HANDOUT
-    if 1 < len(names) <= _MOST_FILES_OF_ONE_PERSON:
-        for entry in code:
-            if entry.is_code and "/" not in entry.path and _student(entry) not in _HANDOUT:
-                with suppress(Damaged, Refused):
-                    imports = re.findall(rb"\b(?:from|import) (\w+)", entry.read())
-                    names -= {name.decode() for name in imports} - {_student(entry), assignment}
-    return names.pop() if len(names) == 1 else None
 
 
 def nbgrader(entries: list[Entry], folder: str, assignment: str) -> Sorting | None:

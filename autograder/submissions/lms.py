@@ -13,6 +13,7 @@ from .cells import parse_time
 from .entries import Entry
 from .limits import Damaged, Refused
 from .records import CANVAS, MOODLE, Submission
+from .works import works
 
 # The lookahead keeps a date, as in otter's hw1_2026_03_01T15_30.zip, from passing for two ids.
 _CANVAS = re.compile(
@@ -38,11 +39,12 @@ class Sorting:
     ignored: list[str] = field(default_factory=list)
 
 
-def recognise(entries: list[Entry]) -> Sorting | None:
-    return _gradescope(entries) or _moodle(entries) or _blackboard(entries) or _canvas(entries)
+def recognise(entries: list[Entry], assignment: str) -> Sorting | None:
+    unmistakable = _gradescope(entries) or _moodle(entries) or _blackboard(entries)
+    return unmistakable or _canvas(entries, assignment)
 
 
-def _canvas(entries: list[Entry]) -> Sorting | None:
+def _canvas(entries: list[Entry], assignment: str) -> Sorting | None:
     found = Sorting("Canvas download")
     for entry in entries:
         if match := _CANVAS.fullmatch(entry.path):
@@ -52,17 +54,17 @@ def _canvas(entries: list[Entry]) -> Sorting | None:
             found.owned[owner].append(entry.at(match["file"] or match["entry"]))
         else:
             found.rest.append(entry)
+    found.owned = {owner: _without_clash_numbers(files) for owner, files in found.owned.items()}
     # Plain files can fit the pattern by chance, as in hw_1_4101_ada.py. Then one "id" has many
     # names or all of the files, or most files do not fit.
     names = {(owner.student, owner.name) for owner in found.owned}
     students = {student for student, _ in names}
     strangers = {e.top for e in found.rest if e.is_code or e.is_archive}
-    fitting = sum(e.is_code or e.is_archive for files in found.owned.values() for e in files)
     if len(students) < max(len(strangers), 1) or len(names) > 1.5 * len(students):
         return None
-    if len(students) == 1 and fitting > 1 and len(students.pop()) < 3:
+    one_name = len({name or student for student, name in names}) == 1
+    if one_name and any(len(works(files, assignment)) > 1 for files in found.owned.values()):
         return None
-    found.owned = {owner: _without_clash_numbers(files) for owner, files in found.owned.items()}
     return found
 
 

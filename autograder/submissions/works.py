@@ -1,0 +1,35 @@
+"""Tell one student's several files from several students' single files."""
+
+import re
+from contextlib import suppress
+
+from .entries import Entry
+from .limits import Damaged, Refused
+
+_HANDOUT = {"lt", "conftest", "test_public"}
+_COPY = r"( ?\(\d+\)|[- ]copy\d*|-\d)"
+_MOST_FILES_OF_ONE_PERSON = 12
+
+
+def works(entries: list[Entry], assignment: str) -> set[str]:
+    """The names of the separate pieces of work among `entries`.
+
+    Copies named after the assignment are one; the handout's files and imported helpers are none.
+    """
+    code = [e for e in entries if (e.is_code or e.is_archive) and e.label not in _HANDOUT]
+    copy = re.compile(f"(copy of )?{re.escape(assignment)}(-submission)?{_COPY}?", re.IGNORECASE)
+    names = {assignment if copy.fullmatch(entry.label) else entry.label for entry in code}
+    if 1 < len(names) <= _MOST_FILES_OF_ONE_PERSON:
+        for entry in code:
+            if entry.is_code and "/" not in entry.path:
+                names -= _imports(entry) - {entry.label, assignment}
+    return names
+
+
+def _imports(entry: Entry) -> set[str]:
+    """The words after `import` or `from`, in a script or in a notebook's JSON."""
+    with suppress(Damaged, Refused):
+        data = entry.read()
+        words = re.findall(rb"import (\w+)", data) + re.findall(rb"from (\w+)(?:\.| import)", data)
+        return {word.decode() for word in words}
+    return set()
