@@ -6,7 +6,7 @@ import typer
 
 from .. import __version__
 from ..errors import UserError
-from . import authors, instructors, students
+from . import authors, demo, exports, instructors, marks, students
 from .common import warn
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _commands in (instructors, authors, students):
+for _commands in (demo, instructors, exports, marks, authors, students):
     app.add_typer(_commands.app)
 
 

@@ -25,10 +25,10 @@ class Mark:
 class Row:
     """The attempt that counts, with the current policy and the staff's marks applied.
 
-    `final` is None when there is no grade to give: after a grader fault, or with no submission.
+    `final` is None when there is no grade to give: after a grader fault, or with no graded work.
     `penalty` is in points and `lateness` is the sentence that explains it. `flags` are for staff
     and `notes` for the student; both include the result's own. `page` is the feedback page's
-    file name. `aliases` are the other ids by which an LMS may know the student.
+    file name.
     """
 
     student: str
@@ -45,4 +45,3 @@ class Row:
     flags: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     page: str = ""
-    aliases: tuple[str, ...] = ()

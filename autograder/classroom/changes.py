@@ -1,0 +1,99 @@
+"""Checking what staff enter, by command or from a sheet, and recording it."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+
+from ..course.names import suggest
+from ..errors import UserError
+from ..gradebook.entries import DROP, EXTENSION, MARK, TIME, Entry, record
+from ..gradebook.policy import is_duration
+from ..gradebook.policy_file import END_OF_DAY
+from ..gradebook.register import Register
+from ..gradebook.setups import FINAL
+from ..submissions.cells import parse_number, parse_time
+from ..text import points, printable
+
+
+@dataclass(frozen=True)
+class Change:
+    """`number` is what `undo` takes; None when the gradebook held all of it already."""
+
+    number: int | None
+    entries: int
+
+
+def mark(register: Register, who: str, item: str, given: str, comment: str) -> Entry:
+    """Points or a comment; whichever is left blank stays as it was."""
+    student, items = register.directory.find(who), register.setup.items
+    name = next((key for key in (item, *items) if key in items and _same(key, item)), None)
+    if name is None:
+        raise UserError(f"{register.setup.name} has no item {item!r}. {suggest(item, items)}")
+    if not given and not comment:
+        raise UserError("Give the points, a comment, or both.")
+    old = student.entries.get((MARK, name)) or Entry(student.id, MARK, name, "")
+    value = _points(given, name, items[name].points) if given else old.value
+    # A comment alone does not vouch for the points on newer work.
+    attempt = student.latest if given or not old.value else old.attempt
+    return Entry(student.id, MARK, name, value, printable(comment) or old.comment, attempt)
+
+
+def _same(name: str, written: str) -> bool:
+    return name.casefold() == written.strip().casefold()
+
+
+def _points(text: str, item: str, most: float) -> str:
+    value = parse_number(text)
+    if not 0 <= value <= most:
+        whole = "the final grade" if item == FINAL else item
+        raise UserError(f"{text} is out of range: {whole} takes 0 to {points(most)} points.")
+    return points(value)
+
+
+def extension(register: Register, who: str, until: str, comment: str) -> Entry:
+    student, until = register.directory.find(who), until.strip()
+    if not is_duration(until):
+        try:
+            until = _time(f"{until} {END_OF_DAY}" if _is_date(until) else until).isoformat(" ")
+        except UserError as error:
+            raise UserError(f"{error} Or give a length, such as 2d or 36h.") from None
+    return Entry(student.id, EXTENSION, "", until, printable(comment), student.latest)
+
+
+def _is_date(text: str) -> bool:
+    return (
+        not re.search(r":|\d ?[ap]\.?m|\dh\d", text.lower()) and len(re.findall(r"\d+", text)) < 4
+    )
+
+
+def received(register: Register, who: str, time: str, comment: str) -> Entry:
+    student = register.directory.find(who)
+    if student.latest is None:
+        raise UserError(f"{student.id} has no submission to give a time to. Grade it first.")
+    return Entry(
+        student.id, TIME, "", _time(time).isoformat(" "), printable(comment), student.latest
+    )
+
+
+def _time(text: str) -> datetime:
+    time = parse_time(text)
+    if not date(1970, 1, 1) < time.date() < date(3000, 1, 1):
+        raise UserError(f"{text!r} has an unlikely year. Write it like 2026-03-01 15:30.")
+    return time
+
+
+def drop(register: Register, who: str, comment: str) -> Entry:
+    student = register.directory.find(who)
+    return Entry(student.id, DROP, "", "", printable(comment), student.latest)
+
+
+def enter(register: Register, entries: list[Entry], origin: str) -> Change:
+    """Record, as one change, those of `entries` that differ from what is in force."""
+
+    def is_new(entry: Entry) -> bool:
+        old = register.directory.find(entry.student).entries.get(entry.slot)
+        return old is None or replace(old, student=entry.student) != entry
+
+    new = list(filter(is_new, entries))
+    number = record(register.book, register.setup.name, new, origin) if new else None
+    return Change(number, len(new))

@@ -1,0 +1,103 @@
+"""What the instructors' commands print, and the options that they share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import UserError
+from ..text import points
+from .common import say
+
+if TYPE_CHECKING:
+    from ..classroom.pipeline import Summary
+    from ..classroom.publish import Published
+    from ..gradebook.register import Register
+
+GRADES = Path("grades")
+OutOption = Annotated[
+    Path, typer.Option("--out", metavar="DIR", help="The folder of the gradebook and the reports.")
+]
+PolicyOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--policy", metavar="FILE", help="The late policy; else the last used, else policy.toml."
+    ),
+]
+
+_MOST_NAMES = 20
+
+
+@contextmanager
+def opened(
+    name: str, out: Path, course: Path | None, policy: Path | None = None
+) -> Iterator[Register]:
+    from ..course import find_course
+    from ..gradebook.database import open_book
+    from ..gradebook.register import open_register
+
+    with open_book(out) as book:
+        yield open_register(book, out, name, find_course(course), policy)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def shown(value: float | None) -> str:
+    return "blank" if value is None else points(value)
+
+
+def say_names(label: str, names: Sequence[str]) -> None:
+    if names:
+        more = f", and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+        say(f"{label} ({len(names)}): {', '.join(names[:_MOST_NAMES])}{more}")
+
+
+def say_summary(summary: Summary) -> None:
+    published = summary.published
+    say(f"Found: {summary.kind}, with {count(summary.submissions, 'submission')}.")
+    for line in summary.ignored:
+        say(f"Ignored: {line}")
+    say(f"Policy: {summary.policy or 'none, so nothing is late'}")
+    if summary.graded:
+        say(f"Graded {count(summary.graded, 'new or changed submission')}, each distinct.")
+    else:
+        say("Nothing new to grade.")
+    statuses = ", ".join(f"{n} {status}" for status, n in published.statuses.most_common())
+    say(f"{count(published.statuses.total(), 'row')}: {statuses}.")
+    say_names("Kept from earlier runs", summary.earlier)
+    say_names("On the roster, with no submission", published.missing)
+    say_names("Not on the roster", published.unknown)
+    say_names("Flagged for a look", published.flagged)
+    say_names("Written questions still to mark", published.unmarked)
+    say_moved(published)
+    say(f"Grades: {published.folder / 'grades.csv'}")
+    if published.pages:
+        say(f"Class page: {published.folder / 'report.html'}")
+
+
+def say_moved(published: Published) -> None:
+    if published.moved:
+        say(f"{count(len(published.moved), 'grade')} moved:")
+    for move in published.moved:
+        pairs = zip(("score", "final"), move.before, move.after, strict=True)
+        changes = (f"{what} {shown(old)} -> {shown(new)}" for what, old, new in pairs if old != new)
+        say(f"  {move.student}: {', '.join(changes)}")
+
+
+def refuse_faults(published: Published) -> None:
+    """End with a non-zero status while any student lacks a score through no fault of theirs."""
+    if published.faults:
+        reasons = Counter(published.faults.values()).most_common(5)
+        name, first = published.folder.name, next(iter(published.faults))
+        raise UserError(
+            f"a grader fault left {count(len(published.faults), 'student')} without a score.\n"
+            + "".join(f"  {count(n, 'student')}: {reason}\n" for reason, n in reasons)
+            + f"`ltgrade replay {name} {first}` shows the cause. Put it right and grade again."
+        )

@@ -1,0 +1,74 @@
+"""Results, by the work and the tests that gave them. None is ever changed or removed."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from .. import __version__
+from ..result import Result, Status
+from .database import Book, now
+
+
+@dataclass(frozen=True)
+class Grading:
+    """When and how a result came about."""
+
+    bundle: str
+    graded_at: str
+    grader: str
+    isolation: str
+    libraries: str
+    status: str
+    score: float | None
+    max_score: float
+
+
+def put_result(book: Book, work: str, bundle: str, result: Result, libraries: str) -> None:
+    """Commit one result, so that it outlives whatever happens to the run."""
+    packed = zlib.compress(json.dumps(result.to_dict()).encode())
+    how = (now(), __version__, result.isolation, libraries)
+    what = (str(result.status), result.score, result.max_score, sqlite3.Binary(packed))
+    with book:
+        book.execute(
+            "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (work, bundle, *how, *what),
+        )
+
+
+def get_result(book: Book, work: str, bundle: str) -> Result | None:
+    found = book.execute(
+        "SELECT result FROM results WHERE work = ? AND bundle = ? ORDER BY id DESC LIMIT 1",
+        (work, bundle),
+    ).fetchone()
+    return Result.from_dict(json.loads(zlib.decompress(found[0]))) if found else None
+
+
+def gradings(book: Book, work: str, assignment: str) -> Iterator[Grading]:
+    """Every time that `work` was graded for `assignment`, oldest first."""
+    rows = book.execute(
+        "SELECT r.bundle, graded_at, grader, isolation, libraries, status, score, max_score "
+        "FROM results r JOIN bundles b ON b.digest = r.bundle "
+        "WHERE work = ? AND json_extract(b.bundle, '$.spec.name') = ? ORDER BY id",
+        (work, assignment),
+    )
+    return (Grading(*row) for row in rows)
+
+
+def works_to_grade(book: Book, assignment: str, bundle: str, levels: Collection[str]) -> list[str]:
+    """The distinct works with no result under these tests at one of these isolation levels.
+
+    A grader fault is no result: it is tried again on every run.
+    """
+    rows = book.execute(
+        "SELECT a.work, r.status, r.isolation FROM attempts a LEFT JOIN results r ON r.id = "
+        "(SELECT max(id) FROM results WHERE work = a.work AND bundle = ?) "
+        "WHERE a.assignment = ? AND a.status = '' GROUP BY a.work ORDER BY min(a.id)",
+        (bundle, assignment),
+    )
+    return [
+        work
+        for work, status, level in rows
+        if status in (None, Status.GRADER_FAULT) or (level and level not in levels)
+    ]
