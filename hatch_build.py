@@ -9,3 +9,4 @@ class BuiltinCourse(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
             build_data["force_include"]["solutions"] = "autograder/builtin/solutions"
+            build_data["force_include"]["course.toml"] = "autograder/builtin/course.toml"
