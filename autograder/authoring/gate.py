@@ -12,6 +12,8 @@ from ..result import ExerciseResult, Outcome, Status, TestResult
 from ..runner.job import HIDDEN_TESTS, PUBLIC_TESTS, Run, TestInfo, Usage, Variant
 from ..runner.worker import Worker
 from ..text import points, shorten
+from .handout import handout_zip
+from .leaks import find_leaks
 from .portability import missing_for_students
 
 ROOM = 5
@@ -49,6 +51,7 @@ def verify(assignment: Assignment, secret: bytes) -> Verdict:
             defects += trial.defects()
     except UserError as error:
         return Verdict((*defects, str(error)))
+    defects += find_leaks(handout_zip(assignment), assignment, secret)
     return Verdict(
         tuple(dict.fromkeys(defects)),
         tuple(trial.warnings),

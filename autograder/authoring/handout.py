@@ -64,7 +64,9 @@ def with_checks(plain: Iterable[Cell]) -> list[Cell]:
 
 def notebook(content: Iterable[Cell]) -> NotebookNode:
     nodes = [
-        (v4.new_code_cell if cell.code else v4.new_markdown_cell)(cell.source, id=f"cell-{number}")
+        v4.new_code_cell(cell.source, id=f"cell-{number}")
+        if cell.code
+        else v4.new_markdown_cell(cell.source, id=f"cell-{number}")
         for number, cell in enumerate(content, 1)
     ]
     node: NotebookNode = v4.new_notebook(cells=nodes, metadata=_METADATA, nbformat_minor=5)
@@ -141,4 +143,5 @@ The checks also need pytest. Run these in this folder:
 | `python lt.py check` | `lt.check("name")` | Runs the public tests and says what is wrong |
 | `python lt.py submit` | `lt.submit()` | Writes the zip that you upload |
 
-Plain `pytest` runs the public tests too. The grader also runs hidden tests on other inputs."""
+Add `--hints` to `check` when you are stuck. Plain `pytest` runs the public tests too.
+The grader also runs hidden tests on other inputs."""

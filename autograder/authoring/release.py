@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from ..course import Assignment, Course
@@ -77,8 +78,9 @@ def _crashes(assignment: Assignment) -> Iterator[str]:
                 continue
         if run.returncode:
             lines = run.stderr.decode(errors="replace").strip().splitlines() or ["no message"]
-            frames = [line for line in lines if f'{assignment.script}", line' in line]
-            place = frames[-1].rpartition('"')[2] if frames else ""
+            # Quote the line, as the stub numbers its lines differently.
+            code = [b for a, b in pairwise(lines) if f'{assignment.script}", line' in a]
+            place = f", at `{code[-1].strip()}`" if code else ""
             yield (
                 f"{problem} stops with {lines[-1]}{place}. Make it run to the end; "
                 "call exercises inside `try` ... `except NotImplementedError`."

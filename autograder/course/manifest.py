@@ -117,10 +117,13 @@ def _validate(model: type[_Model], text: str, path: Path) -> _Model:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
+        line = int(place[1]) if place else text.rstrip().count("\n") + 1
+        quoted = shorten(repr(text.split("\n")[line - 1]), 80)  # shows invisible characters
         raise fault(
             path,
-            int(place[1]) if place else text.rstrip().count("\n") + 1,
-            f"{str(error).partition(' (at ')[0]}. Correct the TOML: each key stands once, text "
+            line,
+            f"{str(error).partition(' (at ')[0]} in {quoted}. "
+            "Correct the TOML: each key stands once, text "
             "goes in straight quotes, and text with a backslash in 'single quotes'.",
         ) from None
     version = data.get("version")
@@ -148,7 +151,14 @@ def _explain(error: ErrorDetails, model: type[_Table]) -> str:
     if error["type"] == "value_error":
         return f"{key}: {error['ctx']['error']}"
     wanted = error["msg"].partition(" ")[2]
-    return f"{key} is {shorten(repr(error['input']), 60)}, but {wanted}. Change the value."
+    fixes = {
+        "float_type": "Write a number, without quotes.",
+        "int_type": "Write a whole number, without quotes.",
+        "string_type": "Put it in quotes.",
+        "list_type": "Write a list in brackets, or a table's heading in [[double brackets]].",
+    }
+    fix = fixes.get(error["type"], "Change the value.")
+    return f"{key} is {shorten(repr(error['input']), 60)}, but {wanted}. {fix}"
 
 
 def line_of(text: str, key: Key) -> int:
