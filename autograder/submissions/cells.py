@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone
 
 from ..errors import UserError
@@ -52,7 +53,14 @@ def parse_number(text: str) -> float:
     raise UserError(f"{text!r} is not a number. Write it like 7 or 7.5.")
 
 
-def parse_time(text: str) -> datetime:
+def is_day_first(column: Iterable[str]) -> bool | None:
+    """The order that dates such as 14/03/2026 prove for their column, if they agree on one."""
+    dates = filter(None, (re.match(r"(\d\d?)[/-](\d\d?)[/-]", text) for text in column))
+    orders = {int(date[1]) > 12 for date in dates if max(map(int, date.groups())) > 12}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def parse_time(text: str, day_first: bool | None = None) -> datetime:
     """A date with a time of day: naive, unless it ends in UTC or an offset."""
     match = _TIME.fullmatch(fold(text)) if len(text) < 100 else None
     try:
@@ -66,7 +74,7 @@ def parse_time(text: str) -> datetime:
         offset = timedelta(hours=int(match["hours"] or 0), minutes=int(match["minutes"] or 0))
         zone = timezone(-offset if match["sign"] == "-" else offset)
         return datetime(
-            *_date(match["date"], text),
+            *_date(match["date"], text, day_first),
             hour,
             int(match["minute"] or 0),
             int(match["second"] or 0),
@@ -77,7 +85,7 @@ def parse_time(text: str) -> datetime:
         raise UserError(f"{text!r} is not a date with a time of day. {_EXAMPLE}") from error
 
 
-def _date(date: str, text: str) -> tuple[int, int, int]:
+def _date(date: str, text: str, day_first: bool | None) -> tuple[int, int, int]:
     numbers = re.findall(r"\d+", date)
     if len(numbers) == 2:
         # The last month-like word, since a weekday such as "mar." comes first.
@@ -87,11 +95,10 @@ def _date(date: str, text: str) -> tuple[int, int, int]:
     first, second, third = numbers
     if len(first) == 4:
         return int(first), int(second), int(third)
-    day_first, month_first = (int(second), int(first)), (int(first), int(second))
-    if "." in date or int(first) > 12:
-        return _year(third), *day_first
-    if int(second) > 12 or day_first == month_first:
-        return _year(third), *month_first
+    if "." in date or int(first) > 12 or day_first:
+        return _year(third), int(second), int(first)
+    if int(second) > 12 or int(first) == int(second) or day_first is False:
+        return _year(third), int(first), int(second)
     raise UserError(f"{text!r} could have the day or the month first. {_EXAMPLE}")
 
 

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from ..errors import UserError
-from .cells import fold, parse_time
+from .cells import fold, is_day_first, parse_time
 from .lms import time_or_none
 from .records import CANVAS, MOODLE, Submission
 from .tables import Table, read_table, squash
@@ -177,14 +177,13 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, Person]]:
             f"{table.path} has no column of ids; its header is: {', '.join(table.header[:8])}. "
             "Head one column 'student', 'id', 'username' or 'email'."
         )
+    day_first = is_day_first(_cell(row, time) for row in table.rows)
     for line, row in zip(table.lines, table.rows, strict=True):
         cell = partial(_cell, row)
         given = " ".join(filter(None, (cell(first), cell(last))))
         full, address = cell(name) or given, cell(email)
         known = [text for text in (*map(cell, ids), address) if text]
-        if (lms and (squash(full) in _NOBODY or not known)) or _is_footer(row):
-            continue
-        if not known and not full:
+        if (not known and (lms or not full)) or (lms and squash(full) in _NOBODY):
             continue
         if re.fullmatch(r"\d[.,]\d+E\+\d+", (known or [""])[0]):
             raise UserError(
@@ -192,7 +191,7 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, Person]]:
                 "Export the roster again, with that column as text."
             )
         try:
-            when = parse_time(cell(time)) if cell(time) else None
+            when = parse_time(cell(time), day_first) if cell(time) else None
         except UserError as error:
             raise UserError(f"{table.path}, line {line}: {error}") from error
         yield line, Person((known or [full])[0], full, address, frozenset(known), when)
@@ -200,9 +199,3 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, Person]]:
 
 def _cell(row: list[str], column: int | None) -> str:
     return "" if column is None or row[column].casefold() in _BLANK else row[column]
-
-
-def _is_footer(row: list[str]) -> bool:
-    start = fold(next(filter(None, row), ""))
-    is_total = re.fullmatch(r"(grand )?totals?\b[\d\s:]*(students)?|\d+ students", start)
-    return (bool(is_total) and "@" not in "".join(row)) or start.startswith("# ")

@@ -90,6 +90,8 @@ def read_table(path: Path | str) -> Table:
     header = [_clean(cell) for cell in original_header]
     # Sheets pasted together repeat their header.
     body = [(line, cells) for line, cells in body if list(map(_clean, cells)) != header]
+    while body and _is_footer(body[-1][1]):
+        body.pop()
     return Table(
         path,
         header,
@@ -108,6 +110,13 @@ def _clean(cell: str) -> str:
     cell = unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", cell)).strip()
     match = re.fullmatch(r"""="([^"]*)"|'(\d+)""", cell)
     return match[match.lastindex or 0] if match else cell.replace("\xa0", " ")
+
+
+def _is_footer(cells: list[str]) -> bool:
+    """A line of totals or a closing remark, which must not become a student."""
+    first, *others = (fold(cell) for cell in cells if cell.strip())
+    pattern = r"(grand )?(totals?|sum|average|mean)\b[\d :]*(students)?|\d+ students|# .*|```"
+    return bool(re.fullmatch(pattern, first)) and not any(map(str.isalpha, "".join(others)))
 
 
 def _find_header(grid: _Grid) -> tuple[tuple[int, int], int]:

@@ -53,6 +53,7 @@ def people(path):
         PLAIN.replace("id,name,email", " Student_ID , Full Name,E-Mail"),
         "Learning theory, spring\nName:,STAT 501\n\n" + PLAIN + "Total,2\n",
         PLAIN + PLAIN,
+        f"```csv\n{PLAIN}```\n",
         SEMICOLONS,
         "sep=;\n" + SEMICOLONS,
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
@@ -196,6 +197,12 @@ def test_any_iso_time_comes_back(when, minutes):
 def test_unclear_times_are_not_guessed(text):
     with pytest.raises(UserError):
         parse_time(text)
+
+
+@pytest.mark.parametrize("dates", [("3/1/26", "3/14/26"), ("01/03/2026", "14/03/2026")])
+def test_one_clear_date_settles_its_column(saved, dates):
+    roster = read_roster(saved("id,submitted at\na,{} 15:30\nb,{} 15:30\n".format(*dates)))
+    assert [person.submitted_at for person in roster.people] == [WHEN, WHEN.replace(day=14)]
 
 
 def test_numbers():
