@@ -50,12 +50,13 @@ class Modules:
         vars(module).update(__builtins__=self._builtins, __file__=f"{name}.py")
         sys.modules.setdefault(name, module)
         errors = [(s, self._execute(s, module)) for s in statements]
-        for statement, error in errors:
-            # A notebook's cells may have been run in another order than they stand in.
-            if isinstance(error, NameError):
-                error = self._execute(statement, module)
-            if error:
-                self.skipped.append(error)
+        # A notebook's cells may have been run in another order than they stand in.
+        waiting = len(errors) + 1
+        while waiting > (waiting := sum(isinstance(e, NameError) for _, e in errors)):
+            errors = [
+                (s, self._execute(s, module) if isinstance(e, NameError) else e) for s, e in errors
+            ]
+        self.skipped += [error for _, error in errors if error]
         return module
 
     def _execute(self, statement: Statement, module: ModuleType) -> BaseException | None:
@@ -76,6 +77,8 @@ class Modules:
         fromlist: Sequence[str] = (),
         level: int = 0,
     ) -> Any:
+        if level and globals and (package_name := self._package(globals["__name__"], level)):
+            name = f"{package_name}.{name}".rstrip(".")
         top = name.partition(".")[0]
         if any(f"{helper}.".startswith(f"{name}.") for helper in self._helpers):
             module = self._helper(name)
@@ -95,6 +98,11 @@ class Modules:
             f"{', '.join(self._packages)} and their own files",
             name=top,
         )
+
+    def _package(self, importer: str, level: int) -> str:
+        """Where a relative import starts from; empty for the submission's own folder."""
+        is_package = any(helper.startswith(f"{importer}.") for helper in self._helpers)
+        return ".".join(importer.split(".")[: is_package - level or None])
 
     def _helper(self, name: str) -> ModuleType:
         if name not in self._loaded:
