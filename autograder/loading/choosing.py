@@ -79,7 +79,7 @@ class _Shelf:
         return self._read.get(path)
 
     def open_module(self, path: str) -> Document | None:
-        """A path that ends in a slash is a package without `__init__.py`, which hides no library."""
+        """A path ending in a slash is a package without `__init__.py`. It hides no library."""
         if not path.endswith("/"):
             return None if _is_ignored(path) else self.open(path)
         library = PurePosixPath(path).name in {*sys.stdlib_module_names, *BASE_PACKAGES}

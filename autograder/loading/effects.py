@@ -3,24 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from .facts import ANY, Call, Facts, Function
+from .facts import ANY, NONE, Call, Facts, Function
 
-MUTATORS = frozenset(
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+MUTATORS = _words(
     "add append appendleft clear difference_update discard extend extendleft fill fit insert "
     "intersection_update itemset move_to_end partial_fit partition pop popitem popleft put "
     "register remove resize reverse rotate setdefault setflags sort subtract "
-    "symmetric_difference_update update __setitem__".split()
+    "symmetric_difference_update update __setitem__"
 )
-_CHANGE_FIRST_ARGUMENT = frozenset(
+_CHANGE_FIRST_ARGUMENT = _words(
     "at copyto delattr fill_diagonal heapify heappop heappush heappushpop heapreplace insort "
-    "insort_left insort_right next place put put_along_axis putmask setattr shuffle".split()
+    "insort_left insort_right next place put put_along_axis putmask setattr shuffle"
 )
 # Any other method of a library's object is taken to change it if its result is thrown away.
-_QUERIES = frozenset(
+_QUERIES = _words(
     "all any argmax argmin astype binomial cache_clear cache_info cdf choice copy count cumsum "
     "describe dot exponential get head hist index info integers items keys max mean min normal "
     "pdf permutation plot pmf ppf predict random reshape round rvs score sf show shuffle "
-    "standard_normal std sum tolist uniform values var".split()
+    "standard_normal std sum tolist uniform values var"
 )
 _SHOW = {"print", "help", "display", "type", "repr"}
 
@@ -30,7 +35,9 @@ class Write:
     """A change to what `name` stands for.
 
     `path` is the chain of the student's functions through which it happens. A `memo` is written
-    by a function that first asks whether it has to.
+    by a function that first asks whether it has to. A `remote` one reaches a name only if
+    it goes to that very object among all that a container holds. A `handed` one is to an
+    argument that the caller chose.
     """
 
     name: str
@@ -38,6 +45,8 @@ class Write:
     rebinds: bool = False
     path: tuple[Function, ...] = ()
     memo: bool = False
+    remote: bool = False
+    handed: bool = False
 
 
 @dataclass
@@ -58,7 +67,7 @@ class Effects:
         self.known = known
         self.called: dict[Function, list[Write]] = {}
 
-    def of(self, facts: Facts, local: frozenset[str] = frozenset()) -> Iterator[Write]:
+    def of(self, facts: Facts, local: frozenset[str] = NONE) -> Iterator[Write]:
         yield from (Write(name, deep) for name, deep in facts.changes.items())
         for call in facts.calls:
             yield from self._call(call, local)
@@ -100,7 +109,7 @@ class Effects:
         if not own or (call.receiver and call.name in MUTATORS):
             yield from self._library(call, local)
         if call.name not in _SHOW:
-            for name in frozenset().union(*call.arguments, *call.keywords.values()) - local:
+            for name in NONE.union(*call.arguments, *call.keywords.values()) - local:
                 for function in known.functions.get(name, []) if name in known.defined else []:
                     yield from self._enter(function, Call(name, None, (), {}))
 
@@ -115,23 +124,26 @@ class Effects:
                 write = replace(write, path=())
             if write.rebinds or write.name not in function.parameters:
                 yield write
+            elif write.name not in passed and function.borrows:
+                yield replace(write, name=call.name, deep=True)
             else:
-                # The function is the same, but the object is the caller's: this is no cache.
                 for name in passed.get(write.name, ()):
-                    path = write.path if name in (call.receiver or ()) else write.path[:1]
-                    yield replace(write, name=name, path=path)
+                    deep = write.deep or name not in call.bare
+                    handed = name not in (call.receiver or ())
+                    yield replace(write, name=name, deep=deep, handed=handed)
 
     def _library(self, call: Call, local: frozenset[str]) -> Iterator[Write]:
         known, changed = self.known, set(call.keywords.get("out", ()))
-        objects = (call.receiver or frozenset()) - (known.imported - local)
+        objects = (call.receiver or NONE) - (known.imported - local)
         if call.name in _CHANGE_FIRST_ARGUMENT and call.arguments:
             changed |= call.arguments[0]
         if call.receiver is None and call.discarded and call.name in known.variables - local:
             changed.add(call.name)
-        yield from (Write(name) for name in changed)
+        yield from (Write(name, name not in call.bare) for name in changed)
         unknown = call.discarded and call.name not in _QUERIES
         if call.name in MUTATORS or unknown or "inplace" in call.keywords:
-            yield from (Write(name, call.deep) for name in objects)
-        if call.name in MUTATORS and call.deep and call.discarded:
+            yield from (Write(name, name not in call.bare) for name in objects)
+        if call.name in MUTATORS and call.discarded:
             # A table inside an imported module.
-            yield from (Write(name, True) for name in (call.receiver or objects) - objects)
+            modules = (call.receiver or objects) - objects - call.bare
+            yield from (Write(name, True) for name in modules)

@@ -1,17 +1,14 @@
-"""What a statement or a function does with names, and which objects an expression may share."""
+"""What a statement or a function does with names."""
 
-import ast
 from dataclasses import dataclass, field
 
+NONE: frozenset[str] = frozenset()
 ANY = "*"
 """Read: a name that is computed at run time. Bound: whatever a star import or `exec` brings."""
 SETTINGS = "<settings>"
 """The interpreter's own state, which every answer depends on."""
 SEED = "<seed>"
 """The seed of `random` and `np.random`."""
-
-_VIEW_METHODS = {"get", "items", "ravel", "reshape", "setdefault", "transpose", "values", "view"}
-_VIEW_FUNCTIONS = {"asarray", "enumerate", "getattr", "iter", "ravel", "reshape", "reversed", "zip"}
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,8 @@ class Call:
     keywords: dict[str | None, frozenset[str]]
     discarded: bool = False
     decorates: bool = False
-    deep: bool = False
+    bare: frozenset[str] = frozenset()
+    """The names that are passed, or receive the call, whole: `x`, as against `x[0]`."""
 
 
 @dataclass(frozen=True)
@@ -72,15 +70,18 @@ class Facts:
     declared_global: set[str] = field(default_factory=set)
     declared_nonlocal: set[str] = field(default_factory=set)
     returns: bool = False
+    """Whether it gives a value, other than `self`; `returned` are the views of what it gives."""
+    returned: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """A function's own names, and what its body does."""
+    """A function's own names, and what its body does. It `borrows` a global as a default."""
 
     parameters: tuple[str, ...]
     local: frozenset[str]
     body: Facts
+    borrows: bool = False
 
     def outside(self, names: frozenset[str] | set[str]) -> set[str]:
         """The parameters and outer names whose objects `names` may stand for in the body."""
@@ -92,40 +93,3 @@ class Function:
                     queue += link.views - found
                     found |= link.views
         return {name for name in found if name in self.parameters or name not in self.local}
-
-
-def views(node: ast.AST) -> frozenset[str]:
-    """The names whose objects the value of `node` may be, or be a part of."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred | ast.NamedExpr):
-        node = node.value
-    if isinstance(node, ast.Name):
-        return frozenset([node.id])
-    parts: list[ast.expr] = []
-    if isinstance(node, ast.IfExp):
-        parts = [node.body, node.orelse]
-    elif isinstance(node, ast.BoolOp):
-        parts = node.values
-    elif isinstance(node, ast.Call):
-        if isinstance(node.func, ast.Attribute) and node.func.attr in _VIEW_METHODS:
-            parts = [node.func.value]
-        if last_name(node.func) in _VIEW_FUNCTIONS:
-            parts = parts + node.args
-    return frozenset().union(*map(views, parts))
-
-
-def holds(node: ast.AST) -> frozenset[str]:
-    """The names whose objects the value of `node` may keep a reference to."""
-    if isinstance(node, ast.List | ast.Tuple | ast.Set):
-        parts = node.elts
-    elif isinstance(node, ast.Dict):
-        parts = node.values
-    elif isinstance(node, ast.Call):
-        parts = [*node.args, *(keyword.value for keyword in node.keywords)]
-    else:
-        return views(node)
-    return views(node).union(*map(holds, parts))
-
-
-def last_name(node: ast.AST) -> str:
-    """`c` of `a.b.c`; empty for what is neither a name nor an attribute."""
-    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")

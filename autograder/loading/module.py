@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from .effects import MUTATORS, Callables, Effects, Write
-from .facts import ANY, Facts, Function, Import, Link
+from .facts import ANY, NONE, Facts, Function, Import, Link
 from .parsing import Block
 from .scopes import analyse
+from .sharing import Sharing
 
 
 @dataclass(eq=False)
@@ -39,13 +40,13 @@ class Module:
         self._later: dict[str, set[str]] = defaultdict(set)
 
     def load(self, blocks: list[Block], answers: list[str]) -> None:
-        annotations = True
+        sharing = Sharing()
         for block in blocks:
             if block.node is None:
                 facts = Facts(binds=set(block.meant), sure=set(block.meant))
             else:
-                facts = analyse(block.node, annotations)
-            annotations &= Import("__future__", "annotations", "annotations") not in facts.imports
+                facts = analyse(block.node, sharing)
+            sharing.functions.update(f for f in facts.functions if f[0] not in answers)
             if not _replaces_answer_by_its_value(block, facts, answers):
                 self.steps.append(Step(len(self.steps), block, facts))
         unguarded = {n for s in self.steps if not s.block.guarded for n in s.facts.binds}
@@ -65,7 +66,6 @@ class Module:
         if any(call.name != "__init_subclass__" for call in facts.calls) or not facts.functions:
             runs_own = not isinstance(step.block.node, ast.FunctionDef | ast.ClassDef)
             step.needs |= self._reached(carried if runs_own else carried - facts.later)
-            step.needs -= facts.sure - facts.reads - set(self.binders)
         effects = Effects(self.known)
         try:
             writes = list(effects.of(facts))
@@ -73,8 +73,13 @@ class Module:
             writes = [Write(name, deep=True) for name in step.needs]
         step.called = set(effects.called)
         for write in writes:
+            near = self._affected(replace(write, deep=False))
             for name in self._affected(write) - shielded:
-                step.writes.setdefault(name, []).append(write)
+                step.writes.setdefault(name, []).append(replace(write, remote=name not in near))
+            if write.path:
+                # The function may have stored one of its arguments there.
+                for name in NONE.union(*(call.bare for call in facts.calls)):
+                    self._has[write.name] |= self._is[name]
         for name in bound:
             self.binders[name].append(step)
         for name in bound | step.writes.keys():
@@ -102,10 +107,10 @@ class Module:
     def _bind(self, step: Step, bound: set[str]) -> None:
         facts, known = step.facts, self.known
         links = facts.links + [
-            Link(name, frozenset(), frozenset().union(*call.arguments))
+            Link(name, NONE, NONE.union(*call.arguments[-1:]))
             for call in facts.calls
             if call.name in MUTATORS
-            for name in (call.receiver or frozenset()) - known.imported
+            for name in (call.receiver or NONE) - known.imported
         ]
         before = {
             name: (self._is[name], self._has[name], known.functions.get(name, []))

@@ -14,7 +14,7 @@ from .recovery import blocks
 _DEFINES = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.M)
 _ASSIGNS = re.compile(r"(\w+(?: *, *\w+)*) *(?::[^=\n]+)?=(?!=) *(\w*)")
 _LEADING_INDENT = re.compile(r"(?:[ \t]*\n)*([ \t]+)[^\s#]")
-_MAIN_TESTS = ("__name__ == '__main__'", "'__main__' == __name__")
+_MAIN_TEST = {"__name__", "__main__"}
 
 
 @dataclass(frozen=True)
@@ -102,13 +102,10 @@ def _statements(
 
 
 def _is_main_test(test: ast.expr) -> bool:
-    return (
-        isinstance(test, ast.Compare)
-        and all(isinstance(n, ast.Name | ast.Constant) for n in (test.left, *test.comparators))
-        and any(isinstance(n, ast.Name) for n in (test.left, *test.comparators))
-        and any(getattr(n, "value", None) == "__main__" for n in (test.left, *test.comparators))
-        and ast.unparse(test) in _MAIN_TESTS
-    )
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq):
+        return False
+    sides = (test.left, *test.comparators)
+    return {getattr(side, "id", getattr(side, "value", None)) for side in sides} == _MAIN_TEST
 
 
 def _pieces(node: ast.stmt, lines: list[str]) -> Iterator[tuple[ast.stmt, int, str]]:

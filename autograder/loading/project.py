@@ -3,7 +3,6 @@
 import ast
 import posixpath
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from .facts import ANY, Import
 from .module import Module, Step
@@ -75,20 +74,18 @@ class Project:
         slices[self.main].add(name)
         size = -1
         while size != (size := sum(len(part.steps) + 1 for part in slices.values())):
-            for module, part in list(slices.items()):
-                for helper, wanted in self._imported(module, part.steps, name, imports):
+            for part in list(slices.values()):
+                for helper, wanted in self._imported(part, imports):
                     if helper not in slices:
                         slices[helper] = Slice(helper, self.answers, name)
                     slices[helper].add(*wanted)
         return {m: sorted(part.steps, key=lambda step: step.index) for m, part in slices.items()}
 
-    def _imported(
-        self, module: Module, steps: set[Step], goal: str, imports: set[str]
-    ) -> Iterator[tuple[Module, set[str]]]:
-        """The helper modules that `steps` import, each with the names that they want of it."""
-        uses = {(goal, ANY)}.union(*(step.facts.uses for step in steps))
-        used = {name for name, _ in uses}
-        for step in sorted(steps, key=lambda step: step.index):
+    def _imported(self, part: Slice, imports: set[str]) -> Iterator[tuple[Module, set[str]]]:
+        """The helper modules that a slice imports, each with the names that it wants of it."""
+        module, used = part.module, part.names()
+        uses = set().union(*(step.facts.uses for step in part.steps))
+        for step in sorted(part.steps, key=lambda step: step.index):
             for entry in step.facts.imports:
                 dotted = self._absolute(module, entry)
                 member = entry.member if entry.member != ANY else None
@@ -100,14 +97,14 @@ class Project:
                 yield from ((helper, set()) for helper in chain if helper)
                 if entry.member == ANY and chain[-1]:
                     # It passes on the names that it imports with a star itself.
-                    yield chain[-1], used - module.binders.keys() - {ANY}
+                    yield chain[-1], {n for n in used - {ANY} if not module.binders.get(n)}
                 elif whole := chain[-1]:
                     wanted = {attribute for name, attribute in uses if name == entry.name}
                     everything = ANY in wanted or not wanted or len(parts) > 1
                     yield whole, set(whole.public_names()) if everything else wanted
                 elif member and (owner := chain[-2]):
                     explicit = ANY not in step.facts.binds or entry.name in used
-                    yield owner, {member} if explicit or module is not self.main else set()
+                    yield owner, {member} if explicit else set()
 
     def _absolute(self, module: Module, entry: Import) -> str:
         if not entry.level:
@@ -116,7 +113,7 @@ class Project:
         return ".".join(filter(None, [*parts[: -entry.level], entry.module]))
 
     def _find(self, module: Module, entry: Import) -> Module | None:
-        return self._module(self._absolute(module, replace(entry, member=None)))
+        return self._module(self._absolute(module, entry))
 
     def _module(self, name: str) -> Module | None:
         if name not in self._modules:

@@ -25,6 +25,10 @@ class Slice:
         self._at_call = self._functions_behind(goal)
         self._seen: set[tuple[str, Step | None]] = set()
 
+    def names(self) -> set[str]:
+        """The names looked up so far."""
+        return {name for name, _ in self._seen}
+
     def add(self, *names: str) -> None:
         """Add what `names` need once the whole module has run."""
         queue: list[tuple[str, Step | None]] = [(name, None) for name in (SETTINGS, *names)]
@@ -43,7 +47,7 @@ class Slice:
                     queue += [(other, None) for other in step.facts.later]
 
     def _sources(self, name: str, reader: Step | None) -> Iterator[Step]:
-        """The statements that make `name` what `reader` sees; with no reader, what an answer does."""
+        """The statements that give `name` the value that `reader` sees, or else an answer."""
         module = self.module
         at = reader.index if reader else len(module.steps)
         binders = module.binders.get(name, [])
@@ -59,7 +63,7 @@ class Slice:
                 # A change above the first binding is in a moved cell, and is retried after it.
                 if name in step.facts.sure and step is not binders[0]:
                     break
-            elif any(self._counts(write, reader) for write in step.writes[name]):
+            elif any(self._counts(write, step, reader) for write in step.writes[name]):
                 yield step
         stars = [step for step in module.binders.get(ANY, []) if step.index < at]
         stars += [step for step in module.writers.get(ANY, []) if ANY in step.writes]
@@ -79,29 +83,22 @@ class Slice:
             return False
         return name in _BUILTINS or self.module.binders[name][0] is not step
 
-    def _counts(self, write: Write, reader: Step | None) -> bool:
+    def _counts(self, write: Write, step: Step, reader: Step | None) -> bool:
         """Whether a write is set-up, rather than a trace left by trying a function out."""
+        if write.remote and step.called & self._graded:
+            return False
         if not write.path:
             return True
-        if reader:
-            return not (write.memo and write.path[-1] in reader.called)
-        if self._graded.intersection(write.path):
+        if reader is None and self._graded.intersection(write.path):
             return False
-        if write.rebinds and not self.module.binders.get(write.name):
+        if write.handed or (write.rebinds and not self.module.binders.get(write.name)):
             return True
-        repeated = [function for function in write.path if function in self._at_call]
-        if not repeated or write.name not in self._state_of(write.path[-1]):
+        # A function that is run for its value, and will run again, keeps a cache or a log.
+        again = reader.called if reader else self._at_call
+        function = next((function for function in write.path if function in again), None)
+        if not function or not function.body.returns:
             return True
-        return not (write.memo or repeated[0].body.returns)
-
-    def _state_of(self, function: Function) -> set[str]:
-        """What a function writes of its own accord, as against an argument that it is handed."""
-        body = function.body
-        touched = {name for call in body.calls for name in call.receiver or ()}
-        names = function.outside(touched | body.changes.keys() | body.declared_global)
-        if "self" in names:
-            return set(self.module.binders)
-        return names - set(function.parameters)
+        return not write.memo and (reader is not None or "self" in function.parameters)
 
     def _functions_behind(self, goal: str) -> set[Function]:
         """The functions that a call of the answer may run."""

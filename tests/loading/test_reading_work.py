@@ -1,0 +1,142 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from plans import code, notebook, plan, value
+
+ANSWER = "def f():\n    return 'é€'\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        ANSWER.encode("utf-8-sig"),
+        ANSWER.replace("\n", "\r\n").encode(),
+        ANSWER.replace("\n", "\r").encode(),
+        ANSWER.encode("utf-16"),
+        ANSWER.encode("utf-16-be"),
+        ANSWER.encode("cp1252"),
+        ANSWER.encode() + b"\0" * 100,
+        ("#!python\n# coding: iso8859-15\n" + ANSWER).encode("iso8859-15"),
+        ("# coding: nonsense\n" + ANSWER).encode("cp1252"),
+        notebook(ANSWER),
+        notebook(ANSWER).decode().encode("utf-16"),
+        notebook("  " + ANSWER.replace("\n", "\n  ")),
+        json.dumps({"worksheets": [{"cells": [{"cell_type": "code", "input": ANSWER}]}]}).encode(),
+    ],
+)
+@pytest.mark.parametrize("path", ["hw.py", "Übung (1).ipynb"])
+def test_however_it_was_saved(path, data):
+    made = plan({path: data})
+    assert (made["file"], made["notes"]) == (path, [])
+    assert value(made["programs"]["f"]) == "é€"
+
+
+def test_magics_are_dropped_and_code_that_looks_like_them_is_not():
+    made = plan({
+        "hw.ipynb": notebook(
+            "md:def f(): pass",
+            "%matplotlib inline\n!echo it's (\npip install x\nnp.sum?\nlisting = !ls\n!a \\\n b",
+            "%%bash\nA=(",
+            "%time A = (7\n% 4)\nB = 8 \\\n% 5\nC = '''\n!kept\n'''\nif A:\n    %cd ..",
+            "# timed\n%%time\nD = %time 1\ndef f():\n    !ls\n    return A, B, C, D, tools.E",
+            "%%writefile tools.py\nE = 1",
+            "%%writefile -a tools.py\nE += 1",
+            "import tools",
+        )
+    })  # fmt: skip
+    program = made["programs"]["f"]
+    assert made["notes"] == []
+    assert value(program) == (3, 3, "\n!kept\n", 1, 2)
+    assert [(s["cell"], s["line"]) for s in program["statements"]][-3:] == [(5, 3), (5, 4), (8, 1)]
+
+
+@pytest.mark.parametrize(
+    ("broken", "line"),
+    [
+        ("def g(:\n    pass", 1),
+        ("def g()\n    pass", 1),
+        ("@cache\n\ndef g():\n    return (1 +", 4),
+        ("def g():\n    return 'open", 2),
+        ('def g():\n    """open\n    return 1', 2),
+        ("def g():\n    x = 1\n      y = 2", 3),
+        ("def g():\n    x = 1\nreturn x", 3),
+        ("def g():\n    break", 2),
+        ("def g(a, a): pass", 1),
+        ('def g():\n    s = """\nK = 0\n"""\n    return s +', 5),
+        ("g = lambda: [1,", 1),
+        ("def g(): return " + "(" * 500, 1),
+    ],
+)
+def test_a_syntax_error_costs_only_its_block(broken, line):
+    after = '\nL = [\n2,\n]\ndef f():\n    """Doc."""\n    return K + L[0]\n'
+    made = plan("K = 1\n" + broken + after)
+    assert value(made["programs"]["f"]) == 3
+    assert made["programs"]["g"]["broken"]["line"] == line + 1
+    assert made["notes"] == []
+
+
+def test_a_broken_helper_costs_the_answers_that_use_it():
+    cells = "md:", "def f(): return 1", "K = 1\ndef helper(:\n  pass", "def g(): return helper()"
+    programs = plan({"hw.ipynb": notebook(*cells)})["programs"]
+    error = programs["g"]["broken"]
+    assert (error["cell"], error["line"], error["text"]) == (3, 2, "def helper(:")
+    assert value(programs["f"]) == 1
+
+
+@pytest.mark.parametrize("broken", ["def f(:", "print(f(", "f = f(1", "print 'a'"])
+def test_a_syntax_error_that_no_answer_needs_is_a_note(broken):
+    made = plan(f"\n{broken}\ndef f(): return 1")
+    assert value(made["programs"]["f"]) == 1
+    assert "hw.py, line 2" in made["notes"][0]
+
+
+FRAGMENTS = [
+    *"()[]{}:=,@%!?#\\\n\n\n\t\f\0 ;*.'\"é\r",
+    *("def f", "class g", "f", "g", "    ", "'''", '"""', "lambda", "import ", "from ", "hw", "1"),
+    *("if __name__ == '__main__':", "else:", "return ", "%%time", "%time ", "global ", "tools"),
+]
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
+documents = st.recursive(
+    st.none() | st.integers() | texts | st.just("code"),
+    lambda inner: (
+        st.lists(inner)
+        | st.dictionaries(st.sampled_from(["cells", "worksheets", "cell_type", "source"]), inner)
+    ),
+    max_leaves=8,
+)
+contents = st.one_of(
+    st.binary(),
+    texts.map(str.encode),
+    texts.map(lambda text: f"def f(): return g\n{text}\nfrom tools import *".encode()),
+    st.lists(texts, max_size=3).map(lambda cells: notebook(*cells, "f = g")),
+    documents.map(lambda document: json.dumps(document).encode()),
+)
+
+
+@given(st.dictionaries(st.sampled_from(["hw.py", "hw.ipynb", "tools.py"]), contents, min_size=1))
+def test_any_bytes_give_a_plan_whose_statements_compile(files):
+    made = plan(files)
+    assert json.loads(json.dumps(made)) == made
+    assert bool(made["reason"]) == (made["status"] != "graded")
+    for program in made["programs"].values():
+        for statement in program["statements"]:
+            compile(statement["source"], "", "exec")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = " + "-" * 20_000 + "1",
+        "x = " + "[" * 20_000,
+        "x = a" + ".b()" * 5_000,
+        "(\n" * 500,
+        "a " * 20_000,
+        "x = '\\ud800' + 1" + "0" * 5_000,
+        "".join(f"def h{n}(): h{n + 1}()\n" for n in range(600)) + "h0()",
+    ],
+    ids=range(7),
+)
+def test_monstrous_leftovers_cost_nothing(text):
+    assert code(plan(text + "\ndef f(): return 1")["programs"]["f"]) == "def f(): return 1"
