@@ -118,7 +118,7 @@ class Effects:
         if function.parameters[:1] in (("self",), ("cls",)):
             made = {call.name} if function.parameters[0] == "cls" else ()
             arguments = (call.receiver or frozenset(made), *arguments)
-        passed = {**dict(zip(function.parameters, arguments, strict=False)), **call.keywords}
+        passed = call.keywords | dict(zip(function.parameters, arguments, strict=False))
         for write in self.inside(function):
             if call.decorates:
                 write = replace(write, path=())

@@ -85,7 +85,7 @@ class _Scope(Recorder):
             self.facts.calls += [Call(root, None, (), {}) for root in self.sharing.views(func)]
             return
         keywords = {keyword.arg: self.sharing.views(keyword.value) for keyword in node.keywords}
-        receiver = owner and self.sharing.views(owner)
+        receiver = self.sharing.views(owner) if owner else None
         passed = (owner, *node.args, *(keyword.value for keyword in node.keywords))
         bare = frozenset(part.id for part in passed if isinstance(part, ast.Name))
         arguments = tuple(map(self.sharing.views, node.args))
