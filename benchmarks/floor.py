@@ -1,0 +1,86 @@
+"""Print the CPU seconds of one grading of an assignment's model answer: the floor's, then ours.
+
+The floor runs the same collected tests, with the same caches, on the same answer, in this one
+process: no loader, fork, sandbox, copy or proxy. Both sides are warm.
+"""
+
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+
+from autograder.checks import Budget
+from autograder.course import Assignment, find_course
+from autograder.runner.job import Work
+from autograder.runner.plugin import Sitting
+from autograder.runner.suite import Suite, with_suite
+from autograder.runner.worker import Worker
+from autograder.sandbox.isolation import Isolation
+
+RUNS = 20
+
+
+class Direct:
+    """An answer, or a closure that it returned, with the proxy's two batch methods."""
+
+    def __init__(self, function):
+        self.function, self.__name__ = function, function.__name__
+
+    def __call__(self, *args, **keywords):
+        value = self.function(*args, **keywords)
+        return Direct(value) if callable(value) else value
+
+    def map(self, cases):
+        return [self(*case) for case in cases]
+
+    def repeat(self, times, *args):
+        return [self(*args) for _ in range(times)]
+
+
+def floor(assignment: Assignment) -> float:
+    bundle, caches, times = assignment.bundle(b"benchmark"), defaultdict(dict), []
+
+    def grade(suite: Suite) -> None:
+        for _ in range(1 + RUNS):
+            times.append(time.process_time())
+            answers, budget = {"__name__": "answers"}, Budget()
+            exec(assignment.source, answers)
+            for info in suite.tests:
+                transcript = SimpleNamespace(last_call=str)
+                session = SimpleNamespace(
+                    answer=Direct(answers[info.exercise]), transcript=transcript
+                )
+                key = bundle.key if info.hidden else b""
+                suite.run(Sitting(info, session, key, budget, caches[info.id]))
+        times.append(time.process_time())
+
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in bundle.tests.items():
+            Path(folder, name).write_bytes(content)
+        with_suite(Path(folder), bundle.spec, bundle.key, grade)
+    return (times[-1] - times[1]) / RUNS
+
+
+def ours(assignment: Assignment) -> float:
+    def spent() -> float:
+        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        return sum(sum(member.cpu_times()[:4]) for member in family)
+
+    times = []
+    with Worker(assignment.bundle(b"benchmark"), Isolation()) as worker:
+        for number in range(1 + RUNS):
+            work = Work({assignment.script: f"{assignment.source}\n# {number}\n".encode()})
+            assert worker.grade(work).result.score == assignment.spec.points
+            if number in (0, RUNS):
+                times.append(spent())
+    return (times[1] - times[0]) / RUNS
+
+
+if __name__ == "__main__":
+    chosen = find_course(None).assignment(sys.argv[1])
+    confined = ours(chosen)
+    print(floor(chosen), confined)

@@ -1,0 +1,53 @@
+"""Measure a command: the CPU time of all of its processes, its wall time and its peak memory."""
+
+import contextlib
+import ctypes
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+_SET_CHILD_SUBREAPER = 36
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu: float
+    wall: float
+    peak_mb: float
+
+
+def measure(*command: object, cwd: Path | None = None, memory: bool = False) -> Cost:
+    """Run a command of this environment. Memory is the largest sum of proportional set sizes."""
+    # Orphans come to this process, so that their time is counted too.
+    ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    tools = Path(sys.executable).parent
+    environment = {**os.environ, "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
+    before, started, peak = _children_cpu(), time.perf_counter(), 0
+    with tempfile.TemporaryFile() as log:
+        words = list(map(str, command))
+        process = subprocess.Popen(words, cwd=cwd, env=environment, stdout=log, stderr=log)
+        while memory and process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = psutil.Process().children(recursive=True)
+                peak = max(peak, sum(member.memory_full_info().pss for member in family))
+            time.sleep(0.25)
+        if process.wait():
+            log.seek(0)
+            raise SystemExit(f"{' '.join(words)} failed:\n{log.read().decode()[-3000:]}")
+    wall = time.perf_counter() - started
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
+    return Cost(_children_cpu() - before, wall, peak / 2**20)
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

@@ -1,0 +1,115 @@
+"""`make bench`: ltgrade against nbgrader, otter and its own floor, in one run. Prints Markdown.
+
+Name some of the parts (peers, scale, course, start, floors) to run those alone.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import peers as small
+from meter import Cost, measure
+
+from autograder.authoring.handout import handout_zip
+from autograder.course import find_course
+from autograder.demo.homework import files_of
+from autograder.demo.people import CLASS
+from autograder.sandbox.launch import REPEATABLE
+
+SAMPLE, SIZE = 12, 300
+Rows = Iterator[tuple[str, str, str]]
+
+
+def grade_small(work: Path, out: Path, jobs: int, memory: bool = False) -> Cost:
+    options = ["--course", small.COURSE, "--out", out, "--jobs", jobs, "--no-pages"]
+    return measure("ltgrade", "grade", "small", work, *options, memory=memory)
+
+
+def peers(root: Path) -> Rows:
+    ours = grade_small(small.write_class(root, SIZE), root / "out", 2).cpu / SIZE
+    scores = small.read_scores(root / "out" / "small" / "grades.csv")
+    nbgrader, its_scores = small.run_nbgrader(root / "nbgrader", SAMPLE)
+    otter, otters_scores = small.run_otter(root / "otter", SAMPLE)
+    if not its_scores == otters_scores == {name: scores[name] for name in sorted(scores)[:SAMPLE]}:
+        raise SystemExit(f"The scores disagree: {its_scores} {otters_scores}")
+    for name, cpu, target in (("nbgrader", nbgrader.cpu, 30), ("otter", otter, 60)):
+        found = f"**{cpu / SAMPLE / ours:.0f}x** less: {ours * 1000:.1f} ms against {cpu / SAMPLE:.2f} s"
+        yield f"Small assignment, CPU a submission, against {name}", f"{target}x less", found
+
+
+def scale(root: Path) -> Rows:
+    work, more = small.write_class(root / "a", SIZE), small.write_class(root / "b", 10 * SIZE)
+    few, many = (
+        grade_small(w, root / f"out{i}", 2, memory=True) for i, w in enumerate([work, more])
+    )
+    yield "3,000 submissions against 300: time", "at most 11x", f"{many.wall / few.wall:.1f}x"
+    found = f"{many.peak_mb / few.peak_mb:.2f}x, {many.peak_mb:.0f} MB"
+    yield "3,000 submissions against 300: peak memory", "at most 1.3x, under 1 GB", found
+
+
+def course(root: Path) -> Rows:
+    """300 students of `concentration`: the demo's over and over, less the endless loop."""
+    assignment, work = find_course(None).assignment("concentration"), root / "work"
+    people = [p for p in CLASS if p.form in ("py", "ipynb") and p.name != "Tess Wren"]
+    work.mkdir()
+    for number in range(SIZE):
+        for name, content in files_of(assignment, people[number % len(people)]).items():
+            distinct = content.replace(b"# Concentration", b"# %d Concentration" % number)
+            (work / f"{number}-{name}").write_bytes(distinct)
+
+    def grade(out: str, *options: object) -> Cost:
+        return measure("ltgrade", "grade", "concentration", work, "--out", root / out, *options)
+
+    one, two = grade("one", "--jobs", 1), grade("two", "--jobs", 2)
+    found = f"{one.wall / two.wall:.2f}x: {two.wall:.1f} s against {one.wall:.1f} s"
+    yield "Two workers against one", "at least 1.8x", found
+    again = grade("two", "--jobs", 2)
+    found = f"{two.wall / again.wall:.0f}x: {again.wall:.2f} s"
+    yield "Rerun of 300 with nothing changed", "at least 20x faster", found
+    grade("bare", "--no-pages")
+    pages = -grade("bare", "--no-pages").cpu + grade("bare").cpu
+    yield "Feedback pages, CPU a student", "at most 50 ms", f"{pages / SIZE * 1000:.1f} ms"
+
+
+def start(root: Path) -> Rows:
+    def best(*command: object, cwd: Path = root) -> float:
+        return min(measure(*command, cwd=cwd).wall for _ in range(5))
+
+    ours, theirs = best("ltgrade", "--help"), best("nbgrader", "--help")
+    found = f"{theirs / ours:.1f}x: {ours:.2f} s against {theirs:.2f} s"
+    yield "`ltgrade --help` against `nbgrader --help`", "10x faster", found
+    notebook = next(small.write_class(root, 1).glob("*/small/small.ipynb"))
+    theirs = best("nbgrader", "validate", notebook)
+    for assignment in (small.SMALL, find_course(None).assignment("concentration")):
+        name = assignment.spec.name
+        (root / "handout.zip").write_bytes(handout_zip(assignment, solved=True))
+        zipfile.ZipFile(root / "handout.zip").extractall(root)
+        ours = best("python", "lt.py", "check", cwd=root / f"{name}-solutions")
+        found = f"{theirs / ours:.1f}x: {ours:.2f} s against {theirs:.2f} s"
+        yield (
+            f"`lt.py check` on `{name}`, against `nbgrader validate` on `small`",
+            "3x faster",
+            found,
+        )
+
+
+def floors(root: Path) -> Rows:
+    for name in find_course(None).names():
+        command = [sys.executable, Path(__file__).with_name("floor.py"), name]
+        output = subprocess.check_output(command, env={**os.environ, **REPEATABLE})
+        floor, ours = (1000 * float(word) for word in output.split())
+        found = f"{ours / floor:.2f}x: {ours:.0f} ms against {floor:.0f} ms"
+        yield f"`{name}` against its floor", "at most 1.5x", found
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (peers, scale, course, start, floors)}
+    print("| Measure | Target | Measured |\n|---|---|---|")
+    for part in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            for row in parts[part](Path(scratch)):
+                print(f"| {' | '.join(row)} |", flush=True)
