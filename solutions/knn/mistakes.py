@@ -1,0 +1,236 @@
+"""Wrong answers. A student whose answer behaves like one of them reads its docstring."""
+
+import math
+
+import knn as model
+import numpy as np
+
+
+def _distances(X_train, X_test, norm=2):
+    return np.linalg.norm(X_test[:, None] - X_train, norm, axis=2)
+
+
+def _ranked(X_train, y_train, X_test, norm=2):
+    return y_train[np.argsort(_distances(X_train, X_test, norm), axis=1)]
+
+
+def _vote(rows):
+    return np.array([np.bincount(row).argmax() for row in rows])
+
+
+def knn_regress__one_too_many(X_train, y_train, X_test, k):
+    """You average k + 1 outputs. Check where your slice or loop stops."""
+    return model.knn_regress(X_train, y_train, X_test, k + 1)
+
+
+def knn_regress__skips_nearest(X_train, y_train, X_test, k):
+    """You leave out the nearest training point. It counts, even at distance 0."""
+    ranked = _ranked(X_train, y_train, X_test)
+    return ranked[:, 1 : k + 1].mean(axis=1)
+
+
+def knn_regress__manhattan(X_train, y_train, X_test, k):
+    """You add up absolute differences. That is the Euclidean distance only when d = 1."""
+    return _ranked(X_train, y_train, X_test, 1)[:, :k].mean(axis=1)
+
+
+def knn_regress__farthest(X_train, y_train, X_test, k):
+    """You use the k farthest points. Check the direction of your sort."""
+    return _ranked(X_train, y_train, X_test)[:, -k:].mean(axis=1)
+
+
+def knn_regress__median(X_train, y_train, X_test, k):
+    """You take the neighbours' median, which suits the absolute loss, not the square loss."""
+    return np.median(_ranked(X_train, y_train, X_test)[:, :k], axis=1)
+
+
+def knn_regress__integer_result(X_train, y_train, X_test, k):
+    """With integer outputs your predictions lose their fractions. Check your result's dtype."""
+    return model.knn_regress(X_train, y_train, X_test, k).astype(y_train.dtype)
+
+
+def knn_classify__rounded_mean(X_train, y_train, X_test, k):
+    """You average the labels. They are names: votes for 0 and for 2 are not votes for 1."""
+    return np.rint(model.knn_regress(X_train, y_train, X_test, k)).astype(int)
+
+
+def knn_classify__two_classes(X_train, y_train, X_test, k):
+    """You only ever predict 0 or 1. There may be any number of classes."""
+    return (model.knn_regress(X_train, y_train, X_test, k) > 0.5).astype(int)
+
+
+def knn_classify__position_for_label(X_train, y_train, X_test, k):
+    """You return the winner's position in a list of classes. It need not equal the label."""
+    return np.searchsorted(np.unique(y_train), model.knn_classify(X_train, y_train, X_test, k))
+
+
+def knn_classify__one_too_many(X_train, y_train, X_test, k):
+    """You let k + 1 neighbours vote. Check where your slice or loop stops."""
+    return model.knn_classify(X_train, y_train, X_test, k + 1)
+
+
+def knn_classify__manhattan(X_train, y_train, X_test, k):
+    """You add up absolute differences. That is the Euclidean distance only when d = 1."""
+    return _vote(_ranked(X_train, y_train, X_test, 1)[:, :k])
+
+
+def knn_classify__ignores_k(X_train, y_train, X_test, k):
+    """You always return the nearest point's label. All k neighbours have a vote."""
+    return model.knn_classify(X_train, y_train, X_test, 1)
+
+
+def _cell_means(train_cells, y_train, test_cells, empty):
+    together = (test_cells[:, None] == train_cells).all(axis=2)
+    return np.array([y_train[row].mean() if row.any() else empty for row in together])
+
+
+def partition_regress__empty_is_zero(X_train, y_train, X_test, bins):
+    """You predict 0 in an empty cell. Read again what the estimate is there."""
+    train, test = (np.minimum(np.floor(X * bins), bins - 1) for X in (X_train, X_test))
+    return _cell_means(train, y_train, test, 0.0)
+
+
+def partition_regress__one_has_own_cell(X_train, y_train, X_test, bins):
+    """A coordinate equal to 1 lands in a cell of its own. It belongs to the last interval."""
+    return _cell_means(np.floor(X_train * bins), y_train, np.floor(X_test * bins), y_train.mean())
+
+
+def partition_regress__first_axis_only(X_train, y_train, X_test, bins):
+    """Your cells depend on the first coordinate alone. Every axis is cut."""
+    return model.partition_regress(X_train[:, :1], y_train, X_test[:, :1], bins)
+
+
+def nadaraya_watson__underflow(X_train, y_train, X_test, h):
+    """Far from the data all your weights round to 0. Only their ratios matter: rescale them."""
+    weights = np.exp(-(_distances(X_train, X_test) ** 2) / (2 * h**2))
+    return weights @ y_train / weights.sum(axis=1)
+
+
+def nadaraya_watson__missing_half(X_train, y_train, X_test, h):
+    """Your kernel is too narrow by a constant factor. Check the denominator in the exponent."""
+    return model.nadaraya_watson(X_train, y_train, X_test, h / math.sqrt(2))
+
+
+def nadaraya_watson__bandwidth_not_squared(X_train, y_train, X_test, h):
+    """You use h as a variance. It is a length, so it needs the same power as the distance."""
+    return model.nadaraya_watson(X_train, y_train, X_test, math.sqrt(h))
+
+
+def error_curves__swapped(predict, X_train, y_train, X_test, y_test, ks):
+    """Your two curves are in the wrong order."""
+    return model.error_curves(predict, X_train, y_train, X_test, y_test, ks)[::-1]
+
+
+def error_curves__sums(predict, X_train, y_train, X_test, y_test, ks):
+    """You add up the squared errors, so sets of different sizes cannot be compared."""
+    training, test = model.error_curves(predict, X_train, y_train, X_test, y_test, ks)
+    return training * len(y_train), test * len(y_test)
+
+
+def error_curves__root(predict, X_train, y_train, X_test, y_test, ks):
+    """You take a square root. The risk for the square loss has none."""
+    return np.sqrt(model.error_curves(predict, X_train, y_train, X_test, y_test, ks))
+
+
+def _fold_errors(predict, X, y, ks, parts):
+    def error(k, held):
+        guess = predict(np.delete(X, held, axis=0), np.delete(y, held), X[held], k)
+        return np.mean((y[held] - guess) ** 2)
+
+    return np.array([[error(k, held) for held in parts] for k in ks])
+
+
+def choose_k__position_for_k(predict, X, y, ks, folds):
+    """You return the position of the best k in the list, not that k."""
+    _, scores = model.choose_k(predict, X, y, ks, folds)
+    return np.argmin(scores), scores
+
+
+def choose_k__leak(predict, X, y, ks, folds):
+    """The held-out fold is still in your training set, so your scores are training errors."""
+    return model.choose_k(lambda _X, _y, at, k: predict(X, y, at, k), X, y, ks, folds)
+
+
+def choose_k__blocks(predict, X, y, ks, folds):
+    """Your folds are blocks of consecutive rows. Here the rows are dealt out in turn."""
+    parts = np.array_split(np.arange(len(y)), folds)
+    scores = _fold_errors(predict, X, y, ks, parts).mean(axis=1)
+    return ks[np.argmin(scores)], scores
+
+
+def choose_k__pooled(predict, X, y, ks, folds):
+    """You average over all the points at once. Here each fold counts equally, whatever its size."""
+    parts = [np.arange(j, len(y), folds) for j in range(folds)]
+    scores = _fold_errors(predict, X, y, ks, parts) @ [len(part) / len(y) for part in parts]
+    return ks[np.argmin(scores)], scores
+
+
+def limit_risk__bayes_risk(probabilities, eta, k):
+    """This is the Bayes risk. A vote of k noisy labels sometimes picks the less likely class."""
+    return probabilities @ np.minimum(eta, 1 - eta)
+
+
+def limit_risk__ignores_k(probabilities, eta, k):
+    """You return the limit for 1-NN whatever k is. A larger vote is more reliable."""
+    return model.limit_risk(probabilities, eta, 1)
+
+
+def limit_risk__equal_regions(probabilities, eta, k):
+    """You treat the regions as equally likely. Each has its own probability."""
+    return model.limit_risk(np.full(len(eta), 1 / len(eta)), eta, k)
+
+
+def excess_risks__truncated_k(predict, target, sigma, n, d, m, reps, rng):
+    """You round k down. It should be the nearest integer."""
+    k = int(n ** (2 / (2 + d)))
+    return model.excess_risks(
+        lambda X, y, at, _: predict(X, y, at, k), target, sigma, n, d, m, reps, rng
+    )
+
+
+def excess_risks__noisy_test_outputs(predict, target, sigma, n, d, m, reps, rng):
+    """You compare with noisy outputs, which measures the risk. The excess risk leaves that out."""
+
+    def noisy(X, y, at, k):
+        return rng.normal(predict(X, y, at, k), sigma)
+
+    return model.excess_risks(noisy, target, sigma, n, d, m, reps, rng)
+
+
+def excess_risks__variance_for_sigma(predict, target, sigma, n, d, m, reps, rng):
+    """Your noise has the wrong size. numpy asks for a standard deviation, not a variance."""
+    return model.excess_risks(predict, target, sigma**2, n, d, m, reps, rng)
+
+
+def excess_risks__one_training_set(predict, target, sigma, n, d, m, reps, rng):
+    """Your replicates share one training set, so they are not independent."""
+    X = rng.random((n, d))
+    y = rng.normal(target(X), sigma)
+    return model.excess_risks(
+        lambda _X, _y, at, k: predict(X, y, at, k), target, sigma, n, d, m, reps, rng
+    )
+
+
+def excess_risks__own_generator(predict, target, sigma, n, d, m, reps, rng):
+    """Your random numbers do not come from rng, so nobody can repeat your experiment."""
+    return model.excess_risks(predict, target, sigma, n, d, m, reps, np.random.default_rng())
+
+
+def excess_risks__fixed_seed(predict, target, sigma, n, d, m, reps, rng):
+    """You seed a generator of your own, so every call repeats the same experiment. Use rng."""
+    return model.excess_risks(predict, target, sigma, n, d, m, reps, np.random.default_rng(0))
+
+
+def my_learner__fixed_k(x_train, y_train, x_test):
+    """Your error stops falling. A fixed number of neighbours never averages the noise away."""
+    return model.knn_regress(x_train[:, None], y_train, x_test[:, None], 10)
+
+
+def my_learner__nearest_point(x_train, y_train, x_test):
+    """Your error is as large as the noise. One neighbour passes all of its noise on to you."""
+    return model.knn_regress(x_train[:, None], y_train, x_test[:, None], 1)
+
+
+def my_learner__straight_line(x_train, y_train, x_test):
+    """Your error stops falling. A model of fixed size cannot follow the target, whatever n is."""
+    return np.polyval(np.polyfit(x_train, y_train, 1), x_test)
