@@ -13,6 +13,7 @@ from .archives import list_archive
 from .entries import Entry, code_path, without_litter
 from .limits import (
     ARCHIVE_ENTRIES,
+    FILE_BYTES,
     FILES,
     MB,
     NESTING,
@@ -57,6 +58,9 @@ def load(entries: Sequence[Entry], assignment: str) -> Contents:
         return _without_code(Status.CORRUPT, str(error))
 
     main, digest, other = _open_packs(haul, assignment)
+    if sum(map(len, haul.code.values())) > FILE_BYTES:  # More cannot be sent into the sandbox.
+        reason = f"The scripts and notebooks take more than {FILE_BYTES // MB} MB together."
+        return _without_code(Status.REFUSED, reason)
     if not any(data.strip() for data in haul.code.values()):
         return _explain_absence(haul, other)
     if haul.unused or haul.links:
