@@ -1,0 +1,167 @@
+"""Wrong answers that students give. Each docstring is what the student reads."""
+
+import numpy as np
+import surrogates as model
+
+
+def surrogate_loss__overflow(name, y, z):
+    """Your logistic loss overflows on a very wrong score: exp is infinite before log sees it."""
+    return np.log(1 + np.exp(-y * z)) if name == "logistic" else model.surrogate_loss(name, y, z)
+
+
+def surrogate_loss__base_two(name, y, z):
+    """Your logistic loss is in bits. This assignment uses the natural logarithm."""
+    return model.surrogate_loss(name, y, z) / (np.log(2) if name == "logistic" else 1)
+
+
+def surrogate_loss__negative_hinge(name, y, z):
+    """Your hinge loss goes negative. A large margin earns no reward."""
+    return 1 - y * z if name == "hinge" else model.surrogate_loss(name, y, z)
+
+
+def surrogate_loss__mean(name, y, z):
+    """You return the empirical risk. This exercise asks for one loss for each point."""
+    return np.mean(model.surrogate_loss(name, y, z))
+
+
+def optimal_score__exponential_as_logistic(name, eta):
+    """Your exponential and logistic scores are equal. Solve C'(z) = 0 for each one separately."""
+    return model.optimal_score("logistic" if name == "exponential" else name, eta)
+
+
+def optimal_score__labels_zero_one(name, eta):
+    """Your scores for the hinge and square losses suit labels 0 and 1. Here they are -1 and 1."""
+    score = model.optimal_score(name, eta)
+    return (score + 1) / 2 if name in ("hinge", "square") else score
+
+
+def optimal_score__hinge_as_square(name, eta):
+    """Your hinge score varies smoothly with eta. Where is a piecewise linear function least?"""
+    return model.optimal_score("square" if name == "hinge" else name, eta)
+
+
+def relu_network__relu_on_output(weights, biases, X):
+    """Your scores are never negative, so the network could never predict the label -1."""
+    return np.maximum(model.relu_network(weights, biases, X), 0)
+
+
+def relu_network__column(weights, biases, X):
+    """You return a column. Multiplied by a vector of labels, it would broadcast to a square."""
+    return model.relu_network(weights, biases, X)[:, None]
+
+
+def relu_network__bias_after_relu(weights, biases, X):
+    """You add the bias after the ReLU, so it cannot move the point where a unit switches on."""
+    for W, b in zip(weights[:-1], biases[:-1], strict=True):
+        X = np.maximum(X @ W.T, 0) + b
+    return X @ weights[-1][0] + biases[-1]
+
+
+def risk_terms__empirical_best(empirical, risks, chosen, bayes_risk):
+    """Your comparison parameter depends on the sample. The best in the class does not."""
+    best = np.argmin(empirical)
+    return -np.diff([risks[chosen], empirical[chosen], empirical[best], risks[best], bayes_risk])
+
+
+def risk_terms__absolute(empirical, risks, chosen, bayes_risk):
+    """You drop the signs, so the terms no longer add up to the excess risk."""
+    return np.abs(model.risk_terms(empirical, risks, chosen, bayes_risk))
+
+
+def risk_terms__assumes_erm(empirical, risks, chosen, bayes_risk):
+    """You assume that the algorithm found the empirical minimiser. It may not have."""
+    return model.risk_terms(empirical, risks, np.argmin(empirical), bayes_risk)
+
+
+def gradient_descent__in_place(gradient, start, step_size, steps):
+    """Every row of your path is the last point: you store one array and keep changing it."""
+    theta, path = start, [start]
+    for _ in range(steps):
+        theta -= step_size * gradient(theta)
+        path.append(theta)
+    return np.array(path)
+
+
+def gradient_descent__uphill(gradient, start, step_size, steps):
+    """Your path climbs. The gradient points the way in which F grows fastest."""
+    return model.gradient_descent(gradient, start, -step_size, steps)
+
+
+def gradient_descent__no_start(gradient, start, step_size, steps):
+    """Your path is one row short: it leaves out the point where it began."""
+    return model.gradient_descent(gradient, start, step_size, steps)[1:]
+
+
+def squares_gradient__sum(derivative, u, v, X, y):
+    """Your gradient grows with the number of points. The empirical risk is a mean."""
+    return len(y) * np.array(model.squares_gradient(derivative, u, v, X, y))
+
+
+def squares_gradient__sign_of_v(derivative, u, v, X, y):
+    """Your gradient in v points the wrong way. What happens to w as v grows?"""
+    in_u, in_v = model.squares_gradient(derivative, u, v, X, y)
+    return in_u, -in_v
+
+
+def squares_gradient__no_chain_rule(derivative, u, v, X, y):
+    """You stop at the gradient in w. How fast does w change with u, and with v?"""
+    in_w = derivative(y, X @ (u**2 - v**2)) @ X / len(y)
+    return in_w, -in_w
+
+
+def kmeans_step__empty_to_origin(X, centres):
+    """A centre that gets no point jumps to the origin. It should not move."""
+    owner = np.linalg.norm(X[:, None] - centres, axis=2).argmin(axis=1)
+    members = owner == np.arange(len(centres))[:, None]
+    return members @ X / np.maximum(members.sum(axis=1, keepdims=True), 1)
+
+
+def kmeans_step__empty_is_nan(X, centres):
+    """A centre that gets no point becomes NaN, the mean of nothing. It should not move."""
+    owner = np.linalg.norm(X[:, None] - centres, axis=2).argmin(axis=1)
+    return [X[owner == j].mean(axis=0) for j in range(len(centres))]
+
+
+def kmeans_step__manhattan(X, centres):
+    """You add up absolute differences to find the nearest centre. The loss is Euclidean."""
+    owner = np.abs(X[:, None] - centres).sum(axis=2).argmin(axis=1)
+    return [X[owner == j].mean(axis=0) if j in owner else c for j, c in enumerate(centres)]
+
+
+def pca_projection__centred(X, k):
+    """You centre the data, as np.cov does. These subspaces pass through 0, not through the mean."""
+    return model.pca_projection(X - X.mean(axis=0), k)
+
+
+def pca_projection__smallest(X, k):
+    """You keep the directions in which the data vary least. Check the order of the eigenvalues."""
+    basis = np.linalg.eigh(X.T @ X)[1][:, :k]
+    return basis @ basis.T
+
+
+def pca_projection__rows(X, k):
+    """You take rows of the matrix of eigenvectors. Check how eigh lays them out."""
+    basis = np.linalg.eigh(X.T @ X)[1][-k:]
+    return basis.T @ basis
+
+
+def fit_logistic__half_penalty(X, y, lam):
+    """Your penalty is half as strong as the one in F. Differentiate it again."""
+    return model.fit_logistic(X, y, lam / 2)
+
+
+def fit_logistic__summed_loss(X, y, lam):
+    """You weigh the penalty against the sum of the losses. F uses their mean."""
+    return model.fit_logistic(X, y, lam / len(y))
+
+
+def fit_logistic__labels_zero_one(X, y, lam):
+    """Your gradient is the formula for labels 0 and 1. Here the labels are -1 and 1."""
+    beta = np.linalg.norm(X, 2) ** 2 / (4 * len(y)) + 2 * lam
+    theta = np.zeros(X.shape[1])
+    for _ in range(20000):
+        gradient = (np.exp(-np.logaddexp(0, -X @ theta)) - y) @ X / len(y) + 2 * lam * theta
+        if np.linalg.norm(gradient) <= 1e-5:
+            break
+        theta -= gradient / beta
+    return theta
