@@ -9,7 +9,10 @@ from .effects import MUTATORS, Callables, Effects, Write
 from .facts import ANY, NONE, Facts, Function, Import, Link
 from .parsing import Block
 from .scopes import analyse
-from .sharing import Sharing
+from .sharing import Sharing, last_name
+
+_DATA = (ast.BinOp, ast.Constant, ast.Dict, ast.DictComp, ast.List, ast.ListComp, ast.UnaryOp)
+_DATA_MAKERS = {"arange", "array", "astype", "geomspace", "linspace", "list", "logspace", "range"}
 
 
 @dataclass(eq=False)
@@ -40,18 +43,20 @@ class Module:
         self._later: dict[str, set[str]] = defaultdict(set)
 
     def load(self, blocks: list[Block], answers: list[str]) -> None:
-        sharing = Sharing()
+        sharing, answered = Sharing(), set[str]()
         for block in blocks:
             if block.node is None:
                 facts = Facts(binds=set(block.meant), sure=set(block.meant))
             else:
                 facts = analyse(block.node, sharing)
             sharing.functions.update(f for f in facts.functions if f[0] not in answers)
-            if not _replaces_answer_by_its_value(block, facts, answers):
+            if not (facts.binds & answered and _is_data(block, facts)):
+                answered |= facts.binds.intersection(answers)
                 self.steps.append(Step(len(self.steps), block, facts))
         unguarded = {n for s in self.steps if not s.block.guarded for n in s.facts.binds}
         for step in self.steps:
             self._advance(step, unguarded if step.block.guarded else set())
+            self.known.variables -= answered
 
     def public_names(self) -> list[str]:
         return [name for name, steps in self.binders.items() if steps and name[0] not in "<*"]
@@ -180,9 +185,13 @@ def _stand_in(function: Function, writes: list[Write], state: str) -> Function:
     return Function(function.parameters, frozenset(function.parameters), body)
 
 
-def _replaces_answer_by_its_value(block: Block, facts: Facts, answers: list[str]) -> bool:
-    """As in `risk = risk(3)`, which would leave a number to be graded."""
+def _is_data(block: Block, facts: Facts) -> bool:
+    """As in `risk = risk(3)` or `sizes = [10, 100]`, which would leave no function to grade."""
     if not isinstance(block.node, ast.Assign | ast.AnnAssign) or facts.later:
         return False
-    called = {call.name for call in facts.calls if call.receiver is None}
-    return bool(facts.binds & called & set(answers))
+    value = block.node.value
+    if any(call.receiver is None and call.name in facts.binds for call in facts.calls):
+        return True
+    if isinstance(value, ast.Call):
+        return last_name(value.func) in _DATA_MAKERS
+    return isinstance(value, _DATA) or (isinstance(value, ast.Tuple) and len(facts.binds) == 1)

@@ -83,7 +83,8 @@ def _frame(rate: Rate, x: _Axis, y: _Axis) -> list[str]:
     grid, labels = [f"M{_LEFT} {_TOP}H{_RIGHT}V{_BOTTOM}H{_LEFT}Z"], []
     for size in _thinned(rate.sizes):
         grid.append(f"M{x(size)} {_TOP}V{_BOTTOM}")
-        labels.append(f'<text x="{x(size)}" y="{_BOTTOM + 16}">{size:g}</text>')
+        label = f"{size:g}" if size >= 100 else f"{size:.3g}"
+        labels.append(f'<text x="{x(size)}" y="{_BOTTOM + 16}">{label}</text>')
     for value in y.ticks():
         grid.append(f"M{_LEFT} {y(value)}H{_RIGHT}")
         place = f'x="{_LEFT - 6}" y="{y(value) + 4:.1f}"'
