@@ -13,7 +13,7 @@ from ..gradebook.archive import get_bundle, get_work, put_bundle
 from ..gradebook.attempts import take_in
 from ..gradebook.database import Book, open_book
 from ..gradebook.enrolment import enrol
-from ..gradebook.register import Register, find_policy
+from ..gradebook.register import Register, find_policy, seen_from
 from ..gradebook.results import put_result, works_to_grade
 from ..gradebook.setups import Setup, get_setup, graded_names, put_setup
 from ..grading.fingerprint import bundle_digest
@@ -139,7 +139,7 @@ def _store(
     with book:
         put_setup(book, setup)
         put_bundle(book, setup.bundle, bundle)
-        take_in(book, setup.name, printable(str(path.resolve())), loaded)
+        take_in(book, setup.name, printable(seen_from(register.out, path)), loaded)
         enrol(book, setup.name, roster)
 
 

@@ -109,7 +109,7 @@ def _tally(published: Published, row: Row, enrolled: bool | None) -> None:
     status = row.result.status
     published.statuses[status] += 1
     if status is Status.GRADER_FAULT:
-        published.faults[row.student] = row.result.reason
+        published.faults[row.student] = " ".join(row.result.flags) or row.result.reason
     waiting = any(mark.points is None and not mark.override for mark in row.marks)
     settled = any(mark.item == FINAL for mark in row.marks)
     for students, belongs in (

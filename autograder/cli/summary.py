@@ -66,7 +66,7 @@ def say_summary(summary: Summary) -> None:
         say(f"Ignored: {line}")
     say(f"Policy: {summary.policy or 'none, so nothing is late'}")
     if summary.graded:
-        say(f"Graded {count(summary.graded, 'new or changed submission')}, each distinct.")
+        say(f"Graded {count(summary.graded, 'new or changed submission')}; copies count once.")
     else:
         say("Nothing new to grade.")
     statuses = ", ".join(f"{n} {status}" for status, n in published.statuses.most_common())
@@ -99,5 +99,5 @@ def refuse_faults(published: Published) -> None:
         raise UserError(
             f"a grader fault left {count(len(published.faults), 'student')} without a score.\n"
             + "".join(f"  {count(n, 'student')}: {reason}\n" for reason, n in reasons)
-            + f"`ltgrade replay {name} {first}` shows the cause. Put it right and grade again."
+            + f"Put that right and grade again. `ltgrade replay {name} {first}` shows more."
         )

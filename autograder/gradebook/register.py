@@ -91,8 +91,12 @@ def find_policy(
             f"The policy {path} is missing. Put it back, or name one with --policy. "
             "A file that holds only `version = 1` sets no deadlines."
         )
+    return seen_from(out, path), read_policy(path, name, known)
+
+
+def seen_from(out: Path, path: Path) -> str:
+    """A path to store: relative, so that it stays true when the course folder is moved."""
     try:
-        place = os.path.relpath(path.resolve(), out.resolve())
+        return os.path.relpath(path.resolve(), out.resolve())
     except ValueError:  # On Windows, there is no relative path to another drive.
-        place = str(path.resolve())
-    return place, read_policy(path, name, known)
+        return str(path.resolve())

@@ -124,6 +124,9 @@ def _flags(setup: Setup, student: Student, chosen: Standing) -> Iterator[str]:
         yield "Not on the roster."
     if chosen.lateness.flag:
         yield chosen.lateness.flag
+    untimed = chosen.attempt and not chosen.attempt.submitted_at
+    if untimed and any(attempt.id > (student.latest or 0) for attempt in student.attempts):
+        yield "Earlier work arrived again, and is now the latest attempt."
     items = setup.items
     for entry in student.entries.values():
         if entry.kind != MARK or not entry.value:

@@ -1,0 +1,139 @@
+"""Grades out."""
+
+import json
+import shutil
+import zipfile
+
+import pytest
+from downloads import wrap
+from office import WORK, as_class, table
+
+from autograder.result import Result
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (3001),Homework 1 (3007),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,24.00,(read only)
+"Quill, Ada",4101,00417,ada,A,5.00,,91.00
+"Quill, Ben",4102,00418,ben,A,,3.00,40.00
+"Quill, Cy",4103,00419,cy,B,1.00,EX,20.00
+"Moss, Dee",4104,00420,dee,B,2.00,7.00,50.00
+"""
+
+
+def test_json_holds_the_whole_record(office):
+    office.run("mark", "mini", "ben", "why", "1")
+    office.run("export", "mini", "--to", "json", "--output", "all.json")
+    data = json.loads((office.root / "all.json").read_text())
+    ben = data["students"][1]
+    assert (data["version"], ben["student"], ben["score"], ben["final"]) == (1, "ben", 6, 7)
+    assert "perimeter" in Result.from_dict(ben["result"]).exercises[0].mistake
+
+
+@pytest.mark.parametrize("format", ["canvas", "plain"])
+def test_canvas_keeps_its_rows_and_columns(new_class, tmp_path, format):
+    office = new_class
+    students = as_class({**WORK, "zed": WORK["cy"]})
+    wrapped = wrap(format, students, tmp_path / "d", "mini")
+    office.grade(wrapped.path)
+    sheet = office.write("export.csv", CANVAS.replace("4104", "4199"))
+    command = ("export", "mini", "--to", "canvas", "--sheet", sheet)
+    assert "Homework 1 (3007). Name one with --column" in office.run(*command, status=1)
+    said = office.run(*command, "--column", "Homework 1")
+    expected = table(sheet)
+    expected[3][6], expected[4][6] = "20", "12"
+    assert table(office.folder / "canvas.csv") == expected
+    assert "Scaled from 12" in said and "Excused" in said
+    assert f"in the sheet (1): {wrapped.ids['zed']}" in said
+
+
+def test_canvas_without_a_sheet_leaves_out_students_with_no_grade(new_class, tmp_path):
+    wrapped = wrap("canvas", as_class({**WORK, "cy": b""}), tmp_path / "d", "mini")
+    new_class.grade(wrapped.path, "--roster", wrapped.roster)
+    assert "No grade to give (1): 4103" in new_class.run("export", "mini", "--to", "canvas")
+    assert table(new_class.folder / "canvas.csv") == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Rectangles and dice"],
+        ["    Points Possible", "", "", "", "", "12"],
+        ["Quill, Ada", "4101", "", "", "", "10"],
+        ["Quill, Ben", "4102", "", "", "", "6"],
+    ]
+
+
+def test_an_id_that_fits_two_rows_gets_neither(new_class):
+    for student in ("ada", "4102"):
+        new_class.write(f"inbox/{student}/mini.py", WORK["ada"])
+    new_class.grade()
+    sheet = new_class.write("export.csv", CANVAS.replace("00420", "4102"))
+    new_class.run("export", "mini", "--to", "canvas", "--sheet", sheet, "--column", "Homework 1")
+    assert [row[6] for row in table(new_class.folder / "canvas.csv")[3:]] == [
+        *("20", "3.00", "EX", "7.00")
+    ]
+
+
+def test_moodle_keeps_its_rows_and_columns_and_gets_a_feedback_zip(new_class, tmp_path):
+    office = new_class
+    wrapped = wrap("moodle-4", as_class({**WORK, "cy": b""}), tmp_path / "d", "mini")
+    office.grade(wrapped.path)
+    office.run("mark", "mini", "5502", "why", "0", "--comment", "Is a < b?")
+    lines = wrapped.roster.read_text().splitlines()
+    lines[1] += "Seen in class"
+    sheet = office.write("worksheet.csv", "\n".join(lines))
+    office.run("export", "mini", "--to", "moodle", "--sheet", sheet)
+    expected = table(sheet)
+    expected[1][4], expected[2][4], expected[2][9] = "8.3333", "5", "Why it works: Is a &lt; b?"
+    assert table(office.folder / "moodle.csv") == expected
+    with zipfile.ZipFile(office.folder / "moodle-feedback.zip") as pages:
+        page = pages.read("Ben Quill_5502_assignsubmission_file_/feedback.html")
+        assert len(pages.namelist()) == 3 and page.decode() == office.page("5502")
+
+    other = office.write("other.csv", sheet.read_text().replace("Participant 55", "Participant 66"))
+    assert "No student" in office.run(
+        "export", "mini", "--to", "moodle", "--sheet", other, status=1
+    )
+
+
+def test_a_moodle_worksheet_in_another_language(new_class, tmp_path):
+    new_class.grade(wrap("moodle-3", as_class(), tmp_path / "d", "mini").path)
+    sheet = new_class.write(
+        "blatt.csv",
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,"
+        "Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)\n"
+        'Teilnehmer/in5503,Cy Quill,cy@example.edu,Abgegeben,,"7,50",Ja,-,-\n',
+    )
+    new_class.run("export", "mini", "--to", "moodle", "--sheet", sheet)
+    assert table(new_class.folder / "moodle.csv")[1][4:6] == ["2,5", "7,50"]
+
+
+def test_totals_join_students_across_assignments(office):
+    second = shutil.copytree(office.solution, office.solution.with_name("maxi"))
+    (second / "mini.py").rename(second / "maxi.py")
+    office.grade("inbox", "--roster", office.write("a.csv", "id,email\nada,a@example.edu\n"))
+    office.write("week2/9001.py", WORK["cy"])
+    office.write("week2/ben.py", WORK["ben"])
+    roster = office.write("b.csv", "id,email\n9001,A@example.edu\n")
+    office.run("grade", "maxi", "week2", "--roster", roster, "--jobs", 1)
+    office.run("export", "--to", "totals")
+    assert table(office.out / "totals.csv") == [
+        ["student", "name", "mini", "maxi", "total", "max_total"],
+        ["ada", "", "10", "4", "14", "24"],
+        ["ben", "", "6", "6", "12", "24"],
+        ["cy", "", "4", "", "4", "24"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["mini", "--to", "paper"], "Use one of: csv"),
+        (["--to", "csv"], "Name the assignment"),
+        (["mini", "--to", "moodle"], "--sheet"),
+        (["mini", "--to", "moodle", "--sheet", "export.csv"], "not a sheet from Moodle"),
+        (["mini", "--to", "csv", "--output", "grades/gradebook.sqlite"], "must end in .csv"),
+        (
+            ["mini", "--to", "canvas", "--sheet", "export.csv", "--output", "export.csv"],
+            "overwrite",
+        ),
+    ],
+)
+def test_a_bad_export_names_the_fix(office, arguments, words):
+    office.write("export.csv", CANVAS)
+    assert words in office.run("export", *arguments, status=1)
