@@ -50,7 +50,8 @@ def _section(exercise: ExerciseResult, mark: Mark | None, hints: tuple[str, ...]
     shown: set[Detail | None] = set()
     for test in exercise.tests:
         if test.outcome is not Outcome.PASSED:
-            detail = None if test.detail in shown else test.detail
+            useless = test.detail in shown or test.outcome is Outcome.NOT_ATTEMPTED
+            detail = None if useless else test.detail
             shown.add(detail)
             cause = (test.outcome, test.reason, test.location)
             causes.setdefault(cause, []).append(replace(test, detail=detail))

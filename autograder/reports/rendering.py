@@ -2,11 +2,12 @@
 
 import base64
 import hashlib
+import re
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ..result import Outcome, Status
 from ..text import points, printable
@@ -46,7 +47,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(points=points, sha256=_sha256, count_of=_count_of)
+    environment.filters.update(points=points, sha256=_sha256, count_of=_count_of, prose=_prose)
     environment.globals.update(asset=_asset, OUTCOMES=OUTCOMES, STATUSES=STATUSES)
     return environment
 
@@ -61,6 +62,11 @@ def _asset(name: str) -> Markup:
     environment = _environment()
     assert environment.loader is not None
     return Markup(environment.loader.get_source(environment, name)[0])
+
+
+def _prose(text: str) -> Markup:
+    """Authors put names from the code in backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def _sha256(text: str) -> str:

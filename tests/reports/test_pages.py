@@ -153,14 +153,20 @@ def test_feedback_explains_each_lost_point_once(show):
     ]:
         assert text.count(words) == 1, words
     assert "Both tails." not in text
-    assert page.locator("#exercise-2 svg").first.is_visible()
+    assert page.locator("h2").all_inner_texts() == ["Means", "A tail bound"]
+    assert page.locator("#exercise-mean svg").first.is_visible()
+
+
+def test_backticks_mark_code_and_nothing_else(show):
+    page = show(feedback_page(SPEC, graded("ada", comment="Use `<b>rng` here.")))
+    assert page.locator("#grade code").all_inner_texts() == ["<b>rng"]
 
 
 def test_hand_marks_show_beside_what_the_tests_gave(show):
     marks = (Mark("tail", "A tail bound", 3, 4, "Nearly.", True), Mark("why", "Why?", None, 2))
     row = graded("ada", exercise(0, Outcome.FAILED), marks=marks, final=9, max_final=12)
     page = show(feedback_page(SPEC, row))
-    assert all(w in page.inner_text("#exercise-1") for w in ("3 / 4", "tests gave 0", "Nearly."))
+    assert all(w in page.inner_text("#exercise-tail") for w in ("3 / 4", "tests gave 0", "Nearly."))
     assert "Not marked yet" in page.inner_text("#question-1")
     assert page.inner_text(".total") == "9 / 12 points so far"
 
@@ -185,7 +191,7 @@ def test_a_fault_in_one_exercise_shows_no_score_hint_or_trace(show):
     fault = exercise(1, Outcome.GRADER_FAULT, reason="trace", detail=Detail(message="trace"))
     result = Result("hw", Status.GRADER_FAULT, (exercise(0), fault), "trace")
     page = show(feedback_page(SPEC, graded("ada", result=result, final=None)))
-    assert "4 / 4" in page.inner_text("#exercise-1")
+    assert "4 / 4" in page.inner_text("#exercise-tail")
     assert not any(words in page.inner_text("main") for words in ("0 /", "trace", "Root"))
 
 
@@ -228,6 +234,16 @@ def test_the_table_sorts_and_searches(overview):
         assert students.all_inner_texts() == order.split()
     overview.fill("#search", "quill ZOE")
     assert (students.all_inner_texts(), overview.inner_text("#shown")) == (["s10"], "1 of 5 shown")
+
+
+def test_a_big_class_shows_its_first_rows_but_searches_all(show):
+    page = show(class_page(SPEC, (graded(f"s{number}") for number in range(410))))
+    assert page.inner_text("#shown") == "400 of 410 shown"
+    page.fill("#search", "s409")
+    assert page.locator("#students tbody th:visible").all_inner_texts() == ["s409"]
+    page.fill("#search", "")
+    page.press("#more", "Enter")
+    assert page.locator("#students tbody tr").count() == 410
 
 
 def test_a_link_reaches_a_page_with_an_awkward_name(show, tmp_path):

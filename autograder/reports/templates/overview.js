@@ -2,18 +2,36 @@ const table = document.getElementById("students");
 const body = table.tBodies[0];
 const search = document.getElementById("search");
 const shown = document.getElementById("shown");
+const more = document.getElementById("more");
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const rows = Array.from(body.rows, (element) => {
   const cells = Array.from(element.cells, (cell) => cell.textContent.trim());
   return { element, cells, text: fold(cells.filter(isNaN).concat(cells[0]).join(" ")) };
 });
 
-search.parentElement.hidden = false;
-search.addEventListener("input", () => {
+// Laying out thousands of rows takes seconds, so only the first that match are shown at first.
+let most = Number(table.dataset.most);
+
+function refresh() {
   const words = fold(search.value).split(/\s+/);
-  for (const row of rows) row.element.hidden = !words.every((word) => row.text.includes(word));
-  shown.textContent = `${rows.filter((row) => !row.element.hidden).length} of ${rows.length} shown`;
-});
+  const matching = rows.filter((row) => words.every((word) => row.text.includes(word)));
+  const visible = matching.slice(0, most);
+  body.replaceChildren(...visible.map((row) => row.element));
+  shown.textContent = `${visible.length} of ${rows.length} shown`;
+  more.hidden = visible.length === matching.length;
+}
+
+function showAll() {
+  most = Infinity;
+  refresh();
+}
+
+refresh();
+for (const row of rows) row.element.classList.remove("later");
+search.parentElement.hidden = false;
+search.addEventListener("input", refresh);
+more.addEventListener("click", showAll);
+window.addEventListener("beforeprint", showAll);
 
 const alphabetical = new Intl.Collator(undefined, { numeric: true }).compare;
 const headings = Array.from(table.tHead.rows[0].cells);
@@ -29,7 +47,6 @@ headings.forEach((heading, column) => {
       // No grade is not a low grade: it goes last in both directions.
       return isNaN(a) || isNaN(b) ? isNaN(a) - isNaN(b) : sign * (a - b);
     });
-    body.replaceChildren();
-    for (const row of rows) body.append(row.element);
+    refresh();
   });
 });
