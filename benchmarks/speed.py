@@ -18,7 +18,7 @@ from autograder.authoring.handout import handout_zip
 from autograder.course import find_course
 from autograder.demo.homework import files_of
 from autograder.demo.people import CLASS
-from autograder.sandbox.launch import REPEATABLE
+from autograder.sandbox.launch import REPEATABLE, THRIFTY
 
 SAMPLE, SIZE = 12, 300
 Rows = Iterator[tuple[str, str, str]]
@@ -37,7 +37,8 @@ def peers(root: Path) -> Rows:
     if not its_scores == otters_scores == {name: scores[name] for name in sorted(scores)[:SAMPLE]}:
         raise SystemExit(f"The scores disagree: {its_scores} {otters_scores}")
     for name, cpu, target in (("nbgrader", nbgrader.cpu, 30), ("otter", otter, 60)):
-        found = f"**{cpu / SAMPLE / ours:.0f}x** less: {ours * 1000:.1f} ms against {cpu / SAMPLE:.2f} s"
+        each = cpu / SAMPLE
+        found = f"{each / ours:.0f}x less: {ours * 1000:.1f} ms against {each:.2f} s"
         yield f"Small assignment, CPU a submission, against {name}", f"{target}x less", found
 
 
@@ -100,7 +101,7 @@ def start(root: Path) -> Rows:
 def floors(root: Path) -> Rows:
     for name in find_course(None).names():
         command = [sys.executable, Path(__file__).with_name("floor.py"), name]
-        output = subprocess.check_output(command, env={**os.environ, **REPEATABLE})
+        output = subprocess.check_output(command, env={**os.environ, **REPEATABLE, **THRIFTY})
         floor, ours = (1000 * float(word) for word in output.split())
         found = f"{ours / floor:.2f}x: {ours:.0f} ms against {floor:.0f} ms"
         yield f"`{name}` against its floor", "at most 1.5x", found

@@ -21,7 +21,7 @@ class Worker:
 
     def __init__(self, bundle: Bundle, isolation: Isolation = OWN_CODE) -> None:
         environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
-        environment.update(launch.REPEATABLE, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+        environment.update(launch.REPEATABLE, **launch.THRIFTY, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
         environment.pop("PYTHONOPTIMIZE", None)  # it would turn a test's `assert` into nothing
         self._process = subprocess.Popen(
             launch.command("runner.service"),

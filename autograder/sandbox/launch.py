@@ -27,6 +27,13 @@ REPEATABLE = {
     "VECLIB_MAXIMUM_THREADS": "1",
 }
 
+# glibc would hand each large array back to the kernel, and fault its pages in again for the next.
+THRIFTY = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+}
+
 
 def command(module: str, *flags: str) -> list[str]:
     """The command line that calls `main()` of `module`, named from the package's root."""

@@ -37,7 +37,7 @@ class Child:
 
 def _start(config: dict[str, Any], stdin: Any, stdout: Any) -> "subprocess.Popen[bytes]":
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    environment.update(launch.REPEATABLE, MALLOC_ARENA_MAX="1", PYTHONPATH=config["path"])
+    environment.update(launch.REPEATABLE, **launch.THRIFTY, PYTHONPATH=config["path"])
     return subprocess.Popen(
         launch.command("sandbox.server", "-S"),
         stdin=stdin,

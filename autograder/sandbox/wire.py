@@ -50,16 +50,18 @@ class Packer:
             return value
         if depth > MAX_DEPTH:
             raise WireError("it is nested too deeply, or contains itself")
-        if isinstance(value, int):
-            return int(value) if value.bit_length() < 1024 else {"int": hex(value)}
         if isinstance(value, float):
             return float(value)
+        if isinstance(value, int):
+            return int(value) if value.bit_length() < 1024 else {"int": hex(value)}
         if isinstance(value, np.ndarray):
             return self._array(np.asarray(value), depth)
-        if isinstance(value, list | range | deque | KeysView | ValuesView):
+        if isinstance(value, list):
             return self._items(value, depth)
         if isinstance(value, tuple):
             return {"tuple": self._items(value, depth)}
+        if isinstance(value, dict):
+            return {"dict": self._items([list(item) for item in value.items()], depth)}
         if isinstance(value, np.random.Generator):
             # Hashed, so that the seed tells nothing of the stream that also made the test's data.
             self.sent_generator = True
@@ -70,6 +72,8 @@ class Packer:
     def _rare(self, value: Any, depth: int) -> Any:
         if isinstance(value, np.bool_ | np.integer):
             return value.item()
+        if isinstance(value, range | deque | KeysView | ValuesView):
+            return self._items(value, depth)
         if isinstance(value, numbers.Real | Decimal):
             return float(value)
         if isinstance(value, numbers.Complex):
@@ -80,8 +84,6 @@ class Packer:
             return {"bytes": self._store(bytes(value))}
         if isinstance(value, set | frozenset):
             return {"set": self._items(value, depth)}
-        if isinstance(value, dict):
-            return {"dict": self._items([list(item) for item in value.items()], depth)}
         if hasattr(type(value), "__array__") or hasattr(type(value), "typecode"):
             return self._array(np.asarray(value), depth)
         return self._export(value)
