@@ -154,7 +154,8 @@ def _delimited(text: str, path: Path) -> list[tuple[str, _Grid]]:
         # The sentinel row is swallowed if a quotation mark is never closed.
         lines = io.StringIO(text + "\nend", newline="")
         # `Ada, "Quill, A"` is typed by hand, but Canvas indents "Points Possible" on purpose.
-        typed = f'{delimiter} "' in text
+        quoted = rf'(?<![^{re.escape(delimiter)}\r\n])(?:"[^"]*")+'
+        typed = f'{delimiter} "' in re.sub(quoted, "", text)
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=typed)
         grid, line = [], 1
         with suppress(csv.Error):

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta, timezone
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.errors import UserError
@@ -217,6 +217,7 @@ CELLS = st.text('ab é,;"\n\t0', max_size=6)
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), max_size=5), st.sampled_from(",;\t"))
+@example([(" ", "; ")], ";")
 def test_any_cells_survive_a_round_trip(tmp_path_factory, cells, delimiter):
     rows = [[f"s{i}", *pair] for i, pair in enumerate(cells)]
     text = io.StringIO()
