@@ -359,7 +359,7 @@ def figure():
     maxima = np.asarray(walk_maxima(100, 5000, rng))
     levels = np.arange(1, 33)
     frequencies = [np.mean(maxima >= t) for t in levels]
-    # Half of the two-sided bound is the one-sided bound.
+    # Half of the two-sided bound is the one-sided bound, except where a cap at 1 may apply.
     azuma = np.array([azuma_tail(t, -np.ones(100), np.ones(100)) for t in levels]) / 2
 
     def uniform_cdf(x):
@@ -393,6 +393,7 @@ def figure():
     radius = (1 + np.sqrt(2 * np.log(2 / delta))) / np.sqrt(sizes)
     vector.loglog(sizes, radius, "k--", label="McDiarmid bound, 95%")
     vector.set(title="Mean of random unit vectors", xlabel="$n$", ylabel=r"$\|\bar{Z}\|$")
+    vector.set_ylim(bottom=0.012)
 
     for axes in (walk, uniform, vector):
         axes.legend(loc="lower left")

@@ -423,7 +423,7 @@ def figure():
     for name, (curve, best) in curves.items():
         (line,) = scores.plot(z, curve, label=name)
         scores.plot(best, np.interp(best, z, curve), "o", color=line.get_color())
-    scores.set(title=r"Your optimal scores at $\eta = 3/4$", ylim=(0.2, 2))
+    scores.set(title=r"Your optimal scores at $\eta = 3/4$", ylim=(0.1, 2))
     scores.set(xlabel="score $z$", ylabel="conditional risk")
 
     index = np.arange(1, 61)
