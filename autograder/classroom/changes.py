@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import datetime
 
 from ..course.names import suggest
 from ..errors import UserError
 from ..gradebook.entries import DROP, EXTENSION, MARK, TIME, Entry, record
-from ..gradebook.policy import is_duration
+from ..gradebook.policy import YEARS, is_duration
 from ..gradebook.policy_file import END_OF_DAY
 from ..gradebook.register import Register
 from ..gradebook.setups import FINAL
@@ -53,17 +53,18 @@ def _points(text: str, item: str, most: float) -> str:
 def extension(register: Register, who: str, until: str, comment: str) -> Entry:
     student, until = register.directory.find(who), until.strip()
     if not is_duration(until):
+        ending = f" {END_OF_DAY}"
         try:
-            until = _time(f"{until} {END_OF_DAY}" if _is_date(until) else until).isoformat(" ")
+            until = _time(until + (ending if _is_date(until) else "")).isoformat(" ")
         except UserError as error:
-            raise UserError(f"{error} Or give a length, such as 2d or 36h.") from None
+            problem = str(error).replace(ending, "", 1)
+            raise UserError(f"{problem} Or give a length, such as 2d or 36h.") from None
     return Entry(student.id, EXTENSION, "", until, printable(comment), student.latest)
 
 
 def _is_date(text: str) -> bool:
-    return (
-        not re.search(r":|\d ?[ap]\.?m|\dh\d", text.lower()) and len(re.findall(r"\d+", text)) < 4
-    )
+    timed = re.search(r":|\d ?[ap]\.?m", text.lower()) or len(re.findall(r"\d+", text)) > 3
+    return not timed
 
 
 def received(register: Register, who: str, time: str, comment: str) -> Entry:
@@ -77,7 +78,7 @@ def received(register: Register, who: str, time: str, comment: str) -> Entry:
 
 def _time(text: str) -> datetime:
     time = parse_time(text)
-    if not date(1970, 1, 1) < time.date() < date(3000, 1, 1):
+    if time.year not in YEARS:
         raise UserError(f"{text!r} has an unlikely year. Write it like 2026-03-01 15:30.")
     return time
 

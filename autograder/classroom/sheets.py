@@ -9,19 +9,11 @@ from ..errors import UserError
 from ..gradebook.entries import Entry
 from ..gradebook.register import Register
 from ..gradebook.setups import FINAL
+from ..submissions.roster import is_canvas_export
 from ..submissions.tables import Table, read_table
 from . import changes
 
-_STUDENT = (
-    "student",
-    "student id",
-    "id",
-    "sid",
-    "username",
-    "identifier",
-    "email",
-    "email address",
-)
+_STUDENT = ("student id", "sid", "student", "id", "username", "identifier", "email")
 _POINTS = ("points", "mark", "score", "grade")
 _COMMENT = ("comment", "comments", "feedback")
 _UNTIL = ("until", "extension", "deadline", "due")
@@ -46,8 +38,9 @@ class _Columns:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._asked: set[int | None] = set()
-        # Beside a column of ids, as in Canvas's export, "Student" holds the names.
-        self.student = self.need(*_STUDENT[1:4], *_STUDENT, say="student")
+        # In Canvas's export, "Student" holds the names.
+        headings = ("id",) if is_canvas_export(table) else (*_STUDENT, "email address")
+        self.student = self.need(*headings, say="student")
 
     def find(self, *headings: str) -> int | None:
         self._asked.add(index := self.table.column(*headings))

@@ -7,6 +7,8 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from ..text import points
 
 LATEST, BEST = "latest", "best"
+YEARS = range(1971, 3000)
+"""A time outside these is a slip or a clock that was never set."""
 
 _DURATION = re.compile(r"\+?(\d{1,4}(?:\.\d+)?) ?(d|days?|h|hours?)", re.IGNORECASE)
 

@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from ..course.manifest import Key, line_of
 from ..course.names import suggest
 from ..course.source import fault, read_text
-from .policy import BEST, LATEST, Policy, readings
+from .policy import BEST, LATEST, YEARS, Policy, readings
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -108,7 +108,7 @@ def _deadline(value: Any) -> datetime:
         kind = date if len(value) <= len("2026-03-01") else datetime
         with suppress(ValueError):
             value = kind.fromisoformat(value)
-    if not isinstance(value, date) or not 1970 <= value.year <= 3000:
+    if not isinstance(value, date) or value.year not in YEARS:
         raise ValueError(f"'{value}' is not a date and time. Write it as `{_DEADLINE}`.")
     return value if isinstance(value, datetime) else datetime.combine(value, END_OF_DAY)
 

@@ -9,7 +9,7 @@ from ..text import points
 from .attempts import Attempt
 from .database import Book
 from .entries import EXTENSION, MARK, TIME
-from .policy import BEST, Lateness, Policy, judge
+from .policy import BEST, YEARS, Lateness, Policy, judge
 from .results import get_result
 from .row import Mark, Row
 from .setups import FINAL, Setup
@@ -50,6 +50,7 @@ def weigh(book: Book, setup: Setup, policy: Policy, student: Student) -> list[St
         entered = student.entries.get((TIME, str(attempt.id)))
         text = entered.value if entered else attempt.submitted_at or attempt.listed_at
         time = datetime.fromisoformat(text) if text else None
+        time = time if time and time.year in YEARS else None
         lateness = judge(policy, time, attempt.late, extension.value if extension else "")
         result = _result(book, setup, attempt)
         weighed.append(Standing(attempt, result, time, lateness, _earned(result, marks)))

@@ -1,5 +1,6 @@
 """Each student with all that is stored of them, and finding one by any of their ids."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -37,14 +38,14 @@ class Student:
 
 
 class Directory:
-    """Finds a student by id, else by any other id or address of theirs, whatever its case."""
+    """Finds a student by id, else by any id or address that fits them alone."""
 
     def __init__(self, students: list[Student]) -> None:
         self._by_id = {student.id: student for student in students}
         self._by_alias: dict[str, set[str]] = defaultdict(set)
         for student in students:
             for alias in filter(None, (student.id, student.email, *student.aliases)):
-                self._by_alias[alias.casefold()].add(student.id)
+                self._by_alias[_loose(alias)].add(student.id)
 
     def find(self, text: str) -> Student:
         text = text.strip()
@@ -52,13 +53,19 @@ class Directory:
         for key in (text, text.removeprefix("'")):
             if key in self._by_id:
                 return self._by_id[key]
-            if len(found := sorted(self._by_alias.get(key.casefold(), ()))) == 1:
+            if len(found := sorted(self._by_alias.get(_loose(key), ()))) == 1:
                 return self._by_id[found[0]]
             if found:
                 raise UserError(f"{text!r} could be {' or '.join(found)}. Use one of those ids.")
         near = get_close_matches(text, self._by_id, n=1)
         advice = f"Did you mean {near[0]!r}?" if near else "Use an id from grades.csv."
         raise UserError(f"There is no student {text!r}. {advice}")
+
+
+def _loose(alias: str) -> str:
+    """Without case, and as a spreadsheet may have left it: 00417 as 417 or 417.0."""
+    number = re.fullmatch(r"0*(\d+)(\.0+)?", alias)
+    return number[1] if number else alias.casefold()
 
 
 def read_students(book: Book, assignment: str) -> list[Student]:

@@ -70,6 +70,8 @@ def fill_canvas(path: Path, register: Register, sheet: Path, column: str | None)
                 out[target], count = _scaled(final, register, most, most_text), count + 1
     _write(path, table, cells)
     notes = [f"Excused in Canvas, and left so: {', '.join(excused)}."] if excused else []
+    if not most_text:
+        notes.append(f"The sheet gives no points possible, so grades are out of {points(most)}.")
     return Filled(count, left_out, notes + _scale_note(register, most))
 
 
@@ -100,7 +102,7 @@ def fill_moodle(
     """The grading worksheet, and a zip of feedback pages to upload beside it."""
     table, matched, left_out = _match(register, sheet, MOODLE, "Download grading worksheet")
     target, comments = _moodle_column(table, column), table.column(*_MOODLE_COMMENTS)
-    most_text = table.rows[0][target + 1]
+    most_text = table.rows[0][table.column("Maximum Grade") or target + 1]
     most, setup = _maximum(table, most_text), register.setup
     cells, count = [list(row) for row in table.original], 0
     with replacing(feedback) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as pages:

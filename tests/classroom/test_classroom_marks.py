@@ -167,3 +167,20 @@ def test_one_bad_line_refuses_the_whole_sheet(office):
 def test_a_bad_command_names_the_fix(office, arguments, words):
     assert words in office.run(*arguments, status=1)
     assert not office.sql("SELECT * FROM entries")
+
+
+def test_an_id_that_a_spreadsheet_has_shortened_is_found_unless_two_fit(new_class):
+    for student in ("00417", "018", "0018"):
+        new_class.write(f"inbox/{student}/mini.py", WORK["cy"])
+    new_class.grade()
+    new_class.run("mark", "mini", "417", "why", "2")
+    assert "could be 0018 or 018" in new_class.run("mark", "mini", "18", "why", "2", status=1)
+    assert new_class.column("final") == {"00417": "6", "018": "4", "0018": "4"}
+
+
+def test_an_absurd_time_in_a_download_is_unknown(new_class):
+    new_class.deadline(NOON)
+    new_class.write("submitted/ada/mini/mini.py", WORK["ada"])
+    new_class.write("submitted/ada/mini/timestamp.txt", "9999-12-31 23:59:59 -05:00")
+    new_class.grade("submitted")
+    assert "No submission time" in new_class.column("flags")["ada"]
