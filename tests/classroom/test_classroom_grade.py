@@ -179,3 +179,14 @@ def test_bad_input_changes_nothing(office):
     office.deadline('"soon"')
     assert "policy.toml, line 7" in office.grade(status=1)
     assert (office.sql("SELECT * FROM attempts"), office.rows()) == before
+
+
+def test_a_scheduler_grades_in_place_of_the_local_pool(office):
+    from distributed import LocalCluster
+
+    office.write("inbox/dee.py", WORK["ben"])
+    settings = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **settings) as cluster:
+        office.grade("inbox", "--scheduler", cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks > 0
+    assert office.column("score") == {**SCORES, "dee": "6"}
