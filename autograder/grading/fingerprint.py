@@ -24,8 +24,8 @@ def code_digest() -> str:
     folders = [Path(__file__).parents[1] / name for name in _DECIDES_GRADES]
     if (reference := importlib.util.find_spec("lt_reference")) and reference.origin:
         folders.append(Path(reference.origin).parent)
-    paths = (path for folder in folders for path in folder.glob("*.py"))
-    return digest({f"{path.parent.name}/{path.name}": path.read_bytes() for path in paths})
+    paths = ((folder.parent, path) for folder in folders for path in folder.rglob("*.py"))
+    return digest({path.relative_to(top).as_posix(): path.read_bytes() for top, path in paths})
 
 
 def bundle_digest(bundle: Bundle) -> str:
