@@ -162,8 +162,8 @@ def polynomial_risk(theta, target, sigma):
 #
 # Write `error_decomposition(theta, target)`, which returns the pair `(approximation, estimation)`
 # in the setting of exercise 4, with arrays as there. The class has degree $k$ = `len(theta) - 1`,
-# even if `theta` ends in zeros. You are not given $\sigma$, because it cancels. In the tests $k \le 7$,
-# and where a term is 0, anything within $10^{-7}$ of it passes.
+# even if `theta` ends in zeros. You are not given $\sigma$, because it cancels. In the tests
+# $k \le 7$, and where a term is 0, anything within $10^{-7}$ of it passes.
 #
 # *Example.* For $f^* = x^2 - 1/2$, the best line is not $-1/2$ but the constant $-1/6$, and the
 # approximation error is $4/45$. For `theta = [0, 1]` the estimation error is $1/36 + 1/3$, so the

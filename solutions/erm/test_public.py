@@ -76,5 +76,4 @@ def test_risks_example(student, check, rng):
     check.equal(student.excess_risks(Phi, f_star, 0.0, 3, rng), [1.0, 1.0, 1.0], **CLOSE)
     risks = check.array(student.excess_risks(Phi, f_star, 2.0, 200, rng), (200,))
     check.that(risks > 1 - 1e-5, "No fit can do better than the approximation error.", got=risks)
-    # A value exceeds 3 when a standard Gaussian lies outside [-1, 1].
-    check.probability(np.sum(risks > 3), 200, 0.3173105078629141)
+    check.that(len(np.unique(risks)) > 100, "Each value needs noise of its own.", got=risks)

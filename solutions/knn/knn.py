@@ -16,7 +16,8 @@
 #   are numpy arrays, of floats or of integers, and any of $n$, $m$ and $d$ may be 1. Predictions
 #   have shape `(m,)`.
 # - Distances are Euclidean, on the inputs as given: do not rescale them. A test point may be equal
-#   to a training point, which is then its nearest neighbour, at distance 0.
+#   to a training point, which is then its nearest neighbour, at distance 0. A training input may
+#   appear twice, and then counts twice.
 # - Break ties in any way you like. Do not round: results are compared to six significant digits.
 # - `rng` is a `numpy.random.Generator`. Take every random number from it, in any way you like. Do
 #   not create or seed a generator of your own, and do not use `np.random.rand` and its relatives.
@@ -31,8 +32,8 @@ import numpy as np
 # %% [markdown]
 # ## 1. k-NN regression
 #
-# Let $N_k(x)$ hold the indices of the $k$ training inputs nearest to $x$. The **$k$-nearest-
-# neighbour** (k-NN) estimate replaces the conditional expectation by a plain average:
+# Let $N_k(x)$ hold the indices of the $k$ training inputs nearest to $x$. The
+# **$k$-nearest-neighbour** (k-NN) estimate replaces the conditional expectation by a plain average:
 #
 # $$\hat f(x) = \frac1k \sum_{i \in N_k(x)} y_i.$$
 #

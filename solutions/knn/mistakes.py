@@ -106,6 +106,12 @@ def nadaraya_watson__underflow(X_train, y_train, X_test, h):
     return weights @ y_train / weights.sum(axis=1)
 
 
+def nadaraya_watson__padded_denominator(X_train, y_train, X_test, h):
+    """A small number in the denominator hides 0 / 0, but the true ratio is not 0 there."""
+    weights = np.exp(-(_distances(X_train, X_test) ** 2) / (2 * h**2))
+    return weights @ y_train / (weights.sum(axis=1) + 1e-12)
+
+
 def nadaraya_watson__missing_half(X_train, y_train, X_test, h):
     """Your kernel is too narrow by a constant factor. Check the denominator in the exponent."""
     return model.nadaraya_watson(X_train, y_train, X_test, h / math.sqrt(2))

@@ -12,7 +12,7 @@ from lt_reference.decision import square_loss
 
 # (n, d, m, k). Equal sizes hide a wrong axis from a shape check, so they are here too.
 USUAL = [(40, 2, 30, 5), (60, 3, 25, 8), (25, 1, 30, 3), (50, 5, 20, 2), (30, 2, 30, 1)]
-USUAL += [(12, 12, 12, 4), (150, 4, 20, 21), (300, 2, 10, 40)]
+USUAL += [(12, 12, 12, 4), (150, 4, 20, 21), (300, 2, 10, 40), (15, 2, 270, 3)]
 EXTREME = [(9, 2, 6, 9), (20, 3, 1, 4), (6, 30, 12, 3), (1, 2, 3, 1), (1, 1, 1, 1), (8, 1, 9, 7)]
 
 
@@ -40,7 +40,9 @@ def usual_inputs(rng):
 
 
 def extreme_inputs(rng):
+    X, X_test, k = inputs(rng, 15, 2, 20, 2)
     return [
+        (np.vstack([X, X]), X_test, 2 * k),  # twins are both neighbours or neither is
         *(inputs(rng, *shape) for shape in EXTREME),
         *(inputs(rng, 30, 3, 20, k, overlap=True) for k in (1, 3)),
         inputs(rng, 30, 2, 20, 3, whole=True),
@@ -56,7 +58,7 @@ def test_regress(student, check, rng):
 
 @pytest.mark.exercise("knn_regress", points=2)
 def test_regress_extremes(student, check, rng):
-    """k-NN regression with k = n, single points, d > n, integers, and at training points."""
+    """k-NN regression with k = n, single points, d > n, integers and repeated points."""
     cases = [(X, rng.integers(-50, 50, len(X)), at, k) for X, at, k in check.once(extreme_inputs)]
     check.agrees(student.knn_regress, reference.knn_regress, cases, atol=1e-6)
 
@@ -88,7 +90,7 @@ def test_classify(student, check):
 
 @pytest.mark.exercise("knn_classify", points=2)
 def test_classify_extremes(student, check):
-    """k-NN classification with unused labels, k = n, d > n, integers, and at training points."""
+    """k-NN classification with unused labels, k = n, d > n, integers and repeated points."""
     check_votes(student, check, extreme_inputs, [[1, 4, 7], [3], [0, 1], range(14)])
 
 
@@ -135,13 +137,13 @@ def test_kernel_far_away(student, check, rng):
     # Far above a flat cloud several points still matter, so the nearest output is not the answer.
     X = np.column_stack([rng.random(30), np.zeros(30)])
     X_test = np.column_stack([rng.random(12), np.tile([0.0, 5, 0.1, -20], 3)])
-    cases = [(X, rng.uniform(1, 5, 30), X_test, h) for h in (0.1, 0.05)]
+    cases = [(X, rng.uniform(1, 5, 30), X_test, h) for h in (0.1, 0.05, 0.015)]
     check.agrees(student.nadaraya_watson, reference.nadaraya_watson, cases)
 
 
 def knn(X_train, y_train, X_test, k):
     """For small samples this is quicker than building the reference's tree."""
-    X_train, X_test = np.asarray(X_train), np.asarray(X_test)
+    X_train, X_test, k = np.asarray(X_train), np.asarray(X_test), int(k)
     distances = (X_train**2).sum(axis=1) - 2 * X_test @ X_train.T
     return np.asarray(y_train)[np.argpartition(distances, k - 1)[:, :k]].mean(axis=1)
 
@@ -226,7 +228,7 @@ def watch(student, check, rng, sigma, n, d, m, reps):
     risks = check.array(student.excess_risks(predict, ramp, sigma, n, d, m, reps, rng), (reps,))
     check.that(len(calls) == reps, "Call `predict` exactly once in each replicate.")
     X_train, y_train, X_test, ks = zip(*calls, strict=True)
-    shapes = [tuple(np.shape(part) for part in call) for call in calls]
+    shapes = [tuple(check.array(part).shape for part in call) for call in calls]
     check.that(
         set(shapes) == {((n, d), (n,), (m, d), ())},
         "Pass `predict` arrays of shapes (n, d), (n,) and (m, d), and one number k.",
