@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import UserError
-from .common import CourseOption, say
+from . import bridges
+from .common import CourseOption, JobsOption, say
+from .instructors import IsolationOption
 from .summary import (
     GRADES,
     OutOption,
@@ -41,6 +43,8 @@ class Request:
     column: str | None
     policy: Path | None
     course: Path | None
+    jobs: int | None
+    isolation: str | None
 
     def path(self, default: Path) -> Path:
         path = self.output or default
@@ -156,6 +160,10 @@ TARGETS: dict[str, Callable[[Request], None]] = {
     "canvas": _canvas,
     "moodle": _moodle,
     "totals": _totals,
+    "nbgrader": bridges.nbgrader,
+    "nbgrader-gradebook": bridges.nbgrader_gradebook,
+    "otter": bridges.otter,
+    "gradescope": bridges.gradescope,
 }
 
 
@@ -172,17 +180,21 @@ def export(
         str | None, typer.Option(metavar="HEADING", help="The column of that sheet to fill.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where to write, if not the usual place.")
+        Path | None, typer.Option(metavar="PATH", help="Where to write, if not the usual place.")
     ] = None,
     out: OutOption = GRADES,
     policy: PolicyOption = None,
+    jobs: JobsOption = None,
+    isolation: IsolationOption = None,
     course: CourseOption = None,
 ) -> None:
-    """Write the grades out, under the late policy as it stands now."""
+    """Write the grades out under the current late policy, or the assignment for another tool."""
     if to not in TARGETS:
         raise UserError(f"There is no target {to!r}. Use one of: {', '.join(TARGETS)}.")
     if not name and to != "totals":
         raise UserError(f"Name the assignment: ltgrade export NAME --to {to}")
     if (sheet and to not in ("canvas", "moodle")) or (column and not sheet):
         raise UserError("--sheet goes with --to canvas or --to moodle, and --column with --sheet.")
-    TARGETS[to](Request(name, out, output, sheet, column, policy, course))
+    if (jobs or isolation) and to != "nbgrader-gradebook":
+        raise UserError("--jobs and --isolation go with --to nbgrader-gradebook.")
+    TARGETS[to](Request(name, out, output, sheet, column, policy, course, jobs, isolation))

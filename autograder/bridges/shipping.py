@@ -1,0 +1,98 @@
+"""What the three exports share: the engine's copy, the checked bundle, and careful writing."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from ..authoring import generated
+from ..authoring.handout import make_zip
+from ..authoring.leaks import find_leaks
+from ..course import Assignment
+from ..errors import UserError
+from ..result import Outcome
+from ..runner.job import PUBLIC_TESTS, Bundle, Files, TestInfo
+from ..runner.worker import Worker
+from ..student.handout import DESCRIPTION, runtime_files, support_files
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_REFERENCE = "lt_reference"
+
+
+def template(name: str) -> bytes:
+    """With Unix line endings, whatever git made of them."""
+    return (_PACKAGE / "bridges" / "templates" / name).read_text(encoding="utf-8").encode()
+
+
+def engine(*patterns: str) -> Files:
+    """The package `_lt`: the portable modules, and those that match `patterns`."""
+    shared = ("bridges/__init__", "bridges/parcel", "bridges/verdicts")
+    paths = [path for each in (*shared, *patterns) for path in _PACKAGE.glob(f"{each}.py")]
+    extra = {f"_lt/{path.relative_to(_PACKAGE).as_posix()}": path.read_bytes() for path in paths}
+    return runtime_files() | extra
+
+
+def public_files(assignment: Assignment) -> Files:
+    """What a student's check reads."""
+    description = support_files(assignment.spec)[DESCRIPTION]
+    return {PUBLIC_TESTS: assignment.tests[PUBLIC_TESTS], DESCRIPTION: description}
+
+
+def notebook_bytes(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def travelling_bundle(assignment: Assignment, secret: bytes) -> Bundle:
+    """The bundle of `ltgrade grade`, with the reference library beside the tests that use it."""
+    bundle = assignment.bundle(secret)
+    found = find_spec(_REFERENCE)
+    if not (found and found.origin and _REFERENCE.encode() in b"".join(bundle.tests.values())):
+        return bundle
+    folder = Path(found.origin).parent
+    library = {
+        path.relative_to(folder.parent).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*.py"))
+    }
+    return replace(bundle, tests=library | bundle.tests)
+
+
+def prove(bundle: Bundle) -> tuple[TestInfo, ...]:
+    """The tests, provided that the model answer passes them all."""
+    assert bundle.model
+    with Worker(bundle) as worker:
+        tests, result = worker.tests, worker.grade(bundle.model, fail_fast=True).result
+    for test in (test for exercise in result.exercises for test in exercise.tests):
+        if test.outcome is not Outcome.PASSED:
+            raise UserError(
+                f"The model answer does not pass {test.id}: {test.reason} "
+                f"Put that right; `ltgrade verify {bundle.spec.name}` says more."
+            )
+    return tests
+
+
+def refuse_leaks(files: Files, assignment: Assignment, secret: bytes) -> None:
+    """`files` are those that students get, other than the engine."""
+    archive = make_zip({f"handout/{path}": content for path, content in files.items()})
+    if leaks := find_leaks(archive, assignment, secret):
+        raise UserError("\n".join(leaks))
+
+
+def write_tree(folder: Path, files: Files, archives: Iterable[Path] = ()) -> None:
+    """Write nothing unless all that it replaces, `archives` included, is an earlier export."""
+    folders: dict[Path, Files] = defaultdict(dict)
+    for name, content in files.items():
+        folders[(folder / name).parent][(folder / name).name] = content
+    for each, inside in folders.items():
+        generated.require_ours(each, inside, list(archives))
+    for each, inside in folders.items():
+        generated.write_folder(each, inside)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """For a file that holds the hidden tests and their seeds."""
+    generated.write_file(path, content)
+    path.chmod(0o600)
