@@ -1,9 +1,9 @@
 """Both pages, as headless Chromium shows them."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
+from browser import find
 from playwright.sync_api import sync_playwright
 
 from autograder.gradebook.row import Mark, Row
@@ -74,7 +74,7 @@ def tab():
     quiet = ["background-networking", "component-update", "sync", "quic"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[f"--disable-{what}" for what in quiet]
+            executable_path=find(), args=[f"--disable-{what}" for what in quiet]
         )
         yield browser.new_page(viewport={"width": 360, "height": 740})
         browser.close()
