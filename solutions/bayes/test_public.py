@@ -79,4 +79,7 @@ def test_holdout_estimates_example(student, check, rng):
     got = student.holdout_estimates(JOINT, LOSS, np.array([0, 2, 1]), 20, 100, rng)
     estimates = check.array(got, (100,))
     check.that(np.ptp(estimates) > 0, "Every test set gave the same estimate.", got)
-    check.mean(estimates, 0.5, (0, 10))
+    # By Bernstein's inequality, right code misses by this much with probability below 1e-12.
+    check.that(
+        abs(estimates.mean() - 0.5) < 0.25, "The average is far from the filter's risk.", got
+    )

@@ -69,7 +69,8 @@ def test_simulated_risks_example(student, check, rng):
     check.that(np.ptp(risks) > 0, "Every repetition gave the same risk.", got)
     possible = np.abs(4 * risks - np.round(4 * risks)) < 1e-5
     check.that(possible, "A share of k points must be a multiple of 1/k.", got)
-    check.mean(risks, 27 / 128, (0, 1))
+    # By Bernstein's inequality, right code misses by this much with probability below 1e-12.
+    check.that(abs(risks.mean() - 27 / 128) < 0.35, "The average is far from the bound.", got)
 
 
 @pytest.mark.exercise("slow_rate_risk", points=1)

@@ -70,4 +70,5 @@ def test_erm_excess_risks_example(student, check, rng):
     check.that(np.ptp(risks) > 0, "Every repetition gave the same excess risk.", got)
     possible = np.abs(4 * risks - np.round(4 * risks)) < 1e-5
     check.that(possible, "An excess risk must be a whole number of cells' costs.", got)
-    check.mean(risks, 27 / 128, (0, 1))
+    # By Bernstein's inequality, right code misses by this much with probability below 1e-12.
+    check.that(abs(risks.mean() - 27 / 128) < 0.1, "The average is far from 27/128.", got)
