@@ -1,0 +1,307 @@
+# %% [markdown]
+# # Decision theory and the Bayes predictor
+#
+# How well could you predict if you knew the distribution of $(X, Y)$? No amount of data beats
+# that, so it is the yardstick for every learner in this course.
+#
+# A *loss* $\ell(y, z)$ is the price of taking the action $z$ when the truth is $y$. The *risk* of a
+# predictor $f$ is its expected loss,
+#
+# $$R(f) = \mathbb{E}\,\ell(Y, f(X)).$$
+#
+# **Conventions.** From exercise 2 on, everything is finite and is numbered from 0.
+#
+# | Name | Shape | Meaning |
+# |---|---|---|
+# | `joint` | (inputs, outputs) | `joint[x, y]` is $P(X = x, Y = y)$. The whole table sums to 1 |
+# | `loss` | (outputs, actions) | `loss[y, z]` is $\ell(y, z)$: the row is the truth |
+# | `predictor` | (inputs,) | `predictor[x]` is the integer index of the action $f(x)$ |
+#
+# - An entry of `joint` may be 0, but every input has a positive probability.
+# - `loss` need not be square or symmetric. It may hold integers, and negative entries (rewards).
+# - Any of the three sizes may be 1. Keep the axis even then.
+# - Arrays arrive as numpy arrays. You may return an array or a list.
+# - Where several answers are equally good, any of them passes. Numbers must be right to six
+#   significant digits, so do not round. Plain Python loops are fast enough.
+#
+# The worked examples use a spam filter. The input is the number of suspicious words (0, 1 or 2),
+# and the truth is real mail (0) or spam (1). The actions are to deliver (0), to delete (1) or to
+# ask the user (2). Deleting real mail is by far the worst outcome.
+
+# %%
+import numpy as np
+
+SPAM_JOINT = np.array([[0.45, 0.05], [0.12, 0.18], [0.01, 0.19]])
+SPAM_LOSS = np.array([[0, 10, 1], [2, 0, 1]])
+
+# %% [markdown]
+# ## 1. Four losses
+#
+# The *empirical risk* of predictions $z_1, \dots, z_n$ is their mean loss,
+#
+# $$\hat R = \frac{1}{n} \sum_{i=1}^n \ell(y_i, z_i).$$
+#
+# Return it for the loss that `kind` names. `y` and `z` have the same shape, with $n \ge 1$.
+#
+# | `kind` | $\ell(y, z)$ | `y` and `z` |
+# |---|---|---|
+# | `"zero_one"` | 1 if $y \ne z$, else 0 | (n,): any integer labels, such as -1 and 1, or 0 to 9 |
+# | `"square"` | $(y - z)^2$ | (n,): real numbers |
+# | `"absolute"` | $\lvert y - z \rvert$ | (n,): real numbers |
+# | `"hamming"` | The *number* of $j$ with $y_j \ne z_j$ | (n, k): each row is $k$ labels, 0 or 1 |
+#
+# **Example.** For `y = [0, 1, 3, 2]` and `z = [0, 1, 0, 3]`, the 0-1, square and absolute risks are
+# $2/4$, $10/4$ and $4/4$. For `y = [[1, 0, 1], [0, 0, 1]]` and `z = [[0, 1, 1], [0, 0, 0]]`, the
+# rows have 2 and 1 wrong labels, so the Hamming risk is $3/2$.
+
+
+# %%
+def empirical_risk(y, z, kind):
+    """The mean loss of the predictions z against the truths y, as a float."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 2. The conditional risk
+#
+# Once you have seen $X = x$, the action $z$ costs on average
+#
+# $$r(z \mid x) = \mathbb{E}[\ell(Y, z) \mid X = x] = \sum_y P(Y = y \mid X = x)\,\ell(y, z).$$
+#
+# By the tower rule, $R(f) = \mathbb{E}\,r(f(X) \mid X)$. Return the table of all conditional risks.
+#
+# **Example.** A mail with one suspicious word is spam with probability $0.18 / 0.30 = 0.6$. To
+# deliver it costs $0.6 \cdot 2$, to delete it $0.4 \cdot 10$, and to ask 1. So row 1 of
+# `conditional_risk(SPAM_JOINT, SPAM_LOSS)` is `[1.2, 4.0, 1.0]`.
+
+
+# %%
+def conditional_risk(joint, loss):
+    """An array of shape (inputs, actions) whose entry [x, z] is r(z | x)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 3. The Bayes predictor
+#
+# The choice at one input puts no constraint on the choice at another, so the risk can be minimised
+# one input at a time.
+#
+# **Theorem.** A predictor $f^*$ has the least risk of all if, for every $x$,
+#
+# $$f^*(x) \in \arg\min_z r(z \mid x).$$
+#
+# Return such a *Bayes predictor*. For the 0-1 loss it picks the most likely class. If a false
+# positive costs $a$ and a false negative $b$, it says 1 when $P(Y = 1 \mid X = x) > a / (a + b)$.
+# Your function must handle any table of losses.
+#
+# **Example.** `bayes_predictor(SPAM_JOINT, SPAM_LOSS)` is `[0, 2, 1]`. With one suspicious word a
+# mail is probably spam, and yet asking is cheaper than deleting.
+
+
+# %%
+def bayes_predictor(joint, loss):
+    """An array of shape (inputs,): for each x, the index of a best action."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 4. The Bayes risk
+#
+# There may be many Bayes predictors, but they share one risk, the *Bayes risk*:
+#
+# $$R^* = \min_f R(f) = \mathbb{E} \min_z r(z \mid X).$$
+#
+# Return it. For the 0-1 loss it is $1 - \mathbb{E} \max_y P(Y = y \mid X)$, which is 0 only when
+# $Y$ is a function of $X$. Again, handle any table of losses.
+#
+# **Example.** The filter's inputs have probabilities 0.5, 0.3 and 0.2, and least conditional risks
+# 0.2, 1 and 0.5. So `bayes_risk(SPAM_JOINT, SPAM_LOSS)` is $0.1 + 0.3 + 0.1 = 0.5$.
+
+
+# %%
+def bayes_risk(joint, loss):
+    """The least risk of any predictor, as a float."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 5. The excess risk of a classifier
+#
+# A learner is judged by its *excess risk* $R(f) - R^*$, since the rest is not its fault. Take the
+# labels 0 and 1 with the 0-1 loss, and let $\eta(x) = P(Y = 1 \mid X = x)$.
+#
+# **Theorem.** With $f^*(x) = 1$ if $\eta(x) > 1/2$ and 0 otherwise,
+#
+# $$R(f) - R^* = \mathbb{E}\left[\lvert 2\eta(X) - 1 \rvert\,\mathbf{1}\{f(X) \ne f^*(X)\}\right].$$
+#
+# So a wrong decision is cheap where the label is nearly a coin flip. Return the excess risk. The
+# three arguments have shape (inputs,): `marginal[x]` is $P(X = x)$, `eta[x]` lies in $[0, 1]$, and
+# `predictor[x]` is 0 or 1.
+#
+# **Example.** With `marginal = [0.5, 0.3, 0.2]` and `eta = [0.1, 0.6, 0.95]`, the predictor
+# `[0, 0, 1]` differs from $f^*$ only at $x = 1$. Its excess risk is $0.3 \cdot 0.2 = 0.06$.
+
+
+# %%
+def excess_risk(marginal, eta, predictor):
+    """R(predictor) - R* for the 0-1 loss, as a float."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 6. Regression: the mean and the median
+#
+# Now column $y$ of `joint` stands for the real number `values[y]`, and any real number is an
+# action.
+#
+# **Theorem.** For the square loss, the Bayes predictor is the conditional mean
+# $\mathbb{E}[Y \mid X = x]$. For the absolute loss it is any conditional median: an $m$ with
+#
+# $$P(Y \le m \mid X = x) \ge 1/2 \quad \text{and} \quad P(Y \ge m \mid X = x) \ge 1/2.$$
+#
+# Return a Bayes predictor for `kind`, which is `"square"` or `"absolute"`. The entries of `values`
+# are distinct, may be integers, and come **in any order**. If the medians fill an interval, any
+# point of it passes.
+#
+# **Example.** For `joint = [[0.1, 0.3, 0.1], [0.05, 0.15, 0.3]]` and `values = [100, 0, 10]`, the
+# means are `[22, 16]` and the medians `[0, 10]`. The outlier 100 drags only the mean.
+
+
+# %%
+def regression_predictor(joint, values, kind):
+    """An array of shape (inputs,): for each x, a best real prediction (not an index)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 7. Many labels at once
+#
+# A photograph can carry any of $k$ tags. Column $y$ of `joint` now stands for the vector
+# `tags[y]` of $k \ge 1$ zeros and ones, so `tags` has shape (outputs, k). An action is *any* vector
+# in $\{0, 1\}^k$, whether or not it is a row of `tags`. The Hamming loss is a sum over the tags, so
+#
+# $$r(z \mid x) = \sum_{j=1}^k P(Y_j \ne z_j \mid X = x).$$
+#
+# Work out which $z$ minimises this, and return it for each $x$. Do not try all $2^k$ actions:
+# $k$ can be 40.
+#
+# **Example.** Let `joint = [[0.4, 0.3, 0.3]]` and `tags = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]`. The
+# most likely vector, `[1, 0, 0]`, has conditional risk 1.2. The answer is `[[0, 0, 0]]`, with
+# conditional risk 1, although that vector never occurs.
+
+
+# %%
+def hamming_predictor(joint, tags):
+    """An array of zeros and ones, of shape (inputs, k): a best vector for each x."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 8. Does it help to predict at random?
+#
+# A tempting rule, *probability matching*, looks at $X = x$ and draws its action $Z$ from the law of
+# $Y$ given $X = x$. Given $X$, the draw $Z$ is independent of the truth $Y$. Return its exact risk
+# $\mathbb{E}\,\ell(Y, Z)$; do not simulate. Here the actions are the outputs, so `loss` is square.
+# It need not be symmetric or have a zero diagonal.
+#
+# **Theorem.** No random rule beats $R^*$, because an average of conditional risks is at least the
+# smallest of them. For two classes and the 0-1 loss, probability matching has the risk
+#
+# $$\mathbb{E}\,2\eta(X)(1 - \eta(X)) \le 2R^*.$$
+#
+# That equals $R^*$ exactly when $\eta(X)$ is always 0, 1/2 or 1. You will meet this risk again as
+# the limit of the nearest-neighbour classifier.
+#
+# **Example.** For `SPAM_JOINT` and the 0-1 loss `[[0, 1], [1, 0]]`, $\eta$ is 0.1, 0.6 and 0.95.
+# The risk is $0.5 \cdot 0.18 + 0.3 \cdot 0.48 + 0.2 \cdot 0.095 = 0.253$, against $R^* = 0.18$.
+
+
+# %%
+def matching_risk(joint, loss):
+    """The risk of drawing the prediction from the law of Y given X, as a float."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 9. Estimating a risk from a test set
+#
+# In practice `joint` is unknown, and the risk of a fixed $f$ is estimated on a *test set* of $n$
+# independent pairs $(X_i, Y_i)$:
+#
+# $$\hat R_n = \frac{1}{n} \sum_{i=1}^n \ell(Y_i, f(X_i)).$$
+#
+# **Theorem.** $\mathbb{E}\hat R_n = R(f)$ and $\mathbb{E}(\hat R_n - R(f))^2 = \sigma^2 / n$, where
+# $\sigma^2$ is the variance of $\ell(Y, f(X))$. So the error shrinks like $n^{-1/2}$: one more
+# correct digit costs a hundred times the data.
+#
+# Simulate `reps` independent test sets, each of `n` pairs drawn from `joint`, and return the value
+# of $\hat R_n$ on each, in the order drawn. Both counts are at least 1. `predictor` need not be a
+# Bayes predictor.
+#
+# Take every random number from `rng`, a `numpy.random.Generator`, in any way you like. Do not set a
+# seed or call `np.random` yourself. The tests compare your values with their exact distribution,
+# at several $n$, and a call draws at most 40,000 pairs.
+#
+# **Example.** `holdout_estimates(SPAM_JOINT, SPAM_LOSS, np.array([0, 2, 1]), 100, 3, rng)` might be
+# `[0.43, 0.62, 0.48]`: three numbers near the risk 0.5.
+
+
+# %%
+def holdout_estimates(joint, loss, predictor, n, reps, rng):
+    """An array of shape (reps,): the mean loss on each of reps fresh test sets of size n."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## Your results against the theory
+#
+# This figure is not graded. It uses exercises 4, 8 and 9.
+#
+# On the left, where does probability matching do as well as the Bayes predictor, and where does it
+# lose most? On the right, how many mails would you need to tell apart two filters whose risks
+# differ by 0.01?
+
+
+# %%
+def figure():
+    """Your risks and test-set errors (points) against the theory (lines)."""
+    import matplotlib.pyplot as plt
+
+    etas = np.linspace(0, 1, 21)
+    joints = [np.array([[1 - eta, eta]]) for eta in etas]
+    zero_one = 1 - np.eye(2)
+    best = [bayes_risk(joint, zero_one) for joint in joints]
+    matched = [matching_risk(joint, zero_one) for joint in joints]
+
+    rng, predictor, sizes = np.random.default_rng(0), np.array([0, 2, 1]), 4 ** np.arange(1, 6)
+    costs = SPAM_LOSS[:, predictor].T
+    risk = np.sum(SPAM_JOINT * costs)
+    sigma = np.sqrt(np.sum(SPAM_JOINT * (costs - risk) ** 2))
+    estimates = [holdout_estimates(SPAM_JOINT, SPAM_LOSS, predictor, n, 400, rng) for n in sizes]
+    errors = np.sqrt(np.mean((np.array(estimates) - risk) ** 2, axis=1))
+
+    fig, (left, right) = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
+    grid = np.linspace(0, 1, 201)
+    left.plot(grid, 2 * grid * (1 - grid), "C1", label=r"$2\eta(1 - \eta)$")
+    left.plot(etas, matched, "C1s", label="your matching_risk")
+    left.plot(grid, np.minimum(grid, 1 - grid), "C0", label=r"$\min(\eta, 1 - \eta)$")
+    left.plot(etas, best, "C0o", label="your bayes_risk")
+    left.set(title="Random guesses do not help", xlabel=r"$\eta = P(Y = 1)$", ylabel="0-1 risk")
+    left.legend(loc="lower center")
+    right.loglog(sizes, sigma / np.sqrt(sizes), "C0", label=r"$\sigma / \sqrt{n}$")
+    right.loglog(sizes, errors, "C0o", label="your holdout_estimates")
+    right.set(title="Estimating the spam filter's risk", xlabel="size of the test set, $n$")
+    right.set(ylabel="root mean square error")
+    right.legend()
+    return fig
+
+
+if __name__ == "__main__":
+    import matplotlib.pyplot as plt
+
+    try:
+        figure()
+        plt.show()
+    except NotImplementedError:
+        print("Finish exercises 4, 8 and 9 to see the figure.")

@@ -1,0 +1,85 @@
+"""The handout's worked examples."""
+
+import numpy as np
+import pytest
+
+JOINT = np.array([[0.45, 0.05], [0.12, 0.18], [0.01, 0.19]])
+LOSS = np.array([[0, 10, 1], [2, 0, 1]])
+ZERO_ONE = np.array([[0, 1], [1, 0]])
+
+
+@pytest.mark.exercise("empirical_risk", points=1)
+def test_empirical_risk_examples(student, check):
+    """The worked example for each of the four losses."""
+    y, z = np.array([0, 1, 3, 2]), np.array([0, 1, 0, 3])
+    check.equal(student.empirical_risk(y, z, "zero_one"), 0.5)
+    check.equal(student.empirical_risk(y, z, "square"), 2.5)
+    check.equal(student.empirical_risk(y, z, "absolute"), 1.0)
+    y, z = np.array([[1, 0, 1], [0, 0, 1]]), np.array([[0, 1, 1], [0, 0, 0]])
+    check.equal(student.empirical_risk(y, z, "hamming"), 1.5)
+
+
+@pytest.mark.exercise("conditional_risk", points=1)
+def test_conditional_risk_example(student, check):
+    """The spam filter's conditional risks."""
+    expected = [[0.2, 9.0, 1.0], [1.2, 4.0, 1.0], [1.9, 0.5, 1.0]]
+    check.equal(student.conditional_risk(JOINT, LOSS), expected)
+
+
+@pytest.mark.exercise("bayes_predictor", points=1)
+def test_bayes_predictor_example(student, check):
+    """The best spam filter: for the 0-1 loss, with no option to ask, and as in the handout."""
+    check.equal(student.bayes_predictor(JOINT, ZERO_ONE), [0, 1, 1])
+    check.equal(student.bayes_predictor(JOINT, LOSS[:, :2]), [0, 0, 1])
+    check.equal(student.bayes_predictor(JOINT, LOSS), [0, 2, 1])
+
+
+@pytest.mark.exercise("bayes_risk", points=1)
+def test_bayes_risk_example(student, check):
+    """The least risk: for the 0-1 loss, with no option to ask, and as in the handout."""
+    check.equal(student.bayes_risk(JOINT, ZERO_ONE), 0.18)
+    check.equal(student.bayes_risk(JOINT, LOSS[:, :2]), 0.56)
+    check.equal(student.bayes_risk(JOINT, LOSS), 0.5)
+
+
+@pytest.mark.exercise("excess_risk", points=1)
+def test_excess_risk_example(student, check):
+    """The worked example, and the predictor that always says 1."""
+    marginal, eta = np.array([0.5, 0.3, 0.2]), np.array([0.1, 0.6, 0.95])
+    check.equal(student.excess_risk(marginal, eta, np.array([0, 0, 1])), 0.06)
+    check.equal(student.excess_risk(marginal, eta, np.array([1, 1, 1])), 0.4)
+
+
+@pytest.mark.exercise("regression_predictor", points=1)
+def test_regression_predictor_example(student, check):
+    """The means and medians of the worked example."""
+    joint, values = np.array([[0.1, 0.3, 0.1], [0.05, 0.15, 0.3]]), np.array([100, 0, 10])
+    check.equal(student.regression_predictor(joint, values, "square"), [22.0, 16.0])
+    check.equal(student.regression_predictor(joint, values, "absolute"), [0.0, 10.0], atol=1e-5)
+
+
+@pytest.mark.exercise("hamming_predictor", points=1)
+def test_hamming_predictor_example(student, check):
+    """The worked example, and the same tags with two inputs."""
+    tags = np.eye(3, dtype=int)
+    check.equal(student.hamming_predictor(np.array([[0.4, 0.3, 0.3]]), tags), [[0, 0, 0]])
+    joint = np.array([[0.4, 0.1, 0.1], [0.05, 0.05, 0.3]])
+    check.equal(student.hamming_predictor(joint, tags), [[1, 0, 0], [0, 0, 1]])
+
+
+@pytest.mark.exercise("matching_risk", points=1)
+def test_matching_risk_example(student, check):
+    """Probability matching on the spam filter."""
+    check.equal(student.matching_risk(JOINT, ZERO_ONE), 0.253)
+
+
+@pytest.mark.exercise("holdout_estimates", points=2)
+def test_holdout_estimates_example(student, check, rng):
+    """The estimates vary, and are near the spam filter's risk on average."""
+    got = student.holdout_estimates(JOINT, LOSS, np.array([0, 2, 1]), 20, 100, rng)
+    estimates = check.array(got, (100,))
+    check.that(np.ptp(estimates) > 0, "Every test set gave the same estimate.", got)
+    # By Bernstein's inequality, right code misses by this much with probability below 1e-12.
+    check.that(
+        abs(estimates.mean() - 0.5) < 0.25, "The average is far from the filter's risk.", got
+    )

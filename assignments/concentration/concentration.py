@@ -1,0 +1,335 @@
+# %% [markdown]
+# # Concentration inequalities
+#
+# A learner sees averages over a sample and cares about expectations. How far apart can the two be?
+# You will compute the standard bounds, turn them into error bars and sample sizes, and then
+# simulate, to see how much each bound gives away.
+#
+# **Notation.** $Z_1, \dots, Z_n$ are independent, $\bar Z = \frac1n \sum_i Z_i$ is their mean, and
+# $\mu = \mathbb{E} \bar Z$. A deviation $t > 0$ is always of the *mean*, never of the sum. $\log$
+# is the natural logarithm, and $0 < \delta < 1$.
+#
+# **Conventions.**
+#
+# - Keep each function's name and the order of its arguments. You may assume that they are valid.
+#   They are single numbers unless the exercise says otherwise.
+# - Do not round: results are compared to six significant digits, however small they are.
+# - A bound on a probability may exceed 1. You may cap it at 1 or leave it; both are right.
+# - `rng` is a `numpy.random.Generator`. Take every random number from it, in any way you like. Do
+#   not create or seed a generator of your own, and do not use `np.random.rand` and its relatives.
+# - Plain loops are fast enough, and a list is as good as an array.
+
+# %%
+import math
+
+import numpy as np
+
+# %% [markdown]
+# ## 1. Markov and Chebyshev
+#
+# **Markov's inequality.** If $Y \ge 0$ and $u > 0$, then
+# $\mathbb{P}(Y \ge u) \le \mathbb{E} Y / u$.
+#
+# Every bound below is this one, applied to a well-chosen $Y$. The first choice is
+# $Y = (\bar Z - \mu)^2$, which gives **Chebyshev's inequality**:
+#
+# $$\mathbb{P}(|\bar Z - \mu| \ge t) \le \frac{\operatorname{Var}(\bar Z)}{t^2}.$$
+#
+# Write `chebyshev_tail(n, t, variance)`, which returns this bound when *each* $Z_i$ has the given
+# variance.
+#
+# *Example.* A fair coin has variance $1/4$. The share of heads in 100 flips misses $1/2$ by $0.1$
+# or more with probability at most `chebyshev_tail(100, 0.1, 0.25)`, which is `0.25`.
+
+
+# %%
+def chebyshev_tail(n, t, variance):
+    """Chebyshev's bound on P(|mean - mu| >= t), for n variables that each have this variance."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 2. Chernoff's method
+#
+# Now take $Y = e^{s n (\bar Z - \mu)}$. If the $Z_i$ are copies of one variable $Z$, independence
+# turns $\mathbb{E} Y$ into a product, and for *every* $s \ge 0$
+#
+# $$\mathbb{P}(\bar Z - \mu \ge t) \le \left(e^{-st}\, \mathbb{E}\, e^{s (Z - \mu)}\right)^n.$$
+#
+# This bound is one-sided, and it falls exponentially in $n$, where Chebyshev's falls like $1/n$.
+#
+# Write `chernoff_tail(n, t, values, probabilities, s_grid)`. The last three arguments are 1-D numpy
+# arrays, and $Z$ equals `values[j]` with probability `probabilities[j]`. Return the best bound that
+# any $s$ in `s_grid` gives. Do not search between the grid's points.
+#
+# *Example.* For a fair sign, $\mathbb{E}\, e^{sZ} = \cosh s$. With $n = 10$ and $t = 0.5$, the grid
+# $s = 0, 0.5, 1$ gives the bounds $1$, $0.2728$ and $0.5157$, so the result is about `0.272844`.
+
+
+# %%
+def chernoff_tail(n, t, values, probabilities, s_grid):
+    """The best of Chernoff's bounds on P(mean - mu >= t), over the s in s_grid."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 3. Hoeffding's inequality
+#
+# Chernoff's method needs the law of $Z$, which a learner does not know. *Hoeffding's lemma* needs
+# only a range: if $Z \in [a, b]$, then $\mathbb{E}\, e^{s (Z - \mathbb{E} Z)} \le
+# e^{s^2 (b - a)^2 / 8}$. Choose the best $s$, and add the bounds for the upper and lower tails.
+#
+# **Hoeffding's inequality.** If every $Z_i$ lies in $[a, b]$, then
+#
+# $$\mathbb{P}(|\bar Z - \mu| \ge t) \le 2 \exp\left(-\frac{2 n t^2}{(b - a)^2}\right).$$
+#
+# Write `hoeffding_tail(n, t, a=0.0, b=1.0)`, which returns this two-sided bound.
+#
+# *Example.* `hoeffding_tail(100, 0.1)` is $2 e^{-2}$, about `0.270671`: no better than Chebyshev.
+# With 1,000 flips it is $4 \cdot 10^{-9}$, while Chebyshev's bound is $0.025$.
+
+
+# %%
+def hoeffding_tail(n, t, a=0.0, b=1.0):
+    """Hoeffding's bound on P(|mean - mu| >= t), for n variables in [a, b]."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 4. An error bar, with unequal ranges
+#
+# The proof never asks the variables to be alike. If $Z_i \in [a_i, b_i]$, then
+#
+# $$\mathbb{P}(|\bar Z - \mu| \ge t) \le
+# 2 \exp\left(-\frac{2 n^2 t^2}{\sum_{i=1}^n (b_i - a_i)^2}\right).$$
+#
+# In practice one fixes the probability $\delta$ and asks for $t$. The *radius* is the $t$ at which
+# the bound equals $\delta$: with probability at least $1 - \delta$, $\mu$ lies within it of
+# $\bar Z$.
+#
+# Write `hoeffding_radius(delta, lows, highs)`, which returns this radius. `lows` and `highs` are
+# numpy arrays of length $n$ that hold the $a_i$ and the $b_i$.
+#
+# *Example.* For 100 variables in $[0, 1]$ and $\delta = 0.05$ the radius is about `0.135810`. Widen
+# just one of the ranges to $[0, 10]$ and it grows to about `0.191584`.
+
+
+# %%
+def hoeffding_radius(delta, lows, highs):
+    """The t at which Hoeffding's two-sided bound equals delta, for Z_i in [lows[i], highs[i]]."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 5. Bernstein's inequality
+#
+# Hoeffding treats a coin that almost never lands heads like a fair one. Bernstein uses the
+# variance as well.
+#
+# **Bernstein's inequality.** If every $Z_i$ has variance $\sigma^2$ and
+# $|Z_i - \mathbb{E} Z_i| \le c$, then
+#
+# $$\mathbb{P}(|\bar Z - \mu| \ge t) \le
+# 2 \exp\left(-\frac{n t^2}{2 \sigma^2 + 2 c t / 3}\right).$$
+#
+# Note that $c$ bounds the *centred* variable. A bound on $|Z_i|$ is not enough.
+#
+# Write `bernstein_tail(n, t, variance, c)`, which returns this bound. `variance` is $\sigma^2$.
+#
+# *Example.* A classifier that errs 1% of the time has a loss with $\sigma^2 \le 0.01$ and $c = 1$.
+# `bernstein_tail(1000, 0.02, 0.01, 1.0)` is about `1.22884e-05`. Hoeffding's bound is $0.90$.
+
+
+# %%
+def bernstein_tail(n, t, variance, c):
+    """Bernstein's bound on P(|mean - mu| >= t), for n variables with |Z - EZ| <= c."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 6. Bernstein's error bar
+#
+# Setting Bernstein's bound equal to $\delta$ gives a quadratic in $t$. Solve it and simplify the
+# root with $\sqrt{u + v} \le \sqrt u + \sqrt v$: with probability at least $1 - \delta$,
+#
+# $$|\bar Z - \mu| \le \sqrt{\frac{2 \sigma^2 L}{n}} + \frac{2 c L}{3 n},
+# \qquad L = \log \frac{2}{\delta}.$$
+#
+# The first term is what a Gaussian would give. When the variance is tiny the second takes over, and
+# the error shrinks like $1/n$. This is the source of the *fast rates* of learning theory.
+#
+# Write `bernstein_radius(n, delta, variance, c)`, which returns this simplified radius, not the
+# exact root. The variance may be 0.
+#
+# *Example.* `bernstein_radius(1000, 0.05, 0.01, 1.0)` is about `0.0110486`. Hoeffding's radius is
+# $0.043$.
+
+
+# %%
+def bernstein_radius(n, delta, variance, c):
+    """A deviation that the mean exceeds with probability at most delta, by Bernstein."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 7. How large a test set?
+#
+# You will score $M$ classifiers on one test set of size $n$, and you want *all* $M$ average losses
+# within $t$ of their expectations, except with probability $\delta$. The averages share their data,
+# so they are dependent. That does not matter to the **union bound**:
+#
+# $$\mathbb{P}(A_1 \cup \dots \cup A_M) \le \mathbb{P}(A_1) + \dots + \mathbb{P}(A_M).$$
+#
+# It is therefore enough that $M$ times a two-sided tail bound be at most $\delta$.
+#
+# Write `sample_sizes(t, delta, M, variance)`, which returns a pair of integers: the smallest $n$
+# that achieves this with the bound of exercise 3, then the smallest with that of exercise 5. Each
+# loss lies in $[0, 1]$ and has the given variance; take $c = 1$.
+#
+# *Example.* `sample_sizes(0.01, 0.05, 1, 0.01)` is `(18445, 984)`. Twenty classifiers need less
+# than twice as much: `sample_sizes(0.01, 0.05, 20, 0.01)` is `(33424, 1783)`.
+#
+# Bernstein does not always win. Its exponent is the better one exactly when
+# $\sigma^2 + c t / 3 < (b - a)^2 / 4$. Try `variance=0.25`.
+
+
+# %%
+def sample_sizes(t, delta, M, variance):
+    """The test-set sizes that Hoeffding and Bernstein ask for, in that order."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 8. Simulating a tail
+#
+# How loose are these bounds? One *experiment* draws $n$ independent Bernoulli($p$) variables and
+# takes their mean $\bar Z$.
+#
+# Write `tail_frequency(n, p, t, trials, rng)`. It runs exactly `trials` independent experiments and
+# returns the share of them in which $\bar Z - p \ge t$. The event is one-sided, and it includes
+# equality. Here $0 \le p \le 1$ and $t \ge 0$. In the tests, $p$, $t$ and $1/n$ are multiples of
+# $1/64$, which floats hold exactly, so rounding cannot move a mean across the threshold.
+#
+# The result is random. The tests call your function many times and compare the results with their
+# exact distribution, so any correct simulation passes, and the exact probability does not.
+#
+# *Example.* For $n = 16$, $p = 1/4$ and $t = 1/8$, the event is "at least 6 ones" and has
+# probability $0.1897$. With 100 trials, the result is usually between `0.11` and `0.27`.
+
+
+# %%
+def tail_frequency(n, p, t, trials, rng):
+    """The share of `trials` experiments in which the mean of n Bernoulli(p), minus p, is >= t."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 9. The rate $n^{-1/2}$
+#
+# Hoeffding's radius shrinks like $n^{-1/2}$, and no bound can do better for a fixed $0 < p < 1$. By
+# the **central limit theorem**, $\sqrt n (\bar Z - p)$ tends in law to a Gaussian of variance
+# $p (1 - p)$, and
+#
+# $$\mathbb{E} |\bar Z - p| \approx \sqrt{\frac{2 p (1 - p)}{\pi n}}.$$
+#
+# Write `mean_deviations(n, p, reps, rng)`. It runs `reps` independent experiments as in exercise 8,
+# and returns their values of $|\bar Z - p|$ as an array of shape `(reps,)`, in the order drawn.
+# Simulate the Bernoulli variables or their sum, not the Gaussian limit. The tests check the
+# distribution at several $n$.
+#
+# *Example.* With $n = 4$ and $p = 1/4$, each value is `0`, `0.25`, `0.5` or `0.75`, and their
+# average is near $0.158$.
+
+
+# %%
+def mean_deviations(n, p, reps, rng):
+    """`reps` independent values of |mean - p|, each for the mean of n Bernoulli(p) draws."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 10. The rate $\sqrt{\log M}$
+#
+# The best of $M$ classifiers looks better than it is, by the largest of $M$ random errors. The
+# union bound has a counterpart for expectations. If $G_1, \dots, G_M$ satisfy
+# $\mathbb{E}\, e^{s G_j} \le e^{s^2 \sigma^2 / 2}$ for all $s$, as centred Gaussians of variance
+# $\sigma^2$ do, then
+#
+# $$\mathbb{E} \max_j G_j \le \sigma \sqrt{2 \log M}.$$
+#
+# Write `gaussian_maxima(M, reps, rng)`. One experiment draws $M \ge 1$ independent standard
+# Gaussians and keeps the largest, with its sign. Return the results of `reps` independent
+# experiments as an array of shape `(reps,)`, in the order drawn. The tests check the distribution
+# at several $M$.
+#
+# *Example.* For $M = 10$ the values average about $1.54$, against a bound of $2.15$. The ratio of
+# the two tends to 1, but very slowly.
+
+
+# %%
+def gaussian_maxima(M, reps, rng):
+    """`reps` independent values of the largest of M independent standard Gaussians."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## Your results against the theory
+#
+# This figure is drawn by your functions, and it is not graded. Three things to look for:
+#
+# - On the left, every bound lies above the simulated upper tail. Chernoff's is the closest: it
+#   knows the whole law, and it bounds only that one tail. Why does Bernstein beat Hoeffding here?
+# - The central limit theorem falls *below* the simulation. It is an approximation, not a bound.
+# - In the middle, a slope of $-1/2$ means that one more digit costs 100 times the data. On the
+#   right, 100 times as many candidates cost very little.
+
+
+# %%
+def plot_results(rng):
+    """Draw simulated tails, deviations and maxima beside the theory, and return the figure."""
+    import matplotlib.pyplot as plt
+
+    n, p = 64, 1 / 8
+    variance = p * (1 - p)
+    ts = np.arange(1, 12) / n
+    coin = np.array([0.0, 1.0]), np.array([1 - p, p])
+    bounds = {
+        "Chebyshev": [chebyshev_tail(n, t, variance) for t in ts],
+        "Hoeffding": [hoeffding_tail(n, t) for t in ts],
+        "Bernstein": [bernstein_tail(n, t, variance, 1 - p) for t in ts],
+        "Chernoff": [chernoff_tail(n, t, *coin, np.linspace(0, 2, 101)) for t in ts],
+    }
+    tails = [tail_frequency(n, p, t, 20_000, rng) or math.nan for t in ts]
+    sizes = 2 ** np.arange(3, 11)
+    deviations = [np.mean(mean_deviations(int(size), p, 1000, rng)) for size in sizes]
+    maxima = [np.mean(gaussian_maxima(int(size), 1000, rng)) for size in sizes]
+
+    figure, (left, middle, right) = plt.subplots(1, 3, figsize=(13, 4), layout="constrained")
+    for name, bound in bounds.items():
+        left.semilogy(ts, np.minimum(bound, 1), label=name)
+    gaussian = [math.erfc(t * math.sqrt(n / (2 * variance))) / 2 for t in ts]
+    left.semilogy(ts, gaussian, "--", color="grey", label="central limit theorem")
+    left.semilogy(ts, tails, "ko", label="simulated")
+    left.set(title=f"Tails, for n = {n} and p = 1/8", xlabel="t", ylabel="probability")
+
+    limit = np.sqrt(2 * variance / (np.pi * sizes))
+    middle.loglog(sizes, limit, "--", color="grey", label="central limit theorem: slope -1/2")
+    middle.loglog(sizes, deviations, "ko", label="simulated")
+    middle.set(title="Deviation of the mean", xlabel="n", ylabel="average of |mean - p|")
+
+    right.semilogx(sizes, np.sqrt(2 * np.log(sizes)), label=r"bound $\sqrt{2 \log M}$")
+    right.semilogx(sizes, maxima, "ko", label="simulated")
+    right.set(title="Largest of M Gaussians", xlabel="M", ylabel="average maximum")
+    for axes in (left, middle, right):
+        axes.legend()
+    return figure
+
+
+if __name__ == "__main__":
+    import matplotlib.pyplot as plt
+
+    try:
+        plot_results(np.random.default_rng(0))
+        plt.show()
+    except NotImplementedError:
+        print("Finish the exercises to see the figure.")

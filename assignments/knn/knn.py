@@ -1,0 +1,379 @@
+# %% [markdown]
+# # Nearest neighbours and local averaging
+#
+# The best prediction at $x$ depends only on the law of $Y$ given $X = x$. A sample seldom contains
+# that very $x$, so *local averaging* makes do with the outputs seen nearby. You will build the
+# classical methods, choose how far "nearby" should reach, and measure how fast they learn.
+#
+# **Notation.** The training set is $(x_1, y_1), \dots, (x_n, y_n)$, with $x_i \in \mathbb{R}^d$.
+# For the square loss the Bayes predictor is $f^*(x) = \mathbb{E}[Y \mid X = x]$, and the *excess
+# risk* of a predictor $\hat f$ is $\mathbb{E} (\hat f(X) - f^*(X))^2$, over a new input $X$.
+#
+# **Conventions.**
+#
+# - Keep each function's name and the order of its arguments. You may assume that they are valid.
+# - `X_train` has shape `(n, d)`, `y_train` has shape `(n,)` and `X_test` has shape `(m, d)`. They
+#   are numpy arrays, of floats or of integers, and any of $n$, $m$ and $d$ may be 1. Predictions
+#   have shape `(m,)`.
+# - Distances are Euclidean, on the inputs as given: do not rescale them. A test point may be equal
+#   to a training point, which is then its nearest neighbour, at distance 0. A training input may
+#   appear twice, and then counts twice.
+# - Break ties in any way you like. Do not round: results are compared to six significant digits.
+# - `rng` is a `numpy.random.Generator`. Take every random number from it, in any way you like. Do
+#   not create or seed a generator of your own, and do not use `np.random.rand` and its relatives.
+# - Plain loops are fast enough, and a list is as good as an array. Write the methods yourself, with
+#   numpy; scikit-learn is not available to the grader.
+
+# %%
+import math
+
+import numpy as np
+
+# %% [markdown]
+# ## 1. k-NN regression
+#
+# Let $N_k(x)$ hold the indices of the $k$ training inputs nearest to $x$. The
+# **$k$-nearest-neighbour** (k-NN) estimate replaces the conditional expectation by a plain average:
+#
+# $$\hat f(x) = \frac1k \sum_{i \in N_k(x)} y_i.$$
+#
+# Write `knn_regress(X_train, y_train, X_test, k)`, which returns $\hat f$ at each row of `X_test`,
+# for any $1 \le k \le n$.
+#
+# *Example.* Take the inputs $(0, 0)$, $(3, 0)$, $(2, 2)$, $(5, 5)$ with outputs $1, 2, 4, 9$. From
+# $(0, 0)$ their distances are $0$, $3$, $2.83$ and $7.07$, so for $k = 2$ the prediction there is
+# $(1 + 4) / 2 = 2.5$. At $(5, 4)$ it is $(9 + 4) / 2 = 6.5$.
+
+
+# %%
+def knn_regress(X_train, y_train, X_test, k):
+    """The mean output of the k nearest training points, for each test point."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 2. k-NN classification
+#
+# For the 0-1 loss, the Bayes predictor is the most likely label given $x$. The k-NN classifier
+# takes the most *frequent* label among the neighbours, each of which has one vote:
+#
+# $$\hat f(x) \in \arg\max_c \; \#\{i \in N_k(x) : y_i = c\}.$$
+#
+# Write `knn_classify(X_train, y_train, X_test, k)`, which returns one label for each test point,
+# for any $1 \le k \le n$. Labels are non-negative integers. There may be any number of classes, and
+# some numbers may be unused: the labels might be 1, 4 and 7. If several labels share the most
+# votes, return any one of those.
+#
+# *Example.* Take the inputs $0, 1, 2, 6, 7$ on the line, with labels $2, 0, 0, 1, 1$. For $k = 3$
+# the neighbours of $0.1$ vote $2, 0, 0$, so the prediction is $0$. For $k = 1$ it is $2$.
+
+
+# %%
+def knn_classify(X_train, y_train, X_test, k):
+    """The most frequent label among the k nearest training points, for each test point."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 3. The partition estimate
+#
+# Neighbourhoods can also be fixed in advance. Cut each axis of $[0, 1]^d$ into $B$ intervals,
+#
+# $$\left[0, \tfrac1B\right), \; \left[\tfrac1B, \tfrac2B\right), \; \dots, \;
+# \left[\tfrac{B - 1}B, 1\right],$$
+#
+# which makes $B^d$ cells. Each interval holds its left end, and the last one holds 1 as well. The
+# **partition estimate** at $x$ is the mean output of the training points in the cell of $x$. If
+# that cell has none, it is the mean of *all* the training outputs. A regression tree works in the
+# same way, with cells chosen from the data.
+#
+# Write `partition_regress(X_train, y_train, X_test, bins)`, where `bins` is $B \ge 1$. All inputs
+# lie in $[0, 1]^d$, and there are at most 1,000 cells.
+#
+# *Example.* Take the inputs $0.1, 0.2, 0.8$ with outputs $1, 2, 6$, and $B = 4$. The prediction at
+# $0$ is $1.5$. At $0.25$ the cell is empty, so it is $3$. At $1$ it is $6$.
+
+
+# %%
+def partition_regress(X_train, y_train, X_test, bins):
+    """The mean output in each test point's cell, or the overall mean if the cell is empty."""
+
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 4. The Nadaraya-Watson estimate
+#
+# So far a training point counts fully or not at all, and $\hat f$ jumps. With a Gaussian kernel of
+# *bandwidth* $h > 0$, its weight fades with distance:
+#
+# $$\hat f(x) = \frac{\sum_i w_i(x) \, y_i}{\sum_i w_i(x)}, \qquad
+# w_i(x) = \exp\left(-\frac{\|x - x_i\|^2}{2 h^2}\right).$$
+#
+# Write `nadaraya_watson(X_train, y_train, X_test, h)`.
+#
+# The ratio is always defined, but a computer rounds $e^{-750}$ to 0. When $x$ is 40 bandwidths or
+# more from every training point, the formula as written gives $0 / 0$. Your function must return
+# the true ratio there too, even when the same call has other test points close to the data.
+#
+# *Example.* Take the inputs $0, 2$ with outputs $0, 4$, and $h = 2$. At $0$ the weights are $1$ and
+# $e^{-1/2}$, which gives about `1.510163`. At $1$ the prediction is $2$, and at $1000$ it is $4$.
+
+
+# %%
+def nadaraya_watson(X_train, y_train, X_test, h):
+    """The average of the outputs with Gaussian weights of bandwidth h, for each test point."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 5. Training and test error against k
+#
+# Fit $\hat f$ to the training set. Its *training error* is the mean of $(y - \hat f(x))^2$ over
+# that same set, and its *test error* is the mean over points that it has not seen. A small $k$
+# **overfits**: at $k = 1$ each training point is its own neighbour, so the training error is 0
+# however noisy the outputs are. A large $k$ **underfits**: at $k = n$ the prediction is constant.
+#
+# Write `error_curves(predict, X_train, y_train, X_test, y_test, ks)`. Return the pair
+# `(training_errors, test_errors)`, each with one entry for each $k$ in the list `ks`, in its order.
+#
+# Here and below, `predict(X_train, y_train, X_test, k)` is a regression method such as your
+# `knn_regress`, and it returns an array. Use the one that you are given: the tests pass others too.
+# Each call takes time in the grader, so give it whole arrays, never one test point at a time.
+#
+# *Example.* Train k-NN on the inputs $0, 1, 3$ with outputs $0, 2, 4$, and test on the one point
+# $x = 2.5$, $y = 1$. For `ks = [1, 2]` the result is `([0, 1], [9, 4])`.
+
+
+# %%
+def error_curves(predict, X_train, y_train, X_test, y_test, ks):
+    """The mean squared errors on the training set and on the test set, for each k."""
+
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 6. Choosing k by cross-validation
+#
+# The training error always prefers $k = 1$, and a test set that is used to choose $k$ is no longer
+# unseen. **$K$-fold cross-validation** holds out each part of the data in turn. With folds
+# $F_0, \dots, F_{K-1}$, and $\hat f_{k, -j}$ trained on every point *outside* $F_j$,
+#
+# $$\mathrm{CV}(k) = \frac1K \sum_{j=0}^{K-1} \frac{1}{|F_j|} \sum_{i \in F_j}
+# \left(y_i - \hat f_{k, -j}(x_i)\right)^2.$$
+#
+# Write `choose_k(predict, X, y, ks, folds)`, where `folds` is $K$ and $2 \le K \le n$. Do not
+# shuffle: deal the rows like cards, so that row $i$, counted from 0, is in fold $i \bmod K$. Folds
+# may differ in size, and each counts equally. Return the pair `(best_k, scores)`: a member of the
+# list `ks` with the smallest score, and $\mathrm{CV}(k)$ for each $k$ in `ks`, in its order.
+#
+# *Example.* Take the inputs $0, 1, 3, 7$ with outputs $0, 2, 4, 10$, and $K = 2$. The folds are
+# rows $\{0, 2\}$ and $\{1, 3\}$. For 1-NN their errors are $(4 + 4) / 2$ and $(4 + 36) / 2$, so
+# $\mathrm{CV}(1) = 12$. For `ks = [2, 1]` the result is `(1, [26, 12])`.
+
+
+# %%
+def choose_k(predict, X, y, ks, folds):
+    """The k with the smallest cross-validation error, and that error for every k."""
+
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 7. A fixed k is not enough
+#
+# Take two classes, with $\eta(x) = \mathbb{P}(Y = 1 \mid X = x)$. The Bayes risk is
+# $R^* = \mathbb{E} \min(\eta(X), 1 - \eta(X))$. Keep $k$ fixed and let $n \to \infty$. The
+# neighbours of $x$ close in on it, so their labels and the label $Y$ that we want to predict become
+# $k + 1$ *independent* draws, each equal to 1 with probability $\eta(x)$.
+#
+# **Theorem (Cover and Hart).** The risk of 1-NN tends to $\mathbb{E} [2 \eta(X) (1 - \eta(X))]$,
+# which lies between $R^*$ and $2 R^* (1 - R^*)$.
+#
+# The limit exceeds $R^*$ unless $\eta(X)$ is always $0$, $1/2$ or $1$: 1-NN is **inconsistent**,
+# and no amount of data repairs it. Work out the limit for any odd $k$: it is the probability that
+# the majority of the $k$ labels differs from $Y$.
+#
+# Write `limit_risk(probabilities, eta, k)`, which returns that one number, for odd $k \le 51$. The
+# first two arguments are 1-D numpy arrays: $X$ falls in region $j$ with probability
+# `probabilities[j]`, and there $\eta$ equals `eta[j]`, which may be anything in $[0, 1]$.
+#
+# *Example.* With one region and $\eta = 0.2$, the Bayes risk is $0.2$ and the limit for $k = 1$ is
+# $0.32$. For $k = 3$ the vote says 1 with probability $0.104$, and the limit is $0.2624$.
+
+
+# %%
+def limit_risk(probabilities, eta, k):
+    """The limit of the k-NN classifier's risk as n grows, for a fixed odd k."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 8. The rate, and the curse of dimensionality
+#
+# So $k$ must grow with $n$, but how fast? Let $X$ be uniform on $[0, 1]^d$, and let $Y = f^*(X)$
+# plus noise of variance $\sigma^2$. Averaging $k$ outputs leaves a variance of $\sigma^2 / k$. The
+# neighbours fill a share $k / n$ of the cube, so they lie about $(k / n)^{1/d}$ away.
+#
+# **Theorem.** If $f^*$ is $L$-Lipschitz, the expected excess risk of k-NN regression is at most
+#
+# $$\frac{\sigma^2}{k} + C_d \, L^2 \left(\frac{k}{n}\right)^{2/d},$$
+#
+# where $C_d$ depends only on $d$. Taking $k = n^{2 / (2 + d)}$ balances the two terms and gives the
+# rate $n^{-2 / (2 + d)}$. No learner has a faster rate over all such $f^*$. Halving the error takes
+# $2^{1 + d/2}$ times the data, which is the **curse of dimensionality**.
+#
+# Write `excess_risks(predict, target, sigma, n, d, m, reps, rng)`. It returns an array of shape
+# `(reps,)`, with one value for each of `reps` independent replicates of this experiment:
+#
+# 1. Draw $n$ training inputs, uniform on $[0, 1]^d$. Their outputs are $f^*(x_i)$ plus independent
+#    Gaussian noise of mean 0 and *standard deviation* `sigma`.
+# 2. Draw $m$ new test inputs, uniform on $[0, 1]^d$.
+# 3. Call `predict` once, with $k$ the integer *nearest* to $n^{2 / (2 + d)}$.
+# 4. Record the mean of $(\hat f(x) - f^*(x))^2$ over the test inputs. No noise is added here.
+#
+# `target(X)` gives $f^*$ at each row of a 2-D array. As with `predict`, give it whole arrays, never
+# one row at a time. The tests compare the *distribution* of your values with the right one, for
+# $d = 1, 2, 4$ and several $n$. They also look at the data and the $k$ that you pass to `predict`.
+#
+# *Example.* For $n = 64$ and $d = 1$, $k = 16$. If $f^* = 0$ and $\sigma = 2$, only the variance is
+# left, and the values average about $4 / 16 = 0.25$.
+
+
+# %%
+def excess_risks(predict, target, sigma, n, d, m, reps, rng):
+    """`reps` independent estimates of the excess risk, with k chosen as in the theorem."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 9. Your own learner
+#
+# In one dimension the best rate is $n^{-2/3}$. Reach it, by any method you like.
+#
+# Write `my_learner(x_train, y_train, x_test)`, which returns a prediction for each test input. This
+# time all three arguments are *1-D* arrays, in no particular order. Nobody gives you $k$, $B$ or
+# $h$: choose from the data or from $n$. You may call your earlier functions, but then a bug in them
+# costs you here as well.
+#
+# Inputs are uniform on $[0, 1]$ and the noise is Gaussian with $\sigma = 1/2$. Each run has a new
+# 2-Lipschitz target, drawn by `random_zigzag` below, and measures the mean of
+# $(\hat f(x) - f^*(x))^2$ over 16 new inputs. You pass if the *median* of that error
+#
+# - is at most $n^{-2/3}$ at each of $n = 64$, $512$ and $4096$, that is $1/16$, $1/64$ and $1/256$;
+# - falls with $n$ at a log-log slope of $-0.4$ or steeper, across those three sizes.
+#
+# The grader makes 48 runs at each size and allows for chance. All 144 calls share 60 seconds of
+# processor time, so a search over many values of $k$ needs numpy.
+#
+# *Example.* k-NN with $k = 10$ has a variance of $\sigma^2 / 10 = 0.025$ at every size. That meets
+# the ceiling at $n = 64$ and is six times too large at $n = 4096$.
+
+
+# %%
+def random_zigzag(rng):
+    """Draw a target for exercise 9: a function with slopes 2 and -2 in turn."""
+    period, phase, height = rng.uniform(0.4, 0.6), rng.random(), rng.normal()
+    return lambda x: height + 2 * period * np.abs((x / period + phase) % 1 - 0.5)
+
+
+# %%
+def my_learner(x_train, y_train, x_test):
+    """Predictions at x_test whose excess risk shrinks like n^(-2/3)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## Your results against the theory
+#
+# This figure is drawn by your functions, and it is not graded. With plain loops it may take a few
+# minutes. Four things to look for:
+#
+# - Top left: three methods fit $f^*(x) = 1/2 - |x - 1/2|$ from 100 points with $\sigma = 0.1$.
+#   What goes wrong near the peak, and at the two ends?
+# - Top right: on that problem, more data lowers the best test error and moves the best $k$ to the
+#   right. The training error gives no sign of where it is.
+# - Bottom left: with $\eta = 0.2$ everywhere, a fixed $k$ stays above the Bayes risk for ever.
+# - Bottom right: the rate slows as $d$ grows. It is a worst case, and one fixed smooth target is
+#   learnt faster, so each $n$ gets a wave of height and period $n^{-1 / (2 + d)}$.
+
+
+# %%
+def tent_sample(n, rng):
+    X = rng.random((n, 1))
+    return X, rng.normal(0.5 - np.abs(X[:, 0] - 0.5), 0.1)
+
+
+def plot_fits(axes, rng):
+    (X, y), grid = tent_sample(100, rng), np.linspace(0, 1, 300)[:, None]
+    k, _ = choose_k(knn_regress, X, y, [1, 2, 4, 8, 12, 16, 24, 32, 64], 5)
+    axes.plot(X, y, ".", color="silver")
+    axes.plot([0, 0.5, 1], [0, 0.5, 0], "k--", label="target")
+    axes.plot(grid, knn_regress(X, y, grid, k), label=f"k-NN, cross-validated k = {k}")
+    axes.plot(grid, partition_regress(X, y, grid, 7), label="partition, B = 7")
+    axes.plot(grid, nadaraya_watson(X, y, grid, 0.05), label="Nadaraya-Watson, h = 0.05")
+    axes.set(title="Three local averages", xlabel="x", ylabel="y")
+
+
+def plot_errors(axes, rng):
+    ks = [1, 2, 3, 5, 8, 12, 18, 27, 40, 60]
+    for n, colour in ((100, "C0"), (400, "C1")):
+        samples = [(*tent_sample(n, rng), *tent_sample(400, rng)) for _ in range(10)]
+        training, test = np.mean([error_curves(knn_regress, *each, ks) for each in samples], axis=0)
+        axes.semilogx(ks, test, "o-", color=colour, label=f"test, n = {n}")
+        axes.semilogx(ks, training, ":", color=colour, label=f"training, n = {n}")
+    axes.axhline(0.01, color="grey", linestyle="--", label="Bayes risk")
+    axes.set(title="Over- and underfitting", xlabel="k", ylabel="mean squared error")
+
+
+def plot_limits(axes, rng):
+    def error(k):
+        X, y = rng.random((300, 1)), rng.binomial(1, 0.2, 300)
+        return np.mean(knn_classify(X[:200], y[:200], X[200:], k) != y[200:])
+
+    ks = [1, 3, 5, 7, 9, 13, 17, 21]
+    axes.plot(ks, [limit_risk(np.ones(1), np.array([0.2]), k) for k in ks], label="limit")
+    axes.plot(ks, [np.mean([error(k) for _ in range(100)]) for k in ks], "ko", label="simulated")
+    axes.axhline(0.2, color="grey", linestyle="--", label="Bayes risk")
+    axes.set(title="A fixed k is inconsistent", xlabel="k", ylabel="error rate", xticks=ks)
+
+
+def plot_rates(axes, rng):
+    def risk(n, d):
+        h = n ** (-1 / (2 + d))
+
+        def wave(X):
+            return h * np.sin(2 * np.pi * X[:, 0] / h)
+
+        return np.mean(excess_risks(knn_regress, wave, 1.0, n, d, 20, 40, rng))
+
+    sizes = [32, 128, 512, 2048]
+    for d, slope, colour in ((4, "-1/3", "C2"), (2, "-1/2", "C1"), (1, "-2/3", "C0")):
+        risks, rate = np.array([risk(n, d) for n in sizes]), np.power(sizes, -2 / (2 + d))
+        axes.loglog(sizes, risks, "o", color=colour, label=f"d = {d}; line of slope {slope}")
+        axes.loglog(sizes, rate * np.mean(risks / rate), color=colour)
+    axes.set(title="The curse of dimensionality", xlabel="n", ylabel="excess risk")
+
+
+def figure():
+    """Draw fits, error curves, limits and rates beside the theory, and return the figure."""
+    import matplotlib.pyplot as plt
+
+    rng = np.random.default_rng(0)
+    drawing, panels = plt.subplots(2, 2, figsize=(11, 8), layout="constrained")
+    plots = plot_fits, plot_errors, plot_limits, plot_rates
+    for plot, axes in zip(plots, panels.flat, strict=True):
+        plot(axes, rng)
+        axes.legend()
+    return drawing
+
+
+if __name__ == "__main__":
+    import matplotlib.pyplot as plt
+
+    try:
+        figure()
+        plt.show()
+    except NotImplementedError:
+        plt.close()
+        print("Finish the exercises to see the figure.")

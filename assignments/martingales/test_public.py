@@ -1,0 +1,77 @@
+"""The handout's worked examples, and a few more like them."""
+
+import numpy as np
+import pytest
+
+
+@pytest.mark.exercise("azuma_tail", points=1)
+def test_azuma_examples(student, check):
+    """The gambler of the example, and a walk of 100 steps."""
+    stakes = np.array([1.0, 2.0, 2.0])
+    check.equal(student.azuma_tail(6.0, -stakes, stakes), 2 * np.exp(-2))
+    check.equal(student.azuma_tail(30.0, -np.ones(100), np.ones(100)), 2 * np.exp(-4.5))
+
+
+@pytest.mark.exercise("sub_exponential_tail", points=1)
+def test_sub_exponential_examples(student, check):
+    """A small and a large deviation of a mean of squared Gaussians."""
+    check.equal(student.sub_exponential_tail(64, 0.5, 2.0, 4.0), 2 * np.exp(-2))
+    check.equal(student.sub_exponential_tail(8, 3.0, 2.0, 4.0), 2 * np.exp(-3))
+
+
+@pytest.mark.exercise("stopped_paths", points=1)
+def test_stopping_example(student, check):
+    """One path touches a barrier, and one jumps past it."""
+    paths = np.array([[0.0, 1, 2, 1, 0], [0, -3, 0, 4, 1]])
+    check.equal(student.stopped_paths(paths, -2.0, 2.0), [[0, 1, 2, 2, 2], [0, -3, -3, -3, -3]])
+
+
+@pytest.mark.exercise("walk_maxima", points=1)
+def test_walk_example(student, check, rng):
+    """After two steps the maximum is 0, 1 or 2, with probabilities 1/2, 1/4 and 1/4."""
+    maxima = check.array(student.walk_maxima(2, 1000, rng), (1000,))
+    check.law(maxima, ([0, 1, 2], [0.5, 0.25, 0.25]))
+
+
+@pytest.mark.exercise("bounded_differences", points=1)
+def test_differences_examples(student, check):
+    """The table of the example, and the mean of three bits."""
+    check.equal(student.bounded_differences(np.array([[0.0, 1, 4], [2, 1, 3]])), [2, 4])
+    check.equal(student.bounded_differences(np.indices((2, 2, 2)).mean(axis=0)), [1 / 3] * 3)
+
+
+@pytest.mark.exercise("doob_martingale", points=1)
+def test_doob_example(student, check):
+    """The table of the example, along two paths."""
+    table, p = np.array([[0.0, 4], [8, 16]]), np.array([0.75, 0.25])
+    check.equal(student.doob_martingale(table, p, np.array([1, 0])), [3.25, 10, 8])
+    check.equal(student.doob_martingale(table, p, np.array([0, 1])), [3.25, 1, 4])
+
+
+@pytest.mark.exercise("missing_mass", points=1)
+def test_missing_mass_example(student, check):
+    """Five draws from four symbols."""
+    p = np.array([0.4, 0.3, 0.2, 0.1])
+    check.equal(student.missing_mass(p, np.array([0, 2, 0, 0, 3])), [0.3, 0.4])
+
+
+@pytest.mark.exercise("cdf_deviation", points=1)
+def test_deviation_examples(student, check):
+    """Two points against the uniform law on [0, 1]."""
+
+    def cdf(x):
+        return np.clip(x, 0.0, 1.0)
+
+    check.equal(student.cdf_deviation(np.array([0.9, 0.6]), cdf), 0.6)
+    check.equal(student.cdf_deviation(np.array([0.1, 0.3]), cdf), 0.7)
+
+
+@pytest.mark.exercise("mean_norms", points=1)
+def test_norms_example(student, check, rng):
+    """The mean of two vectors, each (1, 0) or (0, -1), has norm 0.7071 or 1, equally often."""
+
+    def draw(m):
+        return np.array([[1.0, 0.0], [0.0, -1.0]])[rng.integers(2, size=m)]
+
+    norms = check.array(student.mean_norms(draw, 2, 100), (100,))
+    check.law(norms, ([np.sqrt(0.5), 1.0], [0.5, 0.5]))

@@ -1,0 +1,317 @@
+# %% [markdown]
+# # No free lunch
+#
+# Is there a learner that does well on every problem, given a thousand examples? There is not, and
+# you will build the problems that defeat it.
+#
+# **Theorem (no free lunch).** Take binary classification with the 0-1 loss, on an infinite set of
+# inputs. For every learner and every sample size $n$, with $\hat f_n$ the classifier it learns,
+#
+# $$\sup_{P}\ \left(\mathbb{E}\,R_P(\hat f_n) - R_P^*\right) \ge \frac12,$$
+#
+# where $P$ ranges over all distributions of $(X, Y)$. So in the worst case it does no better than
+# a coin. The exercises follow the proof.
+#
+# **Conventions.**
+#
+# - The inputs are the $k$ *points* $0, \dots, k - 1$. A *labelling* $r$ is an integer array of
+#   shape (k,) that gives each point the label 0 or 1.
+# - A *sample* is $n$ points drawn uniformly and independently, so **with replacement**, each with
+#   its label $r_x$.
+# - The *risk* of a classifier is the share of **all** $k$ points, seen or not, that it gets wrong.
+# - A *learner* is a function `learner(x_train, y_train, x_test)` of three 1-D integer arrays (or
+#   lists). It returns a numpy array with a label for each entry of `x_test`. The tests' learners
+#   are deterministic, but may be foolish: some get even their training points wrong.
+# - Each call to a learner is slow under the tests. Ask about all $k$ points in one call.
+# - Arrays arrive as numpy arrays, and you may return a list. Do not round: numbers must be right to
+#   six significant digits, however small. Plain Python loops are fast enough.
+#
+# Here are two learners to experiment with. Both repeat the labels that they have seen.
+
+# %%
+import itertools
+
+import numpy as np
+
+
+def nearest(x_train, y_train, x_test):
+    """Copy the label of the closest training point, the earliest in the sample on a tie."""
+    distances = np.abs(np.subtract.outer(x_test, x_train))
+    return np.asarray(y_train)[distances.argmin(axis=1)]
+
+
+def contrarian(x_train, y_train, x_test):
+    """At every point that is not in the sample, say the opposite of `nearest`."""
+    labels = nearest(x_train, y_train, x_test)
+    return np.where(np.isin(x_test, x_train), labels, 1 - labels)
+
+
+# %% [markdown]
+# ## 1. The hard distribution
+#
+# Each labelling $r$ defines a distribution $P_r$: the input $X$ is uniform on the $k$ points, and
+# $Y = r_X$. There is no noise, so the Bayes risk is 0, and risk and excess risk are the same.
+#
+# Return the table whose entry `[x, y]` is $P_r(X = x, Y = y)$. It has two columns, even if only one
+# label occurs, and $k \ge 1$ rows.
+#
+# **Example.** The labelling `[1, 0, 0, 1]` gives `[[0, 0.25], [0.25, 0], [0.25, 0], [0, 0.25]]`.
+
+
+# %%
+def hard_distribution(labelling):
+    """An array of shape (k, 2): the joint probabilities of X and Y."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 2. The memoriser
+#
+# The plainest learner for $P_r$ looks each test point up in the sample. If it is there, the learner
+# repeats its label. If not, it says `default`, which is 0 or 1.
+#
+# Write it. Both `x_train` and `x_test` may be in any order and hold repeats, and a repeated
+# training point always has the same label. The sample may be empty, but `x_test` is not. Points are
+# integers from 0 to 10,000, and you are not told $k$.
+#
+# **Example.** With `x_train = [2, 0, 2]`, `y_train = [1, 0, 1]` and `x_test = [0, 1, 2, 3]`, the
+# result is `[0, 0, 1, 0]` if `default` is 0, and `[0, 1, 1, 1]` if it is 1.
+
+
+# %%
+def memoriser(x_train, y_train, x_test, default=0):
+    """An array with one label for each entry of x_test."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 3. The lower bound
+#
+# Which labelling defeats a given learner? The proof avoids the question by drawing $r$ at random,
+# with a fair coin for each point. If the test point $X$ is not in the sample, its label is
+# independent of all that the learner has seen, and any prediction is wrong half the time. A maximum
+# is at least an average, so for every learner
+#
+# $$\max_r \mathbb{E}\,R_{P_r}(\hat f_n) \ge \frac12\,P(X \notin \{X_1, \dots, X_n\})
+# = \frac12 \left(1 - \frac1k\right)^n.$$
+#
+# Return the right-hand side, for integers $2 \le k \le 10^6$ and $0 \le n \le 10^4$.
+#
+# **Example.** `nfl_lower_bound(4, 3)` is $27/128$, about `0.210938`.
+
+
+# %%
+def nfl_lower_bound(k, n):
+    """The expected risk that every learner reaches on some labelling of k points."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 4. How many points does the adversary need?
+#
+# For a fixed $k$ the bound falls exponentially in $n$. But the adversary chooses $k$ after $n$, and
+# as $k \to \infty$ the bound rises to $1/2$. That proves the theorem.
+#
+# Return the smallest integer $k$ with
+#
+# $$\frac12 \left(1 - \frac1k\right)^n \ge \frac12 - \varepsilon,$$
+#
+# for $n \ge 1$ and $0 < \varepsilon < 1/2$. The answer is at most 100,000, and the tests avoid
+# cases so close to equality that rounding could change it.
+#
+# **Example.** For $n = 10$, the bound is 0.3994 at $k = 45$ and 0.4013 at $k = 46$. So
+# `points_needed(10, 0.1)` is `46`.
+
+
+# %%
+def points_needed(n, epsilon):
+    """The least k at which the lower bound is within epsilon of 1/2."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 5. A learner's exact expected risk
+#
+# On a small problem, the expectation over the sample is a finite sum. There are $k^n$ ordered
+# samples $(x_1, \dots, x_n)$, all equally likely, so
+#
+# $$S(r) = \mathbb{E}\,R_{P_r}(\hat f_n) = \frac{1}{k^n} \sum_{x_1, \dots, x_n} R_{P_r}(\hat f_n).$$
+#
+# Return $S(r)$ exactly, by training the learner on every sample. Its predictions may depend on the
+# order of the sample and on repeats, so pass each sample as it is. Here $n \ge 1$, $k \ge 2$ and
+# $k^n \le 100$, and $n$ may exceed $k$.
+#
+# **Example.** Let $r$ be `[0, 0, 1]` and $n = 1$. Trained on point 0 or 1, `nearest` says 0
+# everywhere and has risk $1/3$. Trained on point 2, it has risk $2/3$. So
+# `expected_risk(nearest, np.array([0, 0, 1]), 1)` is $4/9$.
+
+
+# %%
+def expected_risk(learner, labelling, n):
+    """The learner's risk on this labelling, averaged over all samples of size n."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 6. Defeat the learner
+#
+# The proof shows that a bad labelling exists without naming it. For small $k$ you can search.
+#
+# `score(labelling)` returns a learner's expected risk $S(r)$, as in exercise 5, for a labelling
+# given as an array or a list. Return a labelling of $k$ points with the largest score, for
+# $1 \le k \le 7$. Any of several equally bad ones passes. Assume nothing about `score` except that
+# its values lie in $[0, 1]$.
+#
+# **Example.** With `score = lambda r: expected_risk(nearest, np.array(r), 2)`,
+# `worst_labelling(score, 4)` is `[0, 1, 0, 1]` or `[1, 0, 1, 0]`. This learner bets that neighbours
+# agree, so it loses when they never do. What defeats `contrarian`?
+
+
+# %%
+def worst_labelling(score, k):
+    """An array of k zeros and ones at which score is largest."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 7. No learner wins on average
+#
+# Fix the training points, and let the labelling run over all $2^k$ possibilities. For each, train
+# the learner on `x_train` with the labels that this labelling gives, and count its errors on all
+# $k$ points. Return how many labellings lead to 0 errors, how many to 1, and so on up to $k$.
+# Here $1 \le k \le 6$, and `x_train` is not empty and may hold repeats.
+#
+# **Theorem.** If a learner repeats the labels that it has seen, and `x_train` has $s$ distinct
+# points, then $2^s \binom{k - s}{j}$ labellings lead to $j$ errors, whatever else it does.
+#
+# So `nearest` and `contrarian` have the same record: one is better only if some labellings are more
+# likely than others. Do the count rather than quote the theorem, because the tests also use
+# learners that break its assumption.
+#
+# **Example.** `error_counts(nearest, np.array([0, 2]), 4)` is `[4, 8, 4, 0, 0]`.
+
+
+# %%
+def error_counts(learner, x_train, k):
+    """An array of shape (k + 1,): entry j counts the labellings that lead to j errors."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 8. More data, and no progress
+#
+# Larger problems need simulation. Repeat this `reps` times, independently:
+#
+# 1. Draw a new labelling, with a fair coin for each of the $k$ points.
+# 2. Draw a new sample of $n$ points, and train the learner on it.
+# 3. Record its exact risk: the share of the $k$ points that it gets wrong.
+#
+# Return the risks in the order drawn. Here $k \ge 2$, $n \ge 1$ and `reps` $\ge 1$, and $n$ may
+# exceed $k$. For a learner that repeats the labels it has seen, the expected value is exactly the
+# bound of exercise 3. With $k = n^2$, that is about $e^{-1/n} / 2$. So there is no rate at all: the
+# risk *rises* to $1/2$ as $n$ grows.
+#
+# Take every random number from `rng`, a `numpy.random.Generator`, in any way you like. Do not set a
+# seed or call `np.random` yourself. The tests compare your values with their exact distribution,
+# for several learners and for $k = n^2$ up to 1,024.
+#
+# **Example.** `simulated_risks(nearest, 4, 3, 5, rng)` might be `[0.25, 0, 0.5, 0.25, 0]`. Over
+# many repetitions the mean is near $27/128$.
+
+
+# %%
+def simulated_risks(learner, k, n, reps, rng):
+    """An array of shape (reps,): the risk on each of reps fresh labellings and samples."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 9. Arbitrarily slow rates
+#
+# So far the adversary has changed the problem for each $n$. A second theorem, which we do not
+# prove, keeps it fixed.
+#
+# **Theorem.** Let $a_n$ decrease to 0, however slowly, with $a_1 \le 1/16$. For every learner there
+# is one distribution on which its expected excess risk is at least $a_n$ for **all** $n \ge 1$.
+#
+# No experiment can test that, but you can see the mechanism. Keep the fair, independent labels, and
+# let $X$ (in the sample and at test time) equal $j$ with probability $p_j$. The argument of
+# exercise 3 still gives the least risk that a learner can have, on average over the labellings:
+#
+# $$\frac12\,P(X \notin \{X_1, \dots, X_n\}).$$
+#
+# Find a formula for this by conditioning on $X$, and return its exact value. `p` is a 1-D array of
+# up to 20,000 probabilities that sum to 1, some perhaps 0, and $n \ge 0$ is an integer.
+#
+# If $p_j \propto j^{-a}$ for $j = 1, 2, \dots$ and $a > 1$, the result falls like $n^{1/a - 1}$. A
+# heavier tail always holds more points that the learner has yet to see.
+#
+# **Example.** `slow_rate_risk(np.array([0.5, 0.25, 0.25]), 2)` is $13/64$, or `0.203125`. For a
+# uniform `p` you should recover exercise 3.
+
+
+# %%
+def slow_rate_risk(p, n):
+    """Half the probability that a new point is not among n earlier ones, as a float."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## Your results against the theory
+#
+# This figure is not graded. It uses exercises 3, 8 and 9.
+#
+# On the left, why does `nearest` do no better than `contrarian`, and why would you still prefer it
+# on real data? On the right, roughly how many examples would the heaviest tail need for a risk of
+# 0.01?
+
+
+# %%
+def figure():
+    """Your simulated and exact risks against the theory."""
+    import matplotlib.pyplot as plt
+
+    rng, sizes = np.random.default_rng(0), [2, 3, 4, 6, 8, 12, 16, 24, 32]
+    settings = {"$k = n^2$": [n * n for n in sizes], "$k = 8$": [8] * len(sizes)}
+    bounds, means = {}, {}
+    for name, ks in settings.items():
+        pairs = list(zip(ks, sizes, strict=True))
+        bounds[name] = [nfl_lower_bound(k, n) for k, n in pairs]
+        for learner in (nearest, contrarian):
+            risks = [simulated_risks(learner, k, n, 1000, rng) for k, n in pairs]
+            means[name, learner] = np.mean(risks, axis=1)
+
+    many, slow = [10, 30, 100, 300, 1000], {}
+    for a in (1.5, 2, 3):
+        weights = np.arange(1, 20_001) ** -float(a)
+        slow[a] = [slow_rate_risk(weights / weights.sum(), n) for n in many]
+
+    fig, (left, right) = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
+    left.axhline(0.5, color="grey", linestyle=":", label="a coin")
+    for name, colour in zip(settings, ("C3", "C0"), strict=True):
+        left.semilogx(sizes, bounds[name], colour, label=f"lower bound, {name}")
+    for learner, marker in ((nearest, "ko"), (contrarian, "kx")):
+        heights = np.concatenate([means[name, learner] for name in settings])
+        left.plot(sizes * 2, heights, marker, fillstyle="none", label=learner.__name__)
+    left.set(title="Both learners land on the bound", xlabel="$n$", ylabel="mean risk")
+    left.set_xticks([2, 4, 8, 16, 32], ["2", "4", "8", "16", "32"])
+    left.minorticks_off()
+    left.legend(loc="lower left")
+    for i, (a, risks) in enumerate(slow.items()):
+        theory = risks[0] * (np.array(many) / many[0]) ** (1 / a - 1)
+        right.loglog(many, risks, f"C{i}o", label=f"$p_j \\propto j^{{-{a}}}$")
+        right.loglog(many, theory, f"C{i}--", label=f"slope {1 / a - 1:.2f}")
+    right.set(title="Heavier tails, slower rates", xlabel="$n$", ylabel="least mean risk")
+    right.set_ylim(bottom=8e-4)
+    right.legend(loc="lower left", ncols=3, fontsize="small")
+    return fig
+
+
+if __name__ == "__main__":
+    import matplotlib.pyplot as plt
+
+    try:
+        figure()
+        plt.show()
+    except NotImplementedError:
+        print("Finish exercises 3, 8 and 9 to see the figure.")

@@ -1,0 +1,80 @@
+"""The handout's worked examples."""
+
+import numpy as np
+import pytest
+
+
+def nearest(x_train, y_train, x_test):
+    distances = np.abs(np.subtract.outer(x_test, x_train))
+    return np.asarray(y_train)[distances.argmin(axis=1)]
+
+
+@pytest.mark.exercise("hard_distribution", points=1)
+def test_hard_distribution_example(student, check):
+    """The worked example."""
+    expected = [[0, 0.25], [0.25, 0], [0.25, 0], [0, 0.25]]
+    check.equal(student.hard_distribution(np.array([1, 0, 0, 1])), expected)
+
+
+@pytest.mark.exercise("memoriser", points=1)
+def test_memoriser_example(student, check):
+    """The worked example, with each default."""
+    data = np.array([2, 0, 2]), np.array([1, 0, 1]), np.arange(4)
+    check.equal(student.memoriser(*data, 0), [0, 0, 1, 0])
+    check.equal(student.memoriser(*data, 1), [0, 1, 1, 1])
+
+
+@pytest.mark.exercise("nfl_lower_bound", points=1)
+def test_nfl_lower_bound_example(student, check):
+    """Three draws from four points, and one from two."""
+    check.equal(student.nfl_lower_bound(4, 3), 27 / 128)
+    check.equal(student.nfl_lower_bound(2, 1), 0.25)
+
+
+@pytest.mark.exercise("points_needed", points=1)
+def test_points_needed_example(student, check):
+    """The worked example, and a single draw."""
+    check.equal(student.points_needed(10, 0.1), 46)
+    check.equal(student.points_needed(1, 0.15), 4)
+
+
+@pytest.mark.exercise("expected_risk", points=1)
+def test_expected_risk_example(student, check):
+    """The nearest-neighbour learner on three points, with one draw and with two."""
+    check.equal(student.expected_risk(nearest, np.array([0, 0, 1]), 1), 4 / 9)
+    check.equal(student.expected_risk(nearest, np.array([0, 0, 1]), 2), 7 / 27)
+
+
+@pytest.mark.exercise("worst_labelling", points=1)
+def test_worst_labelling_example(student, check):
+    """A learner that ignores the data is defeated by the opposite of its guess."""
+
+    def score(labelling):
+        return np.mean(np.asarray(labelling) != [0, 1, 1, 0])
+
+    check.equal(student.worst_labelling(score, 4), [1, 0, 0, 1])
+
+
+@pytest.mark.exercise("error_counts", points=1)
+def test_error_counts_example(student, check):
+    """The worked example."""
+    check.equal(student.error_counts(nearest, np.array([0, 2]), 4), [4, 8, 4, 0, 0])
+
+
+@pytest.mark.exercise("simulated_risks", points=2)
+def test_simulated_risks_example(student, check, rng):
+    """The risks vary, are multiples of 1/k, and are near the bound on average."""
+    got = student.simulated_risks(nearest, 4, 3, 60, rng)
+    risks = check.array(got, (60,))
+    check.that(np.ptp(risks) > 0, "Every repetition gave the same risk.", got)
+    possible = np.abs(4 * risks - np.round(4 * risks)) < 1e-5
+    check.that(possible, "A share of k points must be a multiple of 1/k.", got)
+    # By Bernstein's inequality, right code misses by this much with probability below 1e-12.
+    check.that(abs(risks.mean() - 27 / 128) < 0.35, "The average is far from the bound.", got)
+
+
+@pytest.mark.exercise("slow_rate_risk", points=1)
+def test_slow_rate_risk_example(student, check):
+    """The worked example, and a uniform distribution."""
+    check.equal(student.slow_rate_risk(np.array([0.5, 0.25, 0.25]), 2), 13 / 64)
+    check.equal(student.slow_rate_risk(np.full(4, 0.25), 3), 27 / 128)

@@ -1,0 +1,323 @@
+# %% [markdown]
+# # Probably approximately correct learning
+#
+# You try $M$ predictors on $n$ examples and keep the one that does best. Part of its success is
+# luck. How much worse than the truly best one can it be?
+#
+# **Setting.** The class is $h_0, \dots, h_{M-1}$, with $M \ge 1$. The $n \ge 1$ examples are
+# independent and identically distributed. $R(h)$ is the risk of $h$, and $\hat R(h)$ its mean loss
+# on the examples. *Empirical risk minimisation* (ERM) picks
+#
+# $$\hat h \in \arg\min_j \hat R(h_j),$$
+#
+# and we study its *excess risk* over the best of the class,
+#
+# $$\mathcal{E} = R(\hat h) - \min_j R(h_j).$$
+#
+# This is random, because $\hat h$ depends on the sample. A *PAC bound* says that
+# $P(\mathcal{E} \le \varepsilon) \ge 1 - \delta$: probably ($\delta$), approximately
+# ($\varepsilon$) correct. All the bounds below assume that losses lie in $[0, 1]$.
+#
+# **Conventions.**
+#
+# - $\log$ is the natural logarithm, and $0 < \delta < 1$. In formulas, $M$ is at most $10^{15}$.
+# - A bound on an excess risk may exceed 1. In exercises 2, 5 and 7 you may cap it at 1 or leave it.
+# - Arrays arrive as numpy arrays, and you may return a list. Do not round: numbers must be right to
+#   six significant digits unless the exercise says otherwise. Plain Python loops are fast enough.
+
+# %%
+import math
+
+import numpy as np
+
+# %% [markdown]
+# ## 1. Empirical risk minimisation
+#
+# `losses` has shape (M, n), and `losses[j, i]` is the loss of $h_j$ on example $i$. Return the
+# index of a row with the smallest mean. If several tie, any of them passes. In this exercise the
+# losses may be any real numbers or integers, negative ones too, and $M$ or $n$ may be 1.
+#
+# **Example.** The rows of `[[1, 0, 1, 1], [0, 1, 0, 0], [0, 0, 1, 1]]` have means 0.75, 0.25 and
+# 0.5, so the answer is `1`.
+
+
+# %%
+def finite_erm(losses):
+    """The index of a hypothesis with the least empirical risk, as one integer."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 2. The oracle bound
+#
+# Hoeffding's inequality holds for each fixed $h_j$, but not for $\hat h$, which was chosen by
+# looking at the sample. So control all $M$ at once, by a union bound:
+#
+# $$P\left(\max_j \lvert \hat R(h_j) - R(h_j) \rvert > t\right) \le 2M e^{-2nt^2}.$$
+#
+# If that maximum is at most $t$, and $\bar h$ is the best of the class, then
+#
+# $$R(\hat h) \le \hat R(\hat h) + t \le \hat R(\bar h) + t \le R(\bar h) + 2t.$$
+#
+# **Theorem.** With probability at least $1 - \delta$,
+#
+# $$\mathcal{E} \le \sqrt{\frac{2 \log(2M / \delta)}{n}}.$$
+#
+# Return this bound. It holds for every distribution, so it is called *agnostic*.
+#
+# **Example.** `oracle_bound(1000, 10, 0.05)` is about `0.109467`. With a million hypotheses instead
+# of ten it is still only 0.187.
+
+
+# %%
+def oracle_bound(n, M, delta):
+    """The excess risk that ERM stays under with probability at least 1 - delta."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 3. Sample complexity
+#
+# Turn the question round: how many examples are enough? Return the smallest integer $n$ for which
+# the bound of exercise 2 is at most $\varepsilon$, where $0 < \varepsilon < 1$. The answer is at
+# most 200,000, and the tests avoid cases so close to equality that rounding could change it.
+#
+# **Example.** `sample_complexity(0.1, 10, 0.05)` is `1199`. Halving $\varepsilon$ needs four times
+# as many, but halving $\delta$ needs only 138 more.
+
+
+# %%
+def sample_complexity(epsilon, M, delta):
+    """The least n at which the oracle bound is at most epsilon."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 4. Choosing a spam filter
+#
+# $M$ vendors each sell a spam filter. You run them all on $n$ mails whose labels you know, and buy
+# the one with the fewest errors. How well will it do on future mail?
+#
+# `predictions` has shape (M, n) and `labels` has shape (n,); both hold 0 and 1. Let $t$ be the
+# value at which the union bound of exercise 2, $2M e^{-2nt^2}$, equals $\delta$. With probability
+# at least $1 - \delta$, the risk $R(\hat h)$ lies in
+#
+# $$[\hat R(\hat h) - t,\ \hat R(\hat h) + t] \cap [0, 1].$$
+#
+# Return the two ends of this interval. Count every row in $M$, even if two are the same.
+#
+# **Example.** Three filters make 60, 30 and 45 errors on 200 mails, and $\delta = 0.05$. Then
+# $t \approx 0.109402$, and the result is about `(0.040598, 0.259402)`.
+
+
+# %%
+def filter_interval(predictions, labels, delta):
+    """The pair (low, high), which holds the chosen filter's risk with probability 1 - delta."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 5. From expectation to probability
+#
+# The bound on the expected maximum of sub-Gaussian variables gives a second kind of guarantee.
+#
+# **Theorem.**
+#
+# $$\mathbb{E}\,\mathcal{E} \le \sqrt{\frac{2 \log(2M)}{n}}.$$
+#
+# Suppose that this is all you know. As $\mathcal{E} \ge 0$, Markov's inequality
+# $P(\mathcal{E} \ge \varepsilon) \le \mathbb{E}\,\mathcal{E} / \varepsilon$ turns it into a PAC
+# bound. Return the smallest $\varepsilon$ that this argument guarantees with probability at least
+# $1 - \delta$.
+#
+# **Example.** For $n = 1000$ and $M = 10$, the expectation is at most 0.0774046, and
+# `markov_bound(1000, 10, 0.2)` is about `0.387023`. Exercise 2 gives 0.096. What happens to each
+# as $\delta \to 0$?
+
+
+# %%
+def markov_bound(n, M, delta):
+    """The PAC bound that Markov's inequality makes of the bound in expectation."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 6. From probability to expectation
+#
+# The other direction loses much less. For any $Z \ge 0$,
+# $\mathbb{E} Z = \int_0^\infty P(Z > t)\,dt$. So if $P(Z > t) \le C e^{-a t^p}$ for all $t > 0$,
+# then
+#
+# $$\mathbb{E} Z \le \int_0^\infty \min\left(1, C e^{-a t^p}\right) dt.$$
+#
+# The minimum matters: without it the result grows like $C$, and with it like $(\log C)^{1/p}$.
+# Exercise 2 has such a tail, with $C = 2M$, $a = n/2$ and $p = 2$. Exercise 7 has $p = 1$.
+#
+# Return the integral, all the way to infinity and with no cap on the result. Here `power` is $p$,
+# which is 1 or 2, while $1 \le C \le 10^9$ and $0.1 \le a \le 1000$. Four significant digits are
+# enough, so you may integrate by hand or numerically. You may want
+# $\int_u^\infty e^{-s^2} ds = \frac{\sqrt{\pi}}{2} \operatorname{erfc}(u)$ and `math.erfc`.
+#
+# **Example.** `integrated_tail(20, 500, 2)` is about `0.08880`, close to the 0.0774 of exercise 5.
+# `integrated_tail(10, 1000, 1)` is about `0.003303`.
+
+
+# %%
+def integrated_tail(C, a, power):
+    """The integral of min(1, C exp(-a t^power)) over all t > 0."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 7. Fast rates
+#
+# With less noise, $1/\sqrt{n}$ improves to $1/n$. Take the 0-1 loss, let
+# $\eta(x) = P(Y = 1 \mid X = x)$, and assume that the Bayes classifier is in the class. *Massart's
+# condition* with margin $\gamma \in (0, 1]$ says that $\lvert 2\eta(x) - 1 \rvert \ge \gamma$ for
+# every $x$.
+#
+# **Theorem.** A fixed hypothesis with an excess risk above $\varepsilon$ ties or beats the Bayes
+# classifier on the sample with probability at most
+#
+# - $e^{-n \gamma \varepsilon / 2}$ for any margin, by Chernoff's method;
+# - $e^{-n \varepsilon}$ if $\gamma = 1$. This is the *noiseless* case, in which the hypothesis
+#   would have to get all $n$ examples right.
+#
+# ERM can pick a hypothesis only if that happens. Take a union bound over $M$ hypotheses, set it
+# equal to $\delta$, and return $\varepsilon$. Use the second line if `margin` is exactly 1, and the
+# first otherwise. Return this bound even where that of exercise 2 is smaller.
+#
+# **Example.** `fast_bound(1000, 10, 0.05, 1.0)` is about `0.00529832`, twenty times below
+# exercise 2. `fast_bound(1000, 10, 0.05, 0.5)` is about `0.0211933`.
+
+
+# %%
+def fast_bound(n, M, delta, margin):
+    """The excess risk that ERM stays under with probability 1 - delta, given this margin."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 8. The worst case over a family
+#
+# Is $1/\sqrt{n}$ the truth, or only a weak bound? Take the smallest problem there is. The label is
+# a coin with $P(Y = 1) = (1 + \gamma) / 2$, and the class is "always 0" and "always 1". ERM follows
+# the majority of the $n$ labels, and tosses a fair coin on a tie. Saying 0 has the excess risk
+# $\gamma$, so with $K \sim \operatorname{Binomial}(n, (1 + \gamma)/2)$,
+#
+# $$\mathbb{E}\,\mathcal{E} = \gamma \left(P(K < n/2) + \tfrac12 P(K = n/2)\right).$$
+#
+# For a fixed $\gamma$, this falls exponentially in $n$. But a guarantee must hold for every
+# distribution, and the hardest one changes with $n$: a large margin is easy to detect, and a tiny
+# one costs little. The worst is near $\gamma = 0.75/\sqrt{n}$, and costs about $0.17/\sqrt{n}$.
+#
+# Return the largest expected excess risk over the values of $\gamma$ in `margins`, exactly and
+# without simulation. `margins` is a 1-D array of 1 to 50 numbers in $[0, 1]$, in any order, and
+# $1 \le n \le 500$. An error below $10^{-12}$ is forgiven.
+#
+# **Example.** For $n = 2$, the margins 0.25, 0.5 and 1 give 0.09375, 0.125 and 0. So
+# `worst_case_excess(2, np.array([0.25, 0.5, 1.0]))` is `0.125`.
+
+
+# %%
+def worst_case_excess(n, margins):
+    """The largest expected excess risk of ERM over these margins, as a float."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 9. Slow and fast rates, simulated
+#
+# Now put several such coins side by side. The input falls in each of `cells` cells with probability
+# `mass`. With the probability that is left, $1 - \text{cells} \cdot \text{mass} \ge 0$, it falls
+# outside them all, where every hypothesis is right. The class holds all $M = 2^\text{cells}$ ways
+# to label the cells, so ERM takes a majority vote in each cell.
+#
+# Repeat this `reps` times, independently:
+#
+# 1. Give each cell a new *true label*, by a fair coin. These labels are the Bayes classifier.
+# 2. Draw $n$ independent inputs. Each one in a cell gets that cell's true label with probability
+#    $(1 + \gamma)/2$, and the other label otherwise. Here $\gamma$ is `margin`, in $(0, 1]$.
+# 3. Run ERM. In a tied or empty cell use any rule that does not look at the true label.
+# 4. Record the exact excess risk: each wrongly labelled cell costs $\text{mass} \cdot \gamma$.
+#
+# Return the excess risks in the order drawn. Thanks to step 1, every rule for ties gives the same
+# distribution, and the tests compare your values with it. As in exercise 8, a rate shows only on
+# problems that get harder with $n$. With four cells, the tests use these:
+#
+# | Problem | `margin` | `mass` | Mean excess risk |
+# |---|---|---|---|
+# | Agnostic | $2 / \sqrt{n}$ | $1/4$ | like $n^{-1/2}$ |
+# | Massart | $1/2$ | $4/n$ | like $1/n$ |
+# | Noiseless | 1 | $1/n$ | like $1/n$ |
+#
+# They also try 1 to 8 cells, and $n$ and `reps` down to 1. A call draws at most 80,000 inputs. Take
+# every random number from `rng`, a `numpy.random.Generator`, in any way you like. Do not set a seed
+# or call `np.random` yourself.
+#
+# **Example.** `erm_excess_risks(3, 4, 1.0, 0.25, 5, rng)` might be `[0.25, 0, 0.5, 0.25, 0]`. This
+# is the problem of the no-free-lunch theorem, so the mean of many values is near $27/128$.
+
+
+# %%
+def erm_excess_risks(n, cells, margin, mass, reps, rng):
+    """An array of shape (reps,): the excess risk of ERM on each of reps fresh problems."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## Your results against the theory
+#
+# This figure is not graded. It uses exercises 2, 7, 8 and 9.
+#
+# On the left, every fixed problem is learned exponentially fast. How can the worst case still be
+# slow? On the right, what do the bounds get right, and what do they give away?
+
+
+# %%
+def figure():
+    """Your exact and simulated excess risks against the bounds."""
+    import matplotlib.pyplot as plt
+
+    ns = [2**i for i in range(1, 9)]
+    fixed = {g: [worst_case_excess(n, np.array([g])) for n in ns] for g in (0.4, 0.2, 0.1)}
+    worst = [worst_case_excess(n, np.geomspace(0.02, 1, 50)) for n in ns]
+
+    rng, sizes, curves = np.random.default_rng(0), [16, 64, 256, 1024], {}
+    for name in ("agnostic", "Massart", "noiseless"):
+        bounds, quantiles = [], []
+        for n in sizes:
+            if name == "agnostic":
+                margin, mass = 2 / math.sqrt(n), 1 / 4
+                bounds.append(oracle_bound(n, 16, 0.05))
+            else:
+                margin, mass = (0.5, 4 / n) if name == "Massart" else (1.0, 1 / n)
+                bounds.append(fast_bound(n, 16, 0.05, margin))
+            quantiles.append(np.quantile(erm_excess_risks(n, 4, margin, mass, 600, rng), 0.95))
+        curves[name] = bounds, quantiles
+
+    fig, (left, right) = plt.subplots(1, 2, figsize=(10, 4.5), layout="constrained")
+    for margin, risks in fixed.items():
+        left.loglog(ns, risks, label=rf"$\gamma = {margin}$")
+    left.loglog(ns, 0.17 / np.sqrt(ns), "k--", label=r"$0.17 / \sqrt{n}$")
+    left.loglog(ns, worst, "ko", label="worst margin")
+    left.set(title="One coin", xlabel="$n$", ylabel="expected excess risk", ylim=(1e-3, 0.2))
+    left.legend(loc="lower left")
+    styles = (("C3", "o"), ("C4", "s"), ("C9", "x"))
+    for (name, (bounds, quantiles)), (colour, marker) in zip(curves.items(), styles, strict=True):
+        right.loglog(sizes, bounds, f"{colour}-", label=f"{name}: bound")
+        right.loglog(sizes, quantiles, f"{colour}{marker}:", label=f"{name}: simulated")
+    right.set(title=r"Four cells: $M = 16$, $\delta = 0.05$", xlabel="$n$")
+    right.set(ylabel="95% quantile of the excess risk")
+    right.legend(loc="lower left", fontsize="small")
+    return fig
+
+
+if __name__ == "__main__":
+    import matplotlib.pyplot as plt
+
+    try:
+        figure()
+        plt.show()
+    except NotImplementedError:
+        print("Finish exercises 2, 7, 8 and 9 to see the figure.")

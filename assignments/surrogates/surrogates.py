@@ -1,0 +1,396 @@
+# %% [markdown]
+# # Surrogate losses and gradient descent
+#
+# The 0-1 loss is flat almost everywhere, so it gives an optimiser nothing to follow. In practice we
+# predict a real **score** $z = f_\theta(x)$, classify by its sign, and choose $\theta$ by gradient
+# descent on a convex stand-in for the loss. This assignment builds each piece of that recipe, asks
+# what is lost on the way, and ends with logistic regression converging like $1/n$.
+#
+# **Notation.** The risk is $R(\theta) = \mathbb E\, \ell(Y, f_\theta(X))$, and the empirical risk
+# is $\hat R(\theta) = \frac1n \sum_{i=1}^n \ell(y_i, f_\theta(x_i))$. Norms are Euclidean, and
+# $\log$ is the natural logarithm.
+#
+# **Conventions.**
+#
+# - Labels are $-1$ and $+1$, never 0. A data matrix has one row for each point, and at least one
+#   row and one column.
+# - Array arguments are NumPy arrays, of floats unless they hold labels. You may return an array or
+#   a list. Arguments always meet the stated conditions, so you need not check them.
+# - Do not round: results are compared to six significant digits, unless the exercise says
+#   otherwise.
+# - Plain loops are fast enough, except in exercise 9. No exercise needs another.
+
+# %%
+import numpy as np
+
+# %% [markdown]
+# ## 1. Four surrogates
+#
+# A score is right when the **margin** $u = y z$ is positive. A surrogate is a convex function of
+# the margin, $\ell(y, z) = \varphi(y z)$.
+#
+# | `name` | $\varphi(u)$ | Used by |
+# |---|---|---|
+# | `"hinge"` | $\max(1 - u, 0)$ | support vector machines |
+# | `"square"` | $(1 - u)^2$ | least squares |
+# | `"logistic"` | $\log(1 + e^{-u})$ | logistic regression |
+# | `"exponential"` | $e^{-u}$ | boosting |
+#
+# **Fact.** Each $\varphi(u) / \varphi(0)$ lies above the 0-1 loss $1\{u \le 0\}$, so a small
+# surrogate risk forces a small error rate.
+#
+# `y` and `z` have shape `(n,)`. Return the $n$ losses, not their mean. Scores go up to 1000 in size
+# (30 for the exponential loss), and $e^{1000}$ overflows: your logistic loss must still be right
+# there. An error below $10^{-12}$ is always accepted.
+#
+# **Example.** With `y = np.array([1, -1, 1])` and `z = np.array([2.0, 0.5, 0.0])` the margins are
+# 2, $-0.5$ and 0. The hinge losses are `[0, 1.5, 1]`, and the square losses are `[1, 2.25, 1]`.
+# The square loss alone punishes a score for being too right.
+
+
+# %%
+def surrogate_loss(name, y, z):
+    """The named loss of each score z[i] against the label y[i]; shape (n,)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 2. Optimal scores
+#
+# Does minimising the wrong loss find the right classifier? At an input where
+# $\mathbb P(Y = 1 \mid X = x) = \eta$, the score $z$ has conditional risk
+#
+# $$C(z) = \eta\, \varphi(z) + (1 - \eta)\, \varphi(-z).$$
+#
+# **Theorem (calibration).** If $\varphi$ is convex and $\varphi'(0) < 0$, then for $\eta \ne 1/2$
+# every minimiser of $C$ has the sign of $2 \eta - 1$, which is the Bayes classifier's label.
+#
+# Find the minimiser by hand for each loss of exercise 1, and return it. `eta` is one number with
+# $0 < \eta < 1$. Where several scores are optimal, return any of them. An error below $10^{-6}$ is
+# always accepted. You will see that three of the losses let you recover $\eta$ from the score, and
+# that one does not.
+#
+# **Example.** At $\eta = 3/4$ the square loss has $C(z) = \frac34 (1 - z)^2 + \frac14 (1 + z)^2$,
+# and $C'(z) = 2z - 1$. So `optimal_score("square", 0.75)` is 0.5. The hinge, logistic and
+# exponential losses give 1, 1.0986 and 0.5493.
+
+
+# %%
+def optimal_score(name, eta):
+    """A score z that minimises eta phi(z) + (1 - eta) phi(-z), for the named loss."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 3. From linear predictors to deep networks
+#
+# The score can come from any parametrised function. With $\sigma(s) = \max(s, 0)$, the **ReLU**,
+# applied to each entry, a network with $L$ layers starts from $h_0 = x$ and computes
+#
+# $$h_l = \sigma(W_l h_{l-1} + b_l) \ \text{ for } l = 1, \dots, L - 1, \qquad
+# f(x) = W_L h_{L-1} + b_L.$$
+#
+# One layer is a linear predictor with an intercept. Two layers give
+# $\sum_j c_j \sigma(a_j^\top x + b_j)$ plus a constant.
+#
+# **Fact.** For a convex loss, $\hat R$ is convex in the parameters when $L = 1$. For $L \ge 2$ it
+# is still convex in the function $f$, but in general not in the parameters.
+#
+# `weights` is the list $[W_1, \dots, W_L]$ and `biases` is the list $[b_1, \dots, b_L]$, with
+# $L \ge 1$. Each $W_l$ has shape `(outputs, inputs)` and each $b_l$ has shape `(outputs,)`. Widths
+# may differ, and the last layer has one output. `X` has shape `(n, d)`. Return the scores, with
+# shape `(n,)`.
+#
+# **Example.** Take $W_1 = \begin{pmatrix} 1 \\ -1 \end{pmatrix}$, $b_1 = (0, 0)$,
+# $W_2 = \begin{pmatrix} 1 & 1 \end{pmatrix}$ and $b_2 = (-1)$. Then
+# $f(x) = \sigma(x) + \sigma(-x) - 1 = |x| - 1$, and `X = np.array([[-3.0], [0.5]])` gives
+# `[2.0, -0.5]`.
+
+
+# %%
+def relu_network(weights, biases, X):
+    """The network's score for each row of X; shape (n,)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 4. Where the excess risk comes from
+#
+# Let $\hat\theta$ be what the algorithm returned, which need not minimise $\hat R$. Let $\theta'$
+# minimise the **true** risk $R$ over the class, and let $R^*$ be the Bayes risk. Then
+# $R(\hat\theta) - R^*$ is the sum of four terms.
+#
+# | Term | Value | Why it is small |
+# |---|---|---|
+# | generalisation | $R(\hat\theta) - \hat R(\hat\theta)$ | little overfitting |
+# | optimisation | $\hat R(\hat\theta) - \hat R(\theta')$ | a good optimiser |
+# | concentration | $\hat R(\theta') - R(\theta')$ | the law of large numbers |
+# | approximation | $R(\theta') - R^*$ | a rich class |
+#
+# The law of large numbers says nothing about the first term, because $\hat\theta$ depends on the
+# sample.
+#
+# **Theorem.** The first and third terms add up to at most
+# $2 \sup_\theta |\hat R(\theta) - R(\theta)|$. The second is at most 0 if $\hat\theta$ minimises
+# $\hat R$.
+#
+# Take a class of $M \ge 1$ parameters. `empirical` and `risks`, of shape `(M,)`, hold their values
+# of $\hat R$ and of $R$; exactly one has the smallest $R$. `chosen` is the index of $\hat\theta$.
+# Return the four terms in the order of the table, with their signs.
+#
+# **Example.** With `empirical = np.array([0.1, 0.35, 0.5])`, `risks = np.array([0.4, 0.3, 0.5])`,
+# `chosen = 0` and `bayes_risk = 0.2`, the index of $\theta'$ is 1. The terms are
+# `(0.3, -0.25, 0.05, 0.1)`, and they add up to $0.4 - 0.2$.
+
+
+# %%
+def risk_terms(empirical, risks, chosen, bayes_risk):
+    """The generalisation, optimisation, concentration and approximation terms, in that order."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 5. Gradient descent
+#
+# To minimise $F$, start at $\theta_0$ and repeat, with a step size $\gamma > 0$,
+#
+# $$\theta_{t+1} = \theta_t - \gamma \nabla F(\theta_t).$$
+#
+# **Theorem.** If $F$ is convex with a minimiser $\theta^*$, its gradient is $\beta$-Lipschitz and
+# $\gamma = 1/\beta$, then
+# $F(\theta_t) - F(\theta^*) \le \beta \|\theta_0 - \theta^*\|^2 / (2t)$. So the optimisation term
+# can be made as small as we like, at a price in time.
+#
+# `start` has shape `(p,)`, and `gradient(theta)` returns $\nabla F(\theta)$ in the same shape. Make
+# exactly `steps` updates, where `steps` may be 0, and do not stop early. Return the whole path
+# $\theta_0, \dots, \theta_{\text{steps}}$, with shape `(steps + 1, p)`.
+#
+# **Example.** For $F(\theta) = \theta^2$ and $\gamma = 1/4$, each step halves $\theta$:
+# `gradient_descent(lambda theta: 2 * theta, np.array([8.0]), 0.25, 3)` is
+# `[[8.0], [4.0], [2.0], [1.0]]`.
+
+
+# %%
+def gradient_descent(gradient, start, step_size, steps):
+    """Every point that gradient descent visits, from start on; shape (steps + 1, p)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 6. The same predictors, other parameters
+#
+# Write $\ell'(y, z)$ for the derivative of the loss in the score $z$. For the linear predictor
+# $f(x) = w^\top x$, the chain rule gives
+#
+# $$\nabla_w \hat R = \frac1n \sum_{i=1}^n \ell'(y_i, w^\top x_i)\, x_i.$$
+#
+# Now put $w_j = u_j^2 - v_j^2$, and descend on $u$ and $v$.
+#
+# **Fact.** Every $w$ has this form, so the class of predictors is unchanged. (With $w_j = u_j^2$
+# alone, negative weights would be lost.) But $\hat R$ is not convex in $(u, v)$, and the algorithm
+# behaves differently. When many $w$ fit the data, descent from a small start now favours a sparse
+# one. The closing figure shows this.
+#
+# `u` and `v` have shape `(d,)`, `X` has shape `(n, d)` and `y` has shape `(n,)`.
+# `derivative(y, z)` is $\ell'$: give it two numbers, or two arrays of one shape. Return the pair
+# $(\nabla_u \hat R, \nabla_v \hat R)$, each of shape `(d,)`.
+#
+# **Example.** The square loss has $\ell'(y, z) = 2 (z - y)$. Take the single point $x = (3)$ with
+# $y = 1$, and $u = (2)$, $v = (1)$. Then $w = 3$, the score is 9 and $\nabla_w \hat R = 48$. The
+# answer is `([192.0], [-96.0])`.
+
+
+# %%
+def squares_gradient(derivative, u, v, X, y):
+    """The gradients in u and in v of the empirical risk of the score (u**2 - v**2) . x."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 7. Without labels: k-means
+#
+# Empirical risk minimisation needs a loss, but no labels. Three classical methods differ only in
+# the loss $\ell(x, h)$ that they average over the points $x_i$.
+#
+# | Method | Hypothesis $h$ | Loss |
+# |---|---|---|
+# | k-means | centres $c_1, \dots, c_k$ | $\min_j \lVert x - c_j \rVert^2$ |
+# | PCA | a subspace of dimension $k$ | squared distance from $x$ to the subspace |
+# | maximum likelihood | a density $p$ | $-\log p(x)$ |
+#
+# Over Gaussian densities, the last is minimised by the sample's mean and its covariance (divided by
+# $n$, not $n - 1$). For k-means there is no formula, so **Lloyd's algorithm** repeats one step:
+# assign each point to its nearest centre, then move each centre to the mean of its points.
+#
+# **Theorem.** Neither half of the step can raise the empirical risk. The algorithm may still stall
+# at centres that are not the best.
+#
+# `X` has shape `(n, d)` and `centres` has shape `(k, d)`. Make **one** step, and return the new
+# centres in the same order and shape. A centre that gets no point stays where it is. In the tests,
+# each point has exactly one nearest centre.
+#
+# **Example.** On the line, take the points 0, 2, 9 and 13 and the centres 0, 3 and 50. The first
+# centre gets the point 0, the second gets 2, 9 and 13, and the third gets none. The answer is
+# `[[0.0], [8.0], [50.0]]`.
+
+
+# %%
+def kmeans_step(X, centres):
+    """The centres after one step of Lloyd's algorithm; shape (k, d)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 8. Without labels: PCA
+#
+# If $P$ is the orthogonal projection on a subspace, the empirical risk of that subspace is
+#
+# $$\hat R(P) = \frac1n \sum_{i=1}^n \|x_i - P x_i\|^2
+# = \operatorname{tr} S - \operatorname{tr}(P S), \qquad S = \frac1n \sum_{i=1}^n x_i x_i^\top.$$
+#
+# **Theorem.** Among subspaces of dimension $k$, this is least for the span of $k$ orthonormal
+# eigenvectors of $S$ with the largest eigenvalues. The least risk is the sum of the other
+# eigenvalues. So this problem is not convex, and yet it can be solved exactly.
+#
+# `X` has shape `(n, d)`, and $1 \le k \le \min(n, d)$. Return the matrix $P$ of the best subspace,
+# with shape `(d, d)`. A subspace passes through 0, so **do not centre** the data. In the tests the
+# best subspace is unique, and an error below $10^{-7}$ in an entry is always accepted.
+#
+# **Example.** The points $(3, 4)$ and $(6, 8)$ lie on the line spanned by the unit vector
+# $e = (0.6, 0.8)$. For $k = 1$ the answer is $e e^\top$, which is `[[0.36, 0.48], [0.48, 0.64]]`.
+
+
+# %%
+def pca_projection(X, k):
+    """The projection on the k-dimensional subspace closest to the rows of X; shape (d, d)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## 9. Logistic regression and its rate
+#
+# Put the pieces together, and minimise
+#
+# $$F(\theta) = \frac1n \sum_{i=1}^n \log\big(1 + e^{-y_i \theta^\top x_i}\big)
+# + \lambda \|\theta\|^2.$$
+#
+# The first term is maximum likelihood again, for the model
+# $\mathbb P(Y = y \mid X = x) = 1 / (1 + e^{-y \theta^\top x})$. With $\lambda > 0$ there is
+# exactly one minimiser, even if a hyperplane separates the classes.
+#
+# **Theorem.** Suppose that the model is true, in dimension $d$, and $\lambda$ is of order $1/n$.
+# Then $2n$ times the minimiser's excess logistic risk tends in law to a chi-square with $d$ degrees
+# of freedom. So the excess risk is about $d / (2n)$: much less than the $n^{-1/2}$ that the bound
+# of exercise 4 can give, because the risk is curved at its minimum.
+#
+# `X` has shape `(n, d)`, `y` has shape `(n,)` and `lam` is $\lambda > 0$. There is no intercept.
+# Return a $\theta$ of shape `(d,)` with $F(\theta) \le \min F + 10^{-6}$. Any method passes, and
+# here is one. The gradient of $F$ is $\beta$-Lipschitz for
+#
+# $$\beta = \frac{\text{largest eigenvalue of } X^\top X}{4n} + 2 \lambda,$$
+#
+# so descend from 0 with step size $1/\beta$ until $\|\nabla F(\theta)\| \le 10^{-5}$. That is close
+# enough, since $F(\theta) - \min F \le \|\nabla F(\theta)\|^2 / (4 \lambda)$.
+#
+# **What is tested.** Always $\lambda \ge 1/1024$. Some data sets are separable, have $d > n$, have
+# one class only, or have features of very different sizes; allow up to 10,000 steps. The rate test
+# draws $X \sim N(0, I_3)$ and labels from the model with $\|\theta\| = 1$, and sets
+# $\lambda = 1/(2n)$. At each of $n = 32$, 128 and 512, your median excess risk must be at most
+# $2/n$, and its log-log slope must lie between $-1.3$ and $-0.7$. That test makes 300 fits within
+# 20 seconds, so compute gradients with NumPy, and stop once you have converged.
+#
+# **Example.** Let $x_i = (1)$ for four points with labels $1, 1, 1, -1$. As $\lambda \to 0$ the
+# minimiser tends to the optimal score at $\eta = 3/4$, which is 1.0986. With $\lambda = 0.1$ it is
+# `[0.5636]`.
+
+
+# %%
+def fit_logistic(X, y, lam):
+    """The minimiser of the mean logistic loss plus lam * |theta|^2; shape (d,)."""
+    raise NotImplementedError  # Replace this line with your answer.
+
+
+# %% [markdown]
+# ## Your results against the theory
+#
+# This figure uses exercises 1, 2, 5, 6 and 9, and is not graded. On the left, each conditional risk
+# should be lowest at your optimal score. In the middle, 20 labels $y = x_1$ are fitted in dimension
+# 60, where many weights fit exactly: the parametrisation decides which of them you get. On the
+# right, your logistic regression meets $d / (2n)$.
+
+
+# %%
+def figure():
+    """Draw the optimal scores, the effect of the parametrisation and the rate."""
+    import matplotlib.pyplot as plt
+
+    rng = np.random.default_rng(0)
+
+    z, ones = np.linspace(-1, 2.5, 141), np.ones(141, dtype=int)
+    curves = {}
+    for name in ("hinge", "square", "logistic", "exponential"):
+        right, wrong = (np.asarray(surrogate_loss(name, y, z)) for y in (ones, -ones))
+        curves[name] = 0.75 * right + 0.25 * wrong, optimal_score(name, 0.75)
+
+    X = rng.choice([-1.0, 1.0], (20, 60))
+    y = X[:, 0]
+
+    def in_w(w):
+        return 2 * (X @ w - y) @ X / len(y)
+
+    def in_u_and_v(theta):
+        u, v = np.split(np.asarray(theta), 2)
+        return np.concatenate(squares_gradient(lambda y, z: 2 * (z - y), u, v, X, y))
+
+    plain = gradient_descent(in_w, np.zeros(60), 0.05, 300)[-1]
+    u, v = np.split(np.asarray(gradient_descent(in_u_and_v, np.full(120, 0.01), 0.05, 300)[-1]), 2)
+
+    # The true risk is a Gaussian integral in two dimensions, along the truth and across it.
+    nodes, masses = np.polynomial.hermite_e.hermegauss(40)
+    masses, along = masses / masses.sum(), nodes[:, None]
+
+    def risk(theta):
+        scores = theta[0] * along + np.linalg.norm(theta[1:]) * nodes
+        return masses @ (np.logaddexp(0, scores) - scores / (1 + np.exp(-along))) @ masses
+
+    def excess_risk(n, d):
+        X = rng.standard_normal((n, d))
+        y = np.where(rng.logistic(size=n) < X[:, 0], 1, -1)
+        return risk(np.asarray(fit_logistic(X, y, 1 / (2 * n)))) - risk(np.array([1.0, 0.0]))
+
+    sizes = np.array([64, 128, 256, 512, 1024])
+    means = {d: [np.mean([excess_risk(n, d) for _ in range(60)]) for n in sizes] for d in (3, 12)}
+
+    fig, (scores, weights, rate) = plt.subplots(1, 3, figsize=(13, 4), layout="constrained")
+    for name, (curve, best) in curves.items():
+        (line,) = scores.plot(z, curve, label=name)
+        scores.plot(best, np.interp(best, z, curve), "o", color=line.get_color())
+    scores.set(title=r"Your optimal scores at $\eta = 3/4$", ylim=(0.1, 2))
+    scores.set(xlabel="score $z$", ylabel="conditional risk")
+
+    index = np.arange(1, 61)
+    weights.plot(index, index == 1, "ko", fillstyle="none", markersize=7, label="truth")
+    weights.plot(index, plain, "x", label="your descent on $w$")
+    weights.plot(index, u**2 - v**2, ".", label="your descent on $(u, v)$")
+    weights.set(title="One class, two parametrisations", xlabel="$j$", ylabel="$w_j$")
+
+    for d, values in means.items():
+        (line,) = rate.loglog(sizes, values, "o", label=f"your fits, $d = {d}$")
+        rate.loglog(sizes, d / (2 * sizes), "--", color=line.get_color(), label=f"${d} / (2n)$")
+    rate.set(title="Logistic regression", xlabel="$n$", ylabel="mean excess risk")
+
+    scores.legend(loc="lower center", ncols=2)
+    weights.legend()
+    rate.legend()
+    return fig
+
+
+if __name__ == "__main__":
+    try:
+        figure()
+    except NotImplementedError:
+        print("Finish exercises 1, 2, 5, 6 and 9 to see the figure.")
+    else:
+        import matplotlib.pyplot as plt
+
+        plt.show()

@@ -1,0 +1,80 @@
+"""The handout's worked examples, and a few more like them."""
+
+import numpy as np
+import pytest
+
+
+@pytest.mark.exercise("surrogate_loss", points=1)
+def test_loss_examples(student, check):
+    """The four losses at margins 2, -0.5 and 0."""
+    y, z = np.array([1, -1, 1]), np.array([2.0, 0.5, 0.0])
+    check.equal(student.surrogate_loss("hinge", y, z), [0, 1.5, 1])
+    check.equal(student.surrogate_loss("square", y, z), [1, 2.25, 1])
+    check.equal(student.surrogate_loss("logistic", y, z), [0.12692801, 0.97407698, 0.69314718])
+    check.equal(student.surrogate_loss("exponential", y, z), [0.13533528, 1.64872127, 1])
+
+
+@pytest.mark.exercise("optimal_score", points=1)
+def test_score_examples(student, check):
+    """The four optimal scores at eta = 3/4."""
+    scores = {"square": 0.5, "hinge": 1.0, "logistic": 1.09861229, "exponential": 0.54930614}
+    for name, score in scores.items():
+        check.equal(student.optimal_score(name, 0.75), score, atol=1e-6)
+
+
+@pytest.mark.exercise("relu_network", points=1)
+def test_network_example(student, check):
+    """Two hidden units compute abs(x) - 1."""
+    weights = [np.array([[1.0], [-1.0]]), np.array([[1.0, 1.0]])]
+    biases = [np.zeros(2), np.array([-1.0])]
+    check.equal(student.relu_network(weights, biases, np.array([[-3.0], [0.5]])), [2, -0.5])
+
+
+@pytest.mark.exercise("risk_terms", points=1)
+def test_terms_example(student, check):
+    """The algorithm picks a parameter that overfits."""
+    empirical, risks = np.array([0.1, 0.35, 0.5]), np.array([0.4, 0.3, 0.5])
+    check.equal(student.risk_terms(empirical, risks, 0, 0.2), [0.3, -0.25, 0.05, 0.1])
+
+
+@pytest.mark.exercise("gradient_descent", points=1)
+def test_descent_example(student, check):
+    """Three steps on a parabola."""
+    path = student.gradient_descent(lambda theta: 2 * np.asarray(theta), np.array([8.0]), 0.25, 3)
+    check.equal(path, [[8], [4], [2], [1]])
+
+
+@pytest.mark.exercise("squares_gradient", points=1)
+def test_squares_examples(student, check):
+    """The square loss at one point, and at the same point twice."""
+
+    def derivative(y, z):
+        return 2 * np.subtract(z, y)
+
+    u, v = np.array([2.0]), np.array([1.0])
+    for n in (1, 2):
+        X, y = np.full((n, 1), 3.0), np.ones(n, dtype=int)
+        check.equal(student.squares_gradient(derivative, u, v, X, y), [[192], [-96]])
+
+
+@pytest.mark.exercise("kmeans_step", points=1)
+def test_kmeans_example(student, check):
+    """Four points on the line, and a centre that gets none."""
+    X, centres = np.array([[0.0], [2], [9], [13]]), np.array([[0.0], [3], [50]])
+    check.equal(student.kmeans_step(X, centres), [[0], [8], [50]], atol=1e-12)
+
+
+@pytest.mark.exercise("pca_projection", points=1)
+def test_pca_examples(student, check):
+    """Points on a line through 0, and points along the axes."""
+    line = np.array([[3.0, 4], [6, 8]])
+    check.equal(student.pca_projection(line, 1), [[0.36, 0.48], [0.48, 0.64]], atol=1e-7)
+    check.equal(student.pca_projection(np.diag([2.0, 1, 3]), 2), np.diag([1.0, 0, 1]), atol=1e-7)
+
+
+@pytest.mark.exercise("fit_logistic", points=1)
+def test_logistic_example(student, check):
+    """Three labels out of four are +1, and lam = 0.1."""
+    theta = student.fit_logistic(np.ones((4, 1)), np.array([1, 1, 1, -1]), 0.1)
+    # Every theta within 1e-6 of the least objective is this close to the minimiser.
+    check.equal(theta, [0.5636], atol=0.0025)
