@@ -1,6 +1,7 @@
 """Stand in for `nbgrader autograde`: our engine grades, and nbgrader's gradebook gets the marks."""
 
 import logging
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -70,8 +71,11 @@ def autograde(
         ours = [s for s in download.submissions if target.folder("submitted", s.student).is_dir()]
         if not ours:
             raise UserError(f"{submitted} has no <student>/{target.name}/. Run `nbgrader collect`.")
+        answers = [c.exercises for c in cells(assignment, assignment.stub_source) if c.exercises]
         for submission, result in _results(assignment.bundle(secret), ours, isolation, options):
-            _record(book, target, assignment, submission, result.for_student())
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # SQLAlchemy's and nbformat's, at nbgrader's ways
+                _record(book, target, answers, submission, result.for_student())
             yield submission.student, result
 
 
@@ -125,16 +129,19 @@ def _results(
 
 
 def _record(
-    book: Any, target: _Target, assignment: Assignment, submission: Submission, view: Result
+    book: Any, target: _Target, answers: list[tuple[str, ...]], submission: Submission, view: Result
 ) -> None:
-    """Only automatic scores and comments are written, so the manual ones stay, and win."""
+    """Only automatic scores and comments are written, so the manual ones stay, and win.
+
+    `answers` lists the exercises of each solution cell.
+    """
     name, student, when = target.name, submission.student, submission.submitted_at
     if when and when.tzinfo:
         when = when.astimezone(timezone.utc).replace(tzinfo=None)
     book.update_or_create_student(student)
     book.update_or_create_submission(name, student, **({"timestamp": when} if when else {}))
     notebook, own = _notebook(target, student)
-    graded = {c.metadata.nbgrader.grade_id: c for c in notebook.cells if utils.is_grade(c)}
+    graded = {c.metadata["nbgrader"]["grade_id"]: c for c in notebook.cells if utils.is_grade(c)}
     fault = view.status is Status.GRADER_FAULT
     scores = {e.name: None if fault else e.score for e in view.exercises}
     for grade in book.find_submission_notebook(name, name, student).grades:
@@ -143,16 +150,18 @@ def _record(
         grade.auto_score = scores.get(grade.name)
         grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
     texts = {e.name: view.reason if fault else explain_exercise(view, e) for e in view.exercises}
-    for cell in cells(assignment, assignment.stub_source):
-        if cell.exercises:
-            comment = book.find_comment(answer_id(cell.exercises[0]), name, name, student)
-            # Comments are Markdown. As a code block, a student's text stays text.
-            block = indent("\n\n".join(texts[each] for each in cell.exercises), "    ")
-            comment.auto_comment = f"Autograder:\n\n{block}"
+    for exercises in answers:
+        comment = book.find_comment(answer_id(exercises[0]), name, name, student)
+        # Comments are Markdown. As a code block, a student's text stays text.
+        block = indent("\n\n".join(texts[each] for each in exercises), "    ")
+        comment.auto_comment = f"Autograder:\n\n{block}"
     book.db.commit()
     target.apply("AssignLatePenalties", notebook, student)
     if not fault:
-        _save(target, student, notebook, {n: c for n, c in graded.items() if n in texts}, view)
+        folder = target.folder("autograded", student)
+        _save(folder / f"{name}.ipynb", notebook, graded, view)
+        if when:
+            write_file(folder / "timestamp.txt", f"{when:%Y-%m-%d %H:%M:%S.%f} UTC".encode())
 
 
 def _notebook(target: _Target, student: str) -> tuple[NotebookNode, bool]:
@@ -171,15 +180,10 @@ def _notebook(target: _Target, student: str) -> tuple[NotebookNode, bool]:
     return clean(target.folder("release")), False
 
 
-def _save(
-    target: _Target, student: str, notebook: NotebookNode, tests: dict[str, Any], view: Result
-) -> None:
+def _save(path: Path, notebook: NotebookNode, tests: dict[str, Any], view: Result) -> None:
     """The formgrader and `generate_feedback` read autograded/."""
     for exercise in view.exercises:
         if exercise.name in tests:
             shown = nbgrader_output(view, exercise)
             tests[exercise.name].outputs = [v4.new_output("execute_result", shown)]
-    folder = target.folder("autograded", student)
-    write_file(folder / f"{target.name}.ipynb", notebook_bytes(notebook))
-    if (stamp := target.folder("submitted", student) / "timestamp.txt").is_file():
-        write_file(folder / stamp.name, stamp.read_bytes())
+    write_file(path, notebook_bytes(notebook))

@@ -24,6 +24,7 @@ from .verdicts import explain_test
 # Gradescope's default limit is ten minutes, and a job that passes it scores 0.
 SECONDS = 540.0
 
+# The metadata holds the hidden results of earlier submissions.
 _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
 _OUT_OF_TIME = (
     "Gradescope's time ran out before this exercise was graded, so it has no points. "
@@ -36,6 +37,9 @@ def main() -> None:
     action, root = sys.argv[1], Path(sys.argv[2]).resolve()
     bundle = parcel.load(root / "source" / parcel.PARCEL)
     secrets = tuple(str(root / name) for name in _PRIVATE if (root / name).exists())
+    for secret in secrets:
+        os.chown(secret, os.geteuid(), -1)
+        Path(secret).chmod(Path(secret).stat().st_mode & 0o700)
     isolation = Isolation(os.environ.get("LTGRADE_ISOLATION") or None, secrets)
     try:
         if action == "self-test":
@@ -144,7 +148,7 @@ def results(result: Result) -> dict[str, Any]:
 
 def _entries(view: Result, exercise: ExerciseResult) -> Iterator[dict[str, Any]]:
     if not exercise.tests:
-        marks = {"score": 0, "max_score": exercise.points, "status": "failed"}
+        marks = {"max_score": exercise.points, "status": "failed"}
         yield _entry(exercise.name, view.reason or _OUT_OF_TIME, "visible") | marks
     if exercise.diagnosis:
         name = f"{exercise.name}: what went wrong"
@@ -157,7 +161,9 @@ def _entries(view: Result, exercise: ExerciseResult) -> Iterator[dict[str, Any]]
 
 
 def _entry(name: str, output: str, visibility: str) -> dict[str, Any]:
+    """Where there is no total, every entry must have a score."""
     return {
+        "score": 0,
         "name": name,
         "name_format": "text",
         "output": printable(output),

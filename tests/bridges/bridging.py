@@ -113,7 +113,7 @@ def scores_in(results):
     """Points by exercise, from the results.json of otter or of Gradescope."""
     scores = {}
     for test in results["tests"]:
-        if "score" in test:
+        if "max_score" in test:
             name = test["name"].partition(":")[0]
             scores[name] = round(scores.get(name, 0) + test["score"], 6)
     return scores

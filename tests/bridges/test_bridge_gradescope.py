@@ -92,6 +92,7 @@ def test_prying_gains_nothing_and_hidden_results_wait(root):
     visible = [test for test in found["tests"] if test["visibility"] == "visible"]
     assert [(test["score"], test["status"]) for test in visible] == [(1, "passed")] * 2
     assert "score" not in found
+    assert sum(test["score"] for test in found["tests"]) == 6
     assert "never show a six" in str(found)
     assert "six" not in str(visible) + found["output"]
     assert [word for word in (*PRIVATE, "called:") if word in str(found)] == []

@@ -21,7 +21,7 @@ BACK_END = "ltgrade export mini --to nbgrader-gradebook --jobs 1"
 
 # Each would give a wrong mark, or none, to a test cell that simply ended in its score.
 HABITS = (
-    "import os, sys, threading, time\nos.chdir('/')\nlt = 0.5",
+    "import os, sys\nos.chdir('/')\nlt = 0.5",
     "get_ipython().ast_node_interactivity = 'none'",
     "get_ipython().events.register('pre_run_cell', lambda _: print('Careful', file=sys.stderr))",
     "huge = np.empty(3 << 27)\nraise SystemError('it was allocated')",
@@ -81,7 +81,8 @@ def test_the_release_holds_nothing_private(course, root):
 
 def test_validate_needs_only_the_released_files(root, tmp_path):
     home = shutil.copytree(root / "release" / "mini", tmp_path / "home")
-    answer(home / "mini.ipynb", NO_SIX | {"area": "return width + height"}, home / "mini.ipynb")
+    notebook, bodies = home / "mini.ipynb", NO_SIX | {"area": "return width + height"}
+    answer(notebook, bodies, notebook, edit=write_an_answer)
     said = run("nbgrader validate mini.ipynb", home)
     assert "VALIDATION FAILED ON 1 CELL" in said
     assert "A 3 by 4 rectangle has area 12." in said
@@ -105,7 +106,7 @@ def test_autograde_feedback_and_export(root):
     ]
 
 
-@pytest.mark.parametrize("lost", [False, True])
+@pytest.mark.parametrize("lost", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_a_fault_stops_autograde_and_is_no_score(root, lost):
     if lost:
         shutil.rmtree(root / "ltgrade")
@@ -157,12 +158,14 @@ def test_the_back_end_gives_no_score_after_a_fault(course, root):
     assert {s["area"] for s in nbgrader_scores(root, "mini").values()} == {None}
 
 
+@pytest.mark.full
 def test_the_back_end_refuses_other_points(course):
     manifest = course / "solutions" / "mini" / "assignment.toml"
     manifest.write_text(manifest.read_text().replace("points = 4", "points = 40"))
     assert "has other exercises or points" in run(BACK_END, course, status=1)
 
 
+@pytest.mark.full
 def test_exporting_again_loses_no_edit(course, root):
     (root / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'lt101'\n")
     assert "c.Execute.timeout_func" in run("ltgrade export mini --to nbgrader", course)

@@ -4,7 +4,6 @@ set -eu
 root="${LTGRADE_ROOT:-/autograder}"
 umask 022 # student code runs as another user, and must be able to read the libraries
 
-chmod go-rwx "$root/source"
 if ! python3 -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
     export DEBIAN_FRONTEND=noninteractive
     apt-get update
