@@ -29,6 +29,7 @@ def measure(*command: object, cwd: Path | None = None, memory: bool = False) -> 
     ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     tools = Path(sys.executable).parent
     environment = {**os.environ, "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # installed programs have their bytecode
     before, started, peak = _children_cpu(), time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
         words = list(map(str, command))

@@ -8,6 +8,10 @@ from .failure import Misuse
 ALPHA = 1e-8
 
 
+class Overspent(Misuse):
+    """No answer can be to blame for this, and no single exercise shows it."""
+
+
 @dataclass
 class Budget:
     """One for each graded submission."""
@@ -21,7 +25,7 @@ class Budget:
             raise Misuse(f"alpha must be a number between 0 and 1, not {alpha!r}.")
         # A hundred times 1e-8 must fit, however the sum rounds.
         if self.spent + alpha > self.limit * (1 + 1e-9):
-            raise Misuse(
+            raise Overspent(
                 f"The statistical checks overspend the assignment's false-failure budget of "
                 f"{self.limit:g}. Use fewer of them, or pass a smaller alpha."
             )

@@ -4,10 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pytest
-
 from ..checks import Budget
-from ..checks.failure import Failure, Misuse
 from ..loading.plan import Plan
 from ..result import Detail, ExerciseResult, Outcome, Result, Status, TestResult
 from ..sandbox.host import Sandbox
@@ -19,9 +16,7 @@ from .diagnosis import Behaviour, alike
 from .job import Bundle, Run, TestInfo, Usage, Variant, Work
 from .plugin import Sitting
 from .suite import Suite
-
-_FAULT = "The grader could not run this test. That is not your fault, and staff have been told."
-_ODD_VALUE = "Your function returned something that this test could not work with."
+from .verdict import FAULT, observe
 
 
 @dataclass
@@ -68,7 +63,7 @@ class Examiner:
         if faults and faults[0].detail:
             reason = f"The test {faults[0].id} is at fault. {faults[0].detail.message}"
             attempt.flags.append(reason)
-            result = replace(result, status=Status.GRADER_FAULT, reason=_FAULT)
+            result = replace(result, status=Status.GRADER_FAULT, reason=FAULT)
         notes = tuple(dict.fromkeys([*plan["notes"], *attempt.notes]))
         flags = (*plan["flags"], *attempt.flags)
         level = self._sandbox.level
@@ -77,9 +72,7 @@ class Examiner:
 
     def _attempt(self, work: Work, key: bytes, fail_fast: bool = False) -> _Attempt:
         spec = self._bundle.spec
-        names = [work.entries.get(e.name, e.name) for e in spec.exercises]
-        if work.entries:
-            names = list(work.entries.values())
+        names = list(work.entries.values()) or [exercise.name for exercise in spec.exercises]
         return _Attempt(
             work, self._sandbox.plan(work.files, spec.name, names, work.main), key, fail_fast
         )
@@ -121,51 +114,10 @@ class Examiner:
     def _run(self, attempt: _Attempt, session: Session, info: TestInfo) -> Behaviour:
         usual = attempt.key == self._bundle.key
         key = attempt.key if info.hidden or not usual else b""
-        budget = attempt.budget
-        sitting = Sitting(info, session, key, budget, self._caches[info.id] if usual else {})
-        spent, checks = budget.spent, budget.checks
-        failure, crashed = None, False
-        try:
-            session.begin(sitting.seed("answer"))
-            self._suite.run(sitting)
-        except Failure as error:
-            failure = error
-        except (AssertionError, pytest.fail.Exception) as error:
-            detail = Detail(
-                called=session.transcript.last_call(), message=self._suite.explain(error)
-            )
-            failure = Failure("The result is not what this test expects.", detail)
-        except (SandboxFault, KeyboardInterrupt):
-            raise
-        except BaseException as error:
-            overspent = isinstance(error, Misuse) and "budget" in str(error)
-            detail = Detail(
-                called=session.transcript.last_call(), message=self._suite.explain(error)
-            )
-            outcome = Outcome.GRADER_FAULT if overspent else Outcome.FAILED
-            failure = Failure(_FAULT if overspent else _ODD_VALUE, detail, outcome=outcome)
-            crashed = not overspent
-        transcript = session.transcript
-        attempt.usage[info.id] = Usage(
-            transcript.cpu_seconds,
-            budget.spent - spent,
-            budget.checks - checks,
-            transcript.inputs.hexdigest(),
-        )
-        rate = sitting.check._rate if sitting.check else None
-        result = TestResult(
-            info.id, info.label, info.hidden, info.points, Outcome.PASSED, rate=rate
-        )
-        if failure is None:
-            return Behaviour(result, transcript)
-        result = replace(
-            result,
-            outcome=failure.outcome,
-            reason=failure.reason,
-            detail=replace(failure.detail, output=transcript.output),
-            location=failure.location,
-        )
-        return Behaviour(result, transcript, failure.sample, crashed)
+        cache = self._caches[info.id] if usual else {}
+        sitting = Sitting(info, session, key, attempt.budget, cache)
+        behaviour, attempt.usage[info.id] = observe(self._suite, sitting)
+        return behaviour
 
     def _confirm(
         self, attempt: _Attempt, exercise: Exercise, index: int, seen: Behaviour, thorough: bool
@@ -182,7 +134,7 @@ class Examiner:
                 return replace(
                     result,
                     outcome=Outcome.GRADER_FAULT,
-                    reason=_FAULT,
+                    reason=FAULT,
                     detail=detail,
                     location=None,
                 )

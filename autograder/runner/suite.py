@@ -3,6 +3,7 @@
 import ast
 import re
 import signal
+import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -20,8 +21,12 @@ from .plugin import Fixtures, Sitting, describe_test
 
 _UNUSED_PLUGINS = """cacheprovider capture debugging doctest faulthandler junitxml logging pastebin
     stepwise terminal threadexception unittest unraisableexception warnings"""
-# A student's odd value must not keep the test's own code busy for ever.
-_TEST_CPU_SECONDS = 120
+# An answer can put the test's own code to work, through a callback or an odd value.
+_TEST_CPU_SECONDS, _TEST_MEMORY = 60, 2 << 30
+
+
+class Overtime(BaseException):
+    """The test's own code ran too long. No `except Exception` on the way may swallow this."""
 
 
 class Suite:
@@ -78,6 +83,7 @@ def with_suite(folder: Path, spec: Spec, key: bytes, use: Callable[[Suite], None
         def pytest_runtestloop(self, session: pytest.Session) -> bool:
             try:
                 if not errors:
+                    _limit_memory()
                     use(Suite(folder, spec, fixtures, session.items))
                     errors.append(StopIteration())
             except Exception as error:
@@ -138,9 +144,21 @@ def _check_points(spec: Spec, tests: tuple[TestInfo, ...]) -> None:
             )
 
 
+def _limit_memory() -> None:
+    """A soft limit, so that the sandbox, which inherits it, can still set its own."""
+    if sys.platform == "linux":
+        import resource
+
+        from ..sandbox.confine import address_space
+
+        if resource.getrlimit(resource.RLIMIT_AS)[1] == resource.RLIM_INFINITY:
+            limit = address_space() + _TEST_MEMORY
+            resource.setrlimit(resource.RLIMIT_AS, (limit, resource.RLIM_INFINITY))
+
+
 def _interrupt_after(seconds: float) -> None:
     def interrupt(*_: object) -> NoReturn:
-        raise TimeoutError(f"the test's own code ran for more than {_TEST_CPU_SECONDS} s")
+        raise Overtime(f"the test's own code ran for more than {_TEST_CPU_SECONDS} s")
 
     if hasattr(signal, "setitimer"):
         if seconds:

@@ -96,6 +96,8 @@ def limit_child(server: int, memory: int) -> None:
     _call(_prctl, _SET_DUMPABLE, 0, 0, 0, 0)
     if os.getppid() != server:
         os._exit(1)
+    ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]  # a batch system may have set one
+    memory = memory if ceiling == resource.RLIM_INFINITY else min(memory, ceiling)
     resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128))
 

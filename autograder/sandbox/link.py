@@ -117,6 +117,8 @@ class Link:
         except (Failure, Misuse, SandboxFault, AssertionError):
             self.close()  # the child is left in the middle of a call
             raise
+        except MemoryError:
+            raise Trouble("MemoryError") from None
         except Exception as error:
             text = f"the function that was passed in raised {type(error).__name__}: {error}"
             return self._frame(["raise", text])

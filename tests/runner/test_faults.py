@@ -73,3 +73,9 @@ def test_a_mistake_is_named_only_when_the_outputs_match():
     answers = [f"def f(x):\n    return [{value}]" for value in ("x + x", "3 * x", "x")]
     results = grade(HEAD + "check.equal(student.f(7), [7])", *answers, mistakes=(doubled,))
     assert [r.exercises[0].diagnosis for r in results] == ["You doubled it.", "", ""]
+
+
+def test_an_answer_cannot_fill_the_graders_memory_through_a_callback():
+    tests = HEAD + "student.f(lambda size: np.zeros(size)[:1])"
+    (result,) = grade(tests, "def f(draw):\n    return draw(10**9)")
+    assert (result.status, result.exercises[0].outcome) == ("graded", "memory_limit")
