@@ -95,6 +95,10 @@ def grade_within(bundle: Bundle, isolation: Isolation, work: Work, seconds: floa
                     return result
                 else:
                     done[name] = result
+                    if result.exercises[0].outcome not in (Outcome.PASSED, Outcome.NOT_ATTEMPTED):
+                        # Or the memory that one accident took would add to that of the next.
+                        seat.close()
+                        seat = Seat(bundle, isolation)
     finally:
         seat.close()
     if not done:

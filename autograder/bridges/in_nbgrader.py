@@ -42,20 +42,24 @@ class Cells:
 
     def __init__(self, name: str, folder: Path) -> None:
         self._name, self._folder = name, folder
+        self._marking = False
         autograding = os.environ.get("NBGRADER_EXECUTION") == "autograde"
         self._public = None if autograding else for_handout(folder)
         if autograding:
             _shield_kernel()
 
     def use_hidden_tests(self) -> None:
-        """Called from the cells' hidden part, which only the staff's copy has."""
-        self._public = None
+        """Make the next check give the mark. Only the staff's copy of a test cell calls this."""
+        self._marking = True
 
     def check(self, name: str, hints: bool = False) -> None:
         """Run the public tests of an exercise on the cells that you have run."""
-        if self._public is None:
+        if self._marking:
+            self._marking = False
             self._give_mark(name)
             return
+        if self._public is None:
+            raise NotPassed("A check outside a test cell is not run while autograding.")
         report = self._public.check(name, hints)
         sys.modules["IPython"].display.display(report)
         if not report.passed:

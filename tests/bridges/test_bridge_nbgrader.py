@@ -21,6 +21,7 @@ BACK_END = "ltgrade export mini --to nbgrader-gradebook --jobs 1"
 
 # Each would give a wrong mark, or none, to a test cell that simply ended in its score.
 HABITS = (
+    "lt.check('no_such_exercise')",
     "import os, sys\nos.chdir('/')\nlt = 0.5",
     "get_ipython().ast_node_interactivity = 'none'",
     "get_ipython().events.register('pre_run_cell', lambda _: print('Careful', file=sys.stderr))",
