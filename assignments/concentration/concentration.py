@@ -285,10 +285,11 @@ def gaussian_maxima(M, reps, rng):
 
 
 # %%
-def plot_results(rng):
+def figure():
     """Draw simulated tails, deviations and maxima beside the theory, and return the figure."""
     import matplotlib.pyplot as plt
 
+    rng = np.random.default_rng(0)
     n, p = 64, 1 / 8
     variance = p * (1 - p)
     ts = np.arange(1, 12) / n
@@ -304,7 +305,7 @@ def plot_results(rng):
     deviations = [np.mean(mean_deviations(int(size), p, 1000, rng)) for size in sizes]
     maxima = [np.mean(gaussian_maxima(int(size), 1000, rng)) for size in sizes]
 
-    figure, (left, middle, right) = plt.subplots(1, 3, figsize=(13, 4), layout="constrained")
+    drawing, (left, middle, right) = plt.subplots(1, 3, figsize=(13, 4), layout="constrained")
     for name, bound in bounds.items():
         left.semilogy(ts, np.minimum(bound, 1), label=name)
     gaussian = [math.erfc(t * math.sqrt(n / (2 * variance))) / 2 for t in ts]
@@ -322,14 +323,14 @@ def plot_results(rng):
     right.set(title="Largest of M Gaussians", xlabel="M", ylabel="average maximum")
     for axes in (left, middle, right):
         axes.legend()
-    return figure
+    return drawing
 
 
 if __name__ == "__main__":
     import matplotlib.pyplot as plt
 
     try:
-        plot_results(np.random.default_rng(0))
+        figure()
         plt.show()
     except NotImplementedError:
         print("Finish the exercises to see the figure.")

@@ -81,9 +81,15 @@ def test_tail_frequency_uses_rng(student, check, rng):
 
 @pytest.mark.exercise("mean_deviations", points=1)
 def test_mean_deviations_example(student, check, rng):
-    """For n = 4 and p = 1/4, the values have the right distribution."""
-    values = check.array(student.mean_deviations(4, 0.25, 1000, rng), (1000,))
-    check.law(values, ([0.25, 0, 0.25, 0.5, 0.75], binomial_masses(4, 0.25)))
+    """For p = 1/4, the values have the right distribution and shrink like n^(-1/2)."""
+    check.rate(
+        lambda n: student.mean_deviations(n, 0.25, 500, rng),
+        law=lambda n: (np.abs(np.arange(n + 1) / n - 0.25), binomial_masses(n, 0.25)),
+        sizes=[4, 16, 64],
+        reps=500,
+        exponent=-0.5,
+        y_label="average of |mean - p|",
+    )
 
 
 @pytest.mark.exercise("mean_deviations", points=1)
@@ -94,9 +100,31 @@ def test_mean_deviations_uses_rng(student, check, rng):
     check.law(firsts, (np.abs(np.arange(101) / 100 - 0.5), binomial_masses(100, 0.5)))
 
 
+def rounded_maximum(M):
+    """The law of the largest of M Gaussians, rounded to the nearest eighth within [-6, 6]."""
+    values = np.arange(-48, 49) / 8
+    below = [(math.erfc(-(x + 1 / 16) / math.sqrt(2)) / 2) ** M for x in values[:-1]]
+    return values, np.diff([0, *below, 1])
+
+
 @pytest.mark.exercise("gaussian_maxima", points=1)
 def test_gaussian_maxima_example(student, check, rng):
-    """The largest of three Gaussians is negative one time in eight."""
+    """The maximum grows like sqrt(log M), and that of three is negative one time in eight."""
+
+    def rounded(M):
+        maxima = check.array(student.gaussian_maxima(M, 300, rng), (300,))
+        return np.round(8 * np.clip(maxima, -6, 6)) / 8
+
+    check.rate(
+        rounded,
+        law=rounded_maximum,
+        sizes=[10, 30, 100],
+        reps=300,
+        exponent=0.5,
+        x=math.log,
+        x_label="log M",
+        y_label="average maximum",
+    )
     values = check.array(student.gaussian_maxima(3, 2000, rng), (2000,))
     check.probability(np.sum(values < 0), 2000, 1 / 8)
 

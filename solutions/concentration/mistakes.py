@@ -168,6 +168,11 @@ def mean_deviations__gaussian_limit(n, p, reps, rng):
     return np.abs(rng.normal(0, math.sqrt(p * (1 - p) / n), reps))
 
 
+def mean_deviations__one_draw_short(n, p, reps, rng):
+    """Your means are a little too small, as if each experiment lost one of its n draws."""
+    return np.abs(rng.binomial(n - 1, p, reps) / n - p)
+
+
 def mean_deviations__wrong_axis(n, p, reps, rng):
     """You average across the experiments. Each experiment should give one value."""
     return np.abs((rng.random((reps, n)) < p).mean(axis=0) - p)

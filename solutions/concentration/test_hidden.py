@@ -158,10 +158,13 @@ def test_root_n_rate(student, check, rng):
 
 @pytest.mark.exercise("mean_deviations", points=2)
 def test_mean_deviations_across_calls(student, check, rng):
-    """Separate calls give independent values, for another n and p."""
+    """Separate calls give independent values, for other n and p."""
     runs = check.sample(student.mean_deviations, 15, 0.7, 3, rng, times=150, shape=(3,))
     check.law(runs[:, 0], laws.mean_deviation(15, 0.7))
     check.law(runs.ravel(), laws.mean_deviation(15, 0.7))
+    # With few coins that mostly land heads, one coin too many or too few changes the law a lot.
+    values = check.array(student.mean_deviations(3, 0.9, 500, rng), (500,))
+    check.law(values, laws.mean_deviation(3, 0.9))
 
 
 @pytest.mark.exercise("gaussian_maxima", points=3)

@@ -66,7 +66,8 @@ def polynomial_features(x, degree):
 # of the rows of $\Phi$.
 #
 # Write `least_squares(Phi, y)`, which returns the minimiser of smallest norm. $d$ may be smaller
-# than $n$, equal to it or larger, and the rank of $\Phi$ is always $\min(n, d)$.
+# than $n$, equal to it or larger, and the rank of $\Phi$ is always $\min(n, d)$. One feature may be
+# a thousand times smaller than another, so add no penalty, however slight.
 #
 # *Example.* The best line through $(0, 1)$, $(1, 2)$ and $(2, 6)$ is $0.5 + 2.5 x$, so the result
 # is `[0.5, 2.5]`. With the single row $(1, 2)$ and $y = (5)$, both $(5, 0)$ and $(1, 2)$ fit

@@ -20,6 +20,11 @@ def polynomial_features__one_short(x, degree):
     return np.vander(x, degree, increasing=True)
 
 
+def least_squares__slight_penalty(Phi, y):
+    """You add a little to the diagonal. That is ridge regression, and it shrinks the solution."""
+    return np.linalg.solve(Phi.T @ Phi + 1e-6 * np.eye(Phi.shape[1]), Phi.T @ y)
+
+
 def least_squares__featurewise(Phi, y):
     """You fit each feature by itself. That is right only when the columns are orthogonal."""
     return y @ Phi / (Phi**2).sum(axis=0)

@@ -52,7 +52,9 @@ def test_least_squares(student, check):
     """Least squares with at least as many observations as features."""
 
     def cases(rng):
-        return [*(regression(rng, *shape) for shape in TALL), whole_numbers(rng)]
+        Phi, y = regression(rng, 12, 3)
+        uneven = Phi * [1, 1, 1e-3], y  # a small penalty or a cut-off loses the last feature
+        return [*(regression(rng, *shape) for shape in TALL), whole_numbers(rng), uneven]
 
     check_vectors(check, student.least_squares, reference.least_squares, cases, 1e-5)
 
@@ -143,7 +145,7 @@ def test_ridge(student, check):
         return [
             (*regression(rng, *shape), lam * rng.uniform(1, 2))
             for shape in TALL
-            for lam in (0.2, 0.001, 20)
+            for lam in (0.2, 0.001, 20, 1e-5)
         ]
 
     check_vectors(check, student.ridge, reference.ridge, cases, 1e-4)

@@ -69,7 +69,7 @@ def test_selection_example(student, check):
     check.equal(student.select_and_test(fit, Phi, y, [0.25, 1.0, 3.0], 2, 2), [1, 0.5, 4], **CLOSE)
 
 
-@pytest.mark.exercise("excess_risks", points=2)
+@pytest.mark.exercise("excess_risks", points=1)
 def test_risks_example(student, check, rng):
     """With one constant feature and true values 1 and 3, the excess risk is at least 1."""
     Phi, f_star = np.ones((2, 1)), np.array([1.0, 3])
@@ -77,3 +77,22 @@ def test_risks_example(student, check, rng):
     risks = check.array(student.excess_risks(Phi, f_star, 2.0, 200, rng), (200,))
     check.that(risks > 1 - 1e-5, "No fit can do better than the approximation error.", got=risks)
     check.that(len(np.unique(risks)) > 100, "Each value needs noise of its own.", got=risks)
+
+
+@pytest.mark.exercise("excess_risks", points=1)
+def test_risks_rate(student, check, rng):
+    """When a line is fitted to a line with sigma = 1/2, the excess risk shrinks like 1/n."""
+
+    def risks(n):
+        x = np.linspace(-1, 1, n)
+        return student.excess_risks(np.column_stack([np.ones(n), x]), 1 + 2 * x, 0.5, 200, rng)
+
+    # With exactly two features, the excess risk happens to have an exponential law.
+    check.rate(
+        risks,
+        reference=lambda n, rng: rng.exponential(0.5 / n, 1000),
+        sizes=[4, 16, 64],
+        reps=200,
+        exponent=-1,
+        y_label="mean excess risk",
+    )

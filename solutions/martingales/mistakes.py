@@ -34,6 +34,11 @@ def sub_exponential_tail__cases_swapped(n, t, nu, b):
     return 2 * np.exp(-n * t**2 / (2 * min(nu**2, b * t) if b * t else 2 * nu**2))
 
 
+def sub_exponential_tail__wrong_threshold(n, t, nu, b):
+    """You switch cases at the wrong t. The two bounds agree where they meet."""
+    return 2 * np.exp(-n * t**2 / (2 * nu**2) if b * t <= nu else -n * t / (2 * b))
+
+
 def sub_exponential_tail__nu_as_variance(n, t, nu, b):
     """You treat nu as a variance. It is on the scale of a standard deviation."""
     return model.sub_exponential_tail(n, t, nu**0.5, b)

@@ -31,6 +31,7 @@ def test_sub_exponential_regimes(student, check, rng):
         for nu, b in rng.uniform([0.3, 1.5], [3, 4], (3, 2)).tolist():
             cases += [(n, ratio * nu**2 / b, nu, b) for ratio in (0.4, 0.9, 1.0, 1.1, 2.0, 0.0)]
     cases += [(1, 30.0, 0.5, 0.75), (40, 0.5, 0.5, 0.25)]
+    cases += [(4, 1.5, 0.5, 0.25), (30, 0.75, 2.0, 4.0)]  # between nu / b and nu^2 / b
     check.agrees(student.sub_exponential_tail, martingales.sub_exponential_tail, cases, cap=1)
 
 

@@ -1,5 +1,7 @@
 """The handout's worked examples, and a few more like them."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -28,9 +30,19 @@ def test_stopping_example(student, check):
 
 @pytest.mark.exercise("walk_maxima", points=1)
 def test_walk_example(student, check, rng):
-    """After two steps the maximum is 0, 1 or 2, with probabilities 1/2, 1/4 and 1/4."""
-    maxima = check.array(student.walk_maxima(2, 1000, rng), (1000,))
-    check.law(maxima, ([0, 1, 2], [0.5, 0.25, 0.25]))
+    """From the example's two steps onwards, the maximum grows like the square root of n."""
+
+    def law(n):
+        return np.arange(n + 1), [math.comb(n, (n - top) // 2) / 2**n for top in range(n + 1)]
+
+    check.rate(
+        lambda n: student.walk_maxima(n, 500, rng),
+        law=law,
+        sizes=[2, 8, 32],
+        reps=500,
+        exponent=0.5,
+        y_label="mean maximum",
+    )
 
 
 @pytest.mark.exercise("bounded_differences", points=1)
@@ -66,7 +78,7 @@ def test_deviation_examples(student, check):
     check.equal(student.cdf_deviation(np.array([0.1, 0.3]), cdf), 0.7)
 
 
-@pytest.mark.exercise("mean_norms", points=1)
+@pytest.mark.exercise("mean_norms", points=0.5)
 def test_norms_example(student, check, rng):
     """The mean of two vectors, each (1, 0) or (0, -1), has norm 0.7071 or 1, equally often."""
 
@@ -75,3 +87,24 @@ def test_norms_example(student, check, rng):
 
     norms = check.array(student.mean_norms(draw, 2, 100), (100,))
     check.law(norms, ([np.sqrt(0.5), 1.0], [0.5, 0.5]))
+
+
+@pytest.mark.exercise("mean_norms", points=0.5)
+def test_norms_rate(student, check, rng):
+    """For the vectors (0.6, 0.8) and (-0.6, -0.8), the norm of the mean shrinks like n^(-1/2)."""
+
+    def draw(m):
+        return np.outer(rng.choice([-1, 1], m), [0.6, 0.8])
+
+    def law(n):
+        heads = np.arange(n + 1)
+        return np.abs(2 * heads / n - 1), [math.comb(n, k) / 2**n for k in heads]
+
+    check.rate(
+        lambda n: student.mean_norms(draw, n, 100),
+        law=law,
+        sizes=[4, 16, 64],
+        reps=100,
+        exponent=-0.5,
+        y_label="mean norm",
+    )
