@@ -306,7 +306,9 @@ def excess_risks(predict, target, sigma, n, d, m, reps, rng):
 # - falls with $n$ at a log-log slope of $-0.4$ or steeper, across those three sizes.
 #
 # The grader makes 48 runs at each size and allows for chance. All 144 calls share 60 seconds of
-# processor time, so a search over many values of $k$ needs numpy.
+# processor time, so a search over many values of $k$ needs numpy. A public test makes 32 runs,
+# so it is more lenient: look at its curve as well as its verdict. Another asks for an error below
+# 0.04 on one sample of 512 points.
 #
 # *Example.* k-NN with $k = 10$ has a variance of $\sigma^2 / 10 = 0.025$ at every size. That meets
 # the ceiling at $n = 64$ and is six times too large at $n = 4096$.

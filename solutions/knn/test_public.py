@@ -1,5 +1,7 @@
 """The handout's examples. The hidden tests check the same statements on other inputs."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -66,7 +68,7 @@ def test_limit_example(student, check):
     check.equal(student.limit_risk(np.array([1.0]), np.array([0.2]), 3), 0.2624)
 
 
-@pytest.mark.exercise("excess_risks", points=2)
+@pytest.mark.exercise("excess_risks", points=1)
 def test_risks_example(student, check, rng):
     """For n = 64 and d = 1, a method that predicts k where the target is 1 is off by 15."""
 
@@ -79,7 +81,26 @@ def test_risks_example(student, check, rng):
     check.equal(student.excess_risks(predicts_k, one, 2.0, 64, 1, 5, 3, rng), [15.0**2] * 3)
 
 
-@pytest.mark.exercise("my_learner", points=1)
+@pytest.mark.exercise("excess_risks", points=1)
+def test_risks_rate(student, check, rng):
+    """For d = 1 and a target of 0, only the variance is left, and it shrinks like n^(-2/3)."""
+    variances = {8: 1, 64: 1 / 4, 512: 1 / 16}
+
+    def zero(X):
+        return np.zeros(len(X))
+
+    # At a single test input the error is the square of one Gaussian.
+    check.rate(
+        lambda n: student.excess_risks(on_the_line, zero, 2.0, n, 1, 1, 40, rng),
+        reference=lambda n, rng: variances[n] * rng.chisquare(1, 1000),
+        sizes=list(variances),
+        reps=40,
+        exponent=-2 / 3,
+        y_label="mean excess risk",
+    )
+
+
+@pytest.mark.exercise("my_learner", points=0.5)
 def test_learner_example(student, check):
     """On one easy sample of 512 points, the excess risk is below 0.04."""
     rng = np.random.default_rng(0)
@@ -88,3 +109,21 @@ def test_learner_example(student, check):
     predicted = check.array(student.my_learner(x, y, x_test), (16,))
     risk = np.mean((predicted - 2 * np.abs(x_test - 0.5)) ** 2)
     check.that(risk < 0.04, "The excess risk is too large.", got=risk, expected="below 0.04")
+
+
+@pytest.mark.exercise("my_learner", points=0.5)
+def test_learner_short_rate(student, check, rng):
+    """A shorter run of the grader's test, which allows more for chance: 32 runs at each size."""
+    sizes, reps = [64, 512, 4096], 32
+
+    def errors(n):
+        period, phase = rng.uniform(0.4, 0.6, (reps, 1)), rng.random((reps, 1))
+        x = rng.random((reps, n + 16))
+        target = rng.normal(size=(reps, 1)) + 2 * period * np.abs((x / period + phase) % 1 - 0.5)
+        cases = list(zip(x[:, :n], rng.normal(target[:, :n], 0.5), x[:, n:], strict=True))
+        predicted = np.array([check.array(got, (16,)) for got in student.my_learner.map(cases)])
+        return np.mean((predicted - target[:, n:]) ** 2, axis=1)
+
+    check.learner_rate(
+        errors, sizes, (-math.inf, -0.4), lambda n: n ** (-2 / 3), reps=reps, exponent=-2 / 3
+    )
