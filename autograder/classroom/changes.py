@@ -27,6 +27,11 @@ def mark(register: Register, who: str, item: str, given: str, comment: str) -> E
     """Points or a comment; whichever is left blank stays as it was."""
     student, items = register.directory.find(who), register.setup.items
     name = next((key for key in (item, *items) if key in items and _same(key, item)), None)
+    if name is None and not given and re.fullmatch(r"[\d.,]+", item):
+        raise UserError(
+            f"Say what the points are for, as in `{who} {FINAL} {item}`. "
+            f"The items are: {', '.join(items)}."
+        )
     if name is None:
         raise UserError(f"{register.setup.name} has no item {item!r}. {suggest(item, items)}")
     if not given and not comment:
@@ -50,12 +55,14 @@ def _points(text: str, item: str, most: float) -> str:
     return points(value)
 
 
-def extension(register: Register, who: str, until: str, comment: str) -> Entry:
+def extension(
+    register: Register, who: str, until: str, comment: str, day_first: bool | None = None
+) -> Entry:
     student, until = register.directory.find(who), until.strip()
     if not is_duration(until):
         ending = f" {END_OF_DAY}"
         try:
-            until = _time(until + (ending if _is_date(until) else "")).isoformat(" ")
+            until = _time(until + (ending if _is_date(until) else ""), day_first).isoformat(" ")
         except UserError as error:
             problem = str(error).replace(ending, "", 1)
             raise UserError(f"{problem} Or give a length, such as 2d or 36h.") from None
@@ -67,17 +74,18 @@ def _is_date(text: str) -> bool:
     return not timed
 
 
-def received(register: Register, who: str, time: str, comment: str) -> Entry:
+def received(
+    register: Register, who: str, time: str, comment: str, day_first: bool | None = None
+) -> Entry:
     student = register.directory.find(who)
     if student.latest is None:
         raise UserError(f"{student.id} has no submission to give a time to. Grade it first.")
-    return Entry(
-        student.id, TIME, "", _time(time).isoformat(" "), printable(comment), student.latest
-    )
+    when = _time(time, day_first).isoformat(" ")
+    return Entry(student.id, TIME, "", when, printable(comment), student.latest)
 
 
-def _time(text: str) -> datetime:
-    time = parse_time(text)
+def _time(text: str, day_first: bool | None) -> datetime:
+    time = parse_time(text, day_first)
     if time.year not in YEARS:
         raise UserError(f"{text!r} has an unlikely year. Write it like 2026-03-01 15:30.")
     return time

@@ -45,10 +45,13 @@ class Options:
 
 @dataclass(frozen=True)
 class Summary:
-    """`graded` counts the distinct works that ran. `earlier` students are from other downloads."""
+    """`submissions` has the id of each, and `graded` counts the distinct works that ran.
+
+    `earlier` students are from other downloads.
+    """
 
     kind: str
-    submissions: int
+    submissions: list[str]
     ignored: list[str]
     graded: int
     earlier: list[str]
@@ -67,6 +70,12 @@ def grade(
     """Add `submissions` to the gradebook in `out`, grade what has changed, and publish."""
     options = options or Options()
     assignment = course.assignment(name)
+    # The installed course may lie in a virtual environment there, which is skipped anyway.
+    if not course.installed and submissions.resolve() in assignment.folder.parents:
+        raise UserError(
+            f"{submissions} holds the course's own solutions, which would be graded as a student. "
+            "Put the submissions in a folder of their own, and give that."
+        )
     roster = read_roster(options.roster) if options.roster else None
     with open_download(submissions, name) as found, open_book(out, create=True) as book:
         download = _without_output(found, submissions, out)
@@ -196,5 +205,5 @@ def _summarise(
     ]
     place = register.setup.policy
     policy = (register.out.resolve() / place).resolve() if place else None
-    count = len(download.submissions)
-    return Summary(download.kind, count, download.ignored, graded, earlier, policy, published)
+    ids = [submission.student for submission in download.submissions]
+    return Summary(download.kind, ids, download.ignored, graded, earlier, policy, published)

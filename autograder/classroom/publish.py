@@ -13,10 +13,13 @@ from .. import __version__
 from ..gradebook.register import Register
 from ..gradebook.row import Row
 from ..gradebook.setups import FINAL
+from ..grading.fingerprint import digest
 from ..reports.exports import grade_lines, replacing, write_csv
 from ..result import Status
 
 GRADES, REPORT, FEEDBACK = "grades.csv", "report.html", "feedback"
+
+_REPORTS = Path(__file__).parents[1] / "reports"
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def publish(register: Register) -> Published:
     pages = _Pages(register.folder, before["pages"], setup.pages)
     # First, since on some file systems a removed name is the same file as a new one.
     pages.remove_except({REPORT, *(f"{FEEDBACK}/{page}" for page in register.pages.values())})
-    look = _digest((__version__, setup.spec, setup.show_hidden))
+    look = _digest((__version__, _design(), setup.spec, setup.show_hidden))
     whole = hashlib.sha256(look.encode())
     grades = {}
 
@@ -121,6 +124,12 @@ def _tally(published: Published, row: Row, enrolled: bool | None) -> None:
     ):
         if belongs:
             students.append(row.student)
+
+
+def _design() -> str:
+    """A digest of the templates and of the code that fills them."""
+    paths = (*_REPORTS.glob("*.py"), *_REPORTS.glob("templates/*.*"))
+    return digest({path.name: path.read_bytes() for path in paths})
 
 
 # The templates are imported late: a rerun with nothing changed needs none.

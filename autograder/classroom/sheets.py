@@ -9,6 +9,7 @@ from ..errors import UserError
 from ..gradebook.entries import Entry
 from ..gradebook.register import Register
 from ..gradebook.setups import FINAL
+from ..submissions.cells import is_day_first
 from ..submissions.roster import is_canvas_export
 from ..submissions.tables import Table, read_table
 from . import changes
@@ -107,11 +108,17 @@ def read_times(register: Register, path: Path) -> Sheet:
 
 
 def _read_values(
-    path: Path, headings: tuple[str, ...], make: Callable[[str, str, str], Entry]
+    path: Path, headings: tuple[str, ...], make: Callable[[str, str, str, bool | None], Entry]
 ) -> Sheet:
     columns = _Columns(read_table(path))
-    rows = columns.rows(columns.need(*headings, say=headings[0]), columns.find(*_COMMENT))
-    return _check(columns, ((line, partial(make, *cells)) for line, cells in rows if cells[1]))
+    rows = list(columns.rows(columns.need(*headings, say=headings[0]), columns.find(*_COMMENT)))
+    day_first = is_day_first(cells[1] for _, cells in rows)
+    readers = (
+        (line, partial(make, who, value, comment, day_first))
+        for line, (who, value, comment) in rows
+        if value
+    )
+    return _check(columns, readers)
 
 
 def _check(columns: _Columns, readers: Iterator[tuple[int, _Reader]]) -> Sheet:

@@ -10,6 +10,7 @@ import typer
 from ..errors import UserError
 from ..text import points, shorten
 from .common import CourseOption, JobsOption, Name, say, warn
+from .summary import count
 
 if TYPE_CHECKING:
     from ..authoring.gate import Verdict
@@ -33,7 +34,8 @@ def init(
     from ..authoring.scaffold import init_course
 
     course = init_course(folder, empty=empty)
-    say(f"Made a course in {folder}, with {len(course.names())} assignment(s) and its own secret.")
+    held = count(len(course.names()), "assignment")
+    say(f"Made a course in {folder}, with {held} and its own secret.")
     say("Next, in that folder: ltgrade new NAME, ltgrade verify, ltgrade release.")
 
 
@@ -62,13 +64,14 @@ def verify(
     jobs: JobsOption = None,
 ) -> None:
     """Check that right answers pass and wrong ones fail."""
-    from ..authoring import gate, mutation
-    from ..authoring.seeds import try_seeds
     from ..course import find_course
 
     found = find_course(course)
 
     def run(assignment: "Assignment") -> bool:
+        from ..authoring import gate, mutation
+        from ..authoring.seeds import try_seeds
+
         secret = found.secret()
         verdict = gate.verify(assignment, secret)
         _print_verdict(assignment, verdict)

@@ -48,7 +48,7 @@ class Request:
 
     def path(self, default: Path) -> Path:
         path = self.output or default
-        path = path / default.name if path.is_dir() else path
+        path = path / default.name if path.is_dir() or not path.suffix else path
         if path.suffix != default.suffix:
             raise UserError(f"{path} must end in {default.suffix}. Change --output.")
         if self.sheet and path.resolve() == self.sheet.resolve():
@@ -189,7 +189,7 @@ def export(
     course: CourseOption = None,
 ) -> None:
     """Write the grades out under the current late policy, or the assignment for another tool."""
-    if to not in TARGETS:
+    if (to := to.lower()) not in TARGETS:
         raise UserError(f"There is no target {to!r}. Use one of: {', '.join(TARGETS)}.")
     if not name and to != "totals":
         raise UserError(f"Name the assignment: ltgrade export NAME --to {to}")

@@ -43,8 +43,9 @@ IsolationOption = Annotated[
 ]
 
 
-@app.command()
+@app.command(context_settings={"allow_extra_args": True})
 def grade(
+    context: typer.Context,
     name: Name,
     submissions: Annotated[
         Path, typer.Argument(metavar="SUBMISSIONS", help="An LMS download, a folder or one file.")
@@ -69,12 +70,20 @@ def grade(
     from ..classroom import pipeline
     from ..course import find_course
 
+    if context.args:
+        raise UserError(
+            f"SUBMISSIONS is one path, and {context.args[0]} is a second. "
+            "Give the folder that holds the files, in quotes if its name has a space."
+        )
+    found = find_course(course)
+    if Path(name).exists() and str(submissions) in (names := found.names()) and name not in names:
+        raise UserError(f"The assignment comes first: ltgrade grade {submissions} {name}")
     options = pipeline.Options(
         roster, policy, jobs, scheduler, isolation, pages=not no_pages, show_hidden=show_hidden
     )
     try:
         with progress_bar() as progress:
-            summary = pipeline.grade(find_course(course), name, submissions, out, options, progress)
+            summary = pipeline.grade(found, name, submissions, out, options, progress)
     except KeyboardInterrupt:
         warn("Stopped. Finished results are kept: run the same command again to go on.")
         raise typer.Exit(130) from None

@@ -32,7 +32,9 @@ def mark(
     item: Annotated[
         str, typer.Argument(metavar="[ITEM]", help="A written question, an exercise, or final.")
     ] = "final",
-    points: Annotated[str, typer.Argument(metavar="[POINTS]")] = "",
+    points: Annotated[
+        str, typer.Argument(metavar="[POINTS]", help="The item's new score, not a difference.")
+    ] = "",
     comment: Annotated[str, typer.Option(metavar="TEXT", help="For the student to read.")] = "",
     sheet: SheetOption = None,
     out: OutOption = GRADES,
@@ -58,9 +60,10 @@ def mark(
 def extend(
     name: Name,
     student: Student = "",
-    until: Annotated[
-        str, typer.Argument(metavar="[UNTIL]", help="A date, a date and time, or 2d or 36h.")
-    ] = "",
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[UNTIL]", help="A date, a date and time, or 2d or 36h."),
+    ] = None,
     comment: Comment = "",
     sheet: SheetOption = None,
     out: OutOption = GRADES,
@@ -73,6 +76,7 @@ def extend(
     """
     from ..classroom import changes, sheets
 
+    until = " ".join(words or ())
     _one_way(sheet, comment, student, until, usage="STUDENT UNTIL")
     with opened(name, out, course, policy) as register:
         if sheet:
@@ -87,9 +91,10 @@ def extend(
 def received(
     name: Name,
     student: Student = "",
-    time: Annotated[
-        str, typer.Argument(metavar="[TIME]", help="In the policy's zone, or with an offset.")
-    ] = "",
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TIME]", help="In the policy's zone, or with an offset."),
+    ] = None,
     comment: Comment = "",
     sheet: SheetOption = None,
     out: OutOption = GRADES,
@@ -102,6 +107,7 @@ def received(
     """
     from ..classroom import changes, sheets
 
+    time = " ".join(words or ())
     _one_way(sheet, comment, student, time, usage="STUDENT TIME")
     with opened(name, out, course, policy) as register:
         if sheet:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,8 +21,32 @@ if TYPE_CHECKING:
     from ..gradebook.register import Register
 
 GRADES = Path("grades")
+
+
+def _out(context: typer.Context, out: Path) -> Path:
+    """A course has one gradebook: a second one, in a subfolder, would lack its marks."""
+    source = context.get_parameter_source("out")
+    if source and source.name == "DEFAULT":
+        from ..course.folder import enclosing_course
+        from ..gradebook.database import FILE_NAME
+
+        if not (out / FILE_NAME).exists() and (root := enclosing_course()):
+            out = Path(os.path.relpath(root / out))
+    if out.is_file():
+        raise UserError(f"{out} is a file. --out takes the folder of the gradebook.")
+    return out
+
+
 OutOption = Annotated[
-    Path, typer.Option("--out", metavar="DIR", help="The folder of the gradebook and the reports.")
+    Path,
+    typer.Option(
+        "--out",
+        metavar="DIR",
+        callback=_out,
+        show_default=False,
+        help="The folder of the gradebook and the reports; else grades/ in the course that this "
+        "folder is in, or here.",
+    ),
 ]
 PolicyOption = Annotated[
     Path | None,
@@ -60,8 +85,14 @@ def say_names(label: str, names: Sequence[str]) -> None:
 
 
 def say_summary(summary: Summary) -> None:
+    from ..submissions.records import SINGLE
+
     published = summary.published
-    say(f"Found: {summary.kind}, with {count(summary.submissions, 'submission')}.")
+    if summary.kind == SINGLE:
+        say(f"Found: one submission, filed under the student id {summary.submissions[0]!r}.")
+        say("The id is the file's or folder's name, so name each piece of work after its student.")
+    else:
+        say(f"Found: {summary.kind}, with {count(len(summary.submissions), 'submission')}.")
     for line in summary.ignored:
         say(f"Ignored: {line}")
     say(f"Policy: {summary.policy or 'none, so nothing is late'}")

@@ -5,6 +5,7 @@ import os
 import secrets
 import tempfile
 from dataclasses import dataclass
+from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -49,9 +50,14 @@ class Course:
             if folder.name == name:
                 return read_assignment(folder, self.packages)
         course = "The built-in course" if self.builtin else f"The course in {self.root}"
+        names = self.names()
+        if near := get_close_matches(Path(name).stem.lower(), names, n=1):
+            advice = f"Did you mean {near[0]}?"
+        else:
+            advice = "Name one of those." if names else "Start one with `ltgrade new NAME`."
         raise UserError(
-            f"{course} has no assignment {name!r}. It has: {', '.join(self.names()) or 'none'}. "
-            "Name one of those, or another course with --course."
+            f"{course} has no assignment {name!r}. It has: {', '.join(names) or 'none'}. "
+            f"{advice} For another course, go to its folder or give --course."
         )
 
     def secret(self, fallback_dir: Path | None = None) -> bytes:
@@ -85,12 +91,17 @@ def builtin_root() -> Path:
     return _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent
 
 
+def enclosing_course() -> Path | None:
+    """The folder of the course that the current folder is in."""
+    here = Path.cwd()
+    above = (folder for folder in here.parents if (folder / COURSE_MANIFEST).is_file())
+    return here if _is_course(here) else next(above, None)
+
+
 def find_course(path: Path | None) -> Course:
     """The course at `path`; else the one that the current folder is in; else the built-in one."""
     if path is None:
-        here = Path.cwd()
-        above = (folder for folder in here.parents if (folder / COURSE_MANIFEST).is_file())
-        path = here if _is_course(here) else next(above, builtin_root())
+        path = enclosing_course() or builtin_root()
     elif not _is_course(path):
         raise UserError(
             f"{path} is not a course: it has no {SOLUTIONS}/ folder. "

@@ -57,7 +57,7 @@ def _policy(data: dict[str, Any], name: str, known: Collection[str]) -> Policy:
     version = data.get("version")
     if isinstance(version, int) and version > VERSION:
         raise _Wrong(("version",), f"version {version} needs a newer ltgrade. Upgrade ltgrade.")
-    if version != VERSION:
+    if type(version) is not int or version < 1:
         raise _Wrong(("version",), f"the first line must be `version = {VERSION}`. Add it.")
     for key in data.keys() & _FIELDS.keys():
         raise _Wrong((key,), f"{key} must stand under [defaults] or [assignments.NAME]. Move it.")

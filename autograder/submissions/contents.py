@@ -134,8 +134,8 @@ def _open_packs(haul: _Haul, assignment: str) -> tuple[str | None, str, str]:
     for folder, text in haul.manifests.items():
         try:
             manifest = json.loads(text)
-            if manifest["version"] != _MANIFEST_VERSION:
-                haul.flags.append("Packed by another version of ltgrade: checksum not verified.")
+            if manifest["version"] > _MANIFEST_VERSION:
+                haul.flags.append("Packed by a newer ltgrade: checksum not verified.")
                 continue
             name, main = str(manifest["assignment"]), folder + manifest["main"]
             listed, digest = list(manifest["files"]), manifest["checksum"]

@@ -14,10 +14,9 @@ from .archives import list_archive
 from .entries import Entry, decode_name, list_folder, stem, without_litter
 from .limits import Damaged
 from .lms import Sorting
-from .records import Download, Submission
-from .works import works
+from .records import SINGLE, Download, Submission
+from .works import is_unnamed, works
 
-_SINGLE = "single submission"
 _MOST_WRAPPERS = 8
 
 
@@ -59,10 +58,23 @@ def _sort_path(path: Path, assignment: str, stack: ExitStack) -> Sorting:
         if folders.is_packed(listing) and (named := lms.recognise([file], assignment)):
             return named
     found = _sort(without_litter(listing), name, assignment)
+    if found.kind == SINGLE and path.is_dir():
+        _refuse_unnamed_uploads(path, without_litter(listing), assignment)
     clones = {entry.path.partition("/.git/")[0] for entry in listing if "/.git/" in entry.path}
     if found.kind == folders.PLAIN and 2 * len(clones) > len(found.owned):
         found.kind = "folder of cloned repositories"
     return found
+
+
+def _refuse_unnamed_uploads(folder: Path, entries: list[Entry], assignment: str) -> None:
+    """Every student's zip has the same name, so several side by side may well be a class."""
+    zips = (e for e in entries if e.is_archive and "/" not in e.path)
+    uploads = sorted(e.path for e in zips if is_unnamed(e.label, assignment))
+    if len(uploads) > 1:
+        raise UserError(
+            f"{uploads[0]} and {uploads[1]} in {folder} do not say whose they are. Rename each "
+            "upload to <student>.zip; if they are one student's, keep the one that counts."
+        )
 
 
 def _only_an_lms_archive(
@@ -73,7 +85,7 @@ def _only_an_lms_archive(
     if len(work) == 1 and work[0].is_archive and not work[0].link:
         with suppress(Damaged, UserError, OSError):
             found = _sort_path(folder / work[0].path, assignment, stack)
-            if found.kind not in (folders.PLAIN, _SINGLE):
+            if found.kind not in (folders.PLAIN, SINGLE):
                 others = (e.path for e in entries if e.name and e not in work)
                 found.ignored += [f"{path}: is outside {work[0].path}" for path in others]
                 return found
@@ -112,14 +124,14 @@ def _sort(entries: list[Entry], name: str, assignment: str, depth: int = 0) -> S
 
 def _is_a_class(found: Sorting, entries: list[Entry], assignment: str) -> bool:
     """Whether a lone folder with these entries wraps a class, or is its only student's."""
-    if found.kind not in (folders.PLAIN, _SINGLE):
+    if found.kind not in (folders.PLAIN, SINGLE):
         return True
     wraps_again = len(folders.plain(entries, assignment).owned) == 1
     return len(found.owned) > 1 and (wraps_again or len(works(entries, assignment)) != 1)
 
 
 def _single(student: str, entries: list[Entry]) -> Sorting:
-    return Sorting(_SINGLE, {Submission(student): entries})
+    return Sorting(SINGLE, {Submission(student): entries})
 
 
 def _finish(found: Sorting, path: Path, assignment: str) -> Download:

@@ -7,6 +7,7 @@ from datetime import datetime
 from ..result import Status
 
 CANVAS, MOODLE = "Canvas", "Moodle"
+SINGLE = "single submission"
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,18 @@ def works(entries: list[Entry], assignment: str) -> set[str]:
     Copies named after the assignment are one; the handout's files and imported helpers are none.
     """
     code = [e for e in entries if (e.is_code or e.is_archive) and e.label not in _HANDOUT]
-    copy = re.compile(f"(copy of )?{re.escape(assignment)}(-submission)?{_COPY}?", re.IGNORECASE)
-    names = {assignment if copy.fullmatch(entry.label) else entry.label for entry in code}
+    names = {assignment if is_unnamed(e.label, assignment) else e.label for e in code}
     if 1 < len(names) <= _MOST_FILES_OF_ONE_PERSON:
         for entry in code:
             if entry.is_code and "/" not in entry.path:
                 names -= _imports(entry) - {entry.label, assignment}
     return names
+
+
+def is_unnamed(label: str, assignment: str) -> bool:
+    """Whether this is the name that every student's file has, or that of a copy of it."""
+    copy = f"(copy of )?{re.escape(assignment)}(-submission)?{_COPY}?"
+    return bool(re.fullmatch(copy, label, re.IGNORECASE))
 
 
 def _imports(entry: Entry) -> set[str]:

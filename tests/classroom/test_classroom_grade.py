@@ -45,7 +45,8 @@ def test_an_unchanged_rerun_starts_nothing_and_rewrites_no_page(office):
     program = (
         "import atexit, sys; from autograder.cli import main\n"
         "sys.addaudithook(lambda event, _: event == 'subprocess.Popen' and print('started'))\n"
-        "atexit.register(lambda: print({'numpy', 'jinja2', 'pytest'} & set(sys.modules))); main()"
+        "heavy = 'numpy scipy jinja2 pytest openpyxl yaml rich distributed jupytext'.split(); "
+        "atexit.register(lambda: print(set(heavy) & set(sys.modules))); main()"
     )
     command = [sys.executable, "-c", program, "grade", "mini", "inbox"]
     said = subprocess.check_output(command, cwd=office.root, text=True)

@@ -157,7 +157,7 @@ def test_a_packed_zip_gives_its_main_file_and_checksum():
     ("files", "words"),
     [
         ({**packed({"hw.py": B}, "hw"), **HW}, "changed after"),
-        (packed(HW, "hw", version=2), "another version"),
+        (packed(HW, "hw", version=2), "a newer ltgrade"),
         (packed(HW, "hw", main=7), "unreadable"),
         ({**HW, MANIFEST: b"[" * 100_000}, "unreadable"),
     ],
