@@ -2,7 +2,9 @@ import os
 
 from hypothesis import HealthCheck, settings
 
-collect_ignore = ["minicourse"]
+collect_ignore = ["minicourse", "formats/v1"]
+# Several share one module name, which the search for doctests would refuse.
+collect_ignore_glob = ["*conftest.py"]
 
 settings.register_profile(
     "quick",
