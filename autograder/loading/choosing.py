@@ -79,10 +79,22 @@ class _Shelf:
         return self._read.get(path)
 
     def open_module(self, path: str) -> Document | None:
-        """A path ending in a slash is a package without `__init__.py`. It hides no library."""
+        """A path ending in a slash is a package without `__init__.py`.
+
+        A module may sit in a sub-folder that `sys.path` was given. Neither hides a library.
+        """
+        place = PurePosixPath(path)
+        library = place.stem in {*sys.stdlib_module_names, *BASE_PACKAGES, "__init__"}
         if not path.endswith("/"):
-            return None if _is_ignored(path) else self.open(path)
-        library = PurePosixPath(path).name in {*sys.stdlib_module_names, *BASE_PACKAGES}
+            paths = [p for p in self.files if not _is_ignored(p)]
+            below = [
+                p
+                for p in paths
+                if p.endswith(f"/{place.name}") and place.parent in PurePosixPath(p).parents
+            ]
+            if path not in paths and len(below) == 1 and not library:
+                return self.open(below[0])
+            return self.open(path) if path in paths else None
         exists = not library and any(other.startswith(path) for other in self.files)
         return Document(path, False, [], {}) if exists else None
 

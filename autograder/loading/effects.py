@@ -20,6 +20,7 @@ _CHANGE_FIRST_ARGUMENT = _words(
     "at copyto delattr fill_diagonal heapify heappop heappush heappushpop heapreplace insort "
     "insort_left insort_right next place put put_along_axis putmask setattr shuffle"
 )
+_UFUNCS = _words("add divide maximum minimum multiply power subtract")
 # Any other method of a library's object is taken to change it if its result is thrown away.
 _QUERIES = _words(
     "all any argmax argmin astype binomial cache_clear cache_info cdf choice copy count cumsum "
@@ -137,6 +138,8 @@ class Effects:
         objects = (call.receiver or NONE) - (known.imported - local)
         if call.name in _CHANGE_FIRST_ARGUMENT and call.arguments:
             changed |= call.arguments[0]
+        if call.name in _UFUNCS:
+            changed.update(*call.arguments[2:])
         if call.receiver is None and call.discarded and call.name in known.variables - local:
             changed.add(call.name)
         yield from (Write(name, name not in call.bare) for name in changed)

@@ -72,6 +72,7 @@ class Facts:
     returns: bool = False
     """Whether it gives a value, other than `self`; `returned` are the views of what it gives."""
     returned: set[str] = field(default_factory=set)
+    gives_function: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,23 +1,26 @@
 """One pass down a file, which records what each statement may bind, change and call."""
 
 import ast
+import builtins
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from .effects import MUTATORS, Callables, Effects, Write
 from .facts import ANY, NONE, Facts, Function, Import, Link
+from .leftovers import is_placeholder, is_stub, makes_data, used_as_code
 from .parsing import Block
 from .scopes import analyse
-from .sharing import Sharing, last_name
-
-_DATA = (ast.BinOp, ast.Constant, ast.Dict, ast.DictComp, ast.List, ast.ListComp, ast.UnaryOp)
-_DATA_MAKERS = {"arange", "array", "astype", "geomspace", "linspace", "list", "logspace", "range"}
+from .sharing import Sharing
 
 
 @dataclass(eq=False)
 class Step:
-    """A top-level statement. `needs` adds to its reads those of the functions that it may run."""
+    """A top-level statement. `needs` adds to its reads those of the functions that it may run.
+
+    `parts` gives, for each simple statement inside a compound one, what it needs and what it sets.
+    """
 
     index: int
     block: Block
@@ -25,6 +28,7 @@ class Step:
     needs: set[str] = field(default_factory=set)
     called: set[Function] = field(default_factory=set)
     writes: dict[str, list[Write]] = field(default_factory=dict)
+    parts: dict[ast.stmt, tuple[set[str], set[str]]] = field(default_factory=dict)
 
 
 class Module:
@@ -43,34 +47,86 @@ class Module:
         self._later: dict[str, set[str]] = defaultdict(set)
 
     def load(self, blocks: list[Block], answers: list[str]) -> None:
-        sharing, answered = Sharing(), set[str]()
+        sharing, inner = Sharing(), {}
         for block in blocks:
             if block.node is None:
                 facts = Facts(binds=set(block.meant), sure=set(block.meant))
             else:
                 facts = analyse(block.node, sharing)
+            self.steps.append(step := Step(len(self.steps), block, facts))
+            inner[step] = {node: analyse(node, sharing) for node in _simple_parts(block.node)}
             sharing.functions.update(f for f in facts.functions if f[0] not in answers)
-            if not (facts.binds & answered and _is_data(block, facts)):
-                answered |= facts.binds.intersection(answers)
-                self.steps.append(Step(len(self.steps), block, facts))
-        unguarded = {n for s in self.steps if not s.block.guarded for n in s.facts.binds}
+            for name, function in facts.functions:
+                if not hasattr(builtins, name):  # A call above the definition is retried after it.
+                    self.known.functions.setdefault(name, [function])
+        last = {n: s.block.node for s in self.steps if not s.block.guarded for n in s.facts.binds}
+        settled = {name for name, node in last.items() if not is_placeholder(node)}
+        bodies = [f for s in self.steps for _, f in s.facts.functions + s.facts.methods]
+        imported = {
+            e.name
+            for s in self.steps
+            for e in s.facts.imports
+            if not (e.member and self.find(self, e))
+        }
+        data = {name for f in bodies for name in f.body.reads - f.local - used_as_code(f, imported)}
+        code = set(answers)
         for step in self.steps:
-            self._advance(step, unguarded if step.block.guarded else set())
-            self.known.variables -= answered
+            self._expand_stars(step.facts)
+            shielded = self._spoiled(step, code, answers)
+            if step.block.guarded:
+                shielded |= settled
+            self._advance(step, shielded)
+            settled.update(() if step.block.guarded else step.writes)
+            for node, facts in inner[step].items():
+                step.parts[node] = self.reached(facts.reads | facts.later), self._sets(facts)
+            self.known.variables.difference_update(answers)
+            for _, function in step.facts.functions + step.facts.methods:
+                code |= used_as_code(function, imported) - data
+
+    def _spoiled(self, step: Step, code: set[str], answers: list[str]) -> set[str]:
+        """The names that `step` binds by accident, and that keep their earlier meaning."""
+        node, known = step.block.node, self.known
+        again = {name for name in step.facts.binds if self.binders.get(name)}
+        if node is None:
+            return set() if re.search(r"\b(def|class)\s", step.block.statement["source"]) else again
+        if isinstance(node, ast.FunctionDef) and is_stub(node):
+            return again if isinstance(node.body[-1], ast.Raise) else again.intersection(answers)
+        at_risk = {name for name in step.facts.binds - again if hasattr(builtins, name)}
+        for name in again:
+            is_code = name in answers or name in known.imported or known.functions.get(name)
+            if is_code and not is_stub(self.binders[name][-1].block.node):
+                at_risk.add(name)
+        at_risk &= code
+        if not at_risk or any(self._holds_lambdas(name) for name in step.facts.reads):
+            return set()
+        return at_risk if makes_data(node, step.facts, known.functions) else set()
+
+    def _holds_lambdas(self, name: str) -> bool:
+        nodes = (step.block.node for step in self.writers.get(name, []))
+        return not self.known.functions.get(name) and any(
+            isinstance(inner, ast.Lambda) for node in nodes if node for inner in ast.walk(node)
+        )
+
+    def _sets(self, facts: Facts) -> set[str]:
+        """Within a block, any method is taken to change its object, as `readline` does."""
+        objects = NONE.union(*(call.receiver or NONE for call in facts.calls)) - self.known.imported
+        try:
+            return facts.binds.union(objects, *map(self._affected, Effects(self.known).of(facts)))
+        except RecursionError:
+            return {ANY}
 
     def public_names(self) -> list[str]:
         return [name for name, steps in self.binders.items() if steps and name[0] not in "<*"]
 
     def _advance(self, step: Step, shielded: set[str]) -> None:
         facts = step.facts
-        self._expand_stars(facts)
         bound = facts.binds - shielded
         carried = facts.later.union(*(self._later[name] for name in facts.reads))
         self._bind(step, bound)
         step.needs = set(facts.reads)
         if any(call.name != "__init_subclass__" for call in facts.calls) or not facts.functions:
             runs_own = not isinstance(step.block.node, ast.FunctionDef | ast.ClassDef)
-            step.needs |= self._reached(carried if runs_own else carried - facts.later)
+            step.needs |= self.reached(carried if runs_own else carried - facts.later)
         effects = Effects(self.known)
         try:
             writes = list(effects.of(facts))
@@ -92,7 +148,7 @@ class Module:
             replaced = name in facts.sure
             self._later[name] = carried if replaced else carried | self._later[name]
 
-    def _reached(self, names: set[str]) -> set[str]:
+    def reached(self, names: set[str]) -> set[str]:
         found, queue = set(names), list(names)
         while queue:
             new = self._later[queue.pop()] - found
@@ -177,7 +233,7 @@ class Module:
 
 
 def _stand_in(function: Function, writes: list[Write], state: str) -> Function:
-    body = Facts(returns=function.body.returns)
+    body = Facts(returns=function.body.returns, gives_function=function.body.gives_function)
     for write in writes:
         name = write.name if write.name in function.parameters else state
         body.changes[name] = write.deep
@@ -185,13 +241,12 @@ def _stand_in(function: Function, writes: list[Write], state: str) -> Function:
     return Function(function.parameters, frozenset(function.parameters), body)
 
 
-def _is_data(block: Block, facts: Facts) -> bool:
-    """As in `risk = risk(3)` or `sizes = [10, 100]`, which would leave no function to grade."""
-    if not isinstance(block.node, ast.Assign | ast.AnnAssign) or facts.later:
-        return False
-    value = block.node.value
-    if any(call.receiver is None and call.name in facts.binds for call in facts.calls):
-        return True
-    if isinstance(value, ast.Call):
-        return last_name(value.func) in _DATA_MAKERS
-    return isinstance(value, _DATA) or (isinstance(value, ast.Tuple) and len(facts.binds) == 1)
+def _simple_parts(node: ast.AST | None) -> Iterator[ast.stmt]:
+    if isinstance(node, ast.If | ast.For | ast.While | ast.With | ast.Try | ast.ExceptHandler):
+        for child in ast.iter_child_nodes(node):
+            if isinstance(
+                child, ast.Expr | ast.Assign | ast.AugAssign | ast.Import | ast.ImportFrom
+            ):
+                yield child
+            else:
+                yield from _simple_parts(child)

@@ -4,14 +4,16 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from textwrap import dedent
 
 from ..text import shorten
 from .plan import Broken, Statement
-from .reading import Cell
+from .reading import PYTHON_CELLS, Cell
 from .recovery import blocks
+from .sharing import last_name
 
-_DEFINES = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.M)
+_DEFINES = re.compile(r"^\s?(?:async +)?(?:def|class)\s+(\w+)", re.M)
 _ASSIGNS = re.compile(r"(\w+(?: *, *\w+)*) *(?::[^=\n]+)?=(?!=) *(\w*)")
 _LEADING_INDENT = re.compile(r"(?:[ \t]*\n)*([ \t]+)[^\s#]")
 _MAIN_TEST = {"__name__", "__main__"}
@@ -42,6 +44,8 @@ def _cell(cell: Cell) -> Iterator[Block]:
     if cell.number and (indent := _LEADING_INDENT.match(text)):
         # Jupyter runs a cell that is indented as a whole.
         text = re.sub(f"(?m)^{indent[1]}", "", text)
+    elif _LEADING_INDENT.match(text):
+        text = dedent(text)
     whole = _tree(text)
     parts = [(1, text, whole)] if isinstance(whole, ast.Module) else _parts(text)
     for line, source, tree in parts:
@@ -52,7 +56,30 @@ def _cell(cell: Cell) -> Iterator[Block]:
 
 
 def _parts(text: str) -> list[tuple[int, str, ast.Module | SyntaxError]]:
-    return [(line, source, _tree(source)) for line, source in blocks(text)]
+    parts: list[tuple[int, str, ast.Module | SyntaxError]] = []
+    for line, source in blocks(text):
+        tree = _tree(source)
+        if isinstance(tree, SyntaxError) and (cut := (tree.lineno or 1) - 1):
+            lines = source.split("\n")
+            head, tail = "\n".join(lines[:cut]), "\n".join(lines[cut:])
+            if isinstance(above := _tree(head), ast.Module) and _is_complete(above, tail):
+                parts.append((line, head, above))
+                line, source = line + cut, tail
+                tree = SyntaxError(tree.msg)
+        parts.append((line, source, tree))
+    return parts
+
+
+def _is_complete(above: ast.Module, stray: str) -> bool:
+    """Whether a statement had ended before the `stray` lines, which then do not spoil it."""
+    last = above.body[-1] if above.body else None
+    if isinstance(last, ast.FunctionDef):
+        indent = len(stray) - len(stray.lstrip(" \t"))
+        tabbed = "\t" in stray[:indent]
+        return (
+            isinstance(end := last.body[-1], ast.Return) and indent < end.col_offset and not tabbed
+        )
+    return not hasattr(last, "body")
 
 
 def _tree(source: str) -> ast.Module | SyntaxError:
@@ -95,10 +122,22 @@ def _statements(
             if node.orelse and not lines[node.orelse[0].lineno - 1].lstrip().startswith("elif"):
                 yield from _statements(cell, first, lines, node.orelse, guarded)
             continue
+        if code := _exported_magic(node):
+            yield from _cell(replace(cell, text="\n" * (first + node.lineno - 2) + code))
+            continue
         for part, line, source in _pieces(node, lines):
             where = first + line - 1
             statement = Statement(file=cell.file, cell=cell.number, line=where, source=source)
             yield Block(statement, part, guarded)
+
+
+def _exported_magic(node: ast.stmt) -> str:
+    """The code of a `%%time` cell or the like, which an export to a script puts in a string."""
+    match node:
+        case ast.Expr(ast.Call(func, [ast.Constant(magic), *_, ast.Constant(str(code))])):
+            if last_name(func) in ("run_cell_magic", "run_line_magic") and magic in PYTHON_CELLS:
+                return code
+    return ""
 
 
 def _is_main_test(test: ast.expr) -> bool:

@@ -5,9 +5,11 @@ import posixpath
 from collections.abc import Callable, Iterator
 
 from .facts import ANY, Import
+from .leftovers import is_stub
 from .module import Module, Step
 from .parsing import parse
 from .plan import Broken, Program
+from .pruning import prune
 from .reading import Cell, Document
 from .slicing import Slice
 
@@ -39,7 +41,7 @@ class Project:
             step = module.binders[name][-1]
             entry = next((e for e in step.facts.imports if e.name == name and e.member), None)
             if entry is None:
-                return not _is_stub(step.block.node)
+                return not is_stub(step.block.node)
             module, name = self._find(module, entry), entry.member or name
         return False
 
@@ -49,8 +51,9 @@ class Project:
     def program(self, name: str) -> Program:
         program = Program(statements=[], helpers={}, imports=[], broken=None)
         imports: set[str] = set()
-        for module, steps in self._slices(name, imports).items():
-            statements = [step.block.statement for step in steps if not step.block.broken]
+        for module, part in self._slices(name, imports).items():
+            steps = sorted(part.steps, key=lambda step: step.index)
+            statements = [prune(step, part) for step in steps if not step.block.broken]
             if module is self.main:
                 program["statements"] = statements
             else:
@@ -62,12 +65,12 @@ class Project:
 
     def fingerprint(self, name: str) -> set[str]:
         """An answer's code, whatever its comments, layout and split into files."""
-        steps = (step for steps in self._slices(name, set()).values() for step in steps)
+        steps = (step for part in self._slices(name, set()).values() for step in part.steps)
         return {
             _shape(s) for s in steps if not isinstance(s.block.node, ast.Import | ast.ImportFrom)
         }
 
-    def _slices(self, name: str, imports: set[str]) -> dict[Module, list[Step]]:
+    def _slices(self, name: str, imports: set[str]) -> dict[Module, Slice]:
         if not self.defines(name):
             return {}
         slices = {self.main: Slice(self.main, self.answers, name)}
@@ -79,7 +82,7 @@ class Project:
                     if helper not in slices:
                         slices[helper] = Slice(helper, self.answers, name)
                     slices[helper].add(*wanted)
-        return {m: sorted(part.steps, key=lambda step: step.index) for m, part in slices.items()}
+        return slices
 
     def _imported(self, part: Slice, imports: set[str]) -> Iterator[tuple[Module, set[str]]]:
         """The helper modules that a slice imports, each with the names that it wants of it."""
@@ -136,23 +139,6 @@ class Project:
                 self._packages.update([name] if path != f"{stem}.py" else [])
                 return found.cells
         return None
-
-
-def _is_stub(node: ast.stmt | None) -> bool:
-    if not isinstance(node, ast.FunctionDef):
-        return False
-    body = [s for s in node.body if not isinstance(s, ast.Pass) and not _is_text(s)]
-    if not body:
-        return True
-    raised = body[-1].exc if isinstance(body[-1], ast.Raise) else None
-    raised = raised.func if isinstance(raised, ast.Call) else raised
-    return getattr(raised, "id", "") == "NotImplementedError" and not any(
-        isinstance(inner, ast.Return) for inner in ast.walk(node)
-    )
-
-
-def _is_text(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _shape(step: Step) -> str:

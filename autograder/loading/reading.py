@@ -16,7 +16,7 @@ _COOKIE = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"\s*:')
 _FOREIGN = re.compile(r"\s*(%PDF-|PK\x03\x04|\{\\rtf|<!doctype html|<html)", re.IGNORECASE)
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)(.*)\n?")
-_PYTHON_CELLS = {"time", "timeit", "capture", "prun"}
+PYTHON_CELLS = {"time", "timeit", "capture", "prun"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -104,7 +104,7 @@ def _add_cell(document: Document, number: int, text: str) -> None:
         return
     cell = Cell(document.path, number, "\n" * magic[0].count("\n") + text[magic.end() :])
     words = magic[2].split()
-    if magic[1] in _PYTHON_CELLS:
+    if magic[1] in PYTHON_CELLS:
         document.cells.append(cell)
     elif magic[1] in ("writefile", "file") and words:
         name = words[-1].strip("'\"").removeprefix("./")

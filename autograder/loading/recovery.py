@@ -11,6 +11,7 @@ _DEFINITION = re.compile(r"^(?:(?:async +)?def|class|import) +\w|^from +\S+ +imp
 _DOCSTRING_PLACE = re.compile(r":[ \t]*\n\s*[rR]?\Z")
 _CONTINUES = re.compile(r"[\s#)\]}]|(?:else|elif|except|finally|return)\b|$")
 _TIMED = re.compile(r"([ \t]*(?:[\w, ]+= *)?)%time +(?=\S)")
+_RUN = re.compile(r"%run +(?:-i +)?(?:\./)?(\w+)\.py[ \t]*$", re.M)
 _MAGIC = re.compile(
     r"([ \t]*)(?:[%!?]|[\w, ]+= *[%!]|[\w.]+\?\??[ \t]*$|(?:pip3?|conda) +install\b).*(?:\n|\Z)",
     re.M,
@@ -39,6 +40,9 @@ def _logical_lines(text: str) -> Iterator[str]:
         if timed := _TIMED.match(text, at):
             end = _line_end(text, timed.end())
             yield timed[1] + text[timed.end() : end]
+        elif run := _RUN.match(text, at):
+            end = _next_line(text, at)
+            yield f"from {run[1]} import *\n"
         elif magic := _MAGIC.match(text, at):
             end = magic.end()
             while text.endswith("\\\n", at, end) and end < len(text):

@@ -125,6 +125,11 @@ class _Scope(Recorder):
             self.visit(node.value)
             self.facts.returns |= last_name(node.value) != "self"
             self.facts.returned |= self.sharing.views(node.value)
+            own = {name for name, _ in self.facts.functions}.union(self.sharing.functions)
+            maker = self.sharing.functions.get(last_name(getattr(node.value, "func", node)))
+            self.facts.gives_function |= isinstance(node.value, ast.Lambda) or bool(
+                own & self.sharing.holds(node.value) or (maker and maker.body.gives_function)
+            )
 
     def on_Global(self, node: ast.Global) -> None:
         self.facts.declared_global.update(node.names)

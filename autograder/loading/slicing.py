@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from .effects import Write
 from .facts import ANY, SETTINGS, Function
+from .leftovers import reads_outside
 from .module import Module, Step
 
 _BUILTINS = frozenset(dir(builtins))
@@ -25,9 +26,9 @@ class Slice:
         self._at_call = self._functions_behind(goal)
         self._seen: set[tuple[str, Step | None]] = set()
 
-    def names(self) -> set[str]:
-        """The names looked up so far."""
-        return {name for name, _ in self._seen}
+    def names(self, but: Step | None = None) -> set[str]:
+        """The names looked up so far, leaving out what only the step `but` looks up."""
+        return {name for name, reader in self._seen if reader is None or reader is not but}
 
     def add(self, *names: str) -> None:
         """Add what `names` need once the whole module has run."""
@@ -61,8 +62,11 @@ class Slice:
                 yield step
                 binder = step
                 # A change above the first binding is in a moved cell, and is retried after it.
-                if name in step.facts.sure and step is not binders[0]:
+                certain = name in step.facts.sure and not reads_outside(step.facts)
+                if certain and step is not binders[0]:
                     break
+            elif reader is None and any(self._own.intersection(w.path) for w in step.writes[name]):
+                continue  # A demo that shares the answer's own log or cache.
             elif any(self._counts(write, step, reader) for write in step.writes[name]):
                 yield step
         stars = [step for step in module.binders.get(ANY, []) if step.index < at]

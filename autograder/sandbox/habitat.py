@@ -5,21 +5,33 @@ check says what the grader will.
 """
 
 import builtins
+import contextlib
 import io
 import os
 import sys
+import tempfile
 import warnings
+from collections.abc import Iterable, Iterator
 from importlib.machinery import PathFinder
+from types import SimpleNamespace
 from typing import Any, NoReturn
+
+import numpy as np
 
 from . import entropy
 
 _KEPT_OUTPUT = 2000
 
 
+class _Discard(io.BytesIO):
+    def write(self, data: Any) -> int:
+        return memoryview(data).nbytes
+
+
 class _Output(io.TextIOBase):
     """Keeps the start of what is printed, and drops the rest."""
 
+    buffer = _Discard()
     encoding = "utf-8"
     text = ""
 
@@ -28,13 +40,41 @@ class _Output(io.TextIOBase):
             self.text += text[: _KEPT_OUTPUT - len(self.text)]
         return len(text)
 
+    def reconfigure(self, **settings: Any) -> None:
+        pass
+
 
 output = _Output()
 
 
-class _Discard(io.BytesIO):
-    def write(self, data: Any) -> int:
-        return memoryview(data).nbytes
+class _Progress(contextlib.nullcontext[Any]):
+    """A progress bar that shows nothing."""
+
+    def __init__(self, iterable: Iterable[Any] = (), *args: Any, **kwargs: Any) -> None:
+        super().__init__(self)
+        self._items = iterable
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __getattr__(self, name: str) -> Any:
+        return _nothing
+
+    write = staticmethod(print)
+
+
+def stand_ins() -> dict[str, SimpleNamespace]:
+    """By module name, what takes the place of packages that only show things."""
+    bars = SimpleNamespace(tqdm=_Progress, trange=lambda *ends, **_: _Progress(range(*ends)))
+    silent = dict.fromkeys(("clear_output", "HTML", "Latex", "Markdown", "Math"), _nothing)
+    display = SimpleNamespace(**silent, display=print)
+    return {
+        "tqdm": SimpleNamespace(**vars(bars), auto=bars, notebook=bars),
+        "tqdm.auto": bars,
+        "tqdm.notebook": bars,
+        "IPython": SimpleNamespace(display=display, get_ipython=_nothing),
+        "IPython.display": display,
+    }
 
 
 class _HideUnreadable:
@@ -59,7 +99,8 @@ def settle() -> None:
         return _Discard() if "b" in mode else io.TextIOWrapper(_Discard(), encoding="utf-8")
 
     builtins.open = io.open = open_or_discard
-    os.mkdir = _nothing
+    os.mkdir = np.savetxt = _nothing
+    tempfile.tempdir = f"{os.sep}discarded"
     for name, value in (("exit", sys.exit), ("quit", sys.exit), ("display", print)):
         setattr(builtins, name, value)
     builtins.input = _no_keyboard

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from ..loading.plan import Program, Statement
+from .habitat import stand_ins
 
 _MAIN = "submission"
 _PREFIX = "<student>"
@@ -48,6 +49,10 @@ class Modules:
     def _load(self, name: str, statements: list[Statement]) -> ModuleType:
         module = self._loaded[name] = ModuleType(name)
         vars(module).update(__builtins__=self._builtins, __file__=f"{name}.py")
+        if name in sys.stdlib_module_names:
+            # A stray `random.py` supplies what it defines, and the library all the rest.
+            with contextlib.suppress(ImportError):
+                vars(module)["__getattr__"] = __import__(name).__getattribute__
         sys.modules.setdefault(name, module)
         errors = [(s, self._execute(s, module)) for s in statements]
         # A notebook's cells may have been run in another order than they stand in.
@@ -93,6 +98,8 @@ class Modules:
         # Compiled library code imports through its caller's builtins, with an empty list.
         if top in sys.stdlib_module_names or top in self._packages or fromlist == []:
             return __import__(name, globals, locals, fromlist, 0)
+        if name in (substitutes := stand_ins()):
+            return substitutes[name if fromlist else top]
         raise ModuleNotFoundError(
             f"{top} is not available here; answers may import the standard library, "
             f"{', '.join(self._packages)} and their own files",

@@ -92,10 +92,27 @@ def test_a_syntax_error_that_no_answer_needs_is_a_note(broken):
     assert "hw.py, line 2" in made["notes"][0]
 
 
+@pytest.mark.parametrize(
+    "stray", [" print(f())", ")", "else:\n    pass", "\xa0", "return a float", "K = the number one"]
+)
+def test_a_stray_line_spares_the_complete_statement_above_it(stray):
+    made = plan({"hw.py": f"K = 1\n{stray}\ndef f():\n    return K\n{stray}\n".encode()})
+    assert value(made["programs"]["f"]) == 1
+    assert [note.split(" has ")[0] for note in made["notes"]] == [
+        "hw.py, line 2",
+        f"hw.py, line {5 + stray.count(chr(10))}",
+    ]
+
+
+def test_a_script_that_is_indented_as_a_whole():
+    assert value(plan({"hw.py": b"  K = 1\n  def f():\n    return K"})["programs"]["f"]) == 1
+
+
 FRAGMENTS = [
     *"()[]{}:=,@%!?#\\\n\n\n\t\f\0 ;*.'\"é\r",
     *("def f", "class g", "f", "g", "    ", "'''", '"""', "lambda", "import ", "from ", "hw", "1"),
     *("if __name__ == '__main__':", "else:", "return ", "%%time", "%time ", "global ", "tools"),
+    *("for f in g:", "try:", "except:", "with g:", "f = 1", "\n  ", "%run tools.py"),
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
 documents = st.recursive(

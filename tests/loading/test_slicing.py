@@ -96,6 +96,9 @@ LINES = [
     "if {n} % 2: {m} = 0\nelse: {s}.append(5)",
     "for {n} in {s}[:2]: {m} += {n}",
     "for each in ({s}, {t}): each.append({n})",
+    "for _ in 'ab': {n} += {m}; push({s}, {n}); {t} = {s}; {m} = read()",
+    "if {n}: {s}.append({m}); {s} = {t}; bump(); {n} = len({t})",
+    "for each in ({s}, {t}):\n  {n} = len(each)\n  if {m} > 3: break\n  each.append({m})",
     "try: {n} = {s}[2]\nexcept IndexError: {m} = 9",
 ]
 numbers, lists = st.sampled_from("abc"), st.sampled_from("xyz")

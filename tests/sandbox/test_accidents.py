@@ -1,4 +1,4 @@
-"""Accidents cost nothing, or their own exercise, in scripts and notebooks at both confined levels."""
+"""Accidents cost nothing, or their own exercise, in scripts and notebooks when confined."""
 
 import zipfile
 
@@ -66,6 +66,20 @@ HARMLESS = {
     "overwritten arguments": [total("s = sum(values)", "values[:] = 0", returns="s")],
     "numpy scalar": ["import numpy as np", total(returns="np.longdouble(sum(values))")],
     "fraction": ["from fractions import Fraction", total(returns="sum(map(Fraction, values))")],
+    "progress bars and notebook displays": [
+        "from tqdm.auto import tqdm, trange\nfrom IPython.display import clear_output",
+        total(
+            "with tqdm(total=3) as bar: bar.update(); clear_output(wait=True)",
+            returns="sum(tqdm([values[i] for i in trange(len(values))], desc='sum'))",
+        ),
+    ],
+    "other ways to save and print": [
+        "import sys, tempfile, numpy as np",
+        total(
+            "with tempfile.TemporaryDirectory() as folder: np.savetxt(folder + '/x.txt', values)",
+            "sys.stdout.reconfigure(encoding='utf-8'); sys.stdout.buffer.write(b'x')",
+        ),
+    ],
     "threads": [
         "from concurrent.futures import ThreadPoolExecutor",
         total(returns="sum(ThreadPoolExecutor(2).map(float, values))"),
