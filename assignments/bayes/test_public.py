@@ -1,4 +1,6 @@
-"""The handout's worked examples."""
+"""The handout's worked examples, and the rate of a test-set estimate."""
+
+import math
 
 import numpy as np
 import pytest
@@ -73,7 +75,7 @@ def test_matching_risk_example(student, check):
     check.equal(student.matching_risk(JOINT, ZERO_ONE), 0.253)
 
 
-@pytest.mark.exercise("holdout_estimates", points=2)
+@pytest.mark.exercise("holdout_estimates", points=1)
 def test_holdout_estimates_example(student, check, rng):
     """The estimates vary, and are near the spam filter's risk on average."""
     got = student.holdout_estimates(JOINT, LOSS, np.array([0, 2, 1]), 20, 100, rng)
@@ -83,3 +85,20 @@ def test_holdout_estimates_example(student, check, rng):
     check.that(
         abs(estimates.mean() - 0.5) < 0.25, "The average is far from the filter's risk.", got
     )
+
+
+@pytest.mark.exercise("holdout_estimates", points=1)
+def test_holdout_estimates_rate(student, check, rng):
+    """The error in the spam filter's 0-1 risk shrinks like n^(-1/2)."""
+    risk, reps = 0.18, 200
+
+    def errors(n):
+        got = student.holdout_estimates(JOINT, ZERO_ONE, np.array([0, 1, 1]), n, reps, rng)
+        return np.abs(check.array(got, (reps,)) - risk)
+
+    def law(n):
+        chances = [math.comb(n, k) * risk**k * (1 - risk) ** (n - k) for k in range(n + 1)]
+        return np.abs(np.arange(n + 1) / n - risk), chances
+
+    label = "mean distance from the risk"
+    check.rate(errors, law=law, sizes=[4, 16, 64], reps=reps, exponent=-0.5, y_label=label)

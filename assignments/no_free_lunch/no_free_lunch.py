@@ -26,7 +26,8 @@
 # - Arrays arrive as numpy arrays, and you may return a list. Do not round: numbers must be right to
 #   six significant digits, however small. Plain Python loops are fast enough.
 #
-# Here are two learners to experiment with. Both repeat the labels that they have seen.
+# The starter code has two learners to experiment with, `nearest` and `contrarian`. Both repeat the
+# labels that they have seen.
 
 # %%
 import itertools
@@ -179,7 +180,7 @@ def worst_labelling(score, k):
 # Fix the training points, and let the labelling run over all $2^k$ possibilities. For each, train
 # the learner on `x_train` with the labels that this labelling gives, and count its errors on all
 # $k$ points. Return how many labellings lead to 0 errors, how many to 1, and so on up to $k$.
-# Here $1 \le k \le 6$, and `x_train` is not empty and may hold repeats.
+# Here $1 \le k \le 6$, and `x_train` is not empty. Pass it as it is, with any repeats.
 #
 # **Theorem.** If a learner repeats the labels that it has seen, and `x_train` has $s$ distinct
 # points, then $2^s \binom{k - s}{j}$ labellings lead to $j$ errors, whatever else it does.
@@ -203,7 +204,7 @@ def error_counts(learner, x_train, k):
 # Larger problems need simulation. Repeat this `reps` times, independently:
 #
 # 1. Draw a new labelling, with a fair coin for each of the $k$ points.
-# 2. Draw a new sample of $n$ points, and train the learner on it.
+# 2. Draw a new sample of $n$ points, and train the learner on it, in the order drawn.
 # 3. Record its exact risk: the share of the $k$ points that it gets wrong.
 #
 # Return the risks in the order drawn. Here $k \ge 2$, $n \ge 1$ and `reps` $\ge 1$, and $n$ may

@@ -62,8 +62,9 @@ def surrogate_loss(name, y, z):
 #
 # $$C(z) = \eta\, \varphi(z) + (1 - \eta)\, \varphi(-z).$$
 #
-# **Theorem (calibration).** If $\varphi$ is convex and $\varphi'(0) < 0$, then for $\eta \ne 1/2$
-# every minimiser of $C$ has the sign of $2 \eta - 1$, which is the Bayes classifier's label.
+# **Theorem (calibration).** If $\varphi$ is convex and differentiable at 0 with $\varphi'(0) < 0$,
+# then for $\eta \ne 1/2$ every minimiser of $C$ has the sign of $2 \eta - 1$, which is the Bayes
+# classifier's label.
 #
 # Find the minimiser by hand for each loss of exercise 1, and return it. `eta` is one number with
 # $0 < \eta < 1$. Where several scores are optimal, return any of them. An error below $10^{-6}$ is

@@ -26,7 +26,8 @@
 #
 # The worked examples use a spam filter. The input is the number of suspicious words (0, 1 or 2),
 # and the truth is real mail (0) or spam (1). The actions are to deliver (0), to delete (1) or to
-# ask the user (2). Deleting real mail is by far the worst outcome.
+# ask the user (2). Deleting real mail is by far the worst outcome. The starter code holds the two
+# tables as `SPAM_JOINT` and `SPAM_LOSS`.
 
 # %%
 import numpy as np
@@ -239,7 +240,7 @@ def hamming_predictor(joint, tags):
 #
 # $$\mathbb{E}\,2\eta(X)(1 - \eta(X)) \le 2R^*.$$
 #
-# That equals $R^*$ exactly when $\eta(X)$ is always 0, 1/2 or 1. You will meet this risk again as
+# This risk equals $R^*$ exactly when $\eta(X)$ is always 0, 1/2 or 1. You will meet it again as
 # the limit of the nearest-neighbour classifier.
 #
 # **Example.** For `SPAM_JOINT` and the 0-1 loss `[[0, 1], [1, 0]]`, $\eta$ is 0.1, 0.6 and 0.95.

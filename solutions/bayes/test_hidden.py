@@ -8,7 +8,7 @@ from lt_reference import decision, laws
 # (inputs, outputs, actions). Equal sizes come first: there a mixed-up axis gives a wrong value,
 # which says more than a crash.
 SQUARE = [(3, 3, 3), (2, 2, 2), (5, 5, 5), (7, 2, 2), (2, 6, 6), (30, 10, 10)]
-OBLONG = [(4, 2, 3), (6, 5, 2), (3, 4, 9), (40, 12, 7), (1, 3, 4), (5, 1, 3), (4, 3, 1), (1, 1, 1)]
+OBLONG = [(4, 2, 3), (6, 5, 2), (3, 4, 9), (99, 12, 7), (1, 3, 4), (5, 1, 3), (4, 3, 1), (1, 1, 1)]
 
 
 def random_joint(rng, inputs, outputs):
@@ -99,8 +99,9 @@ def test_conditional_risk_square(student, check):
 
 @pytest.mark.exercise("conditional_risk", points=1)
 def test_conditional_risk_oblong(student, check):
-    """Any numbers of inputs, outputs and actions."""
-    cases = check.once(lambda rng: random_problems(rng, OBLONG))
+    """Any numbers of inputs, outputs and actions; a rare input."""
+    rare = np.array([[0.7, 0.29999], [2e-6, 8e-6]]), 1 - np.eye(2)
+    cases = check.once(lambda rng: [*random_problems(rng, OBLONG), rare])
     check.agrees(student.conditional_risk, decision.conditional_risk, cases)
 
 

@@ -144,6 +144,12 @@ def simulated_risks__without_replacement(learner, k, n, reps, rng):
     return [_wrong(learner, r, rng.permutation(k)[:n]).mean() for r in labellings]
 
 
+def simulated_risks__sorted_sample(learner, k, n, reps, rng):
+    """You put the sample in order. A learner may depend on the order in which it was drawn."""
+    samples = np.sort(rng.integers(k, size=(reps, n)))
+    return [_wrong(learner, rng.integers(2, size=k), x).mean() for x in samples]
+
+
 def simulated_risks__returns_the_bound(learner, k, n, reps, rng):
     """You return the expected risk. Each repetition has a risk of its own, which varies."""
     return np.full(reps, model.nfl_lower_bound(k, n))

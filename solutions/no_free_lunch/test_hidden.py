@@ -50,6 +50,12 @@ def moody(x_train, y_train, x_test):
 
 
 @learner
+def tidy(x_train, y_train, x_test):
+    """It memorises only a sorted sample, which exposes draws that were put in order."""
+    return recall(x_train, y_train, x_test, 0) ^ np.any(np.diff(x_train) < 0)
+
+
+@learner
 def always_zero(x_train, y_train, x_test):
     """Its risk is the share of ones, which exposes a labelling that is drawn only once."""
     return np.zeros(len(x_test), int)
@@ -132,7 +138,7 @@ def test_points_needed_moderate(student, check):
 @pytest.mark.exercise("points_needed", points=1)
 def test_points_needed_extremes(student, check):
     """Answers from two points to tens of thousands."""
-    cases = [(1, 0.4), (2, 0.45), (1, 0.007), (400, 0.49), (1000, 0.011), (35, 0.0003)]
+    cases = [(1, 0.49), (2, 0.45), (1, 0.007), (400, 0.49), (1000, 0.011), (35, 0.0003)]
     check.agrees(student.points_needed, points_needed, cases)
 
 
@@ -255,11 +261,13 @@ def test_no_rate(student, check, rng):
 def test_fresh_draws(student, check, rng):
     """Each repetition has its own labelling, and its own sample drawn with replacement."""
     settings = [(always_zero, 40, 1, 30), (moody, 2, 7, 60), (striped, 64, 64, 30)]
+    settings.append((tidy, 3, 4, 30))
     exact = check.once(
         lambda _: [
             laws.bernoulli_mean(40, 0.5),
             enumerated_law(moody, 2, 7),
             memorising_law(64, 64),
+            enumerated_law(tidy, 3, 4),
         ]
     )
     for (learn, k, n, reps), law in zip(settings, exact, strict=True):

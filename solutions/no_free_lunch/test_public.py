@@ -1,4 +1,6 @@
-"""The handout's worked examples."""
+"""The handout's worked examples, and the absence of a rate."""
+
+import math
 
 import numpy as np
 import pytest
@@ -61,7 +63,7 @@ def test_error_counts_example(student, check):
     check.equal(student.error_counts(nearest, np.array([0, 2]), 4), [4, 8, 4, 0, 0])
 
 
-@pytest.mark.exercise("simulated_risks", points=2)
+@pytest.mark.exercise("simulated_risks", points=1)
 def test_simulated_risks_example(student, check, rng):
     """The risks vary, are multiples of 1/k, and are near the bound on average."""
     got = student.simulated_risks(nearest, 4, 3, 60, rng)
@@ -71,6 +73,30 @@ def test_simulated_risks_example(student, check, rng):
     check.that(possible, "A share of k points must be a multiple of 1/k.", got)
     # By Bernstein's inequality, right code misses by this much with probability below 1e-12.
     check.that(abs(risks.mean() - 27 / 128) < 0.35, "The average is far from the bound.", got)
+
+
+def risk_law(n):
+    """A fair guess at each of n^2 points; then each draw corrects the point that it lands on."""
+    k = n * n
+    risks = np.arange(k + 1) / k
+    chances = np.array([math.comb(k, j) / 2**k for j in range(k + 1)])
+    for _ in range(n):
+        corrected = chances * risks
+        chances += np.roll(corrected, -1) - corrected
+    return risks, chances
+
+
+@pytest.mark.exercise("simulated_risks", points=1)
+def test_simulated_risks_rate(student, check, rng):
+    """With k = n^2 points, the risk of `nearest` rises towards 1/2."""
+    check.rate(
+        lambda n: student.simulated_risks(nearest, n * n, n, 40, rng),
+        law=risk_law,
+        sizes=[2, 5, 16],
+        reps=40,
+        exponent=0,
+        y_label="mean risk",
+    )
 
 
 @pytest.mark.exercise("slow_rate_risk", points=1)

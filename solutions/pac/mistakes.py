@@ -165,6 +165,13 @@ def erm_excess_risks__equal_counts(n, cells, margin, mass, reps, rng):
     return mass * margin * _votes(counts, truth, margin, rng).sum(axis=1)
 
 
+def erm_excess_risks__independent_counts(n, cells, margin, mass, reps, rng):
+    """You draw each cell's count on its own, but the cells share the same n inputs."""
+    counts = rng.binomial(n, mass, (reps, cells))
+    truth = rng.integers(2, size=(reps, cells))
+    return mass * margin * _votes(counts, truth, margin, rng).sum(axis=1)
+
+
 def erm_excess_risks__nothing_outside(n, cells, margin, mass, reps, rng):
     """All your inputs land in the cells. Unless their masses sum to 1, some must miss."""
     return model.erm_excess_risks(n, cells, margin, 1 / cells, reps, rng) * cells * mass

@@ -207,7 +207,8 @@ def test_noiseless_rate(student, check, rng):
 @pytest.mark.exercise("erm_excess_risks", points=1)
 def test_tiny_samples(student, check, rng):
     """With one or two examples, ties and fresh true labels decide the distribution."""
-    for n, cells, margin, mass in [(1, 8, 0.75, 1 / 16), (2, 1, 0.5, 1.0), (2, 3, 1.0, 0.25)]:
+    settings = [(1, 8, 0.75, 1 / 16), (2, 1, 0.5, 1.0), (2, 3, 1.0, 0.25), (1, 2, 1.0, 0.5)]
+    for n, cells, margin, mass in settings:
         risks = check.array(student.erm_excess_risks(n, cells, margin, mass, 1500, rng), (1500,))
         setting = n, cells, margin, mass
         check.law(risks, check.once(lambda _, setting=setting: pac.cell_excess_risk(*setting)))

@@ -1,4 +1,4 @@
-"""The handout's worked examples."""
+"""The handout's worked examples, and the noiseless rate."""
 
 import numpy as np
 import pytest
@@ -62,7 +62,7 @@ def test_worst_case_excess_example(student, check):
     check.equal(student.worst_case_excess(3, margins), 81 / 1024)
 
 
-@pytest.mark.exercise("erm_excess_risks", points=2)
+@pytest.mark.exercise("erm_excess_risks", points=1)
 def test_erm_excess_risks_example(student, check, rng):
     """In the worked example the values vary, are multiples of 1/4, and average about 27/128."""
     got = student.erm_excess_risks(3, 4, 1.0, 0.25, 400, rng)
@@ -72,3 +72,25 @@ def test_erm_excess_risks_example(student, check, rng):
     check.that(possible, "An excess risk must be a whole number of cells' costs.", got)
     # By Bernstein's inequality, right code misses by this much with probability below 1e-12.
     check.that(abs(risks.mean() - 27 / 128) < 0.1, "The average is far from 27/128.", got)
+
+
+def noiseless_law(n):
+    """A fair guess in each of four cells; then each input corrects the cell that it lands in."""
+    risks, chances = np.arange(5) / n, np.array([1, 4, 6, 4, 1]) / 16
+    for _ in range(n):
+        corrected = chances * risks
+        chances += np.roll(corrected, -1) - corrected
+    return risks, chances
+
+
+@pytest.mark.exercise("erm_excess_risks", points=1)
+def test_erm_excess_risks_rate(student, check, rng):
+    """In the table's noiseless problem, the excess risk falls like 1/n."""
+    check.rate(
+        lambda n: student.erm_excess_risks(n, 4, 1.0, 1 / n, 150, rng),
+        law=noiseless_law,
+        sizes=[8, 32, 128],
+        reps=150,
+        exponent=-1,
+        y_label="mean excess risk",
+    )

@@ -92,6 +92,15 @@ def gradient_descent__no_start(gradient, start, step_size, steps):
     return model.gradient_descent(gradient, start, step_size, steps)[1:]
 
 
+def gradient_descent__stops_early(gradient, start, step_size, steps):
+    """Your path stops moving once the gradient is small. Here every update must be made."""
+    path = [start]
+    for _ in range(steps):
+        slope = gradient(path[-1])
+        path.append(path[-1] - step_size * slope * (np.linalg.norm(slope) > 1e-8))
+    return np.array(path)
+
+
 def squares_gradient__sum(derivative, u, v, X, y):
     """Your gradient grows with the number of points. The empirical risk is a mean."""
     return len(y) * np.array(model.squares_gradient(derivative, u, v, X, y))

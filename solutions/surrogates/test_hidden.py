@@ -43,7 +43,7 @@ def optimal_score(name, eta):
 @pytest.mark.exercise("optimal_score", points=2)
 def test_smooth_scores(student, check, rng):
     """The square, logistic and exponential losses, for eta from near 0 to near 1."""
-    etas = [*rng.uniform(0.05, 0.95, 6).tolist(), 0.001, 0.3, 0.5, 0.999]
+    etas = [*rng.uniform(0.05, 0.95, 6).tolist(), 0.0001, 0.3, 0.5, 0.999]
     cases = [(name, eta) for name in ("square", "logistic", "exponential") for eta in etas]
     check.agrees(student.optimal_score, optimal_score, cases, atol=1e-6)
 
@@ -126,7 +126,7 @@ def test_descent_on_risks(student, check, rng):
 
 @pytest.mark.exercise("gradient_descent", points=1)
 def test_descent_edge_cases(student, check, rng):
-    """No steps, one step, a step size that diverges, and a start at the minimiser."""
+    """No steps, one step, a step size that diverges, and a start at or near the minimiser."""
     centre, start = rng.normal(size=(2, 2))
 
     def gradient(theta):
@@ -134,6 +134,8 @@ def test_descent_edge_cases(student, check, rng):
 
     settings = [(start, 0.1, 1), (start, 0.1, 0), (start, 0.7, 5), (centre, 0.1, 3)]
     check.agrees(student.gradient_descent, descent, [(gradient, *each) for each in settings])
+    tiny = lambda theta: 1.0 * np.asarray(theta), np.array([3e-13, 1e-13]), 0.5, 3
+    check.equal(student.gradient_descent(*tiny), descent(*tiny))
 
 
 def squares(derivative, u, v, X, y):

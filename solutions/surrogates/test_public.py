@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+NODES, MASSES = np.polynomial.hermite_e.hermegauss(24)
+
 
 @pytest.mark.exercise("surrogate_loss", points=1)
 def test_loss_examples(student, check):
@@ -72,9 +74,35 @@ def test_pca_examples(student, check):
     check.equal(student.pca_projection(np.diag([2.0, 1, 3]), 2), np.diag([1.0, 0, 1]), atol=1e-7)
 
 
-@pytest.mark.exercise("fit_logistic", points=1)
+@pytest.mark.exercise("fit_logistic", points=0.5)
 def test_logistic_example(student, check):
     """Three labels out of four are +1, and lam = 0.1."""
     theta = student.fit_logistic(np.ones((4, 1)), np.array([1, 1, 1, -1]), 0.1)
     # Every theta within 1e-6 of the least objective is this close to the minimiser.
     check.equal(theta, [0.5636], atol=0.0025)
+
+
+def excess_risk(theta):
+    """When the true weights are (1, 0, 0): a Gaussian integral along them and across them."""
+    along = NODES[:, None]
+    scores = theta[0] * along + np.linalg.norm(theta[1:]) * NODES
+    gaps = (
+        np.logaddexp(0, scores) - np.logaddexp(0, along) - (scores - along) / (1 + np.exp(-along))
+    )
+    return MASSES @ gaps @ MASSES / MASSES.sum() ** 2
+
+
+@pytest.mark.exercise("fit_logistic", points=0.5)
+def test_logistic_rate_example(student, check, rng):
+    """A short run of the rate test: the excess risk shrinks like 1/n."""
+    sizes, reps = [32, 128, 512], 40
+
+    def excess_risks(n):
+        X = rng.standard_normal((reps, n, 3))
+        y = np.where(rng.logistic(size=(reps, n)) < X[:, :, 0], 1, -1)
+        got = student.fit_logistic.map([(X[i], y[i], 1 / (2 * n)) for i in range(reps)])
+        fits = np.array([check.array(fit, (3,)) for fit in got])
+        check.that(np.abs(fits) < 1e6, "The weights are huge; does your descent diverge?")
+        return [excess_risk(theta) for theta in fits]
+
+    check.learner_rate(excess_risks, sizes, (-1.3, -0.7), lambda n: 2 / n, reps=reps, exponent=-1)
