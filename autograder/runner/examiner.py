@@ -46,7 +46,9 @@ class Examiner:
         spec = self._bundle.spec
         try:
             attempt = self._attempt(work, self._bundle.key if key is None else key, fail_fast)
-        except Trouble:
+        except Trouble as trouble:
+            if trouble.kind not in ("OutOfTime", "MemoryError", "RecursionError", "Crashed"):
+                raise SandboxFault(f"the loader failed: {trouble.message}") from trouble
             reason = "The files are too large or too tangled to read. Hand in only the answers."
             return Run(Result.ungraded(spec, Status.CORRUPT, reason), {})
         plan = attempt.plan

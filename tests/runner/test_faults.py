@@ -6,9 +6,11 @@ import pytest
 from rig import bundle, script
 
 from autograder.errors import UserError
+from autograder.grading.pool import grade_all
 from autograder.result import Result
-from autograder.runner.job import Variant
+from autograder.runner.job import Variant, Work
 from autograder.runner.worker import Worker
+from autograder.sandbox.isolation import OWN_CODE
 
 RIGHT = "def f(x):\n    return [x]\n"
 HEAD = '@exercise("f", points=1)\ndef test_f(student, check):\n    '
@@ -79,3 +81,17 @@ def test_an_answer_cannot_fill_the_graders_memory_through_a_callback():
     tests = HEAD + "student.f(lambda size: np.zeros(size)[:1])"
     (result,) = grade(tests, "def f(draw):\n    return draw(10**9)")
     assert (result.status, result.exercises[0].outcome) == ("graded", "memory_limit")
+
+
+def test_a_capped_bound_matches_the_uncapped_mistake():
+    doubled = Variant("f", "doubled", "You doubled it.", script("def f(x):\n    return [2 * x]"))
+    tests = HEAD + "check.equal(student.f.map([(0.1,), (0.7,)]), [[0.1], [0.7]])"
+    (result,) = grade(tests, "def f(x):\n    return [min(1, 2 * x)]", mistakes=(doubled,))
+    assert result.exercises[0].mistake == "doubled"
+
+
+def test_a_failure_of_the_loader_is_nobodys_zero():
+    unreadable = Work({"work.py": None})
+    work = bundle(HEAD + "student.f(1)", {"f": 1})
+    ((_, run),) = grade_all(work, [(0, unreadable)], isolation=OWN_CODE, jobs=1)
+    assert (run.result.status, run.result.score) == ("grader_fault", None)
