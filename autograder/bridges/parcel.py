@@ -21,8 +21,8 @@ def dump(bundle: Bundle) -> bytes:
 
 def load(path: Path) -> Bundle:
     data = json.loads(path.read_bytes())
-    if data["version"] != _VERSION:
-        raise UserError(f"{path} was written by another version of ltgrade. Export it again.")
+    if data["version"] > _VERSION:
+        raise UserError(f"{path} was written by a newer ltgrade. Export it again.")
     return Bundle(
         Spec.from_dict(data["spec"]),
         _files(data["tests"]),

@@ -1,0 +1,42 @@
+"""Draw the pictures in docs/images: each assignment's figure, and the demo's two pages.
+
+Usage, after `ltgrade demo`: make_images.py demo
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import matplotlib
+from playwright.sync_api import sync_playwright
+
+from autograder.course import find_course
+
+IMAGES = Path(__file__).parent / "images"
+PAGES = {"feedback": "feedback/kai.html#exercise-hoeffding_tail", "class": "report.html"}
+
+
+def draw_figures() -> None:
+    matplotlib.use("agg")
+    course = find_course(None)
+    for name in course.names():
+        answers = {"__name__": name}
+        exec(course.assignment(name).source, answers)
+        answers["figure"]().savefig(IMAGES / f"{name}.png", dpi=72)
+
+
+def photograph_pages(demo: Path) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 860, "height": 1480})
+        for name, path in PAGES.items():
+            page.goto(f"{(demo / 'grades/concentration').resolve().as_uri()}/{path}")
+            page.screenshot(path=IMAGES / f"{name}.png")
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    photograph_pages(Path(sys.argv[1]))
+    draw_figures()
