@@ -3,7 +3,7 @@ from datetime import datetime, timezone
 
 import pytest
 from downloads import CONTAINERS, FORMATS, SUBMITTED, packed, wrap, write, zip_bytes
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from autograder.errors import UserError
@@ -259,8 +259,11 @@ PIECES += ["_attempt_2026-03-01-15-30-10", "hw", ".", "é", " ", "\\", "\n", "/t
 def test_no_script_is_dropped_silently(tmp_path_factory, prefixes):
     files = {f"{p}f{i}.py": b"x = %d" % i for i, p in enumerate(prefixes) if "._" not in p}
     path = write({**files, "zed.py": A}, tmp_path_factory.mktemp("class"), "zip")
-    with open_download(path, "hw") as download:
-        loaded = [submission.load() for submission in download.submissions]
+    try:
+        with open_download(path, "hw") as download:
+            loaded = [submission.load() for submission in download.submissions]
+    except UserError:
+        reject()  # a refusal of the whole download is not silent
     kept = {data for contents in loaded for data in contents.files.values()}
     told = download.ignored or any(contents.status for contents in loaded)
     assert told or kept == {A, *files.values()}

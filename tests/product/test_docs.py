@@ -1,0 +1,45 @@
+"""The manual matches the product: its links, its course page and its benchmark commands."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from autograder.course import find_course
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    targets = re.findall(r'(?:\]\(|src=")((?!https?:)[\w./-]+)[#)"]', text)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_course_page_lists_every_exercise():
+    course, text = find_course(ROOT), (ROOT / "docs/course.md").read_text(encoding="utf-8")
+    exercises = [e for name in course.names() for e in course.assignment(name).spec.exercises]
+    assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == [e.name for e in exercises]
+    assert f"hold {len(exercises)} exercises" in text
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("command", "row"),
+    [
+        ("reliability.py 1 bayes", r"\| `bayes` \| [1-9]\d* \| 0 \|"),
+        ("speed.py floors", r"\| `surrogates` against its floor \|"),
+    ],
+)
+def test_the_benchmarks_run(command, row):
+    run = [sys.executable, *f"benchmarks/{command}".split()]
+    assert re.search(row, subprocess.check_output(run, cwd=ROOT, text=True))
