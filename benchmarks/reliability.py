@@ -1,10 +1,11 @@
 """False failures of right answers, and detection of the mistakes that only statistics catch.
 
 Runs the built-in course under fresh seeds, through the real sandbox. Prints Markdown.
-Usage: reliability.py [SEEDS [NAME...]]
 """
 
+import argparse
 import sys
+from collections import Counter
 from dataclasses import replace
 
 from autograder.authoring.seeds import try_seeds
@@ -19,23 +20,39 @@ def random_part(assignment: Assignment) -> Assignment:
     with Worker(assignment.bundle(SECRET)) as worker:
         usage = worker.grade(assignment.model).usage
         random = {test.exercise for test in worker.tests if usage[test.id].statistical_checks}
-    first = try_seeds(assignment, SECRET, 1, jobs=1).detections
+    first = try_seeds(replace(assignment, alternatives=()), SECRET, 1, jobs=1).detections
     mistakes = (m for m, found in zip(assignment.mistakes, first, strict=True) if found.statistical)
     alternatives = (a for a in assignment.alternatives if a.exercise in random)
     return replace(assignment, mistakes=tuple(mistakes), alternatives=tuple(alternatives))
 
 
+def row(assignment: Assignment, seeds: int, with_alternatives: int) -> str:
+    rounds = [try_seeds(assignment, SECRET, min(seeds, with_alternatives))]
+    if seeds > with_alternatives:
+        model_only = replace(assignment, alternatives=())
+        rounds.append(try_seeds(model_only, SECRET * 2, seeds - with_alternatives))
+    caught: Counter[str] = Counter()
+    for detection in (d for each in rounds for d in each.detections):
+        caught[f"{detection.exercise}__{detection.name}"] += detection.caught
+    failures = [failure for each in rounds for failure in each.false_failures]
+    for failure in failures:
+        print(failure, file=sys.stderr)
+    missed = [f"`{name}` {count}" for name, count in caught.items() if count < seeds]
+    detected = ", ".join([*missed, f"{'the rest' if missed else 'each'} {seeds}"]) if caught else ""
+    runs = sum(each.check_runs for each in rounds)
+    return f"| `{assignment.spec.name}` | {runs:,} | {len(failures)} | {len(caught)} | {detected} |"
+
+
 if __name__ == "__main__":
-    course, seeds = find_course(None), int(sys.argv[1]) if sys.argv[1:] else 100
-    print(f"| Assignment | Check runs | False failures | Mistakes | Caught, of {seeds} seeds |")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--seeds", type=int, default=100)
+    parser.add_argument(
+        "--alternatives", type=int, default=100, help="seeds for the slow alternative answers"
+    )
+    options, course = parser.parse_args(), find_course(None)
+    print(f"| Assignment | Check runs | False failures | Mistakes | Caught, of {options.seeds} |")
     print("|---|---|---|---|---|")
-    for name in sys.argv[2:] or course.names():
-        found = try_seeds(random_part(course.assignment(name)), SECRET, seeds)
-        missed = [
-            f"`{d.exercise}__{d.name}` {d.caught}" for d in found.detections if d.caught < seeds
-        ]
-        caught = ", ".join([*missed, f"{'the rest' if missed else 'each'} {seeds}"])
-        counts = f"{found.check_runs:,} | {len(found.false_failures)} | {len(found.detections)}"
-        print(f"| `{name}` | {counts} | {caught if found.detections else ''} |", flush=True)
-        for failure in found.false_failures:
-            print(failure, file=sys.stderr)
+    for name in options.names or course.names():
+        part = random_part(course.assignment(name))
+        print(row(part, options.seeds, options.alternatives), flush=True)

@@ -36,7 +36,7 @@ def test_the_course_page_lists_every_exercise():
 @pytest.mark.parametrize(
     ("command", "row"),
     [
-        ("reliability.py 1 bayes", r"\| `bayes` \| [1-9]\d* \| 0 \|"),
+        ("reliability.py bayes --seeds 2 --alternatives 1", r"\| `bayes` \| [1-9]\d* \| 0 \|"),
         ("speed.py floors", r"\| `surrogates` against its floor \|"),
     ],
 )
