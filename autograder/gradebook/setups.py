@@ -62,4 +62,5 @@ def get_setup(book: Book, name: str) -> Setup:
     data = json.loads(text)
     data["spec"] = Spec.from_dict(data["spec"])
     data["questions"] = [Exercise(q["name"], q["title"], q["points"]) for q in data["questions"]]
-    return Setup(**{k: tuple(v) if isinstance(v, list) else v for k, v in data.items()})
+    data.update({key: tuple(value) for key, value in data.items() if isinstance(value, list)})
+    return Setup(**data)
