@@ -38,7 +38,7 @@ def measure(*command: object, cwd: Path | None = None, memory: bool = False) -> 
             with contextlib.suppress(psutil.Error):
                 family = psutil.Process().children(recursive=True)
                 peak = max(peak, sum(member.memory_full_info().pss for member in family))
-            time.sleep(0.25)
+            time.sleep(0.5)
         if process.wait():
             log.seek(0)
             raise SystemExit(f"{' '.join(words)} failed:\n{log.read().decode()[-3000:]}")

@@ -4,6 +4,7 @@ Name some of the parts (peers, scale, course, start, floors) to run those alone.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -71,8 +72,10 @@ def course(root: Path) -> Rows:
     again = grade("two", "--jobs", 2)
     found = f"{two.wall / again.wall:.0f}x: {again.wall:.2f} s"
     yield "Rerun of 300 with nothing changed", "at least 20x faster", found
-    grade("bare", "--no-pages")
-    pages = -grade("bare", "--no-pages").cpu + grade("bare").cpu
+    feedback = root / "two/concentration/feedback"
+    shutil.rmtree(feedback)
+    pages = grade("two", "--jobs", 2).cpu - again.cpu
+    assert len(list(feedback.glob("*.html"))) == SIZE
     yield "Feedback pages, CPU a student", "at most 50 ms", f"{pages / SIZE * 1000:.1f} ms"
 
 
