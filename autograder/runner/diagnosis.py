@@ -53,7 +53,7 @@ def _compare(a: Behaviour, m: Behaviour) -> bool | None:
         return _same_curve(ours, theirs) and _same_law(a.sample, m.sample)
     if ours.reason != theirs.reason:
         return False
-    if _same(a.transcript.returned, m.transcript.returned):
+    if _same(a.transcript.returned, m.transcript.returned, may_cap=not by_chance):
         # Two returned objects may differ in ways that the test never got to see.
         return None if _opaque(a.transcript.returned[-1:]) else True
     return _same_draws(a.transcript.returned, m.transcript.returned) if by_chance else False
@@ -63,7 +63,8 @@ def _opaque(value: Any) -> bool:
     return all(map(_opaque, value)) if isinstance(value, list) else isinstance(value, Foreign)
 
 
-def _same(a: Any, b: Any) -> bool:
+def _same(a: Any, b: Any, may_cap: bool = False) -> bool:
+    """With `may_cap`, `a` may be a bound that is capped at 1 where `b` is not."""
     if isinstance(a, Foreign) or isinstance(b, Foreign):
         return isinstance(a, Foreign) and isinstance(b, Foreign)
     if isinstance(a, dict) and isinstance(b, dict):
@@ -73,11 +74,11 @@ def _same(a: Any, b: Any) -> bool:
         if x.shape != y.shape:
             return False
         with np.errstate(all="ignore"):
-            x = np.where((x == 1) & (y > 1) & (y % 1 != 0), y, x)  # a bound may be capped at 1
+            x = np.where(may_cap & (x == 1) & (y > 1) & (y % 1 != 0), y, x)
             noise = 1e-12 * np.abs(y[np.isfinite(y)]).max(initial=0) if y.ndim else 0
             return np.allclose(x, y, 1e-6, noise, equal_nan=True)
     if isinstance(a, list | tuple) and isinstance(b, list | tuple):
-        return len(a) == len(b) and all(map(_same, a, b))
+        return len(a) == len(b) and all(_same(p, q, may_cap) for p, q in zip(a, b, strict=True))
     return type(a) is type(b) and bool(np.array_equal(a, b))
 
 
