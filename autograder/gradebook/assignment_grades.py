@@ -1,6 +1,5 @@
 """One assignment's class, under the policy as it stands now."""
 
-import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from .database import Book, transaction
 from .final_grade import FinalGrade, final_grade
 from .late_policy import Policy, due
 from .policy_file import FILE_NAME, read_policy
+from .published import get_state
 from .results import works_to_grade
 from .scoring import ScoredAttempt, max_final, score_attempts
 from .stored_files import get_bundle, stored_bundles
@@ -118,8 +118,7 @@ def _with_restored_tests(book: Book, number: int, setup: Setup, course: Course) 
     def ungraded(bundle: str) -> int:
         return len(works_to_grade(book, number, bundle, LEVELS))
 
-    (text,) = book.execute("SELECT published FROM assignments WHERE id = ?", (number,)).fetchone()
-    if json.loads(text).get("whole") == [setup.bundle, revision(book, number)]:
+    if get_state(book, number).get("whole") == [setup.bundle, revision(book, number)]:
         return setup  # It was published without a fault, which is quicker to see.
     if not ungraded(setup.bundle):
         return setup

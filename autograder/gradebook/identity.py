@@ -121,6 +121,12 @@ def get_identity(book: Book, number: int) -> Identity:
     return from_json(book.execute(query, (number,)).fetchone()[0])
 
 
+def belongs_to(book: Book, number: int, person: int) -> bool:
+    """Tell whether an identity is a person's own. A group's is nobody's own."""
+    query = "SELECT 1 FROM identities WHERE id = ? AND person = ?"
+    return bool(book.execute(query, (number, person)).fetchone())
+
+
 def from_json(text: str) -> Identity:
     ids, *rest = json.loads(text)
     return Identity(tuple((system, value) for system, value in ids), *rest)

@@ -65,6 +65,11 @@ def get_result(book: Book, work: str, bundle: str) -> Result | None:
     return unpacked(found[0]) if found else None
 
 
+def last_result(book: Book) -> int:
+    """Return the number of the newest result, which changes whenever anything is graded."""
+    return int(book.execute("SELECT max(id) FROM results").fetchone()[0] or 0)
+
+
 def gradings(book: Book, work: str, names: Collection[str]) -> Iterator[Grading]:
     """Yield every time that `work` was graded for an assignment of these `names`, oldest first."""
     rows = book.execute(

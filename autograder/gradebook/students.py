@@ -76,6 +76,22 @@ def read_students(book: Book, assignment: int, person: int | None = None) -> lis
     return sorted(students, key=lambda student: student.id)
 
 
+def people_of(book: Book, assignment: int) -> list[int]:
+    """List everyone whom the assignment knows of, without reading their work."""
+    rows = book.execute("SELECT person FROM students WHERE assignment = ?", (assignment,))
+    return [person for (person,) in rows]
+
+
+def owners_by_identity(book: Book, assignment: int) -> dict[int, list[str]]:
+    """Give the ids of the students behind each identity. A group's has several."""
+    query = """SELECT o.identity, id FROM owners o JOIN students USING (assignment, person)
+        WHERE assignment = ? ORDER BY id"""
+    owners: dict[int, list[str]] = {}
+    for identity, student in book.execute(query, (assignment,)):
+        owners.setdefault(identity, []).append(student)
+    return owners
+
+
 _BY_ID = "SELECT person FROM students WHERE assignment = ? AND id = ?"
 # A group's number names its members only if it is nobody's own.
 _BY_ALIAS = """SELECT DISTINCT o.person FROM aliases CROSS JOIN owners o USING (identity)

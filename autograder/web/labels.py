@@ -8,7 +8,7 @@ from flask import abort
 
 from ..bundle import Work
 from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.students import Student
+from ..gradebook.students import Student, people_of
 from ..result import Result
 from .pages import file_names
 from .site import site
@@ -21,10 +21,8 @@ def key_of(grades: AssignmentGrades, person: int) -> str:
 
 def student_with(grades: AssignmentGrades, key: str) -> Student:
     """Find the student whom a key stands for, if they have handed something in."""
-    people = grades.book.execute(
-        "SELECT person FROM students WHERE assignment = ?", (grades.number,)
-    )
-    found = (person for (person,) in people.fetchall() if key_of(grades, person) == key)
+    people = people_of(grades.book, grades.number)
+    found = (person for person in people if key_of(grades, person) == key)
     students = (each for person in found for each in grades.students(person) if each.attempts)
     return next(students, None) or abort(404)
 

@@ -1,7 +1,6 @@
 """The audit trail, the downloads, and one student's attempts and results, as lines to read."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -24,7 +23,7 @@ from ..gradebook.downloads import list_downloads
 from ..gradebook.results import gradings
 from ..gradebook.rubrics import edited_item
 from ..gradebook.scoring import counted
-from ..gradebook.students import Student
+from ..gradebook.students import Student, owners_by_identity
 from ..gradebook.uploads import count_uploads
 from ..text import count, points
 
@@ -38,8 +37,6 @@ _WORDS = {
     STATE: "{value}",
     NOTE: "{value}",
 }
-_OWNERS = """SELECT o.identity, id FROM owners o JOIN students USING (assignment, person)
-    WHERE assignment = ? ORDER BY id"""
 
 
 @dataclass(frozen=True)
@@ -69,12 +66,10 @@ def history(grades: AssignmentGrades, who: str | None = None) -> Iterator[str]:
 
 def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Change]:
     """List what was entered for the assignment, or for one student, oldest first."""
-    owners = defaultdict(list)
-    for identity, key in grades.book.execute(_OWNERS, (grades.number,)):
-        owners[identity].append(key)
+    owners = owners_by_identity(grades.book, grades.number)
     found: dict[int, Change] = {}
     for line in trail(grades.book, grades.number):
-        entry, keys = line.entry, owners[line.entry.identity]
+        entry, keys = line.entry, owners.get(line.entry.identity, [])
         if student is None or student.id in keys:
             new = Change(
                 line.change, line.at, entry.author, line.origin, line.undone, entry.kind, []

@@ -12,6 +12,7 @@ from ..gradebook.assignment_grades import AssignmentGrades
 from ..gradebook.assignments import FINAL
 from ..gradebook.attempt_times import in_order
 from ..gradebook.database import transaction
+from ..gradebook.identity import belongs_to
 from ..gradebook.late_policy import YEARS, is_duration
 from ..gradebook.people import refresh_people
 from ..gradebook.policy_file import END_OF_DAY
@@ -105,9 +106,7 @@ def marked_identity(grades: AssignmentGrades, student: Student, sender: int) -> 
     That is the sender, so that the mark stays with the work if they turn out to be somebody else.
     For a group's work it is the student, so that the others do not get the mark.
     """
-    query = "SELECT 1 FROM identities WHERE id = ? AND person = ?"
-    is_own = grades.book.execute(query, (sender, student.person)).fetchone()
-    return sender if is_own else student.identity
+    return sender if belongs_to(grades.book, sender, student.person) else student.identity
 
 
 def _numbered(student: Student, attempts: list[ScoredAttempt], number: int) -> ScoredAttempt:

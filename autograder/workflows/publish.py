@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import __version__
 from ..files import digest, source_files, write_file
@@ -18,6 +18,7 @@ from ..gradebook.attempts import attachments
 from ..gradebook.database import lock, snapshot, transaction
 from ..gradebook.final_grade import FinalGrade
 from ..gradebook.late_policy import due
+from ..gradebook.published import PublishedRow, get_rows, get_state, put_state, replace_rows
 from ..gradebook.students import Student
 from ..reports.student_line import StudentLine, student_line
 from ..reports.tables import csv_line, grade_cells, grade_header
@@ -63,18 +64,6 @@ class Published:
         return {x.student: x.reason for x in self.lines if x.status == Status.GRADER_FAULT}
 
 
-class _Row(NamedTuple):
-    """What was last written for a student. `digest` is of all that it was made from."""
-
-    score: float | None
-    final: float | None
-    page: str
-    stamp: str
-    digest: str
-    csv: str
-    line: str
-
-
 def publish(grades: AssignmentGrades, *, check_all: bool = True) -> Published:
     """Bring the assignment's files up to date with the gradebook and the policy.
 
@@ -105,13 +94,9 @@ class _Writer:
 
     def __init__(self, grades: AssignmentGrades) -> None:
         self._grades, self._book = grades, grades.book
-        query = "SELECT published FROM assignments WHERE id = ?"
-        self._state: dict[str, Any] = json.loads(
-            self._book.execute(query, (grades.number,)).fetchone()[0]
-        )
-        rows = self._book.execute("SELECT * FROM published WHERE assignment = ?", (grades.number,))
-        self._old = {student: _Row(*row) for _, student, *row in rows}
-        self._rows: dict[str, _Row] = {}
+        self._state = get_state(self._book, grades.number)
+        self._old = get_rows(self._book, grades.number)
+        self._rows: dict[str, PublishedRow] = {}
         design = digest(source_files("*.py", "templates", root=_REPORTS))
         setup = grades.setup
         shown = (setup.spec, setup.questions, setup.edits, setup.show_hidden)
@@ -184,7 +169,7 @@ class _Writer:
         line.person, line.enrolled, line.due = facts
         after = (grade.result.score, grade.final)
         cells = csv_line(grade_cells(grades.setup, grade))
-        self._rows[student.id] = _Row(
+        self._rows[student.id] = PublishedRow(
             *after, student.page, stamp, key, cells, json.dumps(astuple(line))
         )
         known = (self._old.get(key) for key in (student.id, *student.aliases))
@@ -204,13 +189,8 @@ class _Writer:
         return _stamp(path, key)
 
     def save(self) -> None:
-        book, number = self._book, self._grades.number
-        gone = ((number, student) for student in self._old.keys() - self._rows.keys())
-        book.executemany("DELETE FROM published WHERE assignment = ? AND student = ?", gone)
-        new = ((number, key, *row) for key, row in self._rows.items() if self._old.get(key) != row)
-        book.executemany("INSERT OR REPLACE INTO published VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", new)
-        update = "UPDATE assignments SET published = ? WHERE id = ?"
-        book.execute(update, (json.dumps(self._state), number))
+        replace_rows(self._book, self._grades.number, self._old, self._rows)
+        put_state(self._book, self._grades.number, self._state)
 
 
 # The templates are imported late: a rerun with nothing changed needs none.

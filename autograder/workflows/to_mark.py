@@ -9,6 +9,7 @@ from ..gradebook.assignments import FINAL
 from ..gradebook.attempt_times import in_order
 from ..gradebook.attempts import attachments
 from ..gradebook.late_policy import BEST
+from ..gradebook.results import last_result
 from ..gradebook.scoring import ScoredAttempt, counted
 from ..gradebook.stored_files import get_work
 from ..gradebook.students import Student
@@ -35,10 +36,9 @@ def progress(grades: AssignmentGrades, student: Student, question: str) -> str:
     counts = len(student.attempts) == 1 or (grades.policy.attempt != BEST and not last.status)
     if counts and _is_for(marks[question], last.id):
         return MARKED
-    (newest_result,) = grades.book.execute("SELECT max(id) FROM results").fetchone()
     setup = grades.setup
     rules = (grades.out, setup.bundle, setup.questions, setup.edits, grades.policy)
-    key = (*rules, student, question, newest_result)
+    key = (*rules, student, question, last_result(grades.book))
     if (state := _known.get(key)) is None:
         if len(_known) > _MOST_KNOWN:
             _known.clear()
