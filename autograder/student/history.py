@@ -72,20 +72,20 @@ class History:
         One that is to run strictly `in_order` also has the earlier runs that those built on.
         A test goes to the end if a cell above it has run again since, so that it sees the change.
         """
-        cells: list[dict[str, str]] = [{} for _ in self._inputs[1:]]
+        texts: list[str | None] = [None for _ in self._inputs[1:]]
         last_runs, newest = self._last_runs(), 0
         for number in self._runs_built_on(set(last_runs)) if in_order else ():
-            cells[number - 1] = {"cell_type": "code", "source": self._inputs[number]}
+            texts[number - 1] = self._inputs[number]
         for number in last_runs:
             text = self._inputs[number]
-            cell = {"cell_type": "code", "source": text}
             is_test = self._is_test(text)
             if is_test and number < newest:
-                cells.append(cell)
+                texts.append(text)
             else:
-                cells[number - 1] = cell
+                texts[number - 1] = text
             if not is_test:
                 newest = max(newest, number)
+        cells = [{} if text is None else {"cell_type": "code", "source": text} for text in texts]
         return json.dumps({"cells": cells}).encode()
 
     def unsaved_cells(self, saved: Work) -> list[str]:
