@@ -1,10 +1,9 @@
 """What one `mark` costs in a gradebook of 16 assignments, with 30 students and with 3,000."""
 
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
 
-from meter import measure
+from meter import Rows, measure
 
 MINI = Path(__file__).parents[1] / "tests" / "minicourse"
 ANSWERS = [
@@ -35,7 +34,7 @@ def graded_term(root: Path, size: int) -> Path:
     return root
 
 
-def rows(root: Path) -> Iterator[tuple[str, str]]:
+def rows(root: Path) -> Rows:
     terms = [graded_term(root / str(size), size) for size in (30, 3000)]
     times = [
         [measure("ltgrade", "mark", "week7", f"s{n}", "why", 1, cwd=term).wall for term in terms]

@@ -1,9 +1,8 @@
 """What loading costs: against the size of the file, and with leftover experiments in it."""
 
 import ast
-from collections.abc import Iterator
 
-from meter import cpu_of_family
+from meter import Rows, cpu_of_family
 
 from autograder.bundle import Work
 from autograder.course import find_course
@@ -36,7 +35,7 @@ def without_figure(source: str) -> str:
     return "\n".join(source.split("\n")[: figure.lineno - 1])
 
 
-def rows() -> Iterator[tuple[str, str]]:
+def rows() -> Rows:
     assignment = find_course(None).assignment("concentration")
     right = assignment.scripts[0].source
     wrong = right.replace("return ", "return 2 * ")

@@ -8,12 +8,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
 _SET_CHILD_SUBREAPER = 36
+
+# What a benchmark yields: each measure, and what was measured.
+Rows = Iterator[tuple[str, str]]
 
 
 @dataclass(frozen=True)

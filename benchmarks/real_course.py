@@ -3,12 +3,12 @@
 import ast
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import nbformat
-from meter import Cost, measure
+from meter import Cost, Rows, measure
 from peers import read_scores, run_otter_on
 
 from autograder.course import find_course
@@ -20,8 +20,6 @@ ASSIGNMENT = find_course(None).assignment(NAME)
 ENDLESS = next(person for person in CLASS if person.name == "Tess Wren")
 # Every second student of the demo who hands in a script or a notebook: 13, of whom 10 lose points.
 PEOPLE = [person for person in CLASS if person.form in ("py", "ipynb") and person != ENDLESS][::2]
-
-Rows = Iterator[tuple[str, str]]
 
 
 def write_class(folder: Path, people: Sequence[MadeUpStudent]) -> Path:

@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,7 +20,7 @@ import gradebook
 import loading
 import peers as small
 import real_course
-from meter import Cost, measure
+from meter import Cost, Rows, measure
 
 from autograder.course import Assignment, find_course
 from autograder.course.handout import handout_zip
@@ -31,7 +30,6 @@ from autograder.workflows.demo_class import CLASS
 from autograder.workflows.grade import grade_class
 
 SAMPLE, SIZE = 12, 300
-Rows = Iterator[tuple[str, str]]
 
 
 def grade_small(work: Path, out: Path, jobs: int, memory: bool = False) -> Cost:
