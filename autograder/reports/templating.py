@@ -11,7 +11,8 @@ from markupsafe import Markup, escape
 
 from ..formulas import plain
 from ..result import Outcome, Rate
-from ..student.display import prose, second_grading
+from ..student.as_html import prose
+from ..student.as_text import second_grading
 from ..student.rate_plot import rate_svg
 from ..text import count, points, printable
 from .student_line import STATUSES, TONES

@@ -14,7 +14,8 @@ from ..files import write_file
 from ..formulas import plain
 from ..spec import Spec
 from ..text import say, warn
-from .display import Report, summary, verdict
+from .as_text import verdict
+from .display import Report, summary
 from .handout import read_handout
 from .packing import checksum, pack
 from .workspace import gather, to_hand_in

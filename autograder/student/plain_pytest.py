@@ -16,7 +16,7 @@ from ..engine.suite import Suite
 from ..errors import UserError
 from ..result import Outcome, TestResult
 from ..text import printable
-from .display import explain_test
+from .as_text import explain_test
 from .handout import read_handout
 from .workspace import gather
 

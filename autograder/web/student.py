@@ -20,7 +20,7 @@ from ..gradebook.students import Student, read_students
 from ..intake.limits import FILE_BYTES
 from ..reports.feedback_page import section_of, student_page
 from ..reports.written_answers import answer_parts
-from ..student.display import verdict
+from ..student.as_text import verdict
 from ..workflows import access, regrades
 from ..workflows.hand_in import hand_in
 from ..workflows.job_runner import release_root

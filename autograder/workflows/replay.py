@@ -15,7 +15,7 @@ from ..gradebook.attempts import Attempt
 from ..gradebook.scoring import counted
 from ..gradebook.stored_files import get_bundle, get_work
 from ..result import Result, TestResult
-from ..student.display import failure_facts
+from ..student.as_text import failure_facts
 from ..text import points, suggest
 
 

@@ -16,7 +16,7 @@ from ...formulas import plain
 from ...intake import unpack
 from ...intake.listing import list_folder, without_litter
 from ...result import ExerciseResult, Outcome, Result, Status
-from ...student.display import explain_causes, explain_test, second_grading
+from ...student.as_text import explain_causes, explain_test, second_grading
 from ...text import printable
 
 # Gradescope's default limit is ten minutes, and a job that passes it scores 0. The student's code

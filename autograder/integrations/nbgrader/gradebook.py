@@ -26,7 +26,7 @@ from ...files import Files, write_file
 from ...intake import Submission, open_download
 from ...intake.listing import decode_name
 from ...result import Result, Status
-from ...student.display import explain_exercise
+from ...student.as_text import explain_exercise
 from ...text import decode
 from ..export_common import notebook_bytes
 from .export import answer_id

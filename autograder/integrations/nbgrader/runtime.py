@@ -11,7 +11,8 @@ from pathlib import Path
 from ...engine.sandbox.launch import REPEATABLE
 from ...errors import UserError
 from ...result import ExerciseResult, Result
-from ...student.display import explain_exercise, figures_html
+from ...student.as_html import figures_html
+from ...student.as_text import explain_exercise
 from ...student.notebook import for_handout
 from ..kernel_common import exercise_of, grade_saved, shell
 

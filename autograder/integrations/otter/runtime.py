@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...bundle import BUNDLE_FILE
 from ...result import Outcome, Result
-from ...student.display import explain_causes, explain_test, second_grading
+from ...student.as_text import explain_causes, explain_test, second_grading
 from ...student.notebook import for_handout
 from ..kernel_common import exercise_of, grade_saved, shell
 
