@@ -95,3 +95,24 @@ def test_a_failure_of_the_loader_is_nobodys_zero():
     work = bundle(HEAD + "student.f(1)", {"f": 1})
     ((_, run),) = grade_all(work, [(0, unreadable)], isolation=OWN_CODE, jobs=1)
     assert (run.result.status, run.result.score) == ("grader_fault", None)
+
+
+# Tests are collected in the worker's own process, so there they can shorten the reader's limit.
+SHORT_READING = "from autograder.engine.sandbox import sandbox\nsandbox._READING_SECONDS = 1\n"
+TOO_LONG = RIGHT + "def g(x): return f(x) + [x]\n" * 150_000
+
+
+def test_work_that_outlasts_the_reader_is_refused_and_the_next_is_graded():
+    long, short = grade(SHORT_READING + HEAD + "student.f(1)", TOO_LONG, RIGHT)
+    assert long.status == "corrupt"
+    assert "too large or too tangled" in long.reason
+    assert short.score == 1
+
+
+def test_a_staff_answer_that_outlasts_the_reader_is_not_blamed_on_the_student():
+    tests = SHORT_READING + HEAD + "check.equal(student.f(1), [1])"
+    work = bundle(tests, {"f": 1}, TOO_LONG)
+    wrong = script("def f(x):\n    return [0]")
+    ((_, run),) = grade_all(work, [(0, wrong)], isolation=OWN_CODE, jobs=1)
+    assert (run.result.status, run.result.score) == ("grader_fault", None)
+    assert "a staff answer cannot be read: OutOfTime" in run.result.flags[0]
