@@ -5,7 +5,6 @@ import os
 import resource
 import signal
 import struct
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -55,33 +54,11 @@ def _around(path: Path, holes: list[Path]) -> Iterator[Path]:
                 yield from _around(entry, inside)
 
 
-def drop_root(uid: int) -> dict[str, str]:
-    """Become `uid`, and return the other names that folders on the import path now have.
-
-    Python may be installed under a private home folder, which the new user cannot enter. Those
-    folders are opened first and reached through /proc afterwards.
-    """
-    aliases = {
-        folder: f"/proc/self/fd/{os.open(folder, os.O_PATH)}"
-        for folder in sys.path
-        if not all(parent.stat().st_mode & 1 for parent in Path(folder).resolve().parents)
-    }
-
-    def rename(path: str) -> str:
-        for folder in sorted(aliases, key=len, reverse=True):
-            if f"{path}/".startswith(f"{folder}/"):
-                return aliases[folder] + path[len(folder) :]
-        return path
-
-    sys.path[:] = map(rename, sys.path)
-    for module in list(sys.modules.values()):
-        folders = getattr(module, "__dict__", {}).get("__path__")
-        if isinstance(folders, list):
-            folders[:] = map(rename, folders)
+def drop_root(uid: int) -> None:
+    """Become `uid`, for good."""
     os.setgroups([])
     os.setresgid(uid, uid, uid)
     os.setresuid(uid, uid, uid)
-    return aliases
 
 
 def address_space(pid: int | str = "self") -> int:

@@ -21,7 +21,7 @@ import numpy as np
 from ..channel import Channel
 from ..isolation import LANDLOCK, UID
 from ..wire import Frame
-from . import allowlist, notebook_shims, serve
+from . import allowlist, notebook_shims, private_folders, serve
 
 FORK, LIMIT, REAP = 1, 2, 3
 REQUEST, REPLY = struct.Struct("qqq"), struct.Struct("q")
@@ -83,7 +83,8 @@ def _prepare(config: dict[str, Any]) -> int:
             holes = [Path(path).resolve() for path in (*holes, *config["secrets"])]
             confine.restrict_files([*roots, *installed, *more], map(Path, sys.path), holes)
         elif config["level"] == UID:
-            config["aliases"] = confine.drop_root(config["uid"])
+            private_folders.keep_open()
+            confine.drop_root(config["uid"])
     # The collector would otherwise touch, and so copy, every page in every child.
     gc.freeze()
     return baseline

@@ -23,6 +23,8 @@ from typing import Any
 
 import numpy as np
 
+from .private_folders import reachable
+
 QUOTA = 64 << 20
 _HOME, _TEMPORARY = "/submission", "/temporary"
 _OURS = (f"{_HOME}/", f"{_TEMPORARY}/")
@@ -165,8 +167,10 @@ class MemoryFiles:
             return key, None
         if not _ABSOLUTE.match(os.fsdecode(path)) or key.startswith(_OURS):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
+        # An alias is itself a link, which `lstat` would report and `realpath` then fail to follow.
+        way = path if real == "lstat" else reachable(path)
         try:
-            return "", _REAL[real](path, *args, **options)
+            return "", _REAL[real](way, *args, **options)
         except (FileNotFoundError, PermissionError):
             parts = key.split("/")
             for end in (self._key("/".join(parts[n:])) for n in range(1, len(parts))):
@@ -225,7 +229,7 @@ class MemoryFiles:
         return self._find(path, "listxattr", **options)[1] or []
 
     def access(self, path: Any, *args: Any, **options: Any) -> Any:
-        return bool(self.holds(path)) or _REAL["access"](path, *args, **options)
+        return bool(self.holds(path)) or _REAL["access"](reachable(path), *args, **options)
 
     def lstat(self, path: Any, **options: Any) -> Any:
         return self.stat(path, real="lstat", **options)

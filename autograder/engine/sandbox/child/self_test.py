@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..isolation import UID
+from .private_folders import aliases
 
 
 def faults(secrets: list[str], config: dict[str, Any]) -> list[str]:
@@ -15,7 +16,7 @@ def faults(secrets: list[str], config: dict[str, Any]) -> list[str]:
     found = [
         f"student code could read {secret}; run `chmod go-rwx` on it, as its owner root"
         for secret in secrets
-        if any(_exposed(name, config["level"]) for name in _names(secret, config))
+        if any(_exposed(name, config["level"]) for name in _names(secret))
     ]
     attempts: dict[str, Callable[[], object]] = {
         "open a socket": lambda: socket.socket().close(),
@@ -31,10 +32,9 @@ def faults(secrets: list[str], config: dict[str, Any]) -> list[str]:
     return found
 
 
-def _names(secret: str, config: dict[str, Any]) -> list[str]:
+def _names(secret: str) -> list[str]:
     """A path, and the ways to it from the folders that were opened before dropping root."""
-    aliases = config.get("aliases", {}).items()
-    ways = (f"{new}/{os.path.relpath(secret, os.path.realpath(old))}" for old, new in aliases)
+    ways = (f"{alias}/{os.path.relpath(secret, folder)}" for folder, alias in aliases.items())
     return [secret, *ways]
 
 
