@@ -2,6 +2,7 @@
 
 import sysconfig
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from rig import CONFINED, bundle, script
 
 from autograder.engine.sandbox.isolation import Isolation
 from autograder.engine.worker import Worker
+from autograder.errors import UserError
 
 CALLS = bundle('@exercise("f", points=1)\ndef test_f(student):\n    student.f()', {"f": 1})
 IMPORTS = "import matplotlib.pyplot as plt, pathlib, scipy\n"
@@ -50,3 +52,34 @@ def test_a_library_reads_its_own_files(worker, home, body):
 
 def test_the_rest_of_the_folder_stays_private(worker, home):
     assert "PermissionError" in result_of(worker, f"open('{home}/notes.txt')").reason
+
+
+@pytest.fixture
+def submission(tmp_path, monkeypatch):
+    """A folder in an open course, whose virtual environment has a package. All are in a home."""
+    tmp_path.chmod(0o700)
+    site = tmp_path / "course/venv/lib/python/site-packages"
+    site.mkdir(parents=True)
+    (site / "tiny.py").touch()
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    folder = tmp_path / "course/submission"
+    folder.mkdir()
+    return folder
+
+
+def level_with(secret, level):
+    work = replace(CALLS, spec=replace(CALLS.spec, packages=("numpy", "tiny")))
+    with Worker(work, Isolation(level, (str(secret),))) as started:
+        return started.grade(script("import tiny\ndef f(): pass")).result.isolation
+
+
+@pytest.mark.parametrize("level", CONFINED)
+def test_a_closed_folder_beside_the_libraries_is_accepted(submission, level):
+    submission.chmod(0o700)
+    assert level_with(submission, level) == level
+
+
+@pytest.mark.parametrize("level", CONFINED[1:])
+def test_an_open_folder_beside_the_libraries_is_refused_at_the_uid_level(submission, level):
+    with pytest.raises(UserError, match=r"could read .*submission; run `chmod go-rwx`"):
+        level_with(submission, level)

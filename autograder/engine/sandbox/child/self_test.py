@@ -1,6 +1,7 @@
 """The self-test of an isolation level, run inside a child that is confined at that level."""
 
 import importlib
+import io
 import os
 import socket
 from collections.abc import Callable
@@ -34,14 +35,15 @@ def faults(secrets: list[str], config: dict[str, Any]) -> list[str]:
 
 def _names(secret: str) -> list[str]:
     """A path, and the ways to it from the folders that were opened before dropping root."""
-    ways = (f"{alias}/{os.path.relpath(secret, folder)}" for folder, alias in aliases.items())
+    ways = (f"{way}/{os.path.relpath(secret, Path(way).readlink())}" for way in aliases.values())
     return [secret, *ways]
 
 
 def _exposed(name: str, level: str) -> bool:
-    if level == UID and _works(lambda: os.stat(f"{name}/.")):  # noqa: PTH116 (Path drops the dot)
+    """Ask the kernel itself. `open` and `os.stat` would look among the files in memory first."""
+    if level == UID and _works(lambda: os.close(os.open(f"{name}/.", os.O_PATH))):
         return True
-    return _works(lambda: Path(name).open("rb").close())
+    return _works(lambda: io.FileIO(name).close())
 
 
 def _works(attempt: Callable[[], object]) -> bool:
