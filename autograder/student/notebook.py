@@ -2,9 +2,7 @@
 
 import atexit
 import sys
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 
 from ..bundle import Bundle, Work
@@ -76,10 +74,9 @@ class Checker:
         In Colab, this packs the notebook as the browser shows it, and downloads the zip.
         """
         try:
-            unsaved = cache(partial(self._unsaved, self._work()))
-            path = Path(file) if file else self._open_notebook(unsaved)
+            path = Path(file) if file else self._open_notebook()
             packed = commands.submit(self._warm_worker(), self._folder, path)
-            if names := unsaved(path):
+            if names := self._unsaved(path):
                 warn(
                     f"Warning: what was packed differs from the cells that you have run, in "
                     f"{', '.join(names)}. If those are newer, save this notebook and submit again."
@@ -89,14 +86,14 @@ class Checker:
         except UserError as error:
             warn(f"Error: {error}")
 
-    def _open_notebook(self, unsaved: Callable[[Path | None], list[str]]) -> Path | None:
+    def _open_notebook(self) -> Path | None:
         """The notebook that is nearest to the cells that were run, if the usual choice is not."""
         if colab.is_running():
             return colab.save_notebook(self._folder / f"{self._bundle.spec.name}-colab.ipynb")
-        others = sorted(self._folder.glob("*.ipynb")) if unsaved(None) else []
-        return min([None, *others], key=lambda path: len(unsaved(path)))
+        others = sorted(self._folder.glob("*.ipynb")) if self._unsaved(None) else []
+        return min([None, *others], key=lambda path: len(self._unsaved(path))) if others else None
 
-    def _unsaved(self, ran: Work, file: Path | None) -> list[str]:
+    def _unsaved(self, file: Path | None) -> list[str]:
         """Name what has run and would not be packed with `file`."""
         if not self._history:
             return []
@@ -104,7 +101,7 @@ class Checker:
         if self._bundle.is_imported:
             home = file.parent if file else self._folder
             return self._history.unsaved_cells(to_hand_in(saved, self._bundle, home))
-        return unsaved_names(ran, saved, self._bundle.spec)
+        return unsaved_names(self._work(), saved, self._bundle.spec)
 
     def close(self) -> None:
         if self._worker:
