@@ -51,9 +51,8 @@ def rows(root: Path) -> Rows:
     yield "Two workers against one", found
     all_right = write_class(root / "right", list(map(_mended, PEOPLE)))
     ours, right = two.cpu / SIZE, grade(all_right, "all right").cpu / SIZE
-    if set(read_scores(root / "all right" / NAME / "grades.csv").values()) != {
-        ASSIGNMENT.spec.points
-    }:
+    totals = set(read_scores(root / "all right" / NAME / "grades.csv").values())
+    if totals != {ASSIGNMENT.spec.points}:
         raise SystemExit("The class of right answers lost points.")
     found = f"{ours / right:.2f}x: {ours * 1000:.0f} ms against {right * 1000:.0f} ms"
     yield "CPU a submission, against a class of right answers", found
