@@ -61,7 +61,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Variant:
+class StaffAnswer:
     """A named mistake, with the sentence that a student reads, or an alternative right answer."""
 
     exercise: str
@@ -83,7 +83,7 @@ class Bundle:
     tests: Files
     key: bytes = b""
     model: Work | None = None
-    mistakes: tuple[Variant, ...] = ()
+    mistakes: tuple[StaffAnswer, ...] = ()
     questions: tuple[Question, ...] = ()
 
     @property
@@ -133,7 +133,7 @@ class Bundle:
             fetch(data["tests"]),
             bytes.fromhex(data["key"]),
             data["model"] and fetch_work(data["model"]),
-            tuple(Variant(**{**m, "work": fetch_work(m["work"])}) for m in data["mistakes"]),
+            tuple(StaffAnswer(**{**m, "work": fetch_work(m["work"])}) for m in data["mistakes"]),
         )
 
     def to_json(self) -> bytes:

@@ -21,8 +21,8 @@ from pathlib import Path
 import requests
 
 from autograder.course.scaffold import init_course
-from autograder.workflows.demo import files_of
-from autograder.workflows.demo_class import CLASS
+from autograder.demo.students import CLASS
+from autograder.demo.submissions import files_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from office import Office

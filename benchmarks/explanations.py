@@ -21,8 +21,8 @@ import psutil
 
 from autograder.bundle import Work
 from autograder.course import find_course
-from autograder.engine.worker import Worker
-from autograder.workflows.explain import SECONDS
+from autograder.engine.workers.worker import Worker
+from autograder.workflows.grading.explain import SECONDS
 
 HERE = Path(__file__).parent
 _ENTRY = re.compile(r"^=== (\w+)\ncause: (.*)\n((?s:.*?))(?=^=== |\Z)", re.MULTILINE)

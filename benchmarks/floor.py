@@ -22,11 +22,11 @@ from autograder.course import Assignment, find_course
 from autograder.engine.checks import Budget
 from autograder.engine.checks.choices import choice_of
 from autograder.engine.checks.figure import as_figure
-from autograder.engine.fixtures import TestRun
-from autograder.engine.sandbox.child.figures import Drawing
-from autograder.engine.sandbox.isolation import Isolation
-from autograder.engine.suite import Suite, with_suite
-from autograder.engine.worker import Worker
+from autograder.engine.child.figures import Drawing
+from autograder.engine.confinement.isolation import Isolation
+from autograder.engine.trials.fixtures import TestRun
+from autograder.engine.trials.suite import Suite, with_suite
+from autograder.engine.workers.worker import Worker
 from autograder.files import write_file
 from autograder.spec import PLOT, VARIABLE, Exercise
 

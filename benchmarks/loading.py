@@ -6,8 +6,8 @@ from meter import Rows, cpu_of_family
 
 from autograder.bundle import Work
 from autograder.course import find_course
-from autograder.engine.sandbox.isolation import Isolation
-from autograder.engine.worker import Worker
+from autograder.engine.confinement.isolation import Isolation
+from autograder.engine.workers.worker import Worker
 
 RUNS = 15
 DEMO = "\nimport time\nstart = time.time()\nwhile time.time() - start < 30:\n    pass\n"

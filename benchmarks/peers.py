@@ -15,7 +15,7 @@ from meter import Cost, measure
 from nbformat import v4
 
 from autograder.course import find_course
-from autograder.course.handout import cells
+from autograder.course.handout.contents import cells
 
 COURSE = Path(__file__).parent / "small"
 SMALL = find_course(COURSE).assignment("small")

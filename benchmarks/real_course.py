@@ -12,8 +12,8 @@ from meter import Cost, Rows, measure
 from peers import read_scores, run_otter_on
 
 from autograder.course import find_course
-from autograder.workflows.demo import files_of
-from autograder.workflows.demo_class import CLASS, MadeUpStudent
+from autograder.demo.students import CLASS, MadeUpStudent
+from autograder.demo.submissions import files_of
 
 NAME, SIZE = "concentration", 300
 ASSIGNMENT = find_course(None).assignment(NAME)

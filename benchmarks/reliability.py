@@ -9,8 +9,8 @@ from collections import Counter
 from dataclasses import replace
 
 from autograder.course import Assignment, find_course
-from autograder.course.verify_seeds import try_seeds
-from autograder.engine.worker import Worker
+from autograder.course.gate.seeds import try_seeds
+from autograder.engine.workers.worker import Worker
 
 SECRET = b"benchmark"
 

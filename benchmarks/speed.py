@@ -23,11 +23,11 @@ import real_course
 from meter import Cost, Rows, measure
 
 from autograder.course import Assignment, find_course
-from autograder.course.handout import handout_zip
+from autograder.course.handout.contents import handout_zip
+from autograder.demo.students import CLASS
+from autograder.demo.submissions import files_of
 from autograder.engine.sandbox.launch import REPEATABLE, THRIFTY
-from autograder.workflows.demo import files_of
-from autograder.workflows.demo_class import CLASS
-from autograder.workflows.grade import grade_class
+from autograder.workflows.grading.grade import grade_class
 
 SAMPLE, SIZE = 12, 300
 

@@ -15,10 +15,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from autograder.gradebook.identity import Evidence, of_roster, of_sender
-from autograder.gradebook.matching import match
+from autograder.gradebook.people.identity import Evidence, of_roster, of_sender
+from autograder.gradebook.people.matching import match
+from autograder.handed_in.packing import MANIFEST, pack
 from autograder.intake import Submission
-from autograder.student.packing import MANIFEST, pack
 
 SUBMITTED = datetime(2026, 3, 1, 15, 30, 10)
 FORMATS = (

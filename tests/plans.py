@@ -7,7 +7,7 @@ from rig import bundle
 
 from autograder.bundle import Work
 from autograder.engine.source import make_plan
-from autograder.engine.worker import Worker
+from autograder.engine.workers.worker import Worker
 
 
 def notebook(*cells):

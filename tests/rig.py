@@ -5,7 +5,7 @@ import os
 from textwrap import dedent
 
 from autograder.bundle import Bundle, Work
-from autograder.engine.sandbox.isolation import LANDLOCK, UID
+from autograder.engine.confinement.isolation import LANDLOCK, UID
 from autograder.spec import Exercise, Spec
 
 # The uid level needs root. CI is root, and must never leave it out.

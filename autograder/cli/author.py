@@ -13,10 +13,10 @@ from .common import NO_COURSE, CourseOption, JobsOption, Name
 
 if TYPE_CHECKING:
     from ..course import Assignment, Course
-    from ..course.verify import Verification
-    from ..course.verify_mutants import Mutation
-    from ..course.verify_seeds import Reliability
-    from ..workflows.import_assignment import Imported
+    from ..course.gate.mutation import Mutation
+    from ..course.gate.seeds import Reliability
+    from ..course.gate.verify import Verification
+    from ..importing.import_assignment import Imported
 
 app = typer.Typer()
 
@@ -77,7 +77,7 @@ def import_(
     course: CourseOption = None,
 ) -> None:
     """Bring an assignment over from nbgrader or otter."""
-    from ..workflows.import_assignment import find_sources, import_assignment
+    from ..importing.import_assignment import find_sources, import_assignment
 
     found, sources = _own_course(course), find_sources(source)
     if name is not None and sources[1:]:
@@ -108,9 +108,9 @@ def verify(
     found = find_course(course)
 
     def run(assignment: "Assignment") -> bool:
-        from ..course import verify as gate
-        from ..course import verify_mutants
-        from ..course.verify_seeds import try_seeds
+        from ..course.gate import mutation
+        from ..course.gate import verify as gate
+        from ..course.gate.seeds import try_seeds
 
         secret = found.secret()
         verification = gate.verify(assignment, secret)
@@ -121,7 +121,7 @@ def verify(
         if reliability:
             _print_reliability(reliability)
         if mutate:
-            _print_mutation(verify_mutants.mutate(assignment, secret, verification, jobs=jobs))
+            _print_mutation(mutation.mutate(assignment, secret, verification, jobs=jobs))
         return not (reliability and reliability.false_failures)
 
     _for_each(found, name, run)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ..engine.sandbox.isolation import LEVELS
+from ..engine.confinement.isolation import LEVELS
 from ..errors import UserError
 from ..text import say
 
@@ -43,7 +43,7 @@ def _out(context: typer.Context, out: Path) -> Path:
     source = context.get_parameter_source("out")
     if source and source.name == "DEFAULT":
         from ..course.course import enclosing_course
-        from ..gradebook.database import FILE_NAME
+        from ..gradebook.store.database import FILE_NAME
 
         if not (out / FILE_NAME).exists() and (root := enclosing_course()):
             out = Path(os.path.relpath(root / out))

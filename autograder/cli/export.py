@@ -11,7 +11,7 @@ import typer
 
 from ..errors import UserError
 from ..text import count, points, say
-from ..workflows.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest
+from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest
 from .common import (
     GRADES,
     CourseOption,
@@ -55,7 +55,7 @@ def _kernel_source(request: ExportRequest) -> tuple[Course, Assignment, bytes, P
 
 
 def _nbgrader(request: ExportRequest) -> None:
-    from ..integrations.nbgrader import export
+    from ..bridges.nbgrader import export
 
     _, assignment, secret, dist = _kernel_source(request)
     root, name = request.output or dist / "nbgrader", request.name
@@ -70,7 +70,7 @@ def _nbgrader(request: ExportRequest) -> None:
 def _nbgrader_gradebook(request: ExportRequest) -> None:
     if not find_spec("nbgrader"):
         raise UserError("This needs nbgrader. Install ltgrade with its extra, ltgrade[nbgrader].")
-    from ..integrations.nbgrader.gradebook import autograde
+    from ..bridges.nbgrader.gradebook import autograde
     from ..result import Status
 
     course, assignment, secret, dist = _kernel_source(request)
@@ -99,7 +99,7 @@ def _nbgrader_gradebook(request: ExportRequest) -> None:
 
 
 def _otter(request: ExportRequest) -> None:
-    from ..integrations.otter import export
+    from ..bridges.otter import export
 
     _, assignment, secret, dist = _kernel_source(request)
     folder = request.output or dist / "otter" / request.name
@@ -111,7 +111,7 @@ def _otter(request: ExportRequest) -> None:
 
 
 def _gradescope(request: ExportRequest) -> None:
-    from ..integrations.gradescope import export
+    from ..bridges.gradescope import export
 
     _, assignment, secret, dist = _source(request)
     path = request.path(dist / "gradescope" / f"{request.name}.zip")

@@ -14,8 +14,8 @@ import typer
 
 from ..errors import UserError
 from ..text import say, warn
-from ..workflows import wording
-from ..workflows.opened import opened
+from ..workflows.grading import wording
+from ..workflows.grading.opened import opened
 from .common import (
     GRADES,
     CourseOption,
@@ -31,8 +31,8 @@ from .common import (
 
 if TYPE_CHECKING:
     from ..course import Course
-    from ..gradebook.database import Book
-    from ..workflows.grade import Options, Progress, Summary
+    from ..gradebook.store.database import Book
+    from ..workflows.grading.grade import Options, Progress, Summary
 
 app = typer.Typer()
 
@@ -50,9 +50,9 @@ def demo(
     from ..course.course import SOLUTIONS, find_course
     from ..course.release import release
     from ..course.scaffold import init_course
-    from ..workflows.demo import write_class
-    from ..workflows.demo_class import CLASS
-    from ..workflows.grade import Options
+    from ..demo.students import CLASS
+    from ..demo.submissions import write_class
+    from ..workflows.grading.grade import Options
 
     if folder.exists() and any(folder.iterdir()) and not (folder / _DEMO_MARK).exists():
         raise UserError(f"{folder} holds other files. Name a new folder: ltgrade demo DIR.")
@@ -71,7 +71,7 @@ def demo(
     started = time.monotonic()
     summary = _grade(course, _DEMO, folder / "submissions", out, options)
     say(f"\nThat took {time.monotonic() - started:.1f} s.")
-    wording.refuse_faults(summary.published)
+    wording.refuse_faults(summary.reports)
     if serve:
         _serve_demo(course, out, port, jobs)
         return
@@ -82,9 +82,9 @@ def demo(
 
 
 def _serve_demo(course: Course, out: Path, port: int, jobs: int | None) -> None:
+    from ..demo.scene import set_scene
     from ..web.server import serve
-    from ..workflows.demo_site import set_scene
-    from ..workflows.grade import Options
+    from ..workflows.grading.grade import Options
 
     def greet(book: Book) -> None:
         say_lines(set_scene(book, out, course, _DEMO, _DEMO_NEXT))
@@ -118,7 +118,7 @@ def grade(
 ) -> None:
     """Grade a class, or whatever has changed since the last run."""
     from ..course import find_course
-    from ..workflows.grade import Options
+    from ..workflows.grading.grade import Options
 
     if context.args:
         raise UserError(
@@ -138,11 +138,11 @@ def grade(
         show_hidden=show_hidden,
         explain=explain,
     )
-    wording.refuse_faults(_grade(found, name, submissions, out, options).published)
+    wording.refuse_faults(_grade(found, name, submissions, out, options).reports)
 
 
 def _grade(course: Course, name: str, submissions: Path, out: Path, options: Options) -> Summary:
-    from ..workflows.grade import grade_class
+    from ..workflows.grading.grade import grade_class
 
     def tell(summary: Summary) -> None:
         say_lines(wording.graded(summary))
@@ -186,8 +186,8 @@ def replay(
     course: CourseOption = None,
 ) -> None:
     """Run one student's work again with the same seeds, and show everything."""
-    from ..workflows.replay import describe
-    from ..workflows.replay import replay as run_again
+    from ..workflows.grading.replay import describe
+    from ..workflows.grading.replay import replay as run_again
 
     with opened(name, out, course) as grades:
         again = run_again(grades, student, exercise, grades.course.isolation(isolation, out))

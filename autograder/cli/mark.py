@@ -10,8 +10,8 @@ import typer
 
 from ..errors import UserError
 from ..text import count, say, warn
-from ..workflows import wording
-from ..workflows.opened import opened
+from ..workflows.grading import wording
+from ..workflows.grading.opened import opened
 from .common import (
     GRADES,
     CourseOption,
@@ -22,9 +22,9 @@ from .common import (
 )
 
 if TYPE_CHECKING:
-    from ..gradebook.assignment_grades import AssignmentGrades
-    from ..workflows.mark import Entry
-    from ..workflows.mark_sheets import Sheet
+    from ..gradebook.grades.assignment_grades import AssignmentGrades
+    from ..workflows.marking.mark_sheets import Sheet
+    from ..workflows.marking.marks import CheckedEntry
 
 app = typer.Typer()
 
@@ -69,8 +69,8 @@ def mark(
     A sheet has the columns student, item, points or rubric, and comment; or student and a column
     for each written question.
     """
-    from ..workflows import mark as changes
-    from ..workflows import mark_sheets
+    from ..workflows.marking import mark_sheets
+    from ..workflows.marking import marks as changes
 
     _one_way(sheet, comment or attempt, student, usage="STUDENT ITEM POINTS")
     with opened(name, out, course, policy) as grades:
@@ -95,7 +95,7 @@ def rubric(
     course: CourseOption = None,
 ) -> None:
     """Show the rubrics, or change an item for everyone who has it."""
-    from ..workflows import rubric as rubrics
+    from ..workflows.marking import rubric as rubrics
 
     if (points or text) and not item:
         raise UserError(
@@ -127,8 +127,8 @@ def extend(
 
     A sheet has the columns student and until.
     """
-    from ..workflows import mark as changes
-    from ..workflows import mark_sheets
+    from ..workflows.marking import mark_sheets
+    from ..workflows.marking import marks as changes
 
     until = " ".join(words or ())
     _one_way(sheet, comment, student, until, usage="STUDENT UNTIL")
@@ -160,8 +160,8 @@ def received(
 
     A sheet has the columns student and submitted_at.
     """
-    from ..workflows import mark as changes
-    from ..workflows import mark_sheets
+    from ..workflows.marking import mark_sheets
+    from ..workflows.marking import marks as changes
 
     time = " ".join(words or ())
     _one_way(sheet, comment or attempt, student, time, usage="STUDENT TIME")
@@ -182,7 +182,7 @@ def drop(
     course: CourseOption = None,
 ) -> None:
     """Leave a row out of the grades, until new work arrives for it."""
-    from ..workflows import mark as changes
+    from ..workflows.marking import marks as changes
 
     with opened(name, out, course, policy) as grades:
         _enter(grades, [changes.drop(grades, student, comment)])
@@ -202,7 +202,8 @@ def undo(
     course: CourseOption = None,
 ) -> None:
     """Take back a mark, an extension, a time, a drop, a whole sheet or a download."""
-    from ..gradebook import adjustments, downloads
+    from ..gradebook.store import downloads
+    from ..gradebook.store import entries as adjustments
 
     if not re.fullmatch(r"[dD]?[0-9]{1,12}", change):
         raise typer.BadParameter("CHANGE is a number such as 3, or d3 for a download.")
@@ -227,7 +228,7 @@ def history(
     course: CourseOption = None,
 ) -> None:
     """Show the downloads, and who entered what and when."""
-    from ..workflows.history import history as lines
+    from ..workflows.grading.history import history as lines
 
     with opened(name, out, course, policy) as grades:
         say_lines(lines(grades, student))
@@ -246,9 +247,9 @@ def _enter_sheet(grades: AssignmentGrades, sheet: Sheet, path: Path, author: str
 
 
 def _enter(
-    grades: AssignmentGrades, entries: list[Entry], origin: str = "command", author: str = ""
+    grades: AssignmentGrades, entries: list[CheckedEntry], origin: str = "command", author: str = ""
 ) -> None:
-    from ..workflows.mark import enter
+    from ..workflows.marking.marks import enter
 
     new, change = enter(grades, entries, origin, author)
     say(f"Entered {count(new, 'value')} as change {change}." if new else "Nothing new to enter.")
@@ -259,9 +260,9 @@ def _enter(
 
 
 def _refresh(grades: AssignmentGrades) -> None:
-    from ..workflows.publish import publish
+    from ..workflows.grading.write_reports import write_reports
 
-    published = publish(grades, check_all=False)
-    say_lines(wording.moved(published))
-    if published.faults:
-        warn(f"Warning: {wording.describe_faults(published)}")
+    reports = write_reports(grades, check_all=False)
+    say_lines(wording.moved(reports))
+    if reports.faults:
+        warn(f"Warning: {wording.describe_faults(reports)}")

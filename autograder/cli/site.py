@@ -7,7 +7,7 @@ import typer
 
 from ..errors import UserError
 from ..text import count, say
-from ..workflows.opened import opened
+from ..workflows.grading.opened import opened
 from .common import (
     GRADES,
     NO_COURSE,
@@ -45,9 +45,9 @@ def serve(
 ) -> None:
     """Run the course site, and print a link that signs you in."""
     from ..course.course import enclosing_course, find_course
-    from ..gradebook.database import FILE_NAME
+    from ..gradebook.store.database import FILE_NAME
     from ..web import server
-    from ..workflows.grade import Options
+    from ..workflows.grading.grade import Options
 
     if not (course or enclosing_course() or (out / FILE_NAME).exists()):
         raise UserError(NO_COURSE)
@@ -76,8 +76,8 @@ def invite(
     out: OutOption = GRADES,
 ) -> None:
     """Print personal sign-in links for the course site, as CSV. Earlier links go on working."""
-    from ..gradebook.database import open_book
-    from ..workflows import invite as people
+    from ..gradebook.store.database import open_book
+    from ..workflows.site import invite as people
 
     if (students and staff is not None) or (instructor and staff is None):
         raise UserError("Give either students, or --staff NAME with or without --instructor.")
@@ -104,7 +104,7 @@ def invite(
 @app.command()
 def similar(name: Name, out: OutOption = GRADES, course: CourseOption = None) -> None:
     """List the pairs of students whose code is most alike. No grade changes."""
-    from ..workflows.similar import write_similar
+    from ..workflows.grading.similar import write_similar
 
     with opened(name, out, course) as grades:
         path, pairs = write_similar(grades)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..engine.sandbox.isolation import OWN_CODE
+from ..engine.confinement.isolation import OWN_CODE
 from ..errors import UserError
 from .common import CourseOption
 

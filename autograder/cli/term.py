@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..text import say
-from ..workflows import wording
+from ..workflows.grading import wording
 from .common import GRADES, CourseOption, Name, OutOption, say_lines
 
 if TYPE_CHECKING:
-    from ..gradebook.database import Book
+    from ..gradebook.store.database import Book
 
 app = typer.Typer()
 
@@ -26,8 +26,8 @@ Second = Annotated[str, typer.Argument(metavar="OTHER", help="Another.")]
 @app.command()
 def people(out: OutOption = GRADES) -> None:
     """List who was joined by name alone, and who may be one person."""
-    from ..gradebook.database import open_book, snapshot
-    from ..gradebook.people import describe_people
+    from ..gradebook.people.persons import describe_people
+    from ..gradebook.store.database import open_book, snapshot
 
     with open_book(out) as book, snapshot(book):
         sections = [(heading, lines) for heading, lines in describe_people(book) if lines]
@@ -42,7 +42,7 @@ def link(
     first: First, second: Second, out: OutOption = GRADES, course: CourseOption = None
 ) -> None:
     """Say that two ids are one person, in every assignment."""
-    from ..gradebook.matching import LINK
+    from ..gradebook.people.matching import LINK
 
     _decide(LINK, first, second, "one person", out, course)
 
@@ -52,13 +52,13 @@ def separate(
     first: First, second: Second, out: OutOption = GRADES, course: CourseOption = None
 ) -> None:
     """Say that two ids are two people. Work, and the marks for it, stay with its sender."""
-    from ..gradebook.matching import SEPARATE
+    from ..gradebook.people.matching import SEPARATE
 
     _decide(SEPARATE, first, second, "two people", out, course)
 
 
 def _decide(kind: str, first: str, second: str, words: str, out: Path, course: Path | None) -> None:
-    from ..gradebook.people import decide
+    from ..gradebook.people.persons import decide
 
     with _changing(out, course) as book:
         one, other = decide(book, kind, first, second)
@@ -69,14 +69,14 @@ def _decide(kind: str, first: str, second: str, words: str, out: Path, course: P
 def _changing(out: Path, course: Path | None) -> Iterator[Book]:
     """Open the gradebook for a change that may move grades in any assignment, and list those."""
     from ..course import find_course
-    from ..gradebook.database import open_book
-    from ..workflows.term import publish_all
+    from ..gradebook.store.database import open_book
+    from ..workflows.grading.term import write_all_reports
 
     found = find_course(course)
     with open_book(out) as book:
         yield book
-        for _, published in publish_all(book, out, found):
-            say_lines(wording.moved(published, named=True))
+        for _, reports in write_all_reports(book, out, found):
+            say_lines(wording.moved(reports, named=True))
 
 
 @app.command()
@@ -87,7 +87,7 @@ def rename(
     course: CourseOption = None,
 ) -> None:
     """Rename an assignment in the gradebook, with all of its work and marks."""
-    from ..workflows.rename import rename_assignment
+    from ..workflows.grading.rename import rename_assignment
 
     with _changing(out, course) as book:
         rename_assignment(book, out, old, new)
@@ -97,7 +97,7 @@ def rename(
 @app.command()
 def remove(name: Name, out: OutOption = GRADES, course: CourseOption = None) -> None:
     """Take an assignment out of the totals. Nothing is deleted."""
-    from ..workflows.rename import remove_assignment
+    from ..workflows.grading.rename import remove_assignment
 
     with _changing(out, course) as book:
         kept = remove_assignment(book, out, name)

@@ -16,20 +16,20 @@ from ..bundle import (
     PUBLIC_TESTS,
     SOURCE,
     Bundle,
-    Variant,
+    StaffAnswer,
     Work,
 )
 from ..errors import UserError
 from ..files import Files
+from ..handed_in.written import as_markdown, uncommented
 from ..spec import BASE_PACKAGES, VARIABLE, Exercise, Question, Spec
-from ..student.written import as_markdown, uncommented
 from ..text import suggest
-from .cell_markers import ANSWER
 from .config import MANIFEST, Manifest, assignment_problem, read_manifest
-from .imported import homes_of, read_imported, with_places
-from .notebooks import StaffNotebook
-from .outline import answer_span, outlines
-from .scripts import Script, read_scripts, with_ends
+from .imported.cell_markers import ANSWER
+from .imported.notebooks import StaffNotebook
+from .imported.outline import answer_span, outlines
+from .imported.reading import homes_of, read_imported, with_places
+from .scripts.script import Script, read_scripts, with_ends
 from .source import fault, parse, read_text
 from .toml_file import key_fault
 
@@ -59,8 +59,8 @@ class Assignment:
     questions: tuple[Question, ...]
     scripts: tuple[Script, ...]
     tests: Files
-    mistakes: tuple[Variant, ...]
-    alternatives: tuple[Variant, ...]
+    mistakes: tuple[StaffAnswer, ...]
+    alternatives: tuple[StaffAnswer, ...]
     notebooks: tuple[StaffNotebook, ...] = ()
 
     @property
@@ -144,8 +144,8 @@ def read_assignment(folder: Path, packages: Sequence[str] = ()) -> Assignment:
         questions=placed,
         scripts=scripts,
         tests={name: text.encode() for name, text in tests.items()} | outline_files | data,
-        mistakes=read_variants(folder / MISTAKES, names, model),
-        alternatives=read_variants(folder / ALTERNATIVES, names, model),
+        mistakes=read_staff_answers(folder / MISTAKES, names, model),
+        alternatives=read_staff_answers(folder / ALTERNATIVES, names, model),
         notebooks=notebooks,
     )
 
@@ -203,15 +203,17 @@ def is_litter(path: str) -> bool:
     return bool(_LITTER.search(path))
 
 
-def read_variants(path: Path, exercises: Sequence[str], model: Files) -> tuple[Variant, ...]:
-    """Make a Variant for each function or class `<exercise>__<label>`, named by its label."""
+def read_staff_answers(
+    path: Path, exercises: Sequence[str], model: Files
+) -> tuple[StaffAnswer, ...]:
+    """Make a StaffAnswer for each function or class `<exercise>__<label>`, named by its label."""
     if not path.exists():
         return ()
     text = read_text(path)
     tree = parse(text, path)
     files = {path.name: text.encode(), **model}
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    variants: dict[str, Variant] = {}
+    variants: dict[str, StaffAnswer] = {}
     for node in tree.body:
         if isinstance(node, ast.Assign) and any(
             ast.unparse(node.targets[0]).startswith(f"{name}__") for name in exercises
@@ -233,7 +235,7 @@ def read_variants(path: Path, exercises: Sequence[str], model: Files) -> tuple[V
             problem = f"{node.name} has no docstring. Add the sentence that a student should read."
         else:
             work = Work(files, (exercise,), {exercise: node.name}, path.name)
-            variants[node.name] = Variant(exercise, label, sentence, work)
+            variants[node.name] = StaffAnswer(exercise, label, sentence, work)
             continue
         raise fault(path, node.lineno, problem)
     return tuple(variants.values())

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..engine.sandbox.isolation import PLAIN, Isolation
+from ..engine.confinement.isolation import PLAIN, Isolation
 from ..errors import UserError
 from ..files import PACKAGE
 from ..text import suggest

@@ -10,10 +10,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..files import Files, write_file
-from . import Assignment, Course, generated
-from .handout import handout_files, handout_zip
-from .scripts import Script
-from .verify import Verification, verify
+from . import Assignment, Course
+from .gate.verify import Verification, verify
+from .handout import generated
+from .handout.contents import handout_files, handout_zip
+from .scripts.script import Script
 
 ASSIGNMENTS, DIST = "assignments", "dist"
 _SCRIPT_SECONDS = 300

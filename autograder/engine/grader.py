@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from ..bundle import Bundle, Run, TestInfo, Variant, Work
+from ..bundle import Bundle, Run, StaffAnswer, TestInfo, Work
 from ..result import ExerciseResult, Outcome, Result, Status, TestResult
 from ..spec import NOTEBOOK, VARIABLE, Exercise
+from .answers.call_failures import DEADLINE, NO_PROCESSES
 from .causes.example import find_example, has_random_inputs
 from .causes.explain import with_causes
 from .causes.named import alike
 from .causes.search import Search
 from .notebooks.grader import NotebookGrader
-from .observe import FAULT, Observation, fault_of
-from .passes import Passes, Trial, WorkerState
-from .sandbox.call_failures import DEADLINE, NO_PROCESSES
 from .sandbox.processes import SandboxFault
 from .sandbox.sandbox import ReaderFailed, Sandbox
 from .source.plan import Plan
-from .suite import Suite
+from .trials.observe import FAULT, Observation, fault_of
+from .trials.passes import Passes, Trial, WorkerState
+from .trials.suite import Suite
 
 _MOST_SKIP_NOTES = 5
 _ONE_CELL = 1 / 4  # of the time that is left, where the whole grading has a deadline
@@ -242,7 +242,7 @@ class Grader:
         control = self._staff_run("", model, exercise, key)[index].result
         return result if control.outcome is Outcome.PASSED else fault_of(result, control)
 
-    def _diagnose(self, exercise: Exercise, seen: list[Observation]) -> Variant | None:
+    def _diagnose(self, exercise: Exercise, seen: list[Observation]) -> StaffAnswer | None:
         matches = [
             mistake
             for mistake in self._bundle.mistakes

@@ -17,16 +17,16 @@ from ..intake import Submission
 from ..intake.roster import Roster, RosterRow
 from ..intake.submission import CANVAS, CANVAS_ANONYMOUS, EMAIL, MOODLE
 from ..text import warn
-from . import schema
-from .adjustments import EXTENSION
-from .assignments import FINAL, get_setup
-from .database import Book, transaction
-from .downloads import add_download
-from .filenames import page_names
-from .identity import FILE, Identity, of_roster, of_sender, put_identity
-from .matching import BY_NAME
-from .names import name_keys
-from .people import put_join, refresh_people
+from .people.filenames import page_names
+from .people.identity import FILE, Identity, of_roster, of_sender, put_identity
+from .people.matching import BY_NAME
+from .people.names import name_keys
+from .people.persons import put_join, refresh_people
+from .store import schema
+from .store.assignments import FINAL, get_setup
+from .store.database import Book, transaction
+from .store.downloads import add_download
+from .store.entries import EXTENSION
 
 BACKUP = "gradebook-version-1.sqlite"
 _OLD = ("assignments", "attempts", "sightings", "people", "entries", "published")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ..errors import UserError
-from ..student.packing import MANIFEST
+from ..handed_in.packing import MANIFEST
 from ..text import decode
 from . import brightspace_names, canvas_names
 from .cell_values import nbgrader_time, time_or_none

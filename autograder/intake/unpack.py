@@ -9,10 +9,10 @@ from functools import partial
 
 from ..bundle import Work
 from ..engine.source.mentions import Mentions
+from ..handed_in.packing import MANIFEST, MANIFEST_VERSION, checksum
+from ..handed_in.written import documents
 from ..result import Status
 from ..spec import Question
-from ..student.packing import MANIFEST, MANIFEST_VERSION, checksum
-from ..student.written import documents
 from ..text import shorten
 from .archives import list_archive
 from .attachments import Attachment, keep

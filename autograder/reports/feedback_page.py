@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..bundle import Work
-from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.assignments import FINAL
-from ..gradebook.attempts import whole_work
-from ..gradebook.final_grade import FinalGrade, Mark
-from ..gradebook.rubrics import with_edits
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.final_grade import FinalGrade, Mark
+from ..gradebook.store.assignments import FINAL
+from ..gradebook.store.attempts import whole_work
+from ..gradebook.store.rubrics import with_edits
 from ..result import Detail, ExerciseResult, Location, Outcome, Status, TestResult
 from ..spec import Question, Spec
 from .templating import Render, render_file

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from html import escape
 from urllib.parse import quote
 
-from ..gradebook.assignments import FINAL
-from ..gradebook.final_grade import FinalGrade, Mark
+from ..gradebook.grades.final_grade import FinalGrade, Mark
+from ..gradebook.store.assignments import FINAL
 from ..result import ExerciseResult, Outcome, Status
 from ..text import points, printable
 

@@ -10,12 +10,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ..files import replacing
-from ..gradebook.adjustments import EXCUSED
-from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.assignments import Setup
-from ..gradebook.attempt_times import in_order
-from ..gradebook.attempts import whole_work
-from ..gradebook.final_grade import FinalGrade
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.attempt_times import in_order
+from ..gradebook.grades.final_grade import FinalGrade
+from ..gradebook.store.assignments import Setup
+from ..gradebook.store.attempts import whole_work
+from ..gradebook.store.entries import EXCUSED
 from ..text import points, printable
 
 EXPORT_VERSION = 1

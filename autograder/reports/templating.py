@@ -9,11 +9,11 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from ..feedback.as_html import prose
+from ..feedback.as_text import second_grading
+from ..feedback.rate_plot import rate_svg
 from ..formulas import plain
 from ..result import Outcome, Rate
-from ..student.as_html import prose
-from ..student.as_text import second_grading
-from ..student.rate_plot import rate_svg
 from ..text import count, points, printable
 from .student_line import STATUSES, TONES
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from ..gradebook.adjustments import EXCUSED
-from ..gradebook.late_policy import Term
-from ..gradebook.term import AssignmentShare, TermGrade
+from ..gradebook.grades.late_policy import Term
+from ..gradebook.grades.term import AssignmentShare, TermGrade
+from ..gradebook.store.entries import EXCUSED
 from .class_page import FIRST_ROWS
 from .student_line import link
 from .tables import number_cell

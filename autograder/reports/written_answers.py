@@ -11,9 +11,9 @@ from markupsafe import Markup
 
 from ..bundle import Work
 from ..files import Files
-from ..gradebook.attempts import REPLACED
+from ..gradebook.store.attempts import REPLACED
+from ..handed_in.written import Text, find_answers
 from ..spec import Question
-from ..student.written import Text, find_answers
 from ..text import decode
 from .markup import markdown
 

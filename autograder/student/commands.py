@@ -7,19 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..bundle import Bundle, Work
-from ..engine.sandbox.isolation import PLAIN, Isolation
-from ..engine.worker import Worker
+from ..engine.confinement.isolation import PLAIN, Isolation
+from ..engine.workers.worker import Worker
 from ..errors import UserError
+from ..feedback.as_text import verdict
 from ..files import write_file
 from ..formulas import plain
+from ..handed_in.packing import checksum, pack
+from ..handed_in.written import find_answers
 from ..spec import Spec
 from ..text import say, warn
-from .as_text import verdict
 from .display import Report, summary
 from .handout import read_handout
-from .packing import checksum, pack
 from .workspace import gather, to_hand_in
-from .written import find_answers
 
 _POLL_SECONDS = 0.3
 _INTERRUPTED = 130

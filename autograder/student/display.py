@@ -4,12 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import indent
 
-from ..formulas import plain
-from ..result import ExerciseResult, Outcome, Result, Status
-from ..spec import Spec
-from ..text import printable
-from .as_html import card, tag
-from .as_text import (
+from ..feedback.as_html import card, tag
+from ..feedback.as_text import (
     HIDDEN_TOO,
     explain_causes,
     explain_test,
@@ -18,6 +14,10 @@ from .as_text import (
     tally,
     verdict,
 )
+from ..formulas import plain
+from ..result import ExerciseResult, Outcome, Result, Status
+from ..spec import Spec
+from ..text import printable
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..bundle import Work
-from ..engine.notebooks.outline import fingerprint
+from ..engine.imported.outline import fingerprint
 from ..engine.source.plan import Plan
 from ..engine.source.read import Cell, Unreadable, read_saved_cells
 from ..engine.source.statements import parse

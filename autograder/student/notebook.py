@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..bundle import Bundle, Work
-from ..engine.notebooks.outline import fingerprints_of_tests
-from ..engine.worker import Worker
+from ..engine.imported.outline import fingerprints_of_tests
+from ..engine.workers.worker import Worker
 from ..errors import UserError
 from ..result import Result, Status
 from ..text import warn

@@ -7,16 +7,16 @@ from pathlib import Path
 import pytest
 
 from ..bundle import Bundle, Work
-from ..engine.fixtures import Fixtures
+from ..engine.confinement.isolation import PLAIN, Isolation
 from ..engine.grader import Grader
-from ..engine.notebooks.outline import describe_tests, kernel_imports
-from ..engine.sandbox.isolation import PLAIN, Isolation
+from ..engine.imported.outline import describe_tests, kernel_imports
 from ..engine.sandbox.sandbox import Sandbox
-from ..engine.suite import Suite
+from ..engine.trials.fixtures import Fixtures
+from ..engine.trials.suite import Suite
 from ..errors import UserError
+from ..feedback.as_text import explain_test
 from ..result import Outcome, TestResult
 from ..text import printable
-from .as_text import explain_test
 from .handout import read_handout
 from .workspace import gather
 

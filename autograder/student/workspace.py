@@ -10,16 +10,16 @@ from itertools import islice
 from pathlib import Path
 
 from ..bundle import Bundle, Work
-from ..engine.notebooks.arrange import arrange
-from ..engine.notebooks.outline import outline_of, staff_files
+from ..engine.imported.arrange import arrange
+from ..engine.imported.outline import outline_of, staff_files
 from ..engine.source import make_plan, wanted
 from ..engine.source.choose_file import is_ignored
 from ..engine.source.mentions import Mentions
 from ..engine.source.plan import MAIN, Plan, plan_part
 from ..errors import UserError
 from ..files import Files
+from ..handed_in.written import documents, find_answers
 from ..spec import Spec
-from .written import documents, find_answers
 
 _SUFFIXES = (".py", ".ipynb")
 _NOT_WORK = re.compile(r"(^|/)(\.|_lt$|__pycache__|venv$)|-submission\.zip$|^assignment\.json$")

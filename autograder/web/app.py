@@ -10,11 +10,11 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from ..errors import UserError
-from ..gradebook.database import acting_as, open_book
-from ..gradebook.links import INSTRUCTOR, MARKER, OWNER, STUDENT
+from ..gradebook.site.links import INSTRUCTOR, MARKER, OWNER, STUDENT
+from ..gradebook.store.database import acting_as, open_book
 from ..intake.limits import FILE_BYTES, MB
 from ..text import warn
-from . import code, course, entrance, grades, groups, marking, people, student
+from . import code, course, entrance, grades, marking, people, student, wrong_answers
 from .pages import LONGEST_TEXT, render
 from .site import Site, site
 
@@ -27,7 +27,7 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     student.routes: ((STUDENT,), FILE_BYTES + MB // 2),
     marking.routes: (_STAFF, MB),
     code.routes: (_STAFF, MB),
-    groups.routes: (_STAFF, MB),
+    wrong_answers.routes: (_STAFF, MB),
     course.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     grades.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     people.routes: (_INSTRUCTORS, LARGEST_REQUEST),

@@ -2,17 +2,17 @@
 
 from flask import Blueprint, abort, request
 
-from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.attempts import whole_work
-from ..gradebook.line_comments import comment_entry, line_comments
-from ..gradebook.scoring import ScoredAttempt, counted
-from ..gradebook.students import Student
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.line_comments import comment_entry, line_comments
+from ..gradebook.grades.scoring import ScoredAttempt, counted
+from ..gradebook.people.students import Student
+from ..gradebook.store.attempts import whole_work
 from ..reports.code_blocks import MOST_LINES, blocks, definition
 from ..reports.feedback_page import section_of
 from ..result import Location, Result
 from ..text import printable
-from ..workflows.mark import marked_identity
-from ..workflows.marking import add_on_site, save_mark, version
+from ..workflows.marking.marks import marked_identity
+from ..workflows.marking.on_site import add_on_site, save_mark, version
 from .labels import file_labels, label_of, student_with, with_labels
 from .pages import Page, act, go_to, hidden_number, render, send_own_file, typed
 from .site import grades_of

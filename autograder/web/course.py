@@ -15,20 +15,21 @@ from werkzeug import Response
 
 from ..course.config import MANIFEST, read_manifest
 from ..course.course import SOLUTIONS
-from ..engine.sandbox.isolation import LEVELS
+from ..engine.confinement.isolation import LEVELS
 from ..errors import UserError
-from ..gradebook import jobs
-from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.assignments import get_setup, numbers_by_name
-from ..gradebook.class_list import members
-from ..gradebook.late_policy import due
-from ..gradebook.results import works_to_grade
-from ..gradebook.students import Student
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.late_policy import due
+from ..gradebook.people.class_list import members
+from ..gradebook.people.students import Student
+from ..gradebook.site import jobs
+from ..gradebook.store.assignments import get_setup, numbers_by_name
+from ..gradebook.store.results import works_to_grade
 from ..intake.cell_values import parse_time
-from ..workflows import access, mark, marking, regrades, to_mark
-from ..workflows.deadline import set_deadline
-from ..workflows.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest
-from ..workflows.job_runner import INCOMING, NO_FILES, queue_opening
+from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest
+from ..workflows.marking import marks, on_site, regrades, to_mark
+from ..workflows.site import access
+from ..workflows.site.deadline import set_deadline
+from ..workflows.site.job_runner import INCOMING, NO_FILES, queue_opening
 from .pages import Page, act, render, save_upload, typed
 from .site import book, grades_of, site
 
@@ -134,8 +135,8 @@ def _set_deadline(name: str) -> str:
 def _extend(name: str) -> str:
     """Grant an extension by id, which reaches a student who joined late and has no page yet."""
     grades = grades_of(name)
-    entry = mark.extension(grades, typed("student"), typed("until"), "")
-    marking.enter_on_site(grades, [entry])
+    entry = marks.extension(grades, typed("student"), typed("until"), "")
+    on_site.enter_on_site(grades, [entry])
     return f"{entry.student.name or entry.student.id} has the extension."
 
 

@@ -8,8 +8,8 @@ from jinja2 import TemplateNotFound
 from werkzeug import Response
 
 from ..errors import UserError
-from ..gradebook.links import MARKER, STUDENT, User, holder
-from ..workflows.invite import signed_on
+from ..gradebook.site.links import MARKER, STUDENT, User, holder
+from ..workflows.site.invite import signed_on
 from .pages import Page, go_to, render, templates
 from .site import book, site
 

@@ -8,18 +8,21 @@ from dataclasses import replace
 from flask import Blueprint, abort, make_response, request
 from werkzeug import Response
 
-from ..gradebook import adjustments, jobs
-from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.assignments import numbers_by_name
-from ..gradebook.database import transaction
-from ..gradebook.students import Student
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.people.students import Student
+from ..gradebook.site import jobs
+from ..gradebook.store import entries as adjustments
+from ..gradebook.store.assignments import numbers_by_name
+from ..gradebook.store.database import transaction
 from ..reports.feedback_page import student_page
 from ..reports.term_page import term_page
-from ..workflows import access, history, mark, regrades
-from ..workflows.marking import Overtaken, enter_on_site
-from ..workflows.publish import publish_one, report
-from ..workflows.replay import describe, replay
-from ..workflows.term import read_totals
+from ..workflows.grading import history
+from ..workflows.grading.replay import describe, replay
+from ..workflows.grading.term import read_totals
+from ..workflows.grading.write_reports import report, write_own_reports
+from ..workflows.marking import marks, regrades
+from ..workflows.marking.on_site import Overtaken, enter_on_site
+from ..workflows.site import access
 from .labels import key_of
 from .pages import Page, act, hidden_number, render, typed, within
 from .site import book, grades_of, site
@@ -41,7 +44,7 @@ def term() -> Page:
 @routes.get("/<name>/")
 def whole_class(name: str) -> Page:
     grades = grades_of(name)
-    lines = publish_one(grades, check_all=False).lines
+    lines = write_own_reports(grades, check_all=False).lines
     return report(grades, lines, render=within("course/class.html", name=name))
 
 
@@ -50,16 +53,16 @@ def submission(name: str, page: str) -> Page:
     grades = grades_of(name)
     student = next((each for each in grades.students() if each.page == page), None) or abort(404)
 
-    def enter(entry: mark.Entry) -> str:
+    def enter(entry: marks.CheckedEntry) -> str:
         return f"Saved. {entry.warning}" if enter_on_site(grades, [entry]) else "Nothing changed."
 
     def set_mark() -> str:
         item, given, comment = typed("item"), typed("points"), typed("comment")
         bonus = "bonus" in request.form
-        return enter(mark.mark(grades, student.id, item, given, comment, bonus=bonus))
+        return enter(marks.mark(grades, student.id, item, given, comment, bonus=bonus))
 
     def extend() -> str:
-        return enter(mark.extension(grades, student.id, typed("until"), typed("why")))
+        return enter(marks.extension(grades, student.id, typed("until"), typed("why")))
 
     def run_again() -> Response:
         lines = list(describe(replay(grades, student.id, None, site().isolation)))
@@ -117,7 +120,7 @@ def _points_now(grades: AssignmentGrades, student: Student, item: str) -> float 
 
 @routes.route("/<name>/similar/", methods=["GET", "POST"])
 def similar(name: str) -> Page:
-    from ..workflows.similar import read_similar  # Its libraries are slow to import.
+    from ..workflows.grading.similar import read_similar  # Its libraries are slow to import.
 
     grades = grades_of(name)
     return act(compare=lambda: jobs.add_job(book(), name, jobs.SIMILAR)) or render(
@@ -131,7 +134,7 @@ def similar(name: str) -> Page:
 
 @routes.get("/<name>/similar/<int:first>/<int:second>")
 def pair(name: str, first: int, second: int) -> Page:
-    from ..workflows.similar import side_by_side
+    from ..workflows.grading.similar import side_by_side
 
     grades = grades_of(name)
     by_person = {student.person: student for student in grades.students()}

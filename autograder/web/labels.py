@@ -7,8 +7,8 @@ from typing import Any
 from flask import abort
 
 from ..bundle import Work
-from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.students import Student, people_of
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.people.students import Student, people_of
 from ..result import Result
 from .pages import file_names
 from .site import site

@@ -10,22 +10,23 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from ..errors import UserError
-from ..gradebook import jobs, rubrics
-from ..gradebook.adjustments import SITE, Adjustment
-from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.assignments import get_setup, numbers_by_name
-from ..gradebook.attempt_times import in_order
-from ..gradebook.attempts import whole_work
-from ..gradebook.database import transaction
-from ..gradebook.late_policy import BEST
-from ..gradebook.scoring import ScoredAttempt, counted
-from ..gradebook.students import Student
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.attempt_times import in_order
+from ..gradebook.grades.late_policy import BEST
+from ..gradebook.grades.scoring import ScoredAttempt, counted
+from ..gradebook.people.students import Student
+from ..gradebook.site import jobs
+from ..gradebook.store import rubrics
+from ..gradebook.store.assignments import get_setup, numbers_by_name
+from ..gradebook.store.attempts import whole_work
+from ..gradebook.store.database import transaction
+from ..gradebook.store.entries import SITE, Entry
 from ..reports.markup import markdown
 from ..reports.written_answers import answer_parts
 from ..spec import Question
 from ..text import points
-from ..workflows import marking, rubric, to_mark
-from ..workflows.groups import wrong_groups
+from ..workflows.marking import on_site, rubric, to_mark
+from ..workflows.marking.wrong_answers import wrong_groups
 from .labels import file_labels, key_of, label_of, student_with
 from .pages import Page, act, go_to, hidden_number, render, tell, typed
 from .site import book, grades_of, site, user
@@ -105,7 +106,7 @@ def question(name: str, item: str) -> Page:
     )
 
 
-def _worth(grades: AssignmentGrades, mark: Adjustment | None) -> str:
+def _worth(grades: AssignmentGrades, mark: Entry | None) -> str:
     if mark is None:
         return ""
     if rubrics.ticked(mark.value) is None:
@@ -135,8 +136,8 @@ def answer(name: str, item: str, key: str) -> Page:
     def save() -> Response:
         attempt, seen = hidden_number("attempt"), hidden_number("seen")
         try:
-            marking.save_mark(grades, person, attempt, item, _given(), typed("comment"), seen)
-        except marking.Overtaken:
+            on_site.save_mark(grades, person, attempt, item, _given(), typed("comment"), seen)
+        except on_site.Overtaken:
             g.overtaken = True
             raise
         if to_mark.progress(grades, student_with(grades, key), item) != to_mark.MARKED:
@@ -221,7 +222,7 @@ def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
         worth=_worth(grades, stored),
         state=states[key],
         draft=_draft(stored),
-        seen=hidden_number("seen") if keeps_version else marking.version(student, item),
+        seen=hidden_number("seen") if keeps_version else on_site.version(student, item),
         holder=None if mine else site().claims.holders().get((name, item, key)),
         marked=list(states.values()).count(to_mark.MARKED),
         total=len(keys),
@@ -237,7 +238,7 @@ def _attempt_shown(grades: AssignmentGrades, student: Student, item: str) -> Sco
     return next(same, None) or to_mark.attempt_to_read(grades, student, item)
 
 
-def _draft(stored: Adjustment | None) -> MarkForm:
+def _draft(stored: Entry | None) -> MarkForm:
     if form := request.form:
         return MarkForm(form.getlist("ticks"), form.get("points", ""), form.get("comment", ""))
     if stored is None:

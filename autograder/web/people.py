@@ -7,13 +7,13 @@ from flask import Blueprint, abort, make_response
 from werkzeug import Response
 
 from ..errors import UserError
-from ..gradebook import links
-from ..gradebook.class_list import Member, members
-from ..gradebook.database import transaction
-from ..gradebook.links import INSTRUCTOR, MARKER
-from ..gradebook.people import describe_people
+from ..gradebook.people.class_list import Member, members
+from ..gradebook.people.persons import describe_people
+from ..gradebook.site import links
+from ..gradebook.site.links import INSTRUCTOR, MARKER
+from ..gradebook.store.database import transaction
 from ..text import count
-from ..workflows import invite
+from ..workflows.site import invite
 from .pages import Page, act, hidden_number, render, save_upload, typed
 from .site import book
 

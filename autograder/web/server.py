@@ -20,15 +20,15 @@ from waitress.server import create_server
 
 from ..course import Course
 from ..errors import UserError
-from ..gradebook import jobs, links
-from ..gradebook.database import Book, author_name, lock, open_book, transaction
-from ..gradebook.links import OWNER, User
-from ..gradebook.settings import put_site_address, site_key
+from ..gradebook.site import jobs, links
+from ..gradebook.site.links import OWNER, User
+from ..gradebook.site.settings import put_site_address, site_key
+from ..gradebook.store.database import Book, author_name, lock, open_book, transaction
 from ..text import say, warn
-from ..workflows.checker import UploadChecker
-from ..workflows.grade import Options
-from ..workflows.invite import new_link
-from ..workflows.job_runner import JobRunner
+from ..workflows.grading.grade import Options
+from ..workflows.site.checker import UploadChecker
+from ..workflows.site.invite import new_link
+from ..workflows.site.job_runner import JobRunner
 from .app import LARGEST_REQUEST, create_app
 from .site import ARRIVED, Site
 

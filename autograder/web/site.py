@@ -10,12 +10,12 @@ from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
 from ..course import Assignment, Course
-from ..engine.sandbox.isolation import Isolation
-from ..gradebook.assignment_grades import AssignmentGrades, read_grades
-from ..gradebook.assignments import numbers_by_name
-from ..gradebook.database import Book
-from ..gradebook.links import User
-from ..workflows.checker import UploadChecker
+from ..engine.confinement.isolation import Isolation
+from ..gradebook.grades.assignment_grades import AssignmentGrades, read_grades
+from ..gradebook.site.links import User
+from ..gradebook.store.assignments import numbers_by_name
+from ..gradebook.store.database import Book
+from ..workflows.site.checker import UploadChecker
 from .claims import Claims
 
 ARRIVED = "LTGRADE-ARRIVED"

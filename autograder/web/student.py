@@ -9,21 +9,22 @@ from werkzeug import Response
 
 from ..course.release import DIST
 from ..errors import UserError
-from ..gradebook import uploads
-from ..gradebook.adjustments import EXTENSION
-from ..gradebook.assignment_grades import AssignmentGrades
-from ..gradebook.assignments import get_setup, numbers_by_name
-from ..gradebook.attempt_times import TimedAttempt, in_order
-from ..gradebook.attempts import whole_work
-from ..gradebook.late_policy import Policy, due, judge
-from ..gradebook.students import Student, read_students
+from ..feedback.as_text import verdict
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.attempt_times import TimedAttempt, in_order
+from ..gradebook.grades.late_policy import Policy, due, judge
+from ..gradebook.people.students import Student, read_students
+from ..gradebook.site import uploads
+from ..gradebook.store.assignments import get_setup, numbers_by_name
+from ..gradebook.store.attempts import whole_work
+from ..gradebook.store.entries import EXTENSION
 from ..intake.limits import FILE_BYTES
 from ..reports.feedback_page import section_of, student_page
 from ..reports.written_answers import answer_parts
-from ..student.as_text import verdict
-from ..workflows import access, regrades
-from ..workflows.hand_in import hand_in
-from ..workflows.job_runner import release_root
+from ..workflows.marking import regrades
+from ..workflows.site import access
+from ..workflows.site.hand_in import hand_in
+from ..workflows.site.job_runner import release_root
 from .pages import Page, act, chosen_files, file_names, go_to, render, send_own_file, typed, within
 from .site import arrived, book, grades_of, site, user
 

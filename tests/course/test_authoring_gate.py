@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from autograder.course.mutants import make_mutants
-from autograder.course.verify import verify
-from autograder.course.verify_mutants import mutate
-from autograder.course.verify_seeds import try_seeds
+from autograder.course.gate.mutants import make_mutants
+from autograder.course.gate.mutation import mutate
+from autograder.course.gate.seeds import try_seeds
+from autograder.course.gate.verify import verify
 
 SECRET = b"the secret of a made-up course"
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from autograder.course.config import COLUMNS
-from autograder.course.solution_markers import PLACEHOLDER
+from autograder.course.scripts.solution_markers import PLACEHOLDER
 
 GUIDE = (Path(__file__).parents[2] / "docs/tas.md").read_text(encoding="utf-8")
 BLOCK = re.compile(r"(?:Append to\s`(\S+)`:\n\n)?```\w+\n(.*?)```", re.DOTALL)

@@ -11,11 +11,12 @@ from typer.testing import CliRunner
 
 from autograder.cli import app
 from autograder.course import course as course_module
-from autograder.course import find_course, generated
-from autograder.course.handout import handout_files, handout_zip, make_zip
+from autograder.course import find_course
+from autograder.course.gate.leaks import find_leaks
+from autograder.course.handout import generated
+from autograder.course.handout.contents import handout_files, handout_zip, make_zip
 from autograder.course.release import release, stale_files
 from autograder.course.scaffold import init_course, new_assignment
-from autograder.course.verify_leaks import find_leaks
 from autograder.errors import UserError
 
 SECRET = b"the secret of a made-up course"

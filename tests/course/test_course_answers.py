@@ -10,8 +10,8 @@ import pytest
 
 from autograder.bundle import Work
 from autograder.course import find_course
-from autograder.course.verify import verify
-from autograder.engine.worker import Worker
+from autograder.course.gate.verify import verify
+from autograder.engine.workers.worker import Worker
 from autograder.result import Outcome
 
 COURSE = find_course(Path(__file__).parents[2])

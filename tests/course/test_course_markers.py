@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.course.solution_markers import BEGIN, END, find_regions, strip_solutions
+from autograder.course.scripts.solution_markers import BEGIN, END, find_regions, strip_solutions
 from autograder.errors import UserError
 
 SCRIPT = f"""\

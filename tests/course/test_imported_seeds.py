@@ -3,7 +3,7 @@
 from importing import code, save
 
 from autograder.course.assignment import read_assignment
-from autograder.course.verify_seeds import try_seeds
+from autograder.course.gate.seeds import try_seeds
 
 MANIFEST = """
 version = 1

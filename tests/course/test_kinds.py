@@ -9,10 +9,10 @@ from kinds import RIGHT, fill, set_assignment
 
 from autograder.bundle import Work
 from autograder.course import find_course
-from autograder.course.handout import cells, notebook
-from autograder.course.mutants import make_mutants
-from autograder.course.verify import verify
-from autograder.engine.worker import Worker
+from autograder.course.gate.mutants import make_mutants
+from autograder.course.gate.verify import verify
+from autograder.course.handout.contents import cells, notebook
+from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 from autograder.result import Result
 

@@ -7,8 +7,8 @@ import pytest
 from kinds import split_in_two
 from office import AREA, DICE, Office
 
-from autograder.course.verify import verify
-from autograder.course.verify_files import dead_links, stray_files
+from autograder.course.gate.files import dead_links, stray_files
+from autograder.course.gate.verify import verify
 from autograder.errors import UserError
 
 SECRET = b"0123456789abcdef"

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rig import bundle, script
 
-from autograder.bundle import Variant, Work
-from autograder.engine.source.edits import list_edits
-from autograder.engine.worker import Worker
+from autograder.bundle import StaffAnswer, Work
+from autograder.engine.edits.listing import list_edits
+from autograder.engine.workers.worker import Worker
 from autograder.result import Result
 
 PUBLIC = """
@@ -167,7 +167,7 @@ def test_one_coincidence_does_not_name_a_mistake():
         check.equal(student.twice(np.sqrt, x), right)
     """
     once = script(source(twice="return step(x)")).files
-    mistake = Variant("twice", "once", "You take one step.", Work(once, ("twice",)))
+    mistake = StaffAnswer("twice", "once", "You take one step.", Work(once, ("twice",)))
     with Worker(bundle(tests, {"twice": 2}, mistakes=(mistake,))) as worker:
         assert grade(worker, "twice", "return 1 * step(x)").mistake == "once"
         assert grade(worker, "twice", "return x / step(4.0)").mistake == ""

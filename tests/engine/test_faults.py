@@ -5,10 +5,10 @@ import json
 import pytest
 from rig import bundle, script
 
-from autograder.bundle import Variant, Work
-from autograder.engine.pool import grade_all
-from autograder.engine.sandbox.isolation import OWN_CODE
-from autograder.engine.worker import Worker
+from autograder.bundle import StaffAnswer, Work
+from autograder.engine.confinement.isolation import OWN_CODE
+from autograder.engine.workers.pool import grade_all
+from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 from autograder.result import Result
 
@@ -71,7 +71,9 @@ def test_a_generator_at_the_top_of_a_test_file_gives_everyone_the_same_data():
 
 
 def test_a_mistake_is_named_only_when_the_outputs_match():
-    doubled = Variant("f", "doubled", "You doubled it.", script("def f(x):\n    return [2 * x]"))
+    doubled = StaffAnswer(
+        "f", "doubled", "You doubled it.", script("def f(x):\n    return [2 * x]")
+    )
     answers = [f"def f(x):\n    return [{value}]" for value in ("x + x", "3 * x", "x")]
     results = grade(HEAD + "check.equal(student.f(7), [7])", *answers, mistakes=(doubled,))
     assert [r.exercises[0].diagnosis for r in results] == ["You doubled it.", "", ""]
@@ -84,7 +86,9 @@ def test_an_answer_cannot_fill_the_graders_memory_through_a_callback():
 
 
 def test_a_capped_bound_matches_the_uncapped_mistake():
-    doubled = Variant("f", "doubled", "You doubled it.", script("def f(x):\n    return [2 * x]"))
+    doubled = StaffAnswer(
+        "f", "doubled", "You doubled it.", script("def f(x):\n    return [2 * x]")
+    )
     tests = HEAD + "check.equal(student.f.map([(0.1,), (0.7,)]), [[0.1], [0.7]])"
     (result,) = grade(tests, "def f(x):\n    return [min(1, 2 * x)]", mistakes=(doubled,))
     assert result.exercises[0].mistake == "doubled"

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from rig import CONFINED, bundle, outcomes, script
 
-from autograder.bundle import Variant
-from autograder.engine.sandbox.isolation import Isolation
-from autograder.engine.worker import Worker
+from autograder.bundle import StaffAnswer
+from autograder.engine.confinement.isolation import Isolation
+from autograder.engine.workers.worker import Worker
 
 TESTS = """
 import pandas as pd
@@ -75,7 +75,7 @@ def root(x):
 NAMES = ("means", "gram", "squares", "count", "root")
 TOTALS = ANSWERS.replace(".mean()", ".sum()")
 PLAIN = bundle(
-    TESTS, dict.fromkeys(NAMES, 1), ANSWERS, (Variant("means", "sum", "Sums.", script(TOTALS)),)
+    TESTS, dict.fromkeys(NAMES, 1), ANSWERS, (StaffAnswer("means", "sum", "Sums.", script(TOTALS)),)
 )
 BUNDLE = replace(PLAIN, spec=replace(PLAIN.spec, packages=("numpy", "scipy", "pandas")))
 

@@ -11,8 +11,8 @@ import psutil
 import pytest
 from rig import PAIR, POSITIVE, TOTAL, script
 
-from autograder.engine import dask_pool, pool
-from autograder.engine.sandbox.isolation import Isolation
+from autograder.engine.confinement.isolation import Isolation
+from autograder.engine.workers import dask_pool, pool
 from autograder.errors import UserError
 
 BUSY = "def total(v):\n    sum(range(3_000_000))\n    return sum(v)\n"
@@ -48,7 +48,7 @@ def test_order_workers_and_load_change_nothing(alone):
             process.wait()
 
 
-@pytest.mark.parametrize("part", ["engine.worker_main", "engine.sandbox.child.fork_server"])
+@pytest.mark.parametrize("part", ["engine.workers.worker_main", "engine.child.fork_server"])
 def test_a_killed_process_costs_no_grade(alone, part):
     before = set(psutil.Process().children(recursive=True))
 

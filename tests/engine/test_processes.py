@@ -13,9 +13,9 @@ import psutil
 import pytest
 from rig import CONFINED, PAIR, POSITIVE, TOTAL, outcomes, script
 
-from autograder.engine.pool import grade_all
-from autograder.engine.sandbox.isolation import OWN_CODE, PLAIN, Isolation
-from autograder.engine.worker import Worker
+from autograder.engine.confinement.isolation import OWN_CODE, PLAIN, Isolation
+from autograder.engine.workers.pool import grade_all
+from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 
 PROCESSES = [

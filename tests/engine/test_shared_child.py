@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from rig import bundle, outcomes, script
 
-from autograder.engine.worker import Worker
+from autograder.engine.workers.worker import Worker
 
 HIDDEN = """
 @exercise("first", points=1)

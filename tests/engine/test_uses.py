@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from rig import CONFINED, bundle, script
 
-from autograder.bundle import Variant, Work
-from autograder.engine.sandbox.isolation import Isolation
-from autograder.engine.worker import Worker
+from autograder.bundle import StaffAnswer, Work
+from autograder.engine.confinement.isolation import Isolation
+from autograder.engine.workers.worker import Worker
 from autograder.result import Result
 
 TESTS = """
@@ -69,7 +69,9 @@ def chain():
     }
     exercises = tuple(replace(e, **more[e.name]) for e in plain.spec.exercises)
     files = {"m.py": b"def norm__flat(x, y):\n    return x * x + y * y"}
-    mistake = Variant("norm", "flat", "No root.", Work(files, ("norm",), {"norm": "norm__flat"}))
+    mistake = StaffAnswer(
+        "norm", "flat", "No root.", Work(files, ("norm",), {"norm": "norm__flat"})
+    )
     spec = replace(plain.spec, exercises=exercises)
     return replace(plain, spec=spec, model=work(), mistakes=(mistake,))
 

@@ -10,7 +10,7 @@ from autograder.cli import app
 from autograder.cli.export import TARGETS
 from autograder.course.config import COLUMNS
 from autograder.engine.checks import Check
-from autograder.engine.sandbox.isolation import LEVELS
+from autograder.engine.confinement.isolation import LEVELS
 from autograder.result import Status
 from autograder.student.notebook import Checker
 

@@ -11,14 +11,15 @@ from typer.testing import CliRunner
 
 from autograder.bundle import Bundle
 from autograder.cli import app
-from autograder.course import find_course, generated
-from autograder.engine.sandbox.isolation import OWN_CODE
-from autograder.gradebook.assignment_grades import open_grades
-from autograder.gradebook.database import open_book
+from autograder.course import find_course
+from autograder.course.handout import generated
+from autograder.engine.confinement.isolation import OWN_CODE
+from autograder.gradebook.grades.assignment_grades import open_grades
+from autograder.gradebook.store.database import open_book
 from autograder.intake import open_download
 from autograder.result import Outcome, Result, Status
 from autograder.student.handout import read_handout
-from autograder.workflows.replay import replay
+from autograder.workflows.grading.replay import replay
 
 V1 = Path(__file__).parent / "v1"
 SECRET = b"a made-up secret"
@@ -29,10 +30,10 @@ GRADES = [
     "cy,missing,0,10,0,0,,12,,,Cy Reed,",
 ]
 VERSIONS = (
-    "course.generated.VERSION",
+    "course.handout.generated.VERSION",
     "course.config.VERSION",
-    "gradebook.schema.SCHEMA_VERSION",
-    "gradebook.policy_file.VERSION",
+    "gradebook.store.schema.SCHEMA_VERSION",
+    "gradebook.grades.policy_file.VERSION",
     "result.RESULT_VERSION",
     "student.handout._VERSION",
     "intake.unpack.MANIFEST_VERSION",

@@ -1,11 +1,11 @@
 """When an excusal from items amounts to one from the whole assignment."""
 
-from autograder.gradebook.adjustments import EXCUSED, MARK, Adjustment
-from autograder.gradebook.assignments import Setup
-from autograder.gradebook.final_grade import final_grade
-from autograder.gradebook.late_policy import Policy
-from autograder.gradebook.scoring import score_attempts
-from autograder.gradebook.students import Student
+from autograder.gradebook.grades.final_grade import final_grade
+from autograder.gradebook.grades.late_policy import Policy
+from autograder.gradebook.grades.scoring import score_attempts
+from autograder.gradebook.people.students import Student
+from autograder.gradebook.store.assignments import Setup
+from autograder.gradebook.store.entries import EXCUSED, MARK, Entry
 from autograder.spec import Question, Spec
 
 
@@ -13,7 +13,7 @@ def grade(worth, marks, bonus=()):
     """Give the grade of a student with these marks, for questions that are `worth` so much."""
     questions = tuple(Question(name, name, points) for name, points in worth.items())
     setup, policy = Setup(Spec("hw", "hw", ()), questions, ""), Policy(bonus_items=bonus)
-    entries = tuple(Adjustment(1, MARK, item, value) for item, value in marks.items())
+    entries = tuple(Entry(1, MARK, item, value) for item, value in marks.items())
     student = Student(1, "ada", 1, entries=entries)
     return final_grade(setup, policy, student, score_attempts(None, setup, policy, student, int))
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import UserError
-from autograder.gradebook.late_policy import Policy, due, judge
-from autograder.gradebook.policy_file import read_policy
+from autograder.gradebook.grades.late_policy import Policy, due, judge
+from autograder.gradebook.grades.policy_file import read_policy
 
 UTC, LONDON = timezone.utc, ZoneInfo("Europe/London")
 STEPS = ((0, 10), (24, 50))

@@ -4,10 +4,10 @@ import unicodedata
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from autograder.bundle import Bundle, Variant, Work
-from autograder.gradebook.database import open_book
-from autograder.gradebook.filenames import page_names
-from autograder.gradebook.stored_files import get_bundle, get_work, put_bundle, put_work
+from autograder.bundle import Bundle, StaffAnswer, Work
+from autograder.gradebook.people.filenames import page_names
+from autograder.gradebook.store.database import open_book
+from autograder.gradebook.store.stored_files import get_bundle, get_work, put_bundle, put_work
 from autograder.spec import Exercise, Spec
 
 
@@ -24,7 +24,7 @@ def test_page_names_are_safe_and_distinct_on_any_file_system(students):
 def test_files_are_stored_once_compressed_and_come_back_the_same(tmp_path):
     source = b"x = 1\n" * 10_000
     works = [Work({"a.py": source}), Work({"b.py": source}), Work({"b.py": source}, main="b.py")]
-    mistake = Variant("f", "slip", "A slip.", Work({"m.py": source}, ("f",), {"f": "f__slip"}))
+    mistake = StaffAnswer("f", "slip", "A slip.", Work({"m.py": source}, ("f",), {"f": "f__slip"}))
     spec = Spec("hw", "Homework", (Exercise("f", "F", 1, ("A hint.",)),))
     bundle = Bundle(spec, {"test_hidden.py": source}, b"\x00key", works[0], (mistake,))
     with open_book(tmp_path, create=True) as book, book:

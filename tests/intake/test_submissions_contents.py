@@ -14,11 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import UserError
+from autograder.handed_in.packing import MANIFEST, checksum
 from autograder.intake import archives, limits, open_download
 from autograder.intake.listing import ListedFile
 from autograder.intake.unpack import load
 from autograder.result import Status
-from autograder.student.packing import MANIFEST, checksum
 
 A, B = b"a = 1\n" * 20, b"b = 2\n"
 

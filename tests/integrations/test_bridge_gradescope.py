@@ -21,10 +21,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rig import PAIR, TOTAL, script
 
+from autograder.bridges.gradescope.runtime import results, staff_notes
 from autograder.bundle import BUNDLE_FILE, Bundle
 from autograder.course import find_course
-from autograder.engine.worker import Worker
-from autograder.integrations.gradescope.runtime import results, staff_notes
+from autograder.engine.workers.worker import Worker
 
 # area is right only if every attempt is refused.
 PRYING = """

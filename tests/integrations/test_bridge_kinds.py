@@ -21,7 +21,7 @@ from kinds import RIGHT, fill, set_assignment, split_in_two
 from nbclient import NotebookClient
 from office import MINICOURSE
 
-from autograder.student.written import PROMPT
+from autograder.handed_in.written import PROMPT
 
 pytestmark = pytest.mark.full
 

@@ -20,9 +20,9 @@ from bridging import (
 )
 
 from autograder.course import find_course
-from autograder.course.handout import cells
-from autograder.workflows.demo import files_of
-from autograder.workflows.demo_class import CLASS
+from autograder.course.handout.contents import cells
+from autograder.demo.students import CLASS
+from autograder.demo.submissions import files_of
 
 pytestmark = pytest.mark.full
 

@@ -28,9 +28,9 @@ from rig import CONFINED
 
 from autograder.bundle import Work
 from autograder.course import find_course
-from autograder.engine.worker import Worker
+from autograder.engine.workers.worker import Worker
+from autograder.handed_in.written import find_answers
 from autograder.result import Outcome, Result, Status
-from autograder.student.written import find_answers
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "importing.md").read_text(encoding="utf-8")
 ONE = "part one.ipynb"

@@ -19,7 +19,7 @@ from importing import (
     text,
 )
 
-from autograder.course.cell_markers import (
+from autograder.course.imported.cell_markers import (
     ANSWER,
     HIDDEN,
     SHARED,
@@ -30,11 +30,11 @@ from autograder.course.cell_markers import (
     write_lines,
 )
 from autograder.errors import UserError
-from autograder.integrations import import_folder
-from autograder.integrations.nbgrader.importer import read_source
-from autograder.integrations.otter.cases import Case, share_points
-from autograder.integrations.otter.importer import read_master
-from autograder.workflows.import_assignment import find_sources
+from autograder.importing import folder as import_folder
+from autograder.importing.import_assignment import find_sources
+from autograder.importing.nbgrader import read_source
+from autograder.importing.otter.cases import Case, share_points
+from autograder.importing.otter.master import read_master
 
 TEST = graded_cell("test", 1, "assert x == 1")
 

@@ -12,9 +12,9 @@ from kinds import fill, split_in_two
 from office import MINICOURSE, QUESTION, Office
 
 from autograder.course import find_course
-from autograder.course.handout import handout_files, handout_zip
+from autograder.course.handout.contents import handout_files, handout_zip
 from autograder.engine.source import make_plan, wanted
-from autograder.student.written import PROMPT
+from autograder.handed_in.written import PROMPT
 
 ANSWERS = {"area": "return width * height", "dice_mean": "return rng.integers(1, 7, n).mean()"}
 NO_STAFF = "import sys; sys.modules.update(autograder=None, lt_reference=None)"

@@ -12,7 +12,7 @@ from serving import wait_for
 from wine import ROOT, Console, Windows
 
 from autograder.course import find_course
-from autograder.course.handout import handout_zip
+from autograder.course.handout.contents import handout_zip
 from autograder.intake import open_download
 
 pytestmark = [pytest.mark.full, pytest.mark.xdist_group("windows")]

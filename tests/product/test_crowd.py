@@ -10,7 +10,7 @@ import pytest
 from rig import notebook, script
 
 from autograder.course import find_course
-from autograder.engine.worker import Worker
+from autograder.engine.workers.worker import Worker
 
 COURSE = Path(__file__).parents[1] / "minicourse"
 MINI = find_course(COURSE).assignment("mini")

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from serving import Server, wait_for
 
 from autograder.course import find_course
-from autograder.workflows.demo_class import CLASS
+from autograder.demo.students import CLASS
 
 LTGRADE = Path(sys.executable).with_name("ltgrade")
 GRADES = "/grades/concentration"

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from browser import opened
 
-from autograder.gradebook.final_grade import FinalGrade, Mark
-from autograder.gradebook.late_policy import Policy, Term
-from autograder.gradebook.term import AssignmentShare, term_grade
+from autograder.gradebook.grades.final_grade import FinalGrade, Mark
+from autograder.gradebook.grades.late_policy import Policy, Term
+from autograder.gradebook.grades.term import AssignmentShare, term_grade
 from autograder.reports import class_page as overview_module
 from autograder.reports.feedback_page import feedback_page
 from autograder.reports.student_line import student_line

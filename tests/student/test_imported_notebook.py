@@ -7,7 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from autograder.course.assignment import read_assignment
-from autograder.course.handout import handout_files
+from autograder.course.handout.contents import handout_files
 from autograder.files import write_file
 from autograder.student.notebook import for_handout
 

@@ -17,11 +17,11 @@ from typer.testing import CliRunner
 
 from autograder.cli import app
 from autograder.course import find_course
-from autograder.course.handout import handout_files
+from autograder.course.handout.contents import handout_files
 from autograder.errors import UserError
+from autograder.handed_in.packing import MANIFEST
 from autograder.intake import open_download
 from autograder.student.handout import runtime_files
-from autograder.student.packing import MANIFEST
 
 COURSE = Path(__file__).parents[1] / "minicourse"
 AREA = "def area(width, height):\n    return width * height\n"

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from autograder.course import find_course
-from autograder.course.handout import handout_files
+from autograder.course.handout.contents import handout_files
 from autograder.student.handout import runtime_files
 
 TESTS = Path(__file__).parents[1]

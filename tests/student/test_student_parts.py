@@ -8,13 +8,13 @@ from IPython.core.interactiveshell import InteractiveShell
 from plans import plan
 from traitlets.config import Config
 
+from autograder.feedback.rate_plot import rate_svg
+from autograder.handed_in.packing import MANIFEST, checksum, pack
 from autograder.result import Detail, ExerciseResult, Location, Outcome, Rate, Result, Status
 from autograder.result import TestResult as OneTest
 from autograder.spec import Exercise, Spec
 from autograder.student.display import Report, summary
 from autograder.student.history import History
-from autograder.student.packing import MANIFEST, checksum, pack
-from autograder.student.rate_plot import rate_svg
 
 SVG = "{http://www.w3.org/2000/svg}"
 RATE = Rate([1, 10, 100], [1, 0.1, 0.01], [1, 0.3, 0.1], [0.5, 0.2, 0], [2, 1, 1], -0.5, -1, -2, 0)

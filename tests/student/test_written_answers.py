@@ -5,8 +5,8 @@ import json
 import pytest
 
 from autograder.engine.source.mentions import Mentions
+from autograder.handed_in.written import PROMPT, documents, find_answers
 from autograder.spec import Question
-from autograder.student.written import PROMPT, documents, find_answers
 
 FIRST, LAST = Question("a", "Part 1", 1, ends_at="## Next"), Question("b", "Part 10", 1)
 HEAD, OTHER = "### Your answer: Part 1", "### Your answer: Part 10"

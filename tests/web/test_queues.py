@@ -11,8 +11,8 @@ import pytest
 from office import AREA, DICE, WORK, environment
 from serving import wait_for
 
-from autograder.gradebook import uploads
-from autograder.gradebook.database import lock, open_book
+from autograder.gradebook.site import uploads
+from autograder.gradebook.store.database import lock, open_book
 from autograder.result import Result, Status
 
 pytestmark = pytest.mark.full

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from office import AREA, DICE, PERIMETER, WORK
 from serving import PDF, with_answer
 
+from autograder.handed_in.packing import checksum, pack
+from autograder.handed_in.written import documents
 from autograder.intake.listing import plain_name
 from autograder.spec import Question
-from autograder.student.packing import checksum, pack
-from autograder.student.written import documents
-from autograder.workflows.hand_in import _named
+from autograder.workflows.site.hand_in import _named
 
 # It passes the public test, whose sides are whole numbers, and fails the hidden one.
 ROUNDED = b"def area(width, height):\n    return round(width) * round(height)\n"

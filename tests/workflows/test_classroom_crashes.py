@@ -13,7 +13,7 @@ from contextlib import suppress
 from office import BIN, SCORES, WORK, Office, descendants, started
 
 from autograder.course import find_course
-from autograder.workflows.grade import Options, grade_class
+from autograder.workflows.grading.grade import Options, grade_class
 
 RESULTS = "SELECT work, bundle, status, score, result FROM results ORDER BY work"
 

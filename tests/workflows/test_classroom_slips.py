@@ -5,8 +5,9 @@ import shutil
 import pytest
 from office import WORK
 
-from autograder.student.packing import pack
-from autograder.workflows import publish
+from autograder.handed_in.packing import pack
+from autograder.workflows.grading import write_reports
+from autograder.workflows.grading import write_reports as write_reports
 
 
 @pytest.mark.parametrize(
@@ -84,9 +85,11 @@ def test_pages_follow_the_templates_and_the_version(office, tmp_path, monkeypatc
         return len(office.stamps().items() - before.items())
 
     rewritten()
-    monkeypatch.setattr(publish, "_REPORTS", shutil.copytree(publish._REPORTS, tmp_path / "r"))
+    monkeypatch.setattr(
+        write_reports, "_REPORTS", shutil.copytree(write_reports._REPORTS, tmp_path / "r")
+    )
     assert rewritten() == 0
     (tmp_path / "r/templates/base.css").write_text("p { color: red }")
     assert rewritten() == 4
-    monkeypatch.setattr(publish, "__version__", "1000")
+    monkeypatch.setattr(write_reports, "__version__", "1000")
     assert rewritten() == 4

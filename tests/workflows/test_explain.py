@@ -6,7 +6,7 @@ import pytest
 from browser import opened
 from office import DICE
 
-from autograder.workflows import explain
+from autograder.workflows.grading import explain
 
 OFF = b"def area(width, height):\n    space = width * height\n    return space + width\n"
 

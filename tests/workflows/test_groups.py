@@ -2,9 +2,9 @@
 
 from office import AREA, DICE, PERIMETER
 
-from autograder.student.packing import pack
-from autograder.workflows.groups import graded_code, wrong_groups
-from autograder.workflows.opened import opened
+from autograder.handed_in.packing import pack
+from autograder.workflows.grading.opened import opened
+from autograder.workflows.marking.wrong_answers import graded_code, wrong_groups
 
 
 def test_a_draft_with_a_shorter_name_is_not_taken_for_the_graded_file(office):

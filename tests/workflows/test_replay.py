@@ -2,7 +2,7 @@
 
 from autograder.bundle import Run
 from autograder.result import ExerciseResult, Outcome, Result, Status, TestResult
-from autograder.workflows.replay import Replay, describe
+from autograder.workflows.grading.replay import Replay, describe
 
 
 def with_credit(credit):

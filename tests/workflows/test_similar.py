@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from office import AREA
 
 from autograder.course import find_course
-from autograder.course.handout import handout_files
+from autograder.course.handout.contents import handout_files
+from autograder.demo.students import CLASS
+from autograder.demo.submissions import files_of
 from autograder.reports.code_blocks import blocks
 from autograder.reports.similarity import every_run, fingerprints, similar_pairs
-from autograder.workflows.demo import files_of
-from autograder.workflows.demo_class import CLASS
 
 INDEPENDENT = [p for p in CLASS if p.form in ("py", "ipynb", "windows") and not p.copies]
 LONG = """

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from office import WORK, Office, as_class, copy_assignment, table
 
-from autograder.gradebook.late_policy import Policy, Term
-from autograder.gradebook.term import AssignmentShare, term_grade
-from autograder.student.packing import pack
+from autograder.gradebook.grades.late_policy import Policy, Term
+from autograder.gradebook.grades.term import AssignmentShare, term_grade
+from autograder.handed_in.packing import pack
 
 TEN, SIX, FOUR = WORK.values()
 POLICY = """version = 1

@@ -13,9 +13,9 @@ from office import MINICOURSE, WORK, Office
 from PIL import Image
 
 from autograder.course import find_course
-from autograder.course.handout import handout_files
+from autograder.course.handout.contents import handout_files
 from autograder.files import write_file
-from autograder.student.written import PROMPT
+from autograder.handed_in.written import PROMPT
 
 QUESTION = """
 [[questions]]

@@ -15,8 +15,8 @@ from ...spec import Exercise
 from ..checks.describe import describe_in_full, describe_value
 from ..checks.evidence import Call
 from ..checks.failure import Failure
-from ..observe import Observation
-from ..passes import Passes, Trial
+from ..trials.observe import Observation
+from ..trials.passes import Passes, Trial
 from .failed_calls import FailedCall, failed_calls
 
 _TIME_SHARE, _LONGEST = 1 / 5, 700

@@ -10,8 +10,8 @@ import numpy as np
 from ...result import ExerciseResult, Outcome
 from ...spec import VARIABLE, Exercise
 from ..checks.evidence import numbers
-from ..observe import Observation
-from ..passes import Passes, Trial
+from ..trials.observe import Observation
+from ..trials.passes import Passes, Trial
 from . import from_run
 from .relations import relation
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from ...result import Outcome
 from ...spec import Exercise
+from ..answers.session import Session
 from ..checks.evidence import Call, Comparison, numbers
-from ..observe import Observation
-from ..sandbox.session import Session
+from ..trials.observe import Observation
 
 
 @dataclass(frozen=True)

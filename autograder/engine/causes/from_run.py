@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...result import Location, Outcome
+from ..answers.program import Program
 from ..checks.evidence import Call, numbers
-from ..observe import Observation
-from ..sandbox.program import Program
 from ..source.plan import AnswerPlan
+from ..trials.observe import Observation
 
 # Only numpy's own words are repeated: any others could spell out a hidden input.
 _WARNING = re.compile(

@@ -12,7 +12,7 @@ from ..checks.compare import compare
 from ..checks.evidence import numbers
 from ..checks.failure import Foreign
 from ..checks.figure import Figure, outline
-from ..observe import Observation
+from ..trials.observe import Observation
 from ..value_types import is_sparse, is_table
 
 _SMALLEST_SAMPLE = 30

@@ -8,15 +8,15 @@ from itertools import islice
 from ...bundle import TestInfo
 from ...result import Location, Outcome, Suspect
 from ...spec import Exercise
+from ..answers.program import Program
+from ..answers.session import Session
 from ..checks.failure import Failure
-from ..observe import Observation
-from ..passes import Passes, Trial
+from ..edits.expressions import ADD
+from ..edits.listing import Edit
 from ..sandbox.connection import CallFailed
-from ..sandbox.program import Program
 from ..sandbox.sandbox import Sandbox
-from ..sandbox.session import Session
-from ..source.edits import Edit
-from ..source.expression_edits import ADD
+from ..trials.observe import Observation
+from ..trials.passes import Passes, Trial
 from .failed_calls import FailedCall, failed_calls
 
 # An edit may make a test this much slower than the answer or the model does, and no less than this.

@@ -13,10 +13,10 @@ from functools import cache
 from ...bundle import HIDDEN_FILES, Bundle, Run, Usage, Work
 from ...result import ExerciseResult, Outcome, Output, Result, Status, TestResult
 from ...spec import Exercise
-from ..observe import fault_of
+from ..imported.arrange import Arranged
+from ..imported.outline import Outline, Test, all_tests, outline_of, staff_files
 from ..sandbox.sandbox import Sandbox
-from .arrange import Arranged
-from .outline import Outline, Test, all_tests, outline_of, staff_files
+from ..trials.observe import fault_of
 from .remarks import doubts_about, notes_of, outputs_of
 from .run import Endings, NotebookJob, run_notebook
 from .scoring import blank_result, score_run, shown, visible_part

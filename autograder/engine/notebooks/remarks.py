@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...result import Output, TestResult
-from .outline import fingerprint
+from ..imported.outline import fingerprint
 from .run import Endings, NotebookJob
 from .scoring import TOO_MUCH
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from ...files import Files
 from ...result import Location
 from ..checks.figure import as_png
+from ..imported.arrange import Arranged, CellToRun
+from ..imported.outline import ALL, CELL, Notebook, Outline, Test
 from ..sandbox.connection import CallFailed, Connection, Transcript
 from ..sandbox.sandbox import Sandbox
-from .arrange import Arranged, CellToRun
-from .outline import ALL, CELL, Notebook, Outline, Test
 
 _MOST_REPLAYS, _MOST_PICTURES = 10, 4
 

@@ -4,8 +4,8 @@ import builtins
 from dataclasses import replace
 
 from ...result import Detail, Outcome, TestResult
-from ..sandbox.call_failures import DEADLINE
-from .outline import ALL, CELL, Test
+from ..answers.call_failures import DEADLINE
+from ..imported.outline import ALL, CELL, Test
 from .run import Ending, Endings, NotebookJob
 
 TOO_MUCH = "The test cell ends in a number above its points, which nbgrader refuses to score."

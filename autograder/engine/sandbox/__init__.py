@@ -1,1 +1,1 @@
-"""Run student code in a confined child process, and reach it through a proxy."""
+"""The trusted side of the sandbox: it starts confined children, minds them and ends them."""

@@ -13,9 +13,9 @@ from typing import Any
 from ...files import Files
 from ..checks.evidence import Call
 from ..checks.failure import Failure, Misuse
+from ..wire.frames import Frame, Packer, Unpacker, WireError
 from .processes import Child, SandboxFault
 from .watchdog import Watch, Watchdog, ends_by_itself
-from .wire import Frame, Packer, Unpacker, WireError
 
 _MAX_NESTING = 20
 _KEPT_TRIPS, _KEPT_BYTES, _RECENT = 100, 16 << 20, 8

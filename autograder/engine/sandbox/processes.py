@@ -10,10 +10,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ..child.fork_server import FORK, LIMIT, REAP, REPLY, REQUEST
+from ..wire.channel import Channel
+from ..wire.frames import Frame, WireError
 from . import launch
-from .channel import Channel
-from .child.fork_server import FORK, LIMIT, REAP, REPLY, REQUEST
-from .wire import Frame, WireError
 
 # Only for starting up; the server clears them before a child exists.
 _INHERITED = (
@@ -44,7 +44,7 @@ def _start(config: dict[str, Any], **streams: Any) -> "subprocess.Popen[bytes]":
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment.update(launch.REPEATABLE, **launch.THRIFTY, PYTHONPATH=config["path"])
     return subprocess.Popen(
-        launch.command("engine.sandbox.child.fork_server", "-S"), env=environment, **streams
+        launch.command("engine.child.fork_server", "-S"), env=environment, **streams
     )
 
 
@@ -80,7 +80,7 @@ class ForkServer:
                 return self._ask(REAP, pid, 0)
 
         def renew_memory() -> None:
-            from .child.confine import address_space
+            from ..confinement.guards import address_space
 
             self._ask(LIMIT, pid, address_space(pid) + (memory_mb << 20))
 

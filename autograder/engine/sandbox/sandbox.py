@@ -11,13 +11,13 @@ from typing import Any, cast
 
 from ...errors import UserError
 from ...spec import BASE_PACKAGES
-from ..notebooks.arrange import Arranged
-from ..notebooks.outline import Notebook
-from ..source.edits import Edit
+from ..confinement import allowlist
+from ..confinement.isolation import LANDLOCK, LEVELS, PLAIN, UID, Isolation
+from ..edits.listing import Edit
+from ..imported.arrange import Arranged
+from ..imported.outline import Notebook
 from ..source.plan import Plan, Wanted
-from .child import allowlist
 from .connection import CallFailed, Connection, Transcript
-from .isolation import LANDLOCK, LEVELS, PLAIN, UID, Isolation
 from .processes import ForkServer, SandboxFault, Spawner, can_fork
 from .watchdog import Watchdog
 

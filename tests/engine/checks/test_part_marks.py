@@ -3,7 +3,7 @@
 import pytest
 from rig import bundle, script
 
-from autograder.engine.worker import Worker
+from autograder.engine.workers.worker import Worker
 
 TESTS = """
 @exercise("shares", points=4)

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from PIL import Image
 from rig import CONFINED, bundle, script
 
-from autograder.bundle import Variant, Work
+from autograder.bundle import StaffAnswer, Work
 from autograder.engine.checks.figure import as_figure, as_png
-from autograder.engine.sandbox.isolation import Isolation
-from autograder.engine.worker import Worker
+from autograder.engine.confinement.isolation import Isolation
+from autograder.engine.workers.worker import Worker
 
 PUBLIC = """
 @exercise("f", points=1)
@@ -42,7 +42,7 @@ def plot(body, name="f"):
 @pytest.fixture(scope="module", params=CONFINED)
 def worker(request):
     cube = plot(f"plt.plot(x, x**3); {DRESS}", "f__cube").files
-    mistake = Variant("f", "cube", "That is the cube.", Work(cube, ("f",), {"f": "f__cube"}))
+    mistake = StaffAnswer("f", "cube", "That is the cube.", Work(cube, ("f",), {"f": "f__cube"}))
     hidden = bundle(HIDDEN, {"f": 3}, mistakes=(mistake,), kind="plot")
     public = bundle(PUBLIC, {}).tests["test_hidden.py"]
     tests = hidden.tests | {"test_public.py": public}

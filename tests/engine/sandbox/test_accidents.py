@@ -6,8 +6,8 @@ import pytest
 from rig import CONFINED, PAIR, POSITIVE, TOTAL, notebook, outcomes, script
 
 from autograder.bundle import Work
-from autograder.engine.sandbox.isolation import Isolation
-from autograder.engine.worker import Worker
+from autograder.engine.confinement.isolation import Isolation
+from autograder.engine.workers.worker import Worker
 from autograder.intake import open_download
 
 

@@ -15,8 +15,8 @@ from types import SimpleNamespace
 import pytest
 from rig import CONFINED, PAIR, POSITIVE, TOTAL, notebook, outcomes, script
 
-from autograder.engine.sandbox.isolation import LANDLOCK, PLAIN, Isolation
-from autograder.engine.worker import Worker
+from autograder.engine.confinement.isolation import LANDLOCK, PLAIN, Isolation
+from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 
 REFERENCE = Path(importlib.util.find_spec("lt_reference").origin).parent

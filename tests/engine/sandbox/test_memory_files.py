@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from rig import CONFINED, bundle, script
 
 from autograder.bundle import Bundle
-from autograder.engine.sandbox.child.memory_files import MemoryFiles
-from autograder.engine.sandbox.isolation import PLAIN, Isolation
-from autograder.engine.worker import Worker
+from autograder.engine.child.memory_files import MemoryFiles
+from autograder.engine.confinement.isolation import PLAIN, Isolation
+from autograder.engine.workers.worker import Worker
 
 TESTS = """
 @exercise("f", points=1)

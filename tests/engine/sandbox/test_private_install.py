@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from rig import CONFINED, bundle, script
 
-from autograder.engine.sandbox.isolation import Isolation
-from autograder.engine.worker import Worker
+from autograder.engine.confinement.isolation import Isolation
+from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 
 CALLS = bundle('@exercise("f", points=1)\ndef test_f(student):\n    student.f()', {"f": 1})

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from autograder.engine.sandbox.wire import Frame, Packer, Unpacker, WireError
+from autograder.engine.wire.frames import Frame, Packer, Unpacker, WireError
 
 
 def refuse(*_):

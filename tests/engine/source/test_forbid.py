@@ -5,7 +5,7 @@ from plans import as_files
 from rig import bundle, script
 
 from autograder.engine.source import make_plan
-from autograder.engine.worker import Worker
+from autograder.engine.workers.worker import Worker
 
 FORBID = ["sklearn", "scipy.spatial.cKDTree", "sorted", ".sort"]
 TREE = "scipy.spatial.cKDTree"

@@ -1,0 +1,1 @@
+"""The release gate, and the longer checks that `ltgrade verify` can add to it."""

@@ -1,0 +1,1 @@
+"""What students receive, and writing it without losing a file that somebody edited."""

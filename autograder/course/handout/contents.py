@@ -1,0 +1,218 @@
+"""What students receive, as pure functions of an assignment: the same source, the same bytes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import jupytext
+import nbformat
+from nbformat import NotebookNode, v4
+
+from ...files import Files
+from ...handed_in import written
+from ...spec import CLASS, FUNCTION, PLOT, VARIABLE, Exercise, Question
+from ...student import colab
+from ...student.handout import runtime_files, support_files
+from ...text import points
+from .. import Assignment
+from ..imported.notebooks import HAND_IN_TEXT, METADATA
+from ..scripts.script import Script
+from .generated import make_zip
+
+_HEADS = {
+    FUNCTION: r"^def +%s\b",
+    PLOT: r"^def +%s\b",
+    CLASS: r"^class +%s\b",
+    VARIABLE: r"^(\w+, *)*%s(, *\w+)* *(:.*)?=(?!=)",
+}
+_VARIABLES = (
+    " Where a name is set to `...`, put your value there. It is graded as it stands at the end of"
+    " the file, so use the name for nothing else."
+)
+_NOTEBOOKS = """\
+## How to check and submit
+
+Work in {names}. Keep the cells that you are given, and add your own as you like.
+The grader runs a notebook from top to bottom, so restart the kernel and run all before handing in.
+
+You need {packages} and pytest. Run these in this folder:
+
+| Command | In the notebook | Does |
+| --- | --- | --- |
+| `python lt.py check` | `lt.check()` | Runs the public tests and says what is wrong |
+| `python lt.py submit` | `lt.submit()` | Writes the zip that you upload |"""
+_WRITTEN = (
+    "Answer each written question under its heading, in Markdown with `$...$` for mathematics. Or "
+    "put a PDF or a picture in this folder, named after the question, as in `{name}.pdf`."
+)
+
+
+@dataclass(frozen=True)
+class HandoutCell:
+    """A cell of code or of Markdown.
+
+    `exercises` are those that it defines, and `question` is the one that is answered in it.
+    """
+
+    source: str
+    code: bool = True
+    exercises: tuple[str, ...] = ()
+    question: Question | None = None
+
+
+def cells(assignment: Assignment, script: Script, source: str | None = None) -> list[HandoutCell]:
+    """Split a script's stub into cells, or else another version of its `source`."""
+    # Otherwise jupytext would turn a comment such as "# copy the list" into a shell command.
+    options = {"extension": ".py", "format_name": "percent", "comment_magics": False}
+    parsed = jupytext.reads(source or script.stub, options)
+    own = (e for e in assignment.spec.exercises if e.name in script.exercises)
+    heads = {e.name: re.compile(_HEADS[e.kind] % e.name, re.MULTILINE) for e in own}
+    found, unplaced = [], list(assignment.questions)
+    for cell in parsed.cells:
+        if not (text := cell.source.strip("\n")):
+            continue
+        if cell.cell_type == "code":
+            found.append(HandoutCell(text, True, tuple(n for n in heads if heads[n].search(text))))
+            continue
+        question = written.question_headed(text.partition("\n")[0], unplaced)
+        unplaced = [each for each in unplaced if each is not question]
+        found.append(HandoutCell(text, code=False, question=question))
+    return found
+
+
+def with_checks(assignment: Assignment, content: list[HandoutCell]) -> list[HandoutCell]:
+    """Add the points, a cell that imports `lt`, each exercise's check, and one that submits."""
+    worth = {
+        e.name: f"{points(e.points)} point{'s' * (e.points != 1)}"
+        for e in assignment.spec.exercises
+    }
+    checked = []
+    for cell in content:
+        checked += [
+            cell,
+            *(HandoutCell(f'lt.check("{name}")  # {worth[name]}') for name in cell.exercises),
+        ]
+    set_up = colab.set_up_cell(assignment.spec.name, assignment.scripts[0].stem)
+    checked.insert(place_of_set_up(checked), HandoutCell(set_up))
+    checked.insert(0 if checked[0].code else 1, HandoutCell(_points(assignment), code=False))
+    return [*checked, HandoutCell(HAND_IN_TEXT, code=False), HandoutCell("lt.submit()")]
+
+
+def place_of_set_up(content: list[HandoutCell]) -> int:
+    """Return where imports go: above the first code, and above the first written answer."""
+    return next((index for index, cell in enumerate(content) if cell.code or cell.question), 0)
+
+
+def notebook(content: Iterable[HandoutCell]) -> NotebookNode:
+    nodes = []
+    for number, cell in enumerate(content, 1):
+        make: Any = v4.new_code_cell if cell.code else v4.new_markdown_cell
+        metadata = {"answer_to": cell.question.name} if cell.question else {}
+        nodes.append(make(cell.source, id=f"cell-{number}", metadata=metadata))
+    node: NotebookNode = v4.new_notebook(cells=nodes, metadata=METADATA, nbformat_minor=5)
+    return node
+
+
+def readme(assignment: Assignment) -> str:
+    """Write the handout as one page: the introduction, the rules, then the exercises."""
+    content = [cell for script in assignment.scripts for cell in cells(assignment, script)]
+    blocks = [
+        f"```python\n{cell.source}\n```" if cell.code else cell.source
+        for cell in content
+        if not (cell.question and written.PROMPT in cell.source)
+    ]
+    titled = blocks and blocks[0].startswith("# ")
+    opening = blocks.pop(0) if titled else f"# {assignment.spec.title}"
+    return "\n\n".join([opening, _points(assignment), _instructions(assignment), *blocks]) + "\n"
+
+
+def handout_files(assignment: Assignment, *, solved: bool = False) -> Files:
+    """Make the contents of assignments/<name>/; if `solved`, with the model answer filled in."""
+    texts = {"README.md": readme(assignment)}
+    for script in assignment.scripts:
+        source = script.solved if solved else script.stub
+        node = notebook(with_checks(assignment, cells(assignment, script, source)))
+        texts |= {script.name: source, f"{script.stem}.ipynb": nbformat.writes(node) + "\n"}
+    texts |= {each.name: each.source if solved else each.stub for each in assignment.notebooks}
+    public = assignment.public
+    own = {path: text.encode() for path, text in texts.items()}
+    return public.handed_out | own | support_files(public)
+
+
+def handout_zip(assignment: Assignment, *, solved: bool = False) -> bytes:
+    """Zip all that a student needs, in a folder named after the assignment."""
+    files = handout_files(assignment, solved=solved) | runtime_files()
+    folder = assignment.spec.name + ("-solutions" if solved else "")
+    return make_zip({f"{folder}/{path}": content for path, content in files.items()})
+
+
+def rules(exercise: Exercise) -> Iterator[str]:
+    """Yield a sentence for what an exercise may not use, and one for what it may build on."""
+    if exercise.forbid:
+        yield f"`{exercise.name}` earns nothing if it uses {_listed(exercise.forbid)}."
+    if exercise.uses:
+        yield (
+            f"`{exercise.name}` may use {_listed(exercise.uses)}. The grader does not take points "
+            "twice for a mistake there."
+        )
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _points(assignment: Assignment) -> str:
+    spec = assignment.spec
+    only_functions = {e.kind for e in spec.exercises} == {FUNCTION} and not assignment.questions
+    heading = "Function" if only_functions else "Name"
+    rows = [("Exercise", heading, "Points", "Limits for each test"), ("---",) * 4]
+    rows += [
+        (e.title, f"`{e.name}`", points(e.points), f"{e.cpu_seconds:g} CPU s, {e.memory_mb} MB")
+        for e in spec.exercises
+    ]
+    rows += [
+        (q.title, f"`{q.name}`", points(q.points), "marked by hand") for q in assignment.questions
+    ]
+    rows += [("Total", "", points(spec.points + sum(q.points for q in assignment.questions)), "")]
+    escaped = ([" ".join(text.split()).replace("|", r"\|") for text in row] for row in rows)
+    table = "\n".join(f"| {' | '.join(row)} |" for row in escaped)
+    sentences = [sentence for exercise in spec.exercises for sentence in rules(exercise)]
+    if assignment.questions and not assignment.is_imported:
+        sentences.append(_WRITTEN.format(name=assignment.questions[0].name))
+    return "\n\n".join(["## Points", table, *sentences])
+
+
+def _instructions(assignment: Assignment) -> str:
+    spec = assignment.spec
+    places = ", and ".join(f"in `{s.name}` or in `{s.stem}.ipynb`" for s in assignment.scripts)
+    if assignment.is_imported:
+        return _NOTEBOOKS.format(
+            names=_listed(each.name for each in assignment.notebooks),
+            packages=", ".join(spec.packages),
+        )
+    if not spec.exercises:
+        return (
+            f"## How to submit\n\nWork {places}, as you like. Then run `python lt.py submit` in "
+            "this folder, and upload the zip that it writes. That needs numpy, scipy, matplotlib "
+            "and pytest."
+        )
+    variables = _VARIABLES if any(e.kind == VARIABLE for e in spec.exercises) else ""
+    return f"""\
+## How to check and submit
+
+Work {places}, as you like. Replace each `raise NotImplementedError`,
+and keep the functions' names and arguments.{variables}
+
+You may import Python's standard library and {", ".join(spec.packages)}.
+The checks also need pytest. Run these in this folder:
+
+| Command | In the notebook | Does |
+| --- | --- | --- |
+| `python lt.py check` | `lt.check("name")` | Runs the public tests and says what is wrong |
+| `python lt.py submit` | `lt.submit()` | Writes the zip that you upload |
+
+Add `--hints` to `check` when you are stuck. Plain `pytest` runs the public tests too.
+The grader also runs hidden tests on other inputs.
+
+In Google Colab, upload the notebook and run its first cell, which asks for this handout's zip."""

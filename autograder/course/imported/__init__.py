@@ -1,0 +1,1 @@
+"""The staff's notebooks of an assignment that came from nbgrader or otter."""

@@ -1,0 +1,1 @@
+"""A TA's scripts, with their solution markers and the cells of their written questions."""

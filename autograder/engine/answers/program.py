@@ -1,0 +1,231 @@
+"""The statements that one pass runs: loading them into a child, and telling what was skipped."""
+
+import copy
+import json
+import posixpath
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...files import Files
+from ...result import Location, Outcome
+from ...spec import CLASS, FUNCTION, PLOT, VARIABLE, Exercise
+from ..checks.failure import Failure
+from ..sandbox.connection import CallFailed, Connection
+from ..source.plan import MAIN, QUICK, SCRIPT, Load, Plan
+
+_LEAST_SECONDS = 5.0
+# In statements' budgets: what one load may take, and what may go on loads that are done again.
+_ONE_LOAD, _ALL_REPLAYS = 12, 15
+_MOST_REPLAYS = 40
+_TOO_SLOW = "It ran out of time."
+_ENDINGS = {"OutOfTime": _TOO_SLOW, "Deadline": _TOO_SLOW, "Exited": "It ended the process."}
+
+
+@dataclass
+class Dropped:
+    """A submission's statements that overran or ended their child, and what finding them cost."""
+
+    why: dict[int, str] = field(default_factory=dict)
+    seconds: float = 0.0
+    replays: int = 0
+
+
+class Program:
+    """What the pass `mode` runs for some exercises. `entries` names the answer of each.
+
+    The code may read `files`, whose paths are as in the submission.
+    """
+
+    def __init__(
+        self, plan: Plan, mode: str, entries: dict[Exercise, str], dropped: Dropped, files: Files
+    ) -> None:
+        self._plan, self.entries, self._dropped, self._files = plan, entries, dropped, files
+        self._seconds = max(_LEAST_SECONDS, *(e.cpu_seconds for e in entries))
+        self.memory_mb = min(e.memory_mb for e in entries)
+        if mode == QUICK:
+            chosen = {i for name in self.entries.values() for i in plan["answers"][name]["quick"]}
+        else:
+            guards = MAIN if mode == SCRIPT else None
+            chosen = {
+                i for i, s in enumerate(plan["steps"]) if not s["guarded"] or s["module"] == guards
+            }
+        self._steps = {index: plan["steps"][index] for index in sorted(chosen)}
+        self._mode, self._is_edited = mode, False
+        self.imports = [name for step in self._steps.values() for name in step["imports"]]
+        self.imports += ["matplotlib" for exercise in entries if exercise.kind == PLOT]
+        self.sets_seed = any(step["seeds"] for step in self._steps.values())
+        self._found: dict[Exercise, bool] = {}
+        self._skipped: dict[int, CallFailed] = {}
+
+    def load(
+        self, connect: Callable[[], Connection], borrow: Callable[[], dict[str, Any]] = dict
+    ) -> Connection:
+        """A child that has run the statements. `borrow` gives what stands in for some answers.
+
+        How far a statement gets before it overruns depends on the machine. So after an overrun,
+        as after a crash, a new child runs the file without that statement.
+        """
+        dropped = self._dropped
+        while dropped.replays < _MOST_REPLAYS and dropped.seconds < _ALL_REPLAYS * self._seconds:
+            borrowed, connection = borrow(), connect()
+            try:
+                self._run(connection, borrowed)
+                overran = [i for i, error in self._skipped.items() if error.kind == "OutOfTime"]
+                if not overran:
+                    connection.renew_memory()
+                    return connection
+                dropped.why.update(dict.fromkeys(overran, _TOO_SLOW))
+            except CallFailed as error:
+                if connection.step in self._steps:
+                    dropped.why[connection.step] = _ENDINGS.get(error.kind, "It crashed Python.")
+            connection.close()
+            if self._is_edited:
+                break
+            dropped.replays += 1
+            dropped.seconds += connection.seconds_used
+        reason = "The top-level code of your file does not finish. Remove the experiments from it."
+        raise Failure(reason, outcome=Outcome.TIME_LIMIT)
+
+    def edited(
+        self, sources: dict[int, str], seconds: float, only: Container[int] | None = None
+    ) -> "Program":
+        """This program, or `only` some steps of it, with other `sources` for some.
+
+        It fails to load if a statement takes longer than `seconds`.
+        """
+        program = copy.copy(self)
+        program._steps = {
+            index: {**step, "source": sources[index]} if index in sources else step
+            for index, step in self._steps.items()
+            if only is None or index in only
+        }
+        program._dropped = Dropped(dict(self._dropped.why))
+        program._seconds, program._is_edited = min(seconds, self._seconds), True
+        return program
+
+    def reload(self, connection: Connection) -> bool:
+        """Run the statements in a child that has run others, and tell whether that went well."""
+        try:
+            self._run(connection, {})
+        except CallFailed:
+            return False
+        return all(error.kind != "OutOfTime" for error in self._skipped.values())
+
+    def _run(self, connection: Connection, borrowed: dict[str, Any]) -> None:
+        modules = self._plan["modules"]
+        load = Load(
+            steps=list(self._steps.items()),
+            dropped=list(self._dropped.why),
+            kept=modules if self._mode != QUICK else {MAIN: modules[MAIN]},
+            answers=list(self.entries.values()),
+            classes=[entry for e, entry in self.entries.items() if e.kind == CLASS],
+            plots=[entry for e, entry in self.entries.items() if e.kind == PLOT],
+            files={path: len(content) for path, content in self._files.items()},
+            folder=posixpath.dirname(self._plan["file"]),
+            seconds=self._seconds,
+            script=self._mode == SCRIPT,
+        )
+        match connection.load(json.dumps(load), _ONE_LOAD * self._seconds, self._files, borrowed):
+            case [list(found), dict(skipped)] if len(found) == len(self.entries):
+                # Of each answer, the child says whether it can be called and whether it is set.
+                self._found = {
+                    e: each == [True, True] or (self.is_value(e) and each == [False, True])
+                    for e, each in zip(self.entries, found, strict=True)
+                }
+                errors = {i: skipped[i] for i in self._steps if i in skipped}
+                self._skipped = {i: CallFailed.from_reply(error) for i, error in errors.items()}
+            case _:
+                raise CallFailed("Garbled")
+
+    def is_value(self, exercise: Exercise) -> bool:
+        """Whether the answer is a variable. The staff's variants of one are functions."""
+        return exercise.kind == VARIABLE and self.entries[exercise] == exercise.name
+
+    def require(self, exercise: Exercise) -> None:
+        """Raise the Failure of an answer that is forbidden, or is not there once it is loaded."""
+        entry = self.entries[exercise]
+        if forbidden := self._plan["answers"][entry]["forbidden"]:
+            name, place = forbidden
+            reason = f"Your answer uses `{name}`, which this exercise does not allow."
+            raise Failure(reason, location=Location(**place))
+        if self._found[exercise]:
+            return
+        if missing := self._plan["answers"][entry]["missing"]:
+            raise Failure(missing, outcome=Outcome.NOT_ATTEMPTED)
+        if self.is_value(exercise):
+            reason = f"Not attempted: {entry} has no value yet."
+            raise self.why_undefined(entry) or Failure(reason, outcome=Outcome.NOT_ATTEMPTED)
+        kind = CLASS if exercise.kind == CLASS else FUNCTION
+        reason = (
+            f"{exercise.name} is not a {kind} once your code has run. "
+            "Is the name given to something else?"
+        )
+        raise self.why_undefined(entry) or Failure(reason, outcome=Outcome.ERROR)
+
+    def why_undefined(self, name: str) -> Failure | None:
+        """The Failure that points at the statement whose loss left `name` undefined, if one did."""
+        index = self._root_cause(name) if name else None
+        if index is None:
+            return None
+        step, location = self._steps[index], self._where(index)
+        if step["error"]:
+            reason = f"Syntax error: {step['error'][1]}.".replace("?.", "?")
+        else:
+            reason = (
+                f"{name} could not be defined, because {location} was skipped. {self._why(index)}"
+            )
+        return Failure(reason, outcome=Outcome.ERROR, location=location)
+
+    def _root_cause(self, name: str) -> int | None:
+        """Follow a missing name to the step that was to bind it, and that one's missing name."""
+        cause, binders = None, self._lost_binders()
+        while name in binders:
+            cause = binders.pop(name)
+            name = self._skipped[cause].missing if cause in self._skipped else ""
+        return cause
+
+    def _lost_binders(self) -> dict[str, int]:
+        """By name, the last step that was to bind it and failed. A helper's steps come last."""
+        return {
+            name: index
+            for index, step in self._steps.items()
+            if step["error"] or index in self._skipped or index in self._dropped.why
+            for name in step["binds"]
+        }
+
+    def notes(self) -> Iterator[str]:
+        """A sentence for each skipped statement, but for those that only follow from another.
+
+        No test had sent anything when the statements ran, so their messages give nothing away.
+        """
+        binders = self._lost_binders()
+        for index in self._steps:
+            error = self._skipped.get(index)
+            is_cause = error and binders.get(error.missing, index) == index
+            if index in self._dropped.why or (
+                is_cause and error and error.kind != "NotImplementedError"
+            ):
+                yield f"{self._where(index)} was skipped. {self._why(index)}"
+
+    def dropped(self) -> list[Location | None]:
+        """Where the statements stand that were left out because they did not finish."""
+        return [self._where(index) for index in sorted(self._dropped.why) if index in self._steps]
+
+    def _why(self, index: int) -> str:
+        return self._dropped.why.get(index) or self._skipped[index].message
+
+    def _where(self, index: int) -> Location | None:
+        step = self._steps[index]
+        return self.locate((index, step["error"][0] - step["line"] + 1 if step["error"] else 1))
+
+    def locate(self, place: tuple[int, int] | None) -> Location | None:
+        """A line that the child names, quoted from the submission rather than from the child."""
+        index, line = place or (-1, 0)
+        step = self._steps.get(index)
+        lines = step["source"].split("\n") if step else []
+        if not (step and 0 < line <= len(lines)):
+            return None
+        return Location(
+            step["file"], step["cell"], step["line"] + line - 1, lines[line - 1].strip()[:200]
+        )

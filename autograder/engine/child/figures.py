@@ -1,0 +1,124 @@
+"""Call a function that draws, and read what it drew as plain data."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from ..checks.figure import PICTURE_SIDE
+
+_DPI = 80
+
+
+class Drawing:
+    """A plot's function, which gives the axes that it drew in place of its own result."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._figures: list[Any] = []
+
+    def __call__(self, *args: Any, **keywords: Any) -> list[dict[str, Any]]:
+        pyplot, made = sys.modules["matplotlib.pyplot"], list[Any]()
+        create = pyplot.Figure.__init__
+
+        def record(figure: Any, *args: Any, **keywords: Any) -> None:
+            create(figure, *args, **keywords)
+            made.append(figure)
+
+        # As in a notebook, showing or clearing a figure finishes it, and the next starts afresh.
+        changes: list[tuple[object, str, object]] = [
+            (pyplot.Figure, "__init__", record),
+            (pyplot, "show", lambda *args, **keywords: pyplot.close("all")),
+            (pyplot, "clf", lambda: pyplot.close() if _has_data(pyplot.gcf()) else None),
+        ]
+        self._figures = []
+        pyplot.close("all")
+        with ExitStack() as undo:
+            for owner, name, value in changes:
+                undo.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, value)
+            self._function(*args, **keywords)
+        self._figures = list(filter(_has_data, made))
+        panels = (axes for figure in self._figures for axes in figure.axes)
+        return [_read_axes(axes) for axes in panels if axes.get_label() != "<colorbar>"]
+
+    def picture(self) -> Any:
+        """The pixels of the last figure that was drawn, or None."""
+        if not self._figures:
+            return None
+        figure = self._figures.pop()
+        self._figures.clear()
+        return pixels(figure)
+
+
+def pixels(figure: Any) -> Any:
+    """Draw a figure, at a size that a page can show."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    figure.set_dpi(min(_DPI, PICTURE_SIDE // max(figure.get_size_inches())))
+    figure.set_layout_engine("tight")
+    canvas: Any = FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.asarray(canvas.buffer_rgba())
+
+
+def _has_data(figure: Any) -> bool:
+    return any(axes.has_data() for axes in figure.axes)
+
+
+def _read_axes(axes: Any) -> dict[str, Any]:
+    figure, legends = axes.figure, [axes.get_legend(), *axes.figure.legends]
+    titles = (axes.get_title(place) for place in ("center", "left", "right"))
+    return {
+        "title": " ".join(filter(None, titles)) or figure.get_suptitle(),
+        "xlabel": _label(axes, "x") or figure.get_supxlabel(),
+        "ylabel": _label(axes, "y") or figure.get_supylabel(),
+        "xscale": axes.get_xscale(),
+        "yscale": axes.get_yscale(),
+        "xlim": np.array(axes.get_xlim(), float),
+        "ylim": np.array(axes.get_ylim(), float),
+        "legend": [text.get_text() for each in legends if each for text in each.get_texts()],
+        "series": [
+            [kind, "" if label.startswith("_") else label, np.ma.filled(points, np.nan)]
+            for kind, artist, points in _series(axes)
+            for label in [str(artist.get_label() or "")]
+        ],
+    }
+
+
+def _label(axes: Any, name: str) -> str:
+    """Panels that share an axis need its label only once."""
+    others = getattr(axes, f"get_shared_{name}_axes")().get_siblings(axes)
+    labels = (getattr(each, f"get_{name}label")() for each in (axes, *others))
+    return next(filter(None, labels), "")
+
+
+def _series(axes: Any) -> Iterator[tuple[str, Any, Any]]:
+    for line in filter(lambda line: line.get_visible(), axes.lines):
+        points = _in_data(axes, line, line.get_xydata())
+        joined = line.get_linestyle() != "None" and len(points) > 1
+        yield "line" if joined else "points", line, points
+    trimmings = [part for owner in axes.containers for part in owner.get_children()]  # error bars
+    for each in filter(lambda each: each.get_visible(), axes.collections):
+        if type(each).__name__ == "PathCollection":
+            yield "points", each, np.ma.array(each.get_offsets(), float)
+        elif type(each).__name__ == "LineCollection" and each not in trimmings:
+            yield from (("line", each, _in_data(axes, each, p.vertices)) for p in each.get_paths())
+    for bars in axes.containers:
+        if type(bars).__name__ == "BarContainer":
+            middles = np.reshape([bar.get_center() for bar in bars], (-1, 2))
+            along = int(bars.orientation != "horizontal")
+            middles[:, along] = bars.datavalues
+            yield "bars", bars, middles
+
+
+def _in_data(axes: Any, artist: Any, vertices: Any) -> Any:
+    """A line right across the axes, as from `axhline`, has one coordinate as a share of them."""
+    points = np.array(vertices, float)
+    in_data = artist.get_transform().contains_branch_seperately(axes.transData)
+    for column, (low, high) in enumerate((axes.get_xlim(), axes.get_ylim())):
+        if not in_data[column]:
+            points[:, column] = low + (high - low) * points[:, column]
+    return points

@@ -1,0 +1,206 @@
+"""The child's side of the conversation: load an answer, call it, send back data.
+
+Student code shares this process and can change anything in it, so the grader trusts no reply.
+A request is `[action, start, *arguments]`, where `start` has the settings of a new test.
+A reply is `["ok", value, cpu, output, *noticed]`, or the same with "raised" and an error. Before it
+may come `["callback", ...]`, `["read", path]` or `["running", ...]`.
+"""
+
+import builtins
+import gc
+import json
+import operator
+import os
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .. import seeding
+from ..edits.listing import list_edits
+from ..imported.arrange import arrange
+from ..source import make_plan
+from ..source.plan import Load
+from ..wire.channel import Channel
+from ..wire.frames import Packer, Unpacker, WireError
+from . import memory_files, notebook_shims, self_test
+from .callbacks import Borrowed, Callback
+from .figures import Drawing
+from .noticing import Noticed
+from .run_code import Modules, missing_name, student_line
+from .timer import OutOfTime, Timer
+
+_OUR_ERRORS = (OutOfTime, WireError, notebook_shims.NoProcesses)
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "value": lambda value: value,
+    "getattr": getattr,
+    "setattr": setattr,
+    "len": len,
+    "getitem": operator.getitem,
+    "contains": operator.contains,
+    "iter": iter,
+    "next": next,
+    "picture": Drawing.picture,
+}
+
+
+class _Child:
+    """The state of one child. The request `x` is answered by the method `_do_x`."""
+
+    def __init__(self, channel: Channel, config: dict[str, Any]) -> None:
+        self.channel, self.config = channel, config
+        self.objects: list[Any] = []
+        self.classes: tuple[type, ...] = ()
+        self.timer = Timer()
+        self.case = 0
+        self.turn = threading.RLock()  # an answer's threads share the one channel
+
+    def serve_one(self, request: Unpacker, message: list[Any]) -> None:
+        action, start, *arguments = message
+        if start:
+            seed, seconds, seed_globals, notice = start
+            Noticed.current = Noticed() if notice else None
+            seeding.reseed(seed, seed_globals)
+            notebook_shims.output.text = ""
+            self.timer.start(seconds)
+
+        def reply(packer: Packer, status: str, value: Any) -> None:
+            used = [self.timer.elapsed(), notebook_shims.output.text]
+            used += Noticed.current.report() if Noticed.current else []
+            self.channel.send(packer.frame([status, value, *used]))
+
+        packer = Packer(self._export, kept=self.classes)
+        try:
+            value = getattr(self, f"_do_{action}")(packer, request, *arguments)
+            if self.timer.expired:
+                raise OutOfTime
+            reply(packer, "ok", value)
+        except BaseException as error:
+            reply(Packer(self._export), "raised", self._describe(error))
+
+    def receive(self) -> tuple[Unpacker, list[Any]]:
+        request = Unpacker(self.channel.receive(), self._resolve)
+        return request, request.value()
+
+    def _do_plan(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
+        # The collector would walk the growing syntax trees again and again.
+        gc.disable()
+        try:
+            return json.dumps(make_plan(*arguments))
+        finally:
+            gc.enable()
+
+    def _do_edits(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
+        return json.dumps(list_edits(*arguments))
+
+    def _do_arrange(self, packer: Packer, request: Unpacker, files: Any, others: str) -> Any:
+        return json.dumps(arrange(files, *json.loads(others)))
+
+    def _do_give(self, packer: Packer, request: Unpacker, sizes: Any, folder: str) -> None:
+        memory_files.files.give(sizes, folder, lambda path: self._ask("read", path))
+
+    def _do_cell(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
+        from . import kernel
+
+        cell = self.timer.run(kernel.run, *arguments)
+        error = None if cell.error is None else self._describe(cell.error)
+        texts = [cell.value, cell.warned, cell.example, cell.expected]
+        return packer.pack([error, texts, cell.checks, cell.commands, cell.pictures])
+
+    def _do_probe(self, packer: Packer, request: Unpacker, secrets: list[str]) -> Any:
+        return self_test.faults(secrets, self.config)
+
+    def _do_load(self, packer: Packer, request: Unpacker, text: str, borrowed: Any) -> Any:
+        def announce(step: int, seconds: float) -> None:
+            self.channel.send(Packer(repr).frame(["running", step, float(seconds)]))
+
+        load: Load = json.loads(text)
+        self._do_give(packer, request, load["files"], load["folder"])
+        modules = Modules(load, self.config["packages"], self.timer, announce, borrowed)
+        self.timer.start(load["seconds"])
+        # The grader knows the answers by their places in this list.
+        self.objects = [vars(modules.main).get(name) for name in load["answers"]]
+        classes = (vars(modules.main).get(name) for name in load["classes"])
+        self.classes = tuple(each for each in classes if isinstance(each, type))
+        found = [[callable(each), each is not None and each is not ...] for each in self.objects]
+        for place in map(load["answers"].index, load["plots"]):
+            self.objects[place] = Drawing(self.objects[place])
+        skipped = {step: self._describe(error) for step, error in modules.skipped.items()}
+        return packer.pack([found, skipped])
+
+    def _do_call(self, packer: Packer, request: Unpacker, target: int, *cases: Any) -> Any:
+        results = []
+        for index, (args, keywords) in enumerate(cases):
+            self.case = index
+            # Packed at once: an answer may return the same array again, changed.
+            results.append(packer.pack(self._call(target, args, keywords)))
+        return results
+
+    def _do_repeat(self, packer: Packer, request: Unpacker, target: int, times: int, _: Any) -> Any:
+        return [packer.pack(self._call(target, request.value(i)[-1], {})) for i in range(times)]
+
+    def _call(self, target: int, args: Any, keywords: Any) -> Any:
+        run = partial(self.timer.run, self.objects[target], *args, **keywords)
+        return Noticed.current.call(run, [*args, *keywords.values()]) if Noticed.current else run()
+
+    def _do_apply(self, packer: Packer, request: Unpacker, target: int, *operation: Any) -> Any:
+        name, *arguments = operation
+        return [packer.pack(self.timer.run(_OPERATIONS[name], self.objects[target], *arguments))]
+
+    def _describe(self, error: BaseException) -> list[Any]:
+        classes = type(error).__mro__
+        known = (c for c in classes if c in _OUR_ERRORS or hasattr(builtins, c.__name__))
+        kind = OutOfTime if self.timer.expired else next(known)
+        try:
+            message = str(error)[:1000]
+        except BaseException:
+            message = ""
+        message = f"{type(error).__name__}: {message}"
+        return [kind.__name__, message, student_line(error), self.case, missing_name(error)]
+
+    def _export(self, value: Any) -> Any:
+        if type(value) is Callback:
+            return {"yours": value._number}
+        self.objects.append(value)
+        return {"mine": [len(self.objects) - 1, type(value).__name__]}
+
+    def _resolve(self, tag: str, body: Any) -> Any:
+        if tag in ("mine", "lent"):
+            return (Callback if tag == "mine" else Borrowed)(self._ask, body)
+        return self.objects[body] if tag == "yours" else Path(body)
+
+    def _ask(self, *message: Any, lender: bool = False) -> Any:
+        """Ask the grader for something. What was borrowed goes back to a `lender` as its own."""
+
+        def export(value: Any) -> Any:
+            is_theirs = lender and type(value) is Borrowed
+            return {"yours": value._number} if is_theirs else self._export(value)
+
+        with self.turn:
+            before, self.timer.interruptible = self.timer.interruptible, False
+            try:
+                packer = Packer(export, kept=self.classes)
+                self.channel.send(packer.frame(packer.pack(list(message))))
+                # The test's function may itself call a closure that the answer passed to it.
+                while (received := self.receive())[1][0] not in ("return", "raise"):
+                    self.serve_one(*received)
+            finally:
+                self.timer.interruptible = before
+        if self.timer.expired:
+            raise OutOfTime
+        match received[1]:
+            case ["raise", kind, text]:
+                raise getattr(builtins, kind)(text)
+        return received[1][1]
+
+
+def serve(channel: Channel, config: dict[str, Any]) -> NoReturn:
+    """Answer requests until the grader hangs up."""
+    try:
+        child = _Child(channel, config)
+        channel.send(Packer(repr).frame("ready"))
+        while True:
+            child.serve_one(*child.receive())
+    finally:
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""Running an assignment's pytest tests on one piece of work."""

@@ -1,0 +1,196 @@
+"""Run an assignment's tests on one piece of work: in which pass, which child and which order.
+
+An exercise's result in a pass is that of its tests, public ones first, in a child of its own.
+A child that all exercises share is only a short cut: an exercise that passes there needs no other.
+"""
+
+import hmac
+import posixpath
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ...bundle import Bundle, TestInfo, Work
+from ...result import Outcome
+from ...spec import Exercise, Spec
+from ..answers.lender import Lender
+from ..answers.program import Dropped, Program
+from ..answers.session import Session
+from ..checks import Budget
+from ..sandbox.sandbox import Sandbox
+from ..source.plan import PASSES, AnswerPlan, plan_part, wanted
+from .fixtures import TestRun
+from .observe import Observation, observe
+from .suite import Suite
+
+# The share of its time limit that a test gets in the shared child. The release gate leaves right
+# answers this much room, and an endless loop should not cost its whole limit twice.
+_FIRST_TRY = 1 / 5
+
+
+@dataclass
+class Trial:
+    """What one exercise did in one pass, and the program that it ran in."""
+
+    program: Program
+    seen: list[Observation] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return round(sum(each.result.score for each in self.seen), 6)
+
+    def passed(self, hidden: bool = True) -> bool:
+        """Whether every test passed; with `hidden` false, every public one."""
+        results = (each.result for each in self.seen if hidden or not each.result.hidden)
+        return all(result.outcome is Outcome.PASSED for result in results)
+
+
+@dataclass(frozen=True)
+class WorkerState:
+    """What all the runs of one worker share. `caches` is what each test keeps between students."""
+
+    bundle: Bundle
+    suite: Suite
+    sandbox: Sandbox
+    caches: dict[str, dict[Any, Any]] = field(default_factory=dict)
+
+
+class Passes:
+    """The runs of one piece of work, on the exercises of one notebook, which `part` holds.
+
+    `key` seeds the hidden tests. The answers of the program `lent` stand in for the work's own.
+    `notes` tells the student of the statements that were skipped.
+    """
+
+    def __init__(
+        self,
+        state: WorkerState,
+        part: Spec,
+        work: Work,
+        key: bytes,
+        fail_fast: bool = False,
+        lent: Program | None = None,
+    ) -> None:
+        self._state, self._part, self._work, self._lent = state, part, work, lent
+        self._key, self._usual_key, self._fail_fast = key, key == state.bundle.key, fail_fast
+        self._entries = {e.name: e.name for e in part.exercises} | work.entries
+        names = wanted(part, work.entries, [e.name for e in lent.entries] if lent else ())
+        self.plan = plan_part(state.sandbox.plan, work, state.bundle.spec, part, names)
+        folder = posixpath.dirname(self.plan["file"])
+        staff = {posixpath.join(folder, path): file for path, file in state.bundle.data.items()}
+        self._files = work.data | staff
+        self._dropped = Dropped()
+        self._alphas: dict[str, float] = {}
+        self.notes: list[str] = []
+
+    def borrowing(self, lent: Program) -> "Passes":
+        """New runs of the same work. A statement that did not finish is not waited for again."""
+        passes = Passes(self._state, self._part, self._work, self._key, lent=lent)
+        passes._dropped.why.update(self._dropped.why)
+        return passes
+
+    def whole(self, exercises: list[Exercise]) -> Program:
+        """The program in which all of these have the values that Python gives them."""
+        modes = (self.plan["answers"][e.name]["passes"][0] for e in exercises)
+        return self._program(max(modes, key=PASSES.index), exercises)
+
+    def attempted(self, exercise: Exercise) -> bool:
+        return self.answer(exercise)["attempted"]
+
+    def answer(self, exercise: Exercise) -> AnswerPlan:
+        return self.plan["answers"][self._entries[exercise.name]]
+
+    def best(self, exercises: Sequence[Exercise]) -> dict[str, Trial]:
+        """Each exercise's best trial. A tie goes to the later pass, which is nearer to Python."""
+        best: dict[str, Trial] = {}
+        told: dict[str, Program] = {}
+        for mode in PASSES:
+            due = [
+                e
+                for e in exercises
+                if mode in self.answer(e)["passes"]
+                and not (e.name in best and best[e.name].passed())
+            ]
+            for name, trial in self._run_pass(mode, due).items():
+                earlier = best.get(name)
+                if not earlier or trial.score >= earlier.score:
+                    best[name] = trial
+                    # Notes show at once, so they must not tell that a hidden test caused a retry.
+                    if not (earlier and earlier.passed(hidden=False)):
+                        told[name] = trial.program
+        self.notes += [note for each in dict.fromkeys(told.values()) for note in each.notes()]
+        return best
+
+    def _run_pass(self, mode: str, exercises: list[Exercise]) -> dict[str, Trial]:
+        settled = self._together(mode, exercises) if len(exercises) > 1 else {}
+        return {e.name: settled.get(e.name) or self._alone(mode, e) for e in exercises}
+
+    def _together(self, mode: str, exercises: list[Exercise]) -> dict[str, Trial]:
+        """The trials that stand without a second look, from one child."""
+        program = self._program(mode, exercises)
+        trials = {e.name: Trial(program) for e in exercises}
+        by_name = {exercise.name: exercise for exercise in exercises}
+        with closing(self.session(program, _FIRST_TRY)) as session:
+            for info in self.tests(*exercises):
+                if info.exercise in trials:
+                    exercise = by_name[info.exercise]
+                    seen = self._run(session, exercise, info)
+                    trials[exercise.name].seen.append(seen)
+                    if not self._stands(exercise, seen.result.outcome):
+                        del trials[exercise.name]
+        return trials
+
+    def _stands(self, exercise: Exercise, outcome: Outcome) -> bool:
+        """Whether a result holds wherever it came from: a pass, or that of an untouched stub."""
+        stub = outcome is Outcome.NOT_ATTEMPTED and not self.attempted(exercise)
+        return outcome is Outcome.PASSED or stub
+
+    def _alone(self, mode: str, exercise: Exercise) -> Trial:
+        trial = Trial(self._program(mode, [exercise]))
+        with closing(self.session(trial.program, notice=not self._fail_fast)) as session:
+            for info in self.tests(exercise):
+                trial.seen.append(self._run(session, exercise, info))
+                if self._fail_fast and not trial.passed():
+                    break
+        return trial
+
+    def _program(self, mode: str, exercises: list[Exercise]) -> Program:
+        entries = {e: self._entries[e.name] for e in exercises}
+        return Program(self.plan, mode, entries, self._dropped, self._files)
+
+    def session(self, program: Program, time_share: float = 1.0, notice: bool = False) -> Session:
+        sandbox = self._state.sandbox
+        lender = Lender(sandbox, self._lent) if self._lent else None
+        return Session(sandbox, program, time_share, lender, notice)
+
+    def tests(self, *exercises: Exercise) -> list[TestInfo]:
+        tests = self._state.suite.tests
+        return _public_first(info for e in exercises for info in tests if info.exercise == e.name)
+
+    def try_out(
+        self, session: Session, exercise: Exercise, info: TestInfo, salt: bytes = b""
+    ) -> Observation:
+        """Run a test for no grade. With a `salt`, it has seeds that no grade has."""
+        usual = self._key if info.hidden else b""
+        key = hmac.digest(self._key, salt, "sha256") if salt else usual
+        cache = self._state.caches.setdefault(f"{info.id} {salt!r}" if salt else info.id, {})
+        return observe(self._state.suite, exercise, TestRun(info, session, key, Budget(), cache))
+
+    def _run(self, session: Session, exercise: Exercise, info: TestInfo) -> Observation:
+        key = b"" if self._usual_key and not info.hidden else self._key
+        cache = self._state.caches.setdefault(info.id, {}) if self._usual_key else {}
+        # A test that runs again draws on the false-failure budget once.
+        self._alphas.pop(info.id, None)
+        budget = Budget(spent=sum(self._alphas.values()))
+        seen = observe(self._state.suite, exercise, TestRun(info, session, key, budget, cache))
+        self._alphas[info.id] = seen.usage.alpha
+        worth_showing = not info.hidden or seen.result.outcome is not Outcome.PASSED
+        if worth_showing and not (self._fail_fast or self._lent) and (picture := session.picture()):
+            return replace(seen, result=replace(seen.result, picture=picture))
+        return seen
+
+
+def _public_first(tests: Iterable[TestInfo]) -> list[TestInfo]:
+    """In this order, no public feedback can come from a child that has seen a hidden input."""
+    return sorted(tests, key=lambda info: info.hidden)

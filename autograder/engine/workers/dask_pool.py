@@ -1,0 +1,134 @@
+"""Grade on an existing Dask cluster. Tests and work travel with each task: no files are shared."""
+
+import contextlib
+import threading
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, TypeVar
+
+from ... import __version__
+from ...bundle import Bundle, Run, Work
+from ...errors import UserError
+from ..confinement.isolation import Isolation
+from ..fingerprint import code_digest
+from .pool import fault, grade_or_fault
+from .worker import Worker
+
+K = TypeVar("K")
+
+_CONNECT_SECONDS = 10
+# A client that was killed cannot say that it has finished.
+_IDLE_SECONDS = 60
+
+_idle: dict[Worker, tuple[str, threading.Timer]] = {}
+_idle_lock = threading.Lock()
+
+
+def grade_all(
+    bundle: Bundle,
+    works: Iterable[tuple[K, Work]],
+    *,
+    isolation: Isolation,
+    scheduler: str,
+    private_paths: Callable[[], tuple[str, ...]] = tuple,
+) -> Iterator[tuple[K, Run]]:
+    """As the local pool's. Dask runs a task again if its worker dies; each key comes out once.
+
+    `private_paths` is called on each worker, for what student code must not read there.
+    """
+    try:
+        import distributed
+    except ImportError:
+        raise UserError("--scheduler needs Dask. Install ltgrade with its `dask` extra.") from None
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"No Dask scheduler answers at {scheduler} ({error}). Check the address, or leave "
+            "--scheduler out to grade on this machine."
+        ) from error
+    token, waiting = uuid.uuid4().hex, iter(works)
+    keys: dict[Any, K] = {}
+    finished = distributed.as_completed(loop=client.loop)
+
+    def top_up() -> None:
+        room = max(2 * sum(client.nthreads().values()), 8) - len(keys)
+        for key, work in islice(waiting, max(room, 0)):
+            task = _Task(token, _identity(), bundle, isolation, private_paths, work)
+            future = client.submit(task, key=f"ltgrade-{uuid.uuid4().hex}")
+            keys[future] = key
+            finished.add(future)
+
+    with client:
+        try:
+            top_up()
+            for future in finished:
+                try:
+                    run = future.result()
+                except distributed.KilledWorker:
+                    run = fault(bundle, "Every Dask worker that took this submission died.")
+                except UserError:
+                    raise
+                except Exception as error:
+                    raise UserError(
+                        f"The cluster could not grade ({error!r}). Check that the scheduler is up "
+                        f"and that it and every worker have ltgrade {__version__}, then run again."
+                    ) from error
+                yield keys.pop(future), run
+                top_up()
+        finally:
+            with contextlib.suppress(Exception):
+                client.run(_release, token, on_error="ignore")
+
+
+def _identity() -> str:
+    return f"ltgrade {__version__} (code {code_digest()[:12]})"
+
+
+@dataclass(eq=False, repr=False)
+class _Task:
+    """Grades one Work on a Dask worker, in a warm Worker of this run's if one is idle."""
+
+    token: str
+    identity: str
+    bundle: Bundle
+    isolation: Isolation
+    private_paths: Callable[[], tuple[str, ...]]
+    work: Work
+
+    def __call__(self) -> Run:
+        if self.identity != _identity():
+            raise UserError(
+                f"A Dask worker has {_identity()}, but this machine has {self.identity}. "
+                "Install the same version everywhere."
+            )
+        worker = _take(self.token) or self._new_worker()
+        try:
+            return grade_or_fault(worker, self.work)
+        finally:
+            timer = threading.Timer(_IDLE_SECONDS, _release, [self.token])
+            timer.daemon = True
+            with _idle_lock:
+                _idle[worker] = self.token, timer
+            timer.start()
+
+    def _new_worker(self) -> Worker:
+        secrets = (*self.isolation.secrets, *self.private_paths())
+        return Worker(self.bundle, replace(self.isolation, secrets=secrets))
+
+
+def _take(token: str) -> Worker | None:
+    with _idle_lock:
+        for worker, (owner, timer) in _idle.items():
+            if owner == token:
+                timer.cancel()
+                del _idle[worker]
+                return worker
+    return None
+
+
+def _release(token: str) -> None:
+    while worker := _take(token):
+        worker.close()

@@ -1,0 +1,1 @@
+"""The grades that follow from what is stored, under the current policy."""

@@ -1,0 +1,162 @@
+"""The late policy, as arithmetic on times."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta, timezone, tzinfo
+
+from ...text import count, points
+
+LATEST, BEST = "latest", "best"
+YEARS = range(1971, 3000)
+"""A time outside these is a slip or a clock that was never set."""
+
+_DURATION = re.compile(r"\+?(\d{1,4}(?:\.\d+)?) ?(d|days?|h|hours?)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Term:
+    """The rules for the whole course. A percentage below `behind_below` needs attention."""
+
+    drop_lowest: int = 0
+    slip_days: int = 0
+    behind_below: float = 50.0
+
+
+@dataclass(frozen=True)
+class Policy:
+    """One assignment's rules. Each step is (hours late beyond which it holds, percent lost).
+
+    With no `weight`, it weighs as much as its points. Either the whole assignment is a `bonus`, or
+    the `bonus_items` in it are.
+    """
+
+    deadline: datetime | None = None
+    zone: tzinfo = timezone.utc
+    grace: timedelta = timedelta(0)
+    steps: tuple[tuple[float, float], ...] = ()
+    attempt: str = LATEST
+    weight: float | None = None
+    droppable: bool = True
+    max_slip_days: int | None = None
+    bonus: bool = False
+    bonus_items: tuple[str, ...] = ()
+    term: Term = Term()
+
+    def show(self, time: datetime) -> str:
+        """Write a time as people read it: in the policy's zone, where it has a deadline."""
+        if self.deadline:
+            time = readings(time, self.zone)[0].astimezone(self.zone)
+        return time.strftime("%Y-%m-%d %H:%M:%S %Z").strip()
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """What lateness costs an attempt. `sentence` is for the student and `flag` for staff."""
+
+    percent: float = 0.0
+    sentence: str = ""
+    flag: str = ""
+    slip_days: int = 0
+
+
+def readings(time: datetime, zone: tzinfo) -> list[datetime]:
+    """Find the instants that `time` can mean, in UTC: two for a local time as the clocks change."""
+    if time.tzinfo:
+        return [time.astimezone(timezone.utc)]
+    folds = (time.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
+    return sorted({each.astimezone(timezone.utc) for each in folds})
+
+
+def is_duration(text: str) -> bool:
+    return bool(_DURATION.fullmatch(text))
+
+
+def due(policy: Policy, extension: str) -> datetime | None:
+    """Return a student's deadline in UTC.
+
+    An extension, an ISO time or a duration, never shortens it.
+    """
+    if policy.deadline is None:
+        return None
+    deadline = readings(policy.deadline, policy.zone)[-1]
+    if not extension:
+        return deadline
+    if not (match := _DURATION.fullmatch(extension)):
+        until = datetime.fromisoformat(extension)
+    elif match[2][0] in "hH":
+        until = deadline + timedelta(hours=float(match[1]))
+    else:  # Days keep the time of day, even where the clocks change in between.
+        local = deadline.astimezone(policy.zone).replace(tzinfo=None)
+        until = local + timedelta(days=float(match[1]))
+    return max(deadline, readings(until, policy.zone)[-1])
+
+
+def judge(
+    policy: Policy, submitted: datetime | None, said_late: bool | None = None, extension: str = ""
+) -> Lateness:
+    """Work out what an attempt loses.
+
+    `said_late` is the LMS's word, used where the time is unknown.
+    """
+    deadline = due(policy, extension)
+    if deadline is None:
+        if extension:
+            return Lateness(flag="Has an extension, but the policy sets no deadline.")
+        if said_late:
+            return Lateness(flag="The LMS says late, but the policy sets no deadline.")
+        return Lateness()
+    if submitted is None:
+        if said_late is False:
+            return Lateness()
+        what = "The LMS says late, but gives no time" if said_late else "No submission time"
+        return Lateness(flag=f"{what}: no penalty until `ltgrade received` enters one.")
+    delays = [t.replace(microsecond=0) - deadline for t in readings(submitted, policy.zone)]
+    percent = _percent(policy, delays[0])
+    flag = ""
+    if percent != _percent(policy, delays[-1]):
+        flag = (
+            "Submitted as the clocks changed, and the penalty depends on which hour is meant. The "
+            "earlier counts, until `ltgrade received` enters the time with its UTC offset."
+        )
+    return Lateness(percent, _sentence(policy, deadline, delays[0], percent, bool(extension)), flag)
+
+
+def with_slip_days(
+    policy: Policy, submitted: datetime | None, said_late: bool | None, extension: str, left: int
+) -> Lateness:
+    """Spend the fewest slip days that give the smallest penalty. Each moves the deadline a day."""
+    best, deadline = judge(policy, submitted, said_late, extension), due(policy, extension)
+    most = left if policy.max_slip_days is None else min(left, policy.max_slip_days)
+    for days in range(1, most + 1):
+        later = due(replace(policy, deadline=deadline), f"{days}d")
+        assert later
+        tried = judge(policy, submitted, said_late, later.isoformat())
+        if tried.percent < best.percent:
+            spent = f"Used {count(days, 'slip day')}, which leaves {left - days}."
+            best = replace(tried, sentence=f"{spent} {tried.sentence}", slip_days=days)
+    return best
+
+
+def _percent(policy: Policy, delay: timedelta) -> float:
+    if delay <= policy.grace:
+        return 0.0
+    reached = (percent for hours, percent in policy.steps if delay > timedelta(hours=hours))
+    return max(reached, default=0.0)
+
+
+def _sentence(
+    policy: Policy, deadline: datetime, delay: timedelta, percent: float, extended: bool
+) -> str:
+    which = f"the {'extended ' if extended else ''}deadline, {policy.show(deadline)}"
+    if delay <= timedelta(0):
+        return f"On time for {which}." if extended else ""
+    cost = f"{points(percent)}% off" if percent else "no penalty"
+    return f"Submitted {_span(delay)} after {which}: {cost}."
+
+
+def _span(delay: timedelta) -> str:
+    hours, minutes = divmod(math.ceil(delay / timedelta(minutes=1)), 60)
+    days, hours = divmod(hours, 24)
+    parts = ((days, "day"), (hours, "hour"), (minutes, "minute"))
+    return " ".join(count(n, unit) for n, unit in parts if n)

@@ -1,0 +1,157 @@
+"""The keys of policy.toml, and the Policy that they give each assignment."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta, timezone
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from ...course.toml_file import Key, TomlTable, key_fault, read_toml
+from ...text import suggest
+from .late_policy import YEARS, Policy, Term, readings
+
+FILE_NAME = "policy.toml"
+VERSION = 1
+END_OF_DAY = time(23, 59, 59)
+
+_ZONE = 'timezone = "Europe/London"'
+_DEADLINE = "deadline = 2026-03-01 23:59:00"
+
+
+def _deadline(value: Any) -> datetime:
+    if isinstance(value, str):
+        kind = date if len(value) <= len("2026-03-01") else datetime
+        with suppress(ValueError):
+            value = kind.fromisoformat(value)
+    if not isinstance(value, date) or value.year not in YEARS:
+        raise ValueError(f"'{value}' is not a date and time. Write it as `{_DEADLINE}`.")
+    return value if isinstance(value, datetime) else datetime.combine(value, END_OF_DAY)
+
+
+def _zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        advice = suggest(name, available_timezones(), f"Write it as `{_ZONE}`.")
+        raise ValueError(f"{name!r} is not a time zone. {advice}") from None
+
+
+def _up_to(most: int, value: Any) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= most:
+        raise ValueError(f"{value!r} must be a number from 0 to {most}, without quotes.")
+    return float(value)
+
+
+class _Penalty(TomlTable):
+    after_hours: Annotated[float, BeforeValidator(partial(_up_to, 100_000))]
+    percent: Annotated[float, BeforeValidator(partial(_up_to, 100))]
+
+
+def _rising(penalties: list[_Penalty]) -> list[_Penalty]:
+    steps = sorted(penalties, key=lambda step: step.after_hours)
+    if any(a.after_hours == b.after_hours or a.percent > b.percent for a, b in pairwise(steps)):
+        raise ValueError(
+            "each percent is the whole penalty from that hour on. "
+            "Give each hour once, and no later hour a smaller percent."
+        )
+    return steps
+
+
+def _bonus(value: Any) -> Any:
+    if isinstance(value, bool) or (isinstance(value, list) and all(type(v) is str for v in value)):
+        return value
+    raise ValueError(
+        'write `bonus = true` for a whole assignment, or name its bonus items: `bonus = ["proof"]`.'
+    )
+
+
+class _Rules(TomlTable):
+    deadline: Annotated[datetime | None, BeforeValidator(_deadline)] = None
+    timezone: Annotated[str, AfterValidator(_zone)] = ""
+    grace_minutes: Annotated[float, BeforeValidator(partial(_up_to, 1_000_000))] = 0
+    penalties: Annotated[list[_Penalty], AfterValidator(_rising)] = []
+    attempt: Literal["latest", "best"] = "latest"
+    weight: Annotated[float | None, BeforeValidator(partial(_up_to, 1_000_000))] = None
+    droppable: bool = True
+    max_slip_days: Annotated[int | None, Field(ge=0, le=365)] = None
+    bonus: Annotated[bool | list[str], BeforeValidator(_bonus)] = False
+
+
+class _Term(TomlTable):
+    drop_lowest: Annotated[int, Field(ge=0)] = 0
+    slip_days: Annotated[int, Field(ge=0, le=365)] = 0
+    behind_below: Annotated[float, BeforeValidator(partial(_up_to, 100))] = 50.0
+
+
+class _PolicyFile(TomlTable):
+    version: Annotated[int, Field(ge=1)]
+    term: _Term = _Term()
+    defaults: _Rules = _Rules()
+    assignments: dict[str, _Rules] = {}
+
+
+_BELONG_IN_A_TABLE = {
+    key: f"{key} must stand under [defaults] or [assignments.NAME]. Move it."
+    for key in _Rules.model_fields
+} | {key: f"{key} must stand under [term]. Move it." for key in _Term.model_fields}
+
+
+def read_policy(
+    path: Path,
+    names: Sequence[str],
+    known: Collection[str],
+    items: Collection[str] = (),
+    graded: Collection[str] = (),
+) -> Policy:
+    """Read the rules of the first of `names` that has a table, for an assignment with `items`.
+
+    Each table is checked, and must be in `known`. A former name's table is refused once that name
+    is among the `graded` again.
+    """
+    advice = f"a time is written as `{_DEADLINE}`"
+    file = read_toml(path, _PolicyFile, VERSION, misplaced=_BELONG_IN_A_TABLE, syntax_advice=advice)
+    policies = {}
+    for assignment, rules in file.assignments.items():
+        key = ("assignments", assignment)
+        if assignment not in known:
+            raise key_fault(path, key, f"unknown name {assignment!r}. {suggest(assignment, known)}")
+        own = {field: getattr(rules, field) for field in rules.model_fields_set}
+        policies[assignment] = _policy(file.defaults.model_copy(update=own), path, key)
+    name = next((name for name in names if name in policies), "")
+    if name != names[0] and name in graded:
+        message = (
+            f"this may be for {name}, or for {names[0]}, which was once called so. "
+            f"Give {names[0]} a table of its own, even an empty one."
+        )
+        raise key_fault(path, ("assignments", name), message)
+    policy = policies.get(name) or _policy(file.defaults, path, ("defaults",))
+    for item in policy.bonus_items:
+        if item not in items:
+            message = f"{names[0]} has no exercise or question {item!r}. {suggest(item, items)}"
+            table = ("assignments", name) if name else ("defaults",)
+            raise key_fault(path, (*table, "bonus"), message)
+    return replace(policy, term=Term(**file.term.model_dump()))
+
+
+def _policy(rules: _Rules, path: Path, key: Key) -> Policy:
+    zone = ZoneInfo(rules.timezone) if rules.timezone else timezone.utc
+    if rules.deadline and not rules.timezone:
+        message = f"a deadline needs a zone. Add a line such as `{_ZONE}`."
+        raise key_fault(path, (*key, "deadline"), message)
+    if rules.deadline and len(readings(rules.deadline, zone)) > 1:
+        message = (
+            f"the clocks change at {rules.deadline} in {zone}. "
+            "Add the UTC offset that you mean, such as +01:00."
+        )
+        raise key_fault(path, (*key, "deadline"), message)
+    grace = timedelta(minutes=rules.grace_minutes)
+    steps = tuple((step.after_hours, step.percent) for step in rules.penalties)
+    items = tuple(rules.bonus) if isinstance(rules.bonus, list) else ()
+    in_the_term = (rules.weight, rules.droppable, rules.max_slip_days, rules.bonus is True, items)
+    return Policy(rules.deadline, zone, grace, steps, rules.attempt, *in_the_term)

@@ -1,0 +1,1 @@
+"""Turning an nbgrader or otter source into an assignment's folder."""

@@ -1,0 +1,157 @@
+"""Grades back to Moodle: its own worksheet, filled in, and a zip of feedback pages."""
+
+import html
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..errors import UserError
+from ..files import replacing
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.final_grade import FinalGrade
+from ..gradebook.people.identity import get_identity
+from ..gradebook.people.moodle_groups import group_keys
+from ..gradebook.people.students import Student
+from ..intake.moodle_worksheet import find_columns
+from ..intake.spreadsheets import squash
+from ..intake.submission import MOODLE
+from ..reports.feedback_page import student_page
+from ..reports.tables import safe_cell
+from ..text import printable
+from .sheets import Scale, SheetReport, match_sheet, write_sheet
+
+
+@dataclass(frozen=True)
+class _Recipient:
+    """A row of the worksheet whose student gets a feedback page."""
+
+    number: str
+    group: str
+    student: Student
+
+
+def fill_moodle(
+    path: Path, feedback: Path, grades: AssignmentGrades, sheet: Path, column: str | None
+) -> SheetReport:
+    """Write the grading worksheet, and a zip of feedback pages to upload beside it."""
+    table, matched, filled = match_sheet(grades, sheet, MOODLE, "Download grading worksheet")
+    columns = find_columns(table)
+    target = table.column(column) if column else columns.grade
+    maximum = (target or 0) + 1 if columns.maximum is None else columns.maximum
+    if target is None or maximum == len(table.header):
+        raise UserError(
+            f"{table.path} has no column {column or 'Grade'!r} with the maximum grade after it. "
+            "Give the worksheet as downloaded, and name its grade column with --column."
+        )
+    scale = Scale.read(table, grades, next(filter(columns.participant, table.rows))[maximum])
+    cells, recipients = [list(row) for row in table.original], []
+    for line, out in zip(table.rows, cells, strict=True):
+        comment = ""
+        if student := matched.get(number := columns.participant(line)):
+            row = grades.row(student)
+            if (final := filled.within_maximum(row, MOODLE)) is not None:
+                out[target], comment = scale.write(final), _comment(row)
+            if student.attempts and (row.final is not None or row.result.score is not None):
+                group = "" if columns.group is None else line[columns.group]
+                recipients.append(_Recipient(number, group, student))
+        if columns.comments is not None:  # A blank would erase the comment that is there.
+            out[columns.comments] = _not_a_formula(comment or out[columns.comments])
+    if columns.group is None:
+        _write_pages(feedback, grades, _by_participant(grades, recipients))
+        notes = []
+    else:
+        notes = _write_group_pages(feedback, grades, recipients)
+    # Older versions read only commas.
+    write_sheet(path, replace(table, delimiter=","), cells)
+    return replace(filled, notes=scale.notes + notes)
+
+
+def _comment(row: FinalGrade) -> str:
+    """Write the staff's comments as HTML, which is how Moodle shows them."""
+    marks = (f"{mark.title}: {mark.comment}" for mark in row.marks if mark.comment)
+    parts = filter(None, (row.comment, *marks, row.lateness))
+    return html.escape(printable(" ".join(parts)), quote=False).replace("\n", "<br>")
+
+
+def _not_a_formula(comment: str) -> str:
+    """Start a comment with an entity where `safe_cell` would add an apostrophe, which shows."""
+    if safe_cell(comment).startswith("'") and not comment.startswith("'"):
+        return f"&#{ord(comment[0])};{comment[1:]}"
+    return comment
+
+
+def _write_group_pages(
+    path: Path, grades: AssignmentGrades, recipients: list[_Recipient]
+) -> list[str]:
+    """Write a group assignment's pages in both of Moodle's ways, and return what to say of it.
+
+    Recent versions take a folder's number for a group's, and older ones for a participant's.
+    """
+    groups = defaultdict[str, list[Student]](list)
+    for recipient in recipients:
+        groups[recipient.group].append(recipient.student)
+    pages, without = [], []
+    for group, members in groups.items():
+        numbers = {
+            number for student in members for number in _group_numbers(grades, student, group)
+        }
+        first, *others = (_as_group(grades.row(student), group) for student in members)
+        if len(numbers) == 1 and all(other == first for other in others):
+            # Versions before 4.1 skip a folder that does not end in an underscore.
+            pages.append((_folder(group, numbers.pop()), first))
+        else:
+            without.append(group or "those in no group")
+    _write_pages(path, grades, pages)
+    older = path.with_name(f"{path.stem}-by-participant.zip")
+    _write_pages(older, grades, _by_participant(grades, recipients))
+    notes = [
+        f"This is a group assignment. Upload {path.name} if the folders of Moodle's download are "
+        f"named after groups, and {older.name} only if they are named after students. Before you "
+        "confirm, check Moodle's list of who gets each file."
+    ]
+    if without:
+        notes.append(
+            f"Not in {path.name}, as the group has no number or its members' feedback differs: "
+            f"{', '.join(without)}."
+        )
+    return notes
+
+
+def _group_numbers(grades: AssignmentGrades, student: Student, group: str) -> Iterator[str]:
+    """Yield the number that the download gave to this group."""
+    for sender in (get_identity(grades.book, attempt.sender) for attempt in student.attempts):
+        if (
+            sender.system == MOODLE
+            and sender.id.isdigit()
+            and squash(sender.name) in group_keys(group)
+        ):
+            yield sender.id
+
+
+def _as_group(row: FinalGrade, group: str) -> FinalGrade:
+    return replace(row, student=group, name="", page="", flags=())
+
+
+def _by_participant(
+    grades: AssignmentGrades, recipients: list[_Recipient]
+) -> Iterator[tuple[str, FinalGrade]]:
+    for recipient in recipients:
+        yield _folder(recipient.student.name, recipient.number) + "_", grades.row(recipient.student)
+
+
+def _folder(name: str, number: str) -> str:
+    # Moodle finds the number by splitting at underscores.
+    words = re.sub(r"[\W_]+", " ", name).strip() or "Participant"
+    return f"{words}_{number}_assignsubmission_file"
+
+
+def _write_pages(
+    path: Path, grades: AssignmentGrades, rows: Iterable[tuple[str, FinalGrade]]
+) -> None:
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as pages:
+        for folder, row in rows:
+            page = student_page(grades, row)
+            pages.writestr(f"{folder}/feedback.html", page.encode(errors="backslashreplace"))

@@ -1,0 +1,1 @@
+"""Grading a class, and writing out its reports, its exports and its history."""

@@ -1,0 +1,23 @@
+"""Opening one assignment's grades for a command. Importing this costs next to nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ...gradebook.grades.assignment_grades import AssignmentGrades
+
+
+@contextmanager
+def opened(
+    name: str, out: Path, course: Path | None, policy: Path | None = None
+) -> Iterator[AssignmentGrades]:
+    from ...course import find_course
+    from ...gradebook.grades.assignment_grades import open_grades
+    from ...gradebook.store.database import open_book
+
+    with open_book(out) as book:
+        yield open_grades(book, out, name, find_course(course), policy)

@@ -1,0 +1,133 @@
+"""The course as a whole: its totals and its term page."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timezone
+from pathlib import Path
+
+from ...course import Course
+from ...errors import UserError
+from ...files import write_file
+from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
+from ...gradebook.grades.late_policy import Term, due
+from ...gradebook.grades.term import AssignmentShare, term_grade
+from ...gradebook.people.persons import describe_people
+from ...gradebook.store.assignments import numbers_by_name
+from ...gradebook.store.database import Book
+from ...reports.student_line import StudentLine
+from ...reports.tables import write_csv
+from ...reports.term_page import TermLine, term_page, total_lines
+from ...result import Status
+from ...text import count
+from ..site.access import OPEN, state_of
+from .write_reports import Reports, write_own_reports
+
+TERM_PAGE = "term.html"
+ReportedAssignments = list[tuple[AssignmentGrades, Reports]]
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The assignments in the totals, each student's line, and what staff should know."""
+
+    assignments: ReportedAssignments
+    parts: list[AssignmentShare]
+    term: Term
+    lines: list[TermLine]
+    notices: list[str]
+
+
+def write_all_reports(
+    book: Book, out: Path, course: Course, policy: Path | None = None
+) -> ReportedAssignments:
+    """Bring every assignment's files up to date."""
+    everything = [open_grades(book, out, name, course, policy) for name in numbers_by_name(book)]
+    return [(grades, write_own_reports(grades, check_all=False)) for grades in everything]
+
+
+def write_totals(book: Book, out: Path, course: Course, policy: Path | None, path: Path) -> Totals:
+    """Write the totals to `path`, and the term page into the gradebook's folder."""
+    totals = read_totals(book, out, course, policy)
+    write_csv(path, total_lines([part.name for part in totals.parts], totals.lines))
+    page = term_page(course.title, totals.parts, totals.term, totals.lines, totals.notices)
+    write_file(out / TERM_PAGE, page.encode(errors="backslashreplace"))
+    return totals
+
+
+def read_totals(book: Book, out: Path, course: Course, policy: Path | None = None) -> Totals:
+    everything = write_all_reports(book, out, course, policy)
+    if not everything:
+        raise UserError("The gradebook has no assignment. Run `ltgrade grade` first.")
+    term, now = everything[-1][0].policy.term, datetime.now(timezone.utc)
+    blanks = [
+        AssignmentShare(g.setup.name, g.policy, g.max_final, pending=_is_to_come(g, now))
+        for g, _ in everything
+    ]
+    lines = _term_lines(everything, blanks, term, now)
+    return Totals(everything, blanks, term, lines, list(_notices(book, course, everything)))
+
+
+def _is_to_come(grades: AssignmentGrades, now: datetime) -> bool:
+    """Tell whether work is not due yet. With no deadline, that holds while the site takes it."""
+    deadline = due(grades.policy, "")
+    return deadline > now if deadline else state_of(grades.book, grades.number) == OPEN
+
+
+def _term_lines(
+    everything: ReportedAssignments, blanks: list[AssignmentShare], term: Term, now: datetime
+) -> list[TermLine]:
+    """Give each person one line across the assignments, in the order of their ids."""
+    # Recent work is what was due last, whatever was graded last.
+    order = {g.setup.name: (due(g.policy, "") or now, g.number) for g, _ in everything}
+    with_pages = {grades.setup.name for grades, reports in everything if reports.pages}
+    people: dict[int, dict[str, StudentLine]] = defaultdict(dict)
+    enrolled: set[int] = set()
+    for grades, reports in everything:
+        for line in reports.lines:
+            people[line.person][grades.setup.name] = line
+        enrolled = {line.person for line in reports.lines if line.enrolled} or enrolled
+    lines: dict[str, TermLine] = {}
+    for person, own in people.items():
+        parts = [_part(blank, own.get(blank.name), now) for blank in blanks]
+        result = replace(term_grade(sorted(parts, key=lambda p: order[p.name]), term), parts=parts)
+        where, first = next(iter(own.items()))
+        student = f"{first.student} ({where})" if first.student in lines else first.student
+        name = next((line.name for line in own.values() if line.name), "")
+        pages = {each: line.page for each, line in own.items() if each in with_pages}
+        left = bool(enrolled) and person not in enrolled
+        lines[student] = TermLine(student, name, result, pages, left)
+    return [lines[student] for student in sorted(lines)]
+
+
+def _part(blank: AssignmentShare, line: StudentLine | None, now: datetime) -> AssignmentShare:
+    if line is None:
+        return blank
+    is_to_come = datetime.fromisoformat(line.due) > now if line.due else blank.pending
+    return replace(
+        blank,
+        final=line.final,
+        excused=line.status == "excused",
+        pending=line.final is None and is_to_come,
+        unknown=line.final is None and line.status == Status.GRADER_FAULT,
+        slip_days=line.slip_days,
+    )
+
+
+def _notices(book: Book, course: Course, everything: ReportedAssignments) -> Iterator[str]:
+    names, graded = set(course.folder_names()), [grades.setup.name for grades, _ in everything]
+    for grades, reports in everything:
+        name = grades.setup.name
+        is_its_course = not names.isdisjoint([*grades.setup.course_names, *graded])
+        if is_its_course and name not in names:
+            yield (
+                f"{name} counts in the totals, but the course no longer has it. If it was renamed "
+                f"or given up, use `ltgrade rename` or `ltgrade remove {name}`."
+            )
+        if waiting := reports.students(lambda line: line.waiting):
+            students = count(len(waiting), "student")
+            yield f"Written questions not marked in {name} count as 0, for {students}."
+    people = dict(describe_people(book))
+    yield from people.pop("Questions")
+    if guesses := len(people["Joined by name"] + people["Joined by a likely id"]):
+        yield f"No id confirms {count(guesses, 'join')} of two rows. `ltgrade people` lists them."

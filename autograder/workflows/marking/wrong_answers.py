@@ -1,0 +1,71 @@
+"""The wrong answers that behave alike, so that a marker can deal with all of them at once."""
+
+from dataclasses import dataclass, field
+
+from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.grades.final_grade import FinalGrade
+from ...gradebook.people.students import Student
+from ...gradebook.store.database import transaction
+from ...gradebook.store.stored_files import get_work
+from ...reports.code_blocks import Block, blocks
+from ...reports.student_line import describe_failure
+from ...result import ExerciseResult
+from .on_site import enter_on_site, entry_for, unchanged, version
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    student: Student
+    row: FinalGrade
+    result: ExerciseResult
+
+
+@dataclass(frozen=True)
+class WrongGroup:
+    """Answers to one exercise. Their `kind` is a named mistake, or else their behaviour."""
+
+    exercise: str
+    kind: str
+    answers: list[WrongAnswer] = field(default_factory=list)
+
+    @property
+    def result(self) -> ExerciseResult:
+        return self.answers[0].result
+
+    @property
+    def description(self) -> str:
+        return describe_failure(self.result)
+
+
+def wrong_groups(grades: AssignmentGrades) -> list[WrongGroup]:
+    """WrongGroup the wrong answers in the attempts that count, the largest group first."""
+    groups: dict[tuple[str, str], WrongGroup] = {}
+    for student in grades.students():
+        row = grades.row(student)
+        for result in row.result.exercises:
+            if (kind := result.mistake or result.behaviour) and result.score < result.points:
+                group = groups.setdefault((result.name, kind), WrongGroup(result.name, kind))
+                group.answers.append(WrongAnswer(student, row, result))
+    return sorted(groups.values(), key=lambda group: -len(group.answers))
+
+
+def graded_code(grades: AssignmentGrades, answer: WrongAnswer) -> list[Block]:
+    """Return the code of the files that were graded."""
+    assert answer.row.attempt
+    files = get_work(grades.book, answer.row.attempt.work).files
+    listed = f", {answer.row.result.file}, "  # Not split, since a file's name may have a comma.
+    return blocks({path: file for path, file in files.items() if f", {path}, " in listed})
+
+
+def mark_group(
+    grades: AssignmentGrades, answers: list[WrongAnswer], given: str, comment: str
+) -> None:
+    """Give each answer the same points, comment or both, as one change."""
+    with transaction(grades.book):
+        entries = []
+        for answer in answers:
+            assert answer.row.attempt
+            item, attempt = answer.result.name, answer.row.attempt.id
+            student = unchanged(grades, answer.student.person, item, version(answer.student, item))
+            entries.append(entry_for(grades, student, attempt, item, given, comment))
+        enter_on_site(grades, entries)
