@@ -202,17 +202,17 @@ def undo(
     course: CourseOption = None,
 ) -> None:
     """Take back a mark, an extension, a time, a drop, a whole sheet or a download."""
-    from ..gradebook.store import downloads
-    from ..gradebook.store import entries as adjustments
+
+    from ..workflows.grading.history import undo_change, undo_download
 
     if not re.fullmatch(r"[dD]?[0-9]{1,12}", change):
         raise typer.BadParameter("CHANGE is a number such as 3, or d3 for a download.")
     with opened(name, out, course, policy) as grades:
         if change.isdigit():
-            adjustments.undo(grades.book, grades.number, name, int(change))
+            undo_change(grades, int(change))
             say(f"Change {change} is undone.")
         else:
-            download = downloads.take_back(grades.book, grades.number, name, int(change[1:]))
+            download = undo_download(grades, int(change[1:]))
             say(f"Download d{download.id}, {download.place}, is taken back.")
         _refresh(grades)
 

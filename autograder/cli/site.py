@@ -76,7 +76,7 @@ def invite(
     out: OutOption = GRADES,
 ) -> None:
     """Print personal sign-in links for the course site, as CSV. Earlier links go on working."""
-    from ..gradebook.store.database import open_book
+    from ..gradebook.opening import open_book
     from ..workflows.site import invite as people
 
     if (students and staff is not None) or (instructor and staff is None):

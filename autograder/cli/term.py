@@ -26,11 +26,11 @@ Second = Annotated[str, typer.Argument(metavar="OTHER", help="Another.")]
 @app.command()
 def people(out: OutOption = GRADES) -> None:
     """List who was joined by name alone, and who may be one person."""
-    from ..gradebook.people.persons import describe_people
-    from ..gradebook.store.database import open_book, snapshot
+    from ..gradebook.opening import open_book
+    from ..workflows.grading.people import doubts
 
-    with open_book(out) as book, snapshot(book):
-        sections = [(heading, lines) for heading, lines in describe_people(book) if lines]
+    with open_book(out) as book:
+        sections = doubts(book)
     for heading, lines in sections:
         say("\n  ".join([f"{heading} ({len(lines)}):", *lines]))
     if not sections:
@@ -42,9 +42,10 @@ def link(
     first: First, second: Second, out: OutOption = GRADES, course: CourseOption = None
 ) -> None:
     """Say that two ids are one person, in every assignment."""
-    from ..gradebook.people.matching import LINK
+    from ..workflows.grading.people import link as decide
 
-    _decide(LINK, first, second, "one person", out, course)
+    with _changing(out, course) as book:
+        say(decide(book, first, second))
 
 
 @app.command()
@@ -52,24 +53,17 @@ def separate(
     first: First, second: Second, out: OutOption = GRADES, course: CourseOption = None
 ) -> None:
     """Say that two ids are two people. Work, and the marks for it, stay with its sender."""
-    from ..gradebook.people.matching import SEPARATE
-
-    _decide(SEPARATE, first, second, "two people", out, course)
-
-
-def _decide(kind: str, first: str, second: str, words: str, out: Path, course: Path | None) -> None:
-    from ..gradebook.people.persons import decide
+    from ..workflows.grading.people import separate as decide
 
     with _changing(out, course) as book:
-        one, other = decide(book, kind, first, second)
-        say(f"{one} and {other} are {words}.")
+        say(decide(book, first, second))
 
 
 @contextmanager
 def _changing(out: Path, course: Path | None) -> Iterator[Book]:
     """Open the gradebook for a change that may move grades in any assignment, and list those."""
     from ..course import find_course
-    from ..gradebook.store.database import open_book
+    from ..gradebook.opening import open_book
     from ..workflows.grading.term import write_all_reports
 
     found = find_course(course)

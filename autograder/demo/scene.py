@@ -6,12 +6,13 @@ from pathlib import Path
 from ..course import Course
 from ..gradebook.grades.assignment_grades import open_grades
 from ..gradebook.people.class_list import find_member, members
+from ..gradebook.site import states
 from ..gradebook.store.database import Book, acting_as
 from ..gradebook.store.entries import SITE
 from ..workflows.grading.similar import write_similar
 from ..workflows.marking import marks, regrades
 from ..workflows.site import access, invite
-from ..workflows.site.job_runner import queue_opening
+from ..workflows.site.queueing import queue_opening
 
 _MARKER, _STUDENT, _QUESTION = "Tam Reed", "kai", "hoeffding_proof"
 _ONE_TAIL = "markov,product,lemma,optimise"
@@ -21,11 +22,11 @@ _REASON = "I bounded the upper tail, and the lower one is the same by symmetry. 
 def set_scene(book: Book, out: Path, course: Course, graded: str, following: str) -> Iterator[str]:
     """Publish one assignment and open the next, the first time. Yield two people's links."""
     grades = open_grades(book, out, graded, course)
-    if not access.state_of(book, grades.number):
+    if not states.state_of(book, grades.number):
         with acting_as(_MARKER):
             given = [marks.mark(grades, who, _QUESTION, _ONE_TAIL, "") for who in (_STUDENT, "ivo")]
             marks.enter(grades, given, SITE)
-        access.set_state(book, grades.number, access.PUBLISHED)
+        access.publish(grades)
         with acting_as(_STUDENT):
             regrades.ask(grades, grades.find(_STUDENT), _QUESTION, _REASON)
         write_similar(grades)

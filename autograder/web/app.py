@@ -10,8 +10,9 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from ..errors import UserError
+from ..gradebook.opening import open_book
 from ..gradebook.site.links import INSTRUCTOR, MARKER, OWNER, STUDENT
-from ..gradebook.store.database import acting_as, open_book
+from ..gradebook.store.database import acting_as
 from ..intake.limits import FILE_BYTES, MB
 from ..text import warn
 from . import code, course, entrance, grades, marking, people, student, wrong_answers

@@ -1,7 +1,6 @@
 """The instructor's pages for running assignments: opening, grading, publishing and exporting."""
 
 import os
-import secrets
 import shutil
 from contextlib import suppress
 from functools import cache, partial
@@ -21,7 +20,7 @@ from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.late_policy import due
 from ..gradebook.people.class_list import members
 from ..gradebook.people.students import Student
-from ..gradebook.site import jobs
+from ..gradebook.site import jobs, states
 from ..gradebook.store.assignments import get_setup, numbers_by_name
 from ..gradebook.store.results import works_to_grade
 from ..intake.cell_values import parse_time
@@ -29,7 +28,11 @@ from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportReque
 from ..workflows.marking import marks, on_site, regrades, to_mark
 from ..workflows.site import access
 from ..workflows.site.deadline import set_deadline
-from ..workflows.site.job_runner import INCOMING, NO_FILES, queue_opening
+from ..workflows.site.queueing import (
+    incoming_folder,
+    queue_grading,
+    queue_opening,
+)
 from .pages import Page, act, render, save_upload, typed
 from .site import book, grades_of, site
 
@@ -60,7 +63,7 @@ def _summary(name: str) -> dict[str, Any]:
         "name": name,
         "title": _title(name),
         "grades": grades,
-        "state": access.state_of(book(), grades.number) if grades else "",
+        "state": states.state_of(book(), grades.number) if grades else "",
         "deadline": deadline.astimezone(grades.policy.zone) if grades and deadline else None,
         "students": students,
         "handed_in": sum(bool(student.attempts) for student in students),
@@ -84,8 +87,8 @@ def assignment(name: str) -> Page:
         abort(404)
     response = act(
         open=lambda: queue_opening(book(), name),
-        close=partial(_set_state, name, access.CLOSED),
-        publish=partial(_set_state, name, access.PUBLISHED),
+        close=partial(_close, name),
+        publish=partial(_publish, name),
         deadline=partial(_set_deadline, name),
         extend=partial(_extend, name),
         grade=partial(_grade, name),
@@ -117,11 +120,14 @@ def _zones() -> set[str]:
     return available_timezones()
 
 
-def _set_state(name: str, state: str) -> str:
-    access.set_state(book(), grades_of(name).number, state)
-    if state == access.PUBLISHED:
-        return "Students can read their feedback now, unless an extension still lets them hand in."
+def _close(name: str) -> str:
+    access.close(grades_of(name))
     return "Students can hand in only under an extension, and cannot see their grades."
+
+
+def _publish(name: str) -> str:
+    access.publish(grades_of(name))
+    return "Students can read their feedback now, unless an extension still lets them hand in."
 
 
 def _set_deadline(name: str) -> str:
@@ -141,13 +147,10 @@ def _extend(name: str) -> str:
 
 
 def _grade(name: str) -> None:
-    """Queue a grading, once its files are on disk for good."""
-    folder = site().out / INCOMING / secrets.token_hex(8)
-    for path in filter(None, (save_upload(part, folder / part) for part in ("download", "roster"))):
-        with path.open("ab") as file:
-            os.fsync(file.fileno())
-    waiting = folder.name if folder.exists() else NO_FILES  # So a second click queues nothing.
-    jobs.add_job(book(), name, jobs.GRADE, folder=waiting, explain="explain" in request.form)
+    folder = incoming_folder(site().out)
+    for part in ("download", "roster"):
+        save_upload(part, folder / part)
+    queue_grading(book(), name, folder, explain="explain" in request.form)
 
 
 def _export(name: str) -> Response:

@@ -10,19 +10,18 @@ from werkzeug import Response
 
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.people.students import Student
-from ..gradebook.site import jobs
-from ..gradebook.store import entries as adjustments
+from ..gradebook.site import jobs, states
 from ..gradebook.store.assignments import numbers_by_name
-from ..gradebook.store.database import transaction
 from ..reports.feedback_page import student_page
 from ..reports.term_page import term_page
 from ..workflows.grading import history
 from ..workflows.grading.replay import describe, replay
 from ..workflows.grading.term import read_totals
 from ..workflows.grading.write_reports import report, write_own_reports
-from ..workflows.marking import marks, regrades
+from ..workflows.marking import marks, on_site, regrades
 from ..workflows.marking.on_site import Overtaken, enter_on_site
 from ..workflows.site import access
+from ..workflows.site.queueing import queue_comparison
 from .labels import key_of
 from .pages import Page, act, hidden_number, render, typed, within
 from .site import book, grades_of, site
@@ -82,7 +81,7 @@ def _submission_page(grades: AssignmentGrades, student: Student, replayed: list[
         key=key_of(grades, student.person),
         attempts=grades.scored(student) if student.attempts else [],
         extended=access.extended_until(grades, student),
-        state=access.state_of(book(), grades.number),
+        state=states.state_of(book(), grades.number),
         changes=history.changes(grades, student),
         replayed=replayed,
     )
@@ -123,7 +122,7 @@ def similar(name: str) -> Page:
     from ..workflows.grading.similar import read_similar  # Its libraries are slow to import.
 
     grades = grades_of(name)
-    return act(compare=lambda: jobs.add_job(book(), name, jobs.SIMILAR)) or render(
+    return act(compare=lambda: queue_comparison(book(), name)) or render(
         "course/similar.html",
         name=name,
         setup=grades.setup,
@@ -148,10 +147,8 @@ def changes(name: str) -> Page:
     grades = grades_of(name)
 
     def undo() -> str:
-        with transaction(book()):
-            change = hidden_number("change")
-            adjustments.undo(book(), grades.number, name, change, adjustments.SITE)
-            jobs.add_job(book(), name, jobs.UPDATE)
+        change = hidden_number("change")
+        on_site.undo_on_site(grades, change)
         return f"Change {change} is undone."
 
     if response := act(undo=undo):

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from flask import Blueprint, abort, g, make_response, request, session
 from markupsafe import Markup
@@ -15,17 +15,16 @@ from ..gradebook.grades.attempt_times import in_order
 from ..gradebook.grades.late_policy import BEST
 from ..gradebook.grades.scoring import ScoredAttempt, counted
 from ..gradebook.people.students import Student
-from ..gradebook.site import jobs
 from ..gradebook.store import rubrics
-from ..gradebook.store.assignments import get_setup, numbers_by_name
+from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.attempts import whole_work
-from ..gradebook.store.database import transaction
-from ..gradebook.store.entries import SITE, Entry
+from ..gradebook.store.entries import Entry
 from ..reports.markup import markdown
 from ..reports.written_answers import answer_parts
 from ..spec import Question
 from ..text import points
-from ..workflows.marking import on_site, rubric, to_mark
+from ..workflows.marking import on_site, to_mark
+from ..workflows.marking.on_site import RubricEdit
 from ..workflows.marking.wrong_answers import wrong_groups
 from .labels import file_labels, key_of, label_of, student_with
 from .pages import Page, act, go_to, hidden_number, render, tell, typed
@@ -146,7 +145,7 @@ def answer(name: str, item: str, key: str) -> Page:
         return _next_unmarked(grades, item, after=key)
 
     def change_rubric() -> Response:
-        _change_rubric(grades, asked)
+        on_site.change_rubric(grades, asked, _rubric_edits(asked))
         g.notice = "The rubric is saved, for every mark that uses it."
         return make_response(_answer_page(grades_of(name), item, key))  # The marker's ticks stay.
 
@@ -166,29 +165,20 @@ def _given() -> str:
     return ",".join(ticks) or given
 
 
-def _change_rubric(grades: AssignmentGrades, asked: Question) -> None:
-    """Enter only what this marker has changed, so that another's change meanwhile stands."""
-    with transaction(grades.book):
-        for item in asked.rubric:
-            worth, text = (_changed(f"{part}-{item.id}") for part in ("worth", "text"))
-            if worth or text:
-                rubric.change(_afresh(grades), asked.name, item.id, worth, text, SITE)
-        worth, text = typed("new-worth"), typed("new-text")
-        if bool(worth) != bool(text):
-            raise UserError("Give the new item both its points and its text.")
-        if text:
-            grades = _afresh(grades)
-            key = rubric.new_id(grades.setup.question(asked.name) or asked, text)
-            rubric.change(grades, asked.name, key, worth, text, SITE)
-        jobs.add_job(grades.book, grades.setup.name, jobs.UPDATE)
+def _rubric_edits(asked: Question) -> list[RubricEdit]:
+    """Read only what this marker has changed, so that another's change meanwhile stands."""
+    new = RubricEdit("", typed("new-worth"), typed("new-text"))
+    if bool(new.worth) != bool(new.text):
+        raise UserError("Give the new item both its points and its text.")
+    edits = [
+        RubricEdit(item.id, _changed(f"worth-{item.id}"), _changed(f"text-{item.id}"))
+        for item in asked.rubric
+    ]
+    return [edit for edit in (*edits, new) if edit.worth or edit.text]
 
 
 def _changed(field: str) -> str:
     return typed(field) if typed(field) != typed(f"was-{field}") else ""
-
-
-def _afresh(grades: AssignmentGrades) -> AssignmentGrades:
-    return replace(grades, setup=get_setup(grades.book, grades.setup.name))
 
 
 def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:

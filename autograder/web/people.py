@@ -8,11 +8,10 @@ from werkzeug import Response
 
 from ..errors import UserError
 from ..gradebook.people.class_list import Member, members
-from ..gradebook.people.persons import describe_people
 from ..gradebook.site import links
 from ..gradebook.site.links import INSTRUCTOR, MARKER
-from ..gradebook.store.database import transaction
 from ..text import count
+from ..workflows.grading.people import doubts
 from ..workflows.site import invite
 from .pages import Page, act, hidden_number, render, save_upload, typed
 from .site import book
@@ -42,7 +41,7 @@ def _page(new: list[str] | None = None) -> str:
         former=invite.former_members(book()),
         linked={each.person for each in holders},
         staff=[each for each in holders if each.role in (MARKER, INSTRUCTOR)],
-        doubts=[(title, lines) for title, lines in describe_people(book()) if lines],
+        doubts=doubts(book()),
         new=new,
     )
 
@@ -69,14 +68,12 @@ def _member() -> Member:
 
 
 def _reissue() -> Response:
-    with transaction(book()):
-        links.revoke(book(), invite.as_user(member := _member()))
-        (row,) = invite.invite_students(book(), [member])
-    return make_response(_page(row))
+    return make_response(_page(invite.replace_link(book(), _member())))
 
 
 def _revoke() -> str:
-    links.revoke(book(), invite.as_user(member := _member()))
+    member = _member()
+    invite.revoke_student(book(), member)
     return f"{member.name or member.id} can no longer sign in by a link."
 
 

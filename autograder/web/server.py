@@ -20,15 +20,13 @@ from waitress.server import create_server
 
 from ..course import Course
 from ..errors import UserError
-from ..gradebook.site import jobs, links
-from ..gradebook.site.links import OWNER, User
-from ..gradebook.site.settings import put_site_address, site_key
-from ..gradebook.store.database import Book, author_name, lock, open_book, transaction
+from ..gradebook.opening import open_book
+from ..gradebook.store.database import Book, lock
 from ..text import say, warn
 from ..workflows.grading.grade import Options
 from ..workflows.site.checker import UploadChecker
-from ..workflows.site.invite import new_link
 from ..workflows.site.job_runner import JobRunner
+from ..workflows.site.starting import start_site
 from .app import LARGEST_REQUEST, create_app
 from .site import ARRIVED, Site
 
@@ -69,23 +67,24 @@ def serve(
         address = browsers_address(host, bound, port, url, user_header)
         hosts = ["localhost", "127.0.0.1", "[::1]", urlsplit(address).netloc]
         isolation = course.isolation(options.isolation, out, Path(scratch))
+        started = start_site(book, address)
         checker = UploadChecker(out, isolation, options.jobs)
         served = Site(
             course,
             out,
             address,
             hosts,
-            site_key(book),
+            started.key,
             isolation,
             checker,
             Path(scratch),
             user_header,
         )
-        app, link = create_app(served), _start(book, address)
+        app = create_app(served)
         with _queues(checker, JobRunner(course.root, out, options)):
             greet(book)
             say(f"Serving {course.title} until Ctrl-C. This link signs you in as its instructor:")
-            say(f"  {link}")
+            say(f"  {started.link}")
             _run(app, listener, address)
 
 
@@ -116,17 +115,6 @@ def browsers_address(
     if address.startswith("http:") and not reach.is_loopback:
         warn("Warning: without HTTPS, others on the network can read the links and the grades.")
     return address
-
-
-def _start(book: Book, address: str) -> str:
-    """Take up failed updates again, and replace the owner's link, which a log may have kept."""
-    with transaction(book):
-        put_site_address(book, address)
-        for job in jobs.failed_updates(book):
-            jobs.put_back(book, job)
-        for owner in (each for each in links.holders(book) if each.role == OWNER):
-            links.revoke(book, owner)
-        return new_link(book, User(OWNER, author_name()))
 
 
 @contextmanager

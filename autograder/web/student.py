@@ -14,7 +14,7 @@ from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.attempt_times import TimedAttempt, in_order
 from ..gradebook.grades.late_policy import Policy, due, judge
 from ..gradebook.people.students import Student, read_students
-from ..gradebook.site import uploads
+from ..gradebook.site import states, uploads
 from ..gradebook.store.assignments import get_setup, numbers_by_name
 from ..gradebook.store.attempts import whole_work
 from ..gradebook.store.entries import EXTENSION
@@ -81,7 +81,7 @@ class StudentAssignment:
 
 def _own(name: str) -> StudentAssignment:
     number, person = numbers_by_name(book()).get(name), user().person
-    if number is None or not access.state_of(book(), number):
+    if number is None or not states.state_of(book(), number):
         abort(404)
     assert person and user().identity
     stranger = Student(person, user().name, user().identity or 0)
@@ -101,7 +101,7 @@ def _attempt(own: StudentAssignment, attempt: int) -> tuple[int, TimedAttempt]:
 
 @routes.get("/")
 def assignments() -> Page:
-    shown = (name for name, n in numbers_by_name(book()).items() if access.state_of(book(), n))
+    shown = (name for name, n in numbers_by_name(book()).items() if states.state_of(book(), n))
     everything = sorted(map(_own, reversed(list(shown))), key=lambda own: not own.may_upload)
     return render("student/assignments.html", everything=everything)
 

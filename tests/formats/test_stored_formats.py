@@ -15,7 +15,7 @@ from autograder.course import find_course
 from autograder.course.handout import generated
 from autograder.engine.confinement.isolation import OWN_CODE
 from autograder.gradebook.grades.assignment_grades import open_grades
-from autograder.gradebook.store.database import open_book
+from autograder.gradebook.opening import open_book
 from autograder.intake import open_download
 from autograder.result import Outcome, Result, Status
 from autograder.student.handout import read_handout

@@ -5,8 +5,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.bundle import Bundle, StaffAnswer, Work
+from autograder.gradebook.opening import open_book
 from autograder.gradebook.people.filenames import page_names
-from autograder.gradebook.store.database import open_book
 from autograder.gradebook.store.stored_files import get_bundle, get_work, put_bundle, put_work
 from autograder.spec import Exercise, Spec
 

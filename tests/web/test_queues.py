@@ -11,8 +11,9 @@ import pytest
 from office import AREA, DICE, WORK, environment
 from serving import wait_for
 
+from autograder.gradebook.opening import open_book
 from autograder.gradebook.site import uploads
-from autograder.gradebook.store.database import lock, open_book
+from autograder.gradebook.store.database import lock
 from autograder.result import Result, Status
 
 pytestmark = pytest.mark.full

@@ -7,7 +7,6 @@ from office import WORK
 
 from autograder.handed_in.packing import pack
 from autograder.workflows.grading import write_reports
-from autograder.workflows.grading import write_reports as write_reports
 
 
 @pytest.mark.parametrize(

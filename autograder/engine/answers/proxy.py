@@ -2,23 +2,26 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ..checks.describe import describe_value
 from ..checks.evidence import Call
 from ..checks.failure import Foreign
 
-if TYPE_CHECKING:
-    from .session import Session
+
+class Asker(Protocol):
+    """What carries a stand-in's requests to the child. A Session is one."""
+
+    def ask(self, calls: list[Call], count: int, *request: Any) -> list[Any]: ...
 
 
 class Remote(Foreign):
     """An object that stays in the child: the answer itself, or a closure or model it returned."""
 
-    def __init__(self, session: "Session", number: int, name: str) -> None:
+    def __init__(self, session: Asker, number: int, name: str, is_answer: bool) -> None:
         super().__init__(name)
         self._session, self._number, self.__name__ = session, number, name
-        self._is_answer = number < len(session.program.entries)
+        self._is_answer = is_answer
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         call = Call(self.__name__, args, keywords, self._is_answer)

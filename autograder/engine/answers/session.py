@@ -42,7 +42,7 @@ class Session:
         """The function or the class of the exercise whose test is running, or its value."""
         exercise = self._exercise
         assert exercise
-        remote = Remote(self, self._number, exercise.name)
+        remote = self._remote(self._number, exercise.name)
         if exercise.kind != VARIABLE:
             return remote
         is_value = self.program.is_value(exercise)
@@ -93,9 +93,12 @@ class Session:
         return self._sandbox.connect(
             self.program.imports,
             self.program.memory_mb,
-            lambda number, type_name: Remote(self, number, type_name),
+            self._remote,
             lambda value: value._number if isinstance(value, Remote) else None,
         )
+
+    def _remote(self, number: int, name: str) -> Remote:
+        return Remote(self, number, name, is_answer=number < len(self.program.entries))
 
     def ask(self, calls: list[Call], count: int, *request: Any) -> list[Any]:
         """The `count` values that a request returns, which makes `calls`."""

@@ -8,6 +8,7 @@ from itertools import islice
 from ...bundle import TestInfo
 from ...result import Location, Outcome, Suspect
 from ...spec import Exercise
+from ..answers import reading
 from ..answers.program import Program
 from ..answers.session import Session
 from ..checks.failure import Failure
@@ -58,7 +59,9 @@ class Search:
         own = [i for i in self._reached if not (steps[i]["error"] or right & {*steps[i]["binds"]})]
         has_numpy = any("np" in steps[i]["binds"] and "numpy" in steps[i]["imports"] for i in own)
         try:
-            edits = sandbox.edits({index: steps[index]["source"] for index in own}, has_numpy)
+            edits = reading.edits(
+                sandbox, {index: steps[index]["source"] for index in own}, has_numpy
+            )
         except CallFailed:
             return None
         mending = self._mending([edit for edit in edits if thorough or edit.rank <= ADD])

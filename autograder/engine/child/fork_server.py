@@ -10,7 +10,6 @@ import json
 import os
 import signal
 import socket
-import struct
 import sys
 import threading
 from pathlib import Path
@@ -21,11 +20,9 @@ import numpy as np
 from ..confinement import allowlist
 from ..confinement.isolation import LANDLOCK, UID
 from ..wire.channel import Channel
+from ..wire.forks import FORK, LIMIT, REPLY, REQUEST
 from ..wire.frames import Frame
 from . import notebook_shims, private_folders, serve
-
-FORK, LIMIT, REAP = 1, 2, 3
-REQUEST, REPLY = struct.Struct("qqq"), struct.Struct("q")
 
 
 def main() -> None:

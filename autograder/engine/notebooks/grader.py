@@ -13,6 +13,7 @@ from functools import cache
 from ...bundle import HIDDEN_FILES, Bundle, Run, Usage, Work
 from ...result import ExerciseResult, Outcome, Output, Result, Status, TestResult
 from ...spec import Exercise
+from ..answers import reading
 from ..imported.arrange import Arranged
 from ..imported.outline import Outline, Test, all_tests, outline_of, staff_files
 from ..sandbox.sandbox import Sandbox
@@ -112,7 +113,7 @@ class NotebookGrader:
 
     def _arrange(self, work: Work, outline: Outline) -> list[Arranged]:
         own = {p: f for p, f in work.files.items() if p not in self._staff_files or p == work.main}
-        return self._sandbox.arrange(own, outline["notebooks"], work.main)
+        return reading.arrange(self._sandbox, own, outline["notebooks"], work.main)
 
     def _job(
         self, work: Work, outline: Outline, index: int, arranged: Arranged, key: bytes

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..child.fork_server import FORK, LIMIT, REAP, REPLY, REQUEST
 from ..wire.channel import Channel
+from ..wire.forks import FORK, LIMIT, REAP, REPLY, REQUEST
 from ..wire.frames import Frame, WireError
 from . import launch
 

@@ -1,22 +1,17 @@
 """One worker's sandbox: its isolation level, its fork servers and its reader of submissions."""
 
 import importlib.util
-import json
 import os
 import sys
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from ...errors import UserError
 from ...spec import BASE_PACKAGES
 from ..confinement import allowlist
 from ..confinement.isolation import LANDLOCK, LEVELS, PLAIN, UID, Isolation
-from ..edits.listing import Edit
-from ..imported.arrange import Arranged
-from ..imported.outline import Notebook
-from ..source.plan import Plan, Wanted
 from .connection import CallFailed, Connection, Transcript
 from .processes import ForkServer, SandboxFault, Spawner, can_fork
 from .watchdog import Watchdog
@@ -86,7 +81,7 @@ class Sandbox:
         while self.level != PLAIN:
             try:
                 secrets = list(_witnesses(self._isolation.secrets))
-                faults = self._read("probe", secrets) or self._probe_kernel(secrets)
+                faults = self.ask_reader("probe", secrets) or self._probe_kernel(secrets)
             except (SandboxFault, CallFailed) as fault:
                 faults = [str(fault)]
             if not faults:
@@ -94,25 +89,11 @@ class Sandbox:
             self._refusals.append(f"{self.level}: {faults[0]}")
             self._try_next_level()
 
-    def plan(
-        self, files: dict[str, bytes], assignment: str, names: dict[str, Wanted], main: str | None
-    ) -> Plan:
-        """Parse a submission. ReaderFailed says that it took more than the reader's limits."""
-        return cast(Plan, json.loads(self._read("plan", files, assignment, names, main)))
+    def ask_reader(self, action: str, *arguments: Any) -> Any:
+        """Ask the one confined child that stays: it parses student code but never runs any.
 
-    def edits(self, sources: dict[int, str], has_numpy: bool) -> list[Edit]:
-        """List small changes to some steps. Raises ReaderFailed as `plan` does."""
-        return [Edit(*each) for each in json.loads(self._read("edits", sources, has_numpy))]
-
-    def arrange(
-        self, files: dict[str, bytes], notebooks: list[Notebook], main: str | None
-    ) -> list[Arranged]:
-        """Parse the notebooks of an imported assignment. Raises ReaderFailed as `plan` does."""
-        reply = self._read("arrange", files, json.dumps([notebooks, main]))
-        return cast(list[Arranged], json.loads(reply))
-
-    def _read(self, action: str, *arguments: Any) -> Any:
-        """Ask the one confined child that stays: it parses student code but never runs any."""
+        ReaderFailed says that the request took more than the reader's limits.
+        """
         if not (self._reader and self._reader.alive):
             self._reader = self.connect([], _READING_MB)
         self._reader.begin(0, _READING_SECONDS, Transcript())

@@ -9,11 +9,13 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from ...bundle import Bundle, TestInfo, Work
 from ...result import Outcome
 from ...spec import Exercise, Spec
+from ..answers import reading
 from ..answers.lender import Lender
 from ..answers.program import Dropped, Program
 from ..answers.session import Session
@@ -76,7 +78,9 @@ class Passes:
         self._key, self._usual_key, self._fail_fast = key, key == state.bundle.key, fail_fast
         self._entries = {e.name: e.name for e in part.exercises} | work.entries
         names = wanted(part, work.entries, [e.name for e in lent.entries] if lent else ())
-        self.plan = plan_part(state.sandbox.plan, work, state.bundle.spec, part, names)
+        self.plan = plan_part(
+            partial(reading.plan, state.sandbox), work, state.bundle.spec, part, names
+        )
         folder = posixpath.dirname(self.plan["file"])
         staff = {posixpath.join(folder, path): file for path, file in state.bundle.data.items()}
         self._files = work.data | staff

@@ -168,7 +168,7 @@ def _tell_filled(request: ExportRequest, path: Path, filled: SheetReport) -> Non
 
 def _totals(request: ExportRequest) -> None:
     from ...course import find_course
-    from ...gradebook.store.database import open_book
+    from ...gradebook.opening import open_book
     from .term import TERM_PAGE, write_totals
 
     out, path = request.out, request.path(request.out / "totals.csv")

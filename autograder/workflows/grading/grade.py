@@ -17,10 +17,12 @@ from ...engine.fingerprint import bundle_digest
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades, find_policy, seen_from
 from ...gradebook.grades.late_policy import Policy
+from ...gradebook.opening import open_book
+from ...gradebook.people.taking_in import take_in
 from ...gradebook.store import rubrics
 from ...gradebook.store.assignments import Setup, get_setup, numbers_by_name, put_setup, touch
-from ...gradebook.store.database import Book, lock, open_book, transaction
-from ...gradebook.store.downloads import store_files, take_in
+from ...gradebook.store.database import Book, lock, transaction
+from ...gradebook.store.downloads import store_files
 from ...gradebook.store.results import (
     libraries_used,
     put_result,

@@ -1,4 +1,4 @@
-"""The audit trail, the downloads, and one student's attempts and results, as lines to read."""
+"""The audit trail of changes, downloads and attempts: reading it, and taking a part back."""
 
 import json
 from collections.abc import Iterator
@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
 from ...gradebook.people.students import Student, owners_by_identity
+from ...gradebook.people.taking_in import take_back
 from ...gradebook.site.uploads import count_uploads
 from ...gradebook.store.attempts import attachments
-from ...gradebook.store.downloads import list_downloads
+from ...gradebook.store.downloads import StoredDownload, list_downloads
 from ...gradebook.store.entries import (
     DROP,
     EXTENSION,
@@ -22,6 +23,7 @@ from ...gradebook.store.entries import (
     UNDO,
     LoggedEntry,
     trail,
+    undo,
 )
 from ...gradebook.store.results import gradings
 from ...gradebook.store.rubrics import edited_item
@@ -50,6 +52,16 @@ class Change:
     undone: bool
     kind: str
     lines: list[str]
+
+
+def undo_change(grades: AssignmentGrades, change: int) -> None:
+    """Take back what one command entered, so that whatever it replaced holds again."""
+    undo(grades.book, grades.number, grades.setup.name, change)
+
+
+def undo_download(grades: AssignmentGrades, number: int) -> StoredDownload:
+    """Let a download and its roster count no longer."""
+    return take_back(grades.book, grades.number, grades.setup.name, number)
 
 
 def history(grades: AssignmentGrades, who: str | None = None) -> Iterator[str]:

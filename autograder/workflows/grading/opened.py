@@ -17,7 +17,7 @@ def opened(
 ) -> Iterator[AssignmentGrades]:
     from ...course import find_course
     from ...gradebook.grades.assignment_grades import open_grades
-    from ...gradebook.store.database import open_book
+    from ...gradebook.opening import open_book
 
     with open_book(out) as book:
         yield open_grades(book, out, name, find_course(course), policy)

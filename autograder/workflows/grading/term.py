@@ -13,6 +13,7 @@ from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
 from ...gradebook.grades.late_policy import Term, due
 from ...gradebook.grades.term import AssignmentShare, term_grade
 from ...gradebook.people.persons import describe_people
+from ...gradebook.site.states import OPEN, state_of
 from ...gradebook.store.assignments import numbers_by_name
 from ...gradebook.store.database import Book
 from ...reports.student_line import StudentLine
@@ -20,7 +21,6 @@ from ...reports.tables import write_csv
 from ...reports.term_page import TermLine, term_page, total_lines
 from ...result import Status
 from ...text import count
-from ..site.access import OPEN, state_of
 from .write_reports import Reports, write_own_reports
 
 TERM_PAGE = "term.html"

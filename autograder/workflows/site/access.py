@@ -5,22 +5,18 @@ from datetime import datetime
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.late_policy import due
 from ...gradebook.people.students import Student
-from ...gradebook.store.database import Book, transaction
-from ...gradebook.store.entries import EXTENSION, SITE, STATE, Entry, for_everyone, record
-
-OPEN, CLOSED, PUBLISHED = "open", "closed", "published"
+from ...gradebook.site.states import CLOSED, OPEN, PUBLISHED, set_state, state_of
+from ...gradebook.store.entries import EXTENSION
 
 
-def state_of(book: Book, assignment: int) -> str:
-    """Return an assignment's state. It is "" while students cannot see the assignment at all."""
-    entries = for_everyone(book, assignment, STATE)
-    return entries[-1].value if entries else ""
+def close(grades: AssignmentGrades) -> None:
+    """Let students hand in only under an extension, and hide their grades."""
+    set_state(grades.book, grades.number, CLOSED)
 
 
-def set_state(book: Book, assignment: int, state: str) -> None:
-    with transaction(book):
-        if state != state_of(book, assignment):
-            record(book, assignment, [Entry(0, STATE, "", state)], SITE)
+def publish(grades: AssignmentGrades) -> None:
+    """Show each student their grade, as soon as they can no longer hand in."""
+    set_state(grades.book, grades.number, PUBLISHED)
 
 
 def extended_until(grades: AssignmentGrades, student: Student) -> datetime | None:

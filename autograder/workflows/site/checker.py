@@ -12,8 +12,9 @@ from ...engine.confinement.isolation import Isolation
 from ...engine.workers.pool import cores, grade_or_fault
 from ...engine.workers.worker import Worker
 from ...errors import UserError
+from ...gradebook.opening import open_book
 from ...gradebook.site.uploads import Waiting, next_to_check, put_public_result
-from ...gradebook.store.database import Book, open_book
+from ...gradebook.store.database import Book
 from ...gradebook.store.stored_files import get_bundle, get_work
 from ...text import warn
 

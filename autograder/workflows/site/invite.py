@@ -8,12 +8,12 @@ from ...gradebook.people.class_list import Member, enrol, find_member, members, 
 from ...gradebook.site import jobs, links
 from ...gradebook.site.links import INSTRUCTOR, MARKER, STUDENT, User
 from ...gradebook.site.settings import site_address
+from ...gradebook.site.states import OPEN, state_of
 from ...gradebook.store.assignments import numbers_by_name
 from ...gradebook.store.database import Book, transaction
 from ...intake.roster import read_roster
 from ...reports.tables import csv_line
 from ...text import printable
-from .access import OPEN, state_of
 
 HEADER = ("student", "name", "email", "link")
 
@@ -64,11 +64,23 @@ def invite_staff(book: Book, name: str, instructor: bool) -> list[list[str]]:
         return [["", name, "", new_link(book, User(role, name))]]
 
 
+def replace_link(book: Book, member: Member) -> list[str]:
+    """End a student's links and give them a new one, as a row under HEADER."""
+    with transaction(book):
+        revoke_student(book, member)
+        return invite_students(book, [member])[0]
+
+
+def revoke_student(book: Book, member: Member) -> int:
+    """End one student's links, and return how many that was."""
+    return links.revoke(book, as_user(member))
+
+
 def revoke_students(book: Book, ids: Sequence[str]) -> int:
     """End the links of students, on the roster or not. Return how many links that was."""
     everyone = members(book) + former_members(book)
     with transaction(book):
-        return sum(links.revoke(book, as_user(find_member(everyone, text))) for text in ids)
+        return sum(revoke_student(book, find_member(everyone, text)) for text in ids)
 
 
 def former_members(book: Book) -> list[Member]:

@@ -18,22 +18,20 @@ from ...course.release import release
 from ...engine.workers.worker import BACKGROUND
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import open_grades
+from ...gradebook.opening import open_book
 from ...gradebook.people.class_list import enrol
 from ...gradebook.site import jobs
 from ...gradebook.site.jobs import Job
+from ...gradebook.site.states import OPEN, set_state, state_of
 from ...gradebook.site.uploads import last_upload
 from ...gradebook.store.assignments import get_setup, numbers_by_name
-from ...gradebook.store.database import Book, Busy, acting_as, lock, open_book, transaction
-from ...gradebook.store.entries import STATE, for_everyone
+from ...gradebook.store.database import Book, Busy, acting_as, lock, transaction
 from ...text import count, printable, warn
 from ..grading import wording
 from ..grading.grade import Options, Progress, grade_class, grade_new_work
 from ..grading.write_reports import write_reports
-from .access import OPEN, set_state, state_of
+from .queueing import INCOMING, NO_FILES, state_changes
 
-INCOMING = ".incoming"
-"""The folder, in the gradebook's, where an instructor's files wait for their job."""
-NO_FILES = "none"
 _POLL_SECONDS, _MOST_STARTS = 0.2, 3
 # An update waits for a pause in the uploads, so that a rush has the processor and the gradebook.
 _PAUSE, _LONGEST_WAIT = timedelta(seconds=2), timedelta(minutes=10)
@@ -42,15 +40,6 @@ _PAUSE, _LONGEST_WAIT = timedelta(seconds=2), timedelta(minutes=10)
 def release_root(course: Course, out: Path) -> Path:
     """Return the folder that holds dist/. Nothing is written into the built-in course."""
     return out.resolve().parent if course.builtin else course.root
-
-
-def queue_opening(book: Book, name: str) -> None:
-    jobs.add_job(book, name, jobs.OPEN, after=_state_changes(book, name))
-
-
-def _state_changes(book: Book, name: str) -> int:
-    number = numbers_by_name(book).get(name)
-    return len(for_everyone(book, number, STATE)) if number else 0
 
 
 @dataclass(frozen=True)
@@ -144,7 +133,7 @@ class JobRunner:
         with transaction(book):
             number = numbers_by_name(book)[name]
             enrol(book, number)
-            overruled = _state_changes(book, name) != job.details["after"]
+            overruled = state_changes(book, name) != job.details["after"]
             if not overruled:
                 set_state(book, number, OPEN)
             jobs.add_job(book, name, jobs.UPDATE)

@@ -1,0 +1,31 @@
+"""Have a submission parsed by the sandbox's reader, so that no file can stall the grader."""
+
+import json
+from typing import cast
+
+from ...files import Files
+from ..edits.listing import Edit
+from ..imported.arrange import Arranged
+from ..imported.outline import Notebook
+from ..sandbox.sandbox import Sandbox
+from ..source.plan import Plan, Wanted
+
+
+def plan(
+    sandbox: Sandbox, files: Files, assignment: str, names: dict[str, Wanted], main: str | None
+) -> Plan:
+    """Choose the file to grade, and plan how each answer is loaded."""
+    return cast(Plan, json.loads(sandbox.ask_reader("plan", files, assignment, names, main)))
+
+
+def edits(sandbox: Sandbox, sources: dict[int, str], has_numpy: bool) -> list[Edit]:
+    """List small changes to some steps of a plan."""
+    return [Edit(*each) for each in json.loads(sandbox.ask_reader("edits", sources, has_numpy))]
+
+
+def arrange(
+    sandbox: Sandbox, files: Files, notebooks: list[Notebook], main: str | None
+) -> list[Arranged]:
+    """Put the staff's cells into a student's notebooks, for an imported assignment."""
+    reply = sandbox.ask_reader("arrange", files, json.dumps([notebooks, main]))
+    return cast(list[Arranged], json.loads(reply))
