@@ -18,7 +18,15 @@ RUN python3 -m venv /opt/ltgrade \
     && chmod go-rwx /root lt_reference autograder/builtin \
     && python -c "import matplotlib.pyplot"
 
+# Nor may that user write anywhere but in its own folder. Docker makes /dev/shm and /dev/mqueue
+# anew for each container, so they are closed as it starts, unless they are the host's.
+RUN chmod o-w /tmp /var/tmp /run/lock \
+    && printf '%s\n' '#!/bin/sh' \
+        'grep -q "^shm /dev/shm " /proc/mounts && chmod -f o-w /dev/shm /dev/mqueue' \
+        'exec ltgrade "$@"' >/opt/ltgrade/bin/start \
+    && chmod +x /opt/ltgrade/bin/start
+
 # Only root can pass through /root. So a course that is mounted here stays private, whatever
 # permissions the mount shows.
 WORKDIR /root/course
-ENTRYPOINT ["ltgrade"]
+ENTRYPOINT ["start"]

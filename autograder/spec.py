@@ -1,6 +1,6 @@
 """What the grader and a student's handout both know about an assignment."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 BASE_PACKAGES = ("numpy", "scipy", "matplotlib")
@@ -58,6 +58,8 @@ class Spec:
     title: str
     exercises: tuple[Exercise, ...]
     packages: tuple[str, ...] = BASE_PACKAGES
+    # Digests of the statements under the handout's main guard. They decide no points.
+    main_guard: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def points(self) -> float:
@@ -87,12 +89,21 @@ class Spec:
         return [each for each in self.exercises if each.name in names]
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"exercises": [exercise.to_dict() for exercise in self.exercises]}
+        data = vars(self) | {"exercises": [exercise.to_dict() for exercise in self.exercises]}
+        if not self.main_guard:
+            del data["main_guard"]
+        return data
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Spec":
         exercises = tuple(map(Exercise.from_dict, data["exercises"]))
-        return cls(data["name"], data["title"], exercises, tuple(data["packages"]))
+        return cls(
+            name=data["name"],
+            title=data["title"],
+            exercises=exercises,
+            packages=tuple(data["packages"]),
+            main_guard=tuple(data.get("main_guard", ())),
+        )
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from textwrap import dedent
 from rig import bundle
 
 from autograder.bundle import Work
+from autograder.engine.confinement.isolation import Isolation
 from autograder.engine.source import make_plan
 from autograder.engine.workers.worker import Worker
 
@@ -55,10 +56,12 @@ class Judge:
         assert student.f() == expected("f")
     """
 
-    def __init__(self, folder):
+    def __init__(self, folder, level=None):
         self._expected = folder / "expected.txt"
         tests = self.TESTS.format(path=str(self._expected))
-        self.worker = Worker(bundle(tests, {"g": 1, "f": 1}, cpu_seconds=1))
+        self.worker = Worker(
+            bundle(tests, {"g": 1, "f": 1}, cpu_seconds=1), Isolation(level, allow_plain=True)
+        )
 
     def grade(self, files, f=1, g=1, main=None):
         self._expected.write_text(repr({"f": f, "g": g}), encoding="utf-8")

@@ -19,6 +19,7 @@ from ..bundle import (
     StaffAnswer,
     Work,
 )
+from ..engine.source.statements import guard_digests
 from ..errors import UserError
 from ..files import Files
 from ..handed_in.written import as_markdown, uncommented
@@ -127,7 +128,8 @@ def read_assignment(folder: Path, packages: Sequence[str] = ()) -> Assignment:
         homes = {name: script.stem for script in scripts for name in script.exercises}
         placed = with_ends(questions, scripts)
     exercises = tuple(_exercises(manifest, scripts, homes, folder))
-    spec = Spec(folder.name, manifest.title, exercises, allowed)
+    main_guard = tuple(digest for script in scripts for digest in guard_digests(script.stub))
+    spec = Spec(folder.name, manifest.title, exercises, allowed, main_guard)
     names = [exercise.name for exercise in spec.protected_exercises]
     model = {script.name: script.source.encode() for script in scripts}
     beside = {path.name for path in folder.glob("[!.]*.py")} - {*model, MISTAKES, ALTERNATIVES}

@@ -9,11 +9,11 @@ from functools import cache, partial
 from ..bundle import Bundle, Run, StaffAnswer, TestInfo, Work
 from ..result import ExerciseResult, Outcome, Result, Status, TestResult
 from ..spec import NOTEBOOK, VARIABLE, Exercise
-from .answers.call_failures import DEADLINE, NO_PROCESSES
 from .causes.example import find_example, has_random_inputs
 from .causes.explain import with_causes
 from .causes.named import alike
 from .causes.search import Search
+from .confinement import quota
 from .notebooks.grader import NotebookGrader
 from .sandbox.processes import SandboxFault
 from .sandbox.sandbox import ReaderFailed, Sandbox
@@ -29,14 +29,11 @@ _DIAGNOSED = (Outcome.FAILED, Outcome.ERROR)
 
 @dataclass
 class _Graded:
-    """An exercise's trial. `again` is that with the model's versions of the `borrowed` ones.
+    """One exercise's grading, and its second one if it builds on exercises that were wrong."""
 
-    `passes` made the later of the two.
-    """
-
-    passes: Passes
+    passes: Passes  # the runs that the later of the two came from
     trial: Trial
-    again: Trial | None = None
+    again: Trial | None = None  # with the model's versions of the `borrowed` exercises
     borrowed: tuple[str, ...] = ()
 
 
@@ -298,18 +295,21 @@ def _with_faults(result: Result) -> Result:
 
 
 def _flags(result: ExerciseResult, graded: _Graded) -> Iterator[str]:
-    """What staff should look at before they trust the points that an exercise lost."""
-    trial, reasons = graded.trial, [test.reason for test in result.tests]
+    """Yield what staff should look at before they trust the points that an exercise lost."""
+    trial = graded.trial
     ends = {seen.result.outcome for seen in graded.again.seen} if graded.again else set()
     if ends & {Outcome.TIME_LIMIT, Outcome.GRADER_FAULT} - {test.outcome for test in result.tests}:
         others = ", ".join(graded.borrowed)
         yield f"{result.name} did not finish with the model's {others}, so one bug may cost twice."
+    endings = set()
     for seen, test in zip(trial.seen, result.tests, strict=True):
-        if seen.crashed and test.outcome is not Outcome.GRADER_FAULT:
-            yield f"{test.id} crashed on this answer, though not on the model."
-    if any("PermissionError" in reason or reason == NO_PROCESSES for reason in reasons):
+        if test.outcome is not Outcome.GRADER_FAULT:
+            endings.add(seen.ending)
+            if seen.crashed:
+                yield f"{test.id} crashed on this answer, though not on the model."
+    if endings & {"PermissionError", "NoProcesses", quota.FULL}:
         yield f"{result.name} tried something that the sandbox refuses."
-    if DEADLINE in reasons:
+    if "Deadline" in endings:
         yield f"{result.name} ran out of the time for grading the whole submission."
     if result.outcome not in (Outcome.PASSED, Outcome.NOT_ATTEMPTED) and trial.program.dropped():
         yield (

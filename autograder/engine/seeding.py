@@ -2,11 +2,17 @@
 
 import os
 import random
+from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 _stream = random.Random(0)
+
+
+seeded: set[str] = set()
+"""The global generators that have been seeded since this was cleared, once `watch` has run."""
 
 
 def capture() -> None:
@@ -20,6 +26,21 @@ def capture() -> None:
     random._urandom = _stream.randbytes  # type: ignore[attr-defined]
     random.Random.seed = seed_or_draw  # type: ignore[method-assign]
     random.seed = random._inst.seed
+
+
+def watch() -> None:
+    """Note in `seeded` whenever code seeds a global generator, by whatever name it calls that."""
+
+    def noting(module: ModuleType, real: Callable[..., Any]) -> Callable[..., Any]:
+        def note(*args: Any, **keywords: Any) -> Any:
+            seeded.add(module.__name__)
+            return real(*args, **keywords)
+
+        return note
+
+    for module, names in ((random, ("seed", "setstate")), (np.random, ("seed", "set_state"))):
+        for name in names:
+            setattr(module, name, noting(module, getattr(module, name)))
 
 
 def reseed(seed: int, global_generators: bool = True) -> None:

@@ -85,6 +85,7 @@ def _documents(public: Bundle, folder: Path) -> list[str]:
 
 def _files_of(plan: Plan) -> Iterator[str]:
     yield plan["file"]
+    yield from dict.fromkeys(step["file"] for step in plan["steps"])
     for module in plan["modules"].keys() - {MAIN}:
         stem = posixpath.join(posixpath.dirname(plan["file"]), module.replace(".", "/"))
         yield from (f"{stem}.py", f"{stem}/__init__.py")

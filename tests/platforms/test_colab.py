@@ -177,5 +177,5 @@ def test_the_set_up_cell_costs_a_wrong_answer_no_second_pass(office):
     assignment = find_course(office.root).assignment("mini")
     notebook = {"mini.ipynb": handout_files(assignment, solved=True)["mini.ipynb"]}
     plan = make_plan(notebook, "mini", wanted(assignment.spec))
-    assert plan["answers"]["area"]["passes"] == ["quick"]
+    assert plan["answers"]["area"]["quick"]
     assert plan["notes"] == []

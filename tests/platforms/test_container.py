@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 INSTALLED = "/opt/ltgrade/lib/python3.11/site-packages"
 CERTIFICATES = Path("/usr/local/share/ca-certificates")
 READER = """def area(width, height):
-    open({!r}).read()
+    __import__("io").FileIO({!r}).read()
     return width * height
 """
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...bundle import BUNDLE_FILE, Bundle, Work
+from ...engine.confinement import shared_folders
 from ...engine.confinement.isolation import Isolation
 from ...engine.workers.worker import Worker
 from ...errors import UserError
@@ -23,6 +24,8 @@ from ...text import printable
 # gets this much of it, and the rest is for starting up and for running the staff's answers.
 SECONDS = 480.0
 
+_IN_GRADESCOPE = Path("/autograder")
+
 # The metadata holds the hidden results of earlier submissions.
 _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
 
@@ -35,6 +38,8 @@ def main() -> None:
     for secret in secrets:
         os.chown(secret, os.geteuid(), -1)
         Path(secret).chmod(Path(secret).stat().st_mode & 0o700)
+    if root == _IN_GRADESCOPE:  # Anywhere else, this may be a machine that others share.
+        shared_folders.close_all()
     isolation = Isolation(os.environ.get("LTGRADE_ISOLATION") or None, secrets)
     try:
         if action == "self-test":

@@ -6,6 +6,7 @@ from typing import Any
 from ...result import Detail, Outcome
 from ...spec import Exercise
 from ..checks.failure import Failure
+from ..confinement import quota
 from ..sandbox.connection import CallFailed
 from .program import Program
 
@@ -20,6 +21,7 @@ NO_PROCESSES = (
 _PROTOCOLS = {"len": "len()", "getitem": "this index", "iter": "a loop", "next": "next()"}
 _ENDINGS = {
     "NoProcesses": NO_PROCESSES,
+    quota.FULL: f"Your code {quota.PASSED}.",
     "WireError": "Your function returned a value that is too large or too deeply nested to check.",
     "Garbled": "Your code disturbed its connection to the grader.",
     "Exited": "Your code ended its process instead of returning a value.",
@@ -71,7 +73,9 @@ def failure_of_call(
         reason = _ENDINGS.get(kind, f"Your function raised {name}.")
     detail = Detail(called=called, message=message)
     failure: type[Failure] = _CATCHABLE.get(kind, Failure)
-    return failure(reason, detail, outcome=outcome, location=program.locate(error.place))
+    return failure(
+        reason, detail, outcome=outcome, location=program.locate(error.place), ending=kind
+    )
 
 
 def failure_of_operation(

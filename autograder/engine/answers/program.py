@@ -11,6 +11,7 @@ from ...files import Files
 from ...result import Location, Outcome
 from ...spec import CLASS, FUNCTION, PLOT, VARIABLE, Exercise
 from ..checks.failure import Failure
+from ..confinement import quota
 from ..sandbox.connection import CallFailed, Connection
 from ..source.plan import MAIN, QUICK, SCRIPT, Load, Plan
 
@@ -19,7 +20,12 @@ _LEAST_SECONDS = 5.0
 _ONE_LOAD, _ALL_REPLAYS = 12, 15
 _MOST_REPLAYS = 40
 _TOO_SLOW = "It ran out of time."
-_ENDINGS = {"OutOfTime": _TOO_SLOW, "Deadline": _TOO_SLOW, "Exited": "It ended the process."}
+_ENDINGS = {
+    "OutOfTime": _TOO_SLOW,
+    "Deadline": _TOO_SLOW,
+    "Exited": "It ended the process.",
+    quota.FULL: f"It {quota.PASSED}.",
+}
 
 
 @dataclass
@@ -54,7 +60,6 @@ class Program:
         self._mode, self._is_edited = mode, False
         self.imports = [name for step in self._steps.values() for name in step["imports"]]
         self.imports += ["matplotlib" for exercise in entries if exercise.kind == PLOT]
-        self.sets_seed = any(step["seeds"] for step in self._steps.values())
         self._found: dict[Exercise, bool] = {}
         self._skipped: dict[int, CallFailed] = {}
 
@@ -70,6 +75,7 @@ class Program:
         while dropped.replays < _MOST_REPLAYS and dropped.seconds < _ALL_REPLAYS * self._seconds:
             borrowed, connection = borrow(), connect()
             try:
+                connection.give(self._files, posixpath.dirname(self._plan["file"]))
                 self._run(connection, borrowed)
                 overran = [i for i, error in self._skipped.items() if error.kind == "OutOfTime"]
                 if not overran:
@@ -121,12 +127,10 @@ class Program:
             answers=list(self.entries.values()),
             classes=[entry for e, entry in self.entries.items() if e.kind == CLASS],
             plots=[entry for e, entry in self.entries.items() if e.kind == PLOT],
-            files={path: len(content) for path, content in self._files.items()},
-            folder=posixpath.dirname(self._plan["file"]),
             seconds=self._seconds,
             script=self._mode == SCRIPT,
         )
-        match connection.load(json.dumps(load), _ONE_LOAD * self._seconds, self._files, borrowed):
+        match connection.load(json.dumps(load), _ONE_LOAD * self._seconds, borrowed):
             case [list(found), dict(skipped)] if len(found) == len(self.entries):
                 # Of each answer, the child says whether it can be called and whether it is set.
                 self._found = {
@@ -138,8 +142,17 @@ class Program:
             case _:
                 raise CallFailed("Garbled")
 
+    @property
+    def exited(self) -> bool:
+        """Whether a statement called `exit()`, where Python would have stopped."""
+        return any(error.kind == "SystemExit" for error in self._skipped.values())
+
+    def has(self, exercise: Exercise) -> bool:
+        """Whether the answer was there once the statements had run."""
+        return self._found.get(exercise, False)
+
     def is_value(self, exercise: Exercise) -> bool:
-        """Whether the answer is a variable. The staff's variants of one are functions."""
+        """Whether the answer is a variable. A named mistake for one is a function."""
         return exercise.kind == VARIABLE and self.entries[exercise] == exercise.name
 
     def require(self, exercise: Exercise) -> None:
@@ -175,7 +188,8 @@ class Program:
             reason = (
                 f"{name} could not be defined, because {location} was skipped. {self._why(index)}"
             )
-        return Failure(reason, outcome=Outcome.ERROR, location=location)
+        ending = self._skipped[index].kind if index in self._skipped else ""
+        return Failure(reason, outcome=Outcome.ERROR, location=location, ending=ending)
 
     def _root_cause(self, name: str) -> int | None:
         """Follow a missing name to the step that was to bind it, and that one's missing name."""

@@ -78,10 +78,18 @@ class Session:
             self._connection.forget_callbacks()
         self.program.require(exercise)
         seconds = exercise.cpu_seconds * self.time_share
-        seed_globals = not self.program.sets_seed
-        self._connection.begin(seed, seconds, self.transcript, seed_globals, self._notice)
+        self._connection.begin(seed, seconds, self.transcript, notice=self._notice)
         if self._lender:
             self._lender.begin(seed + 1)
+
+    def end(self) -> None:
+        """Finish a test. Failure if the answer has left more files than it may."""
+        assert self._connection and self._exercise
+        try:
+            self._connection.check_folder()
+        except CallFailed as error:
+            called = self.transcript.last_call()
+            raise failure_of_call(error, called, self._exercise, self.program) from None
 
     def switch(self, program: Program) -> None:
         """Go on with an edited program. Loading it into the same child saves a fork."""

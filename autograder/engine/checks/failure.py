@@ -13,6 +13,7 @@ class Failure(AssertionError):
     """The answer is at fault. `reason` is shown even for a hidden test; `detail` is not.
 
     `sample` holds the values that a statistical check rejected, to match them to a known mistake.
+    `ending` is the kind of the CallFailed behind it, if a call gave no value.
     """
 
     def __init__(
@@ -23,8 +24,10 @@ class Failure(AssertionError):
         outcome: Outcome = Outcome.FAILED,
         location: Location | None = None,
         sample: NDArray[np.float64] | None = None,
+        ending: str = "",
     ) -> None:
         super().__init__(reason)
+        self.ending = ending
         self.reason, self.detail, self.outcome = reason, detail or Detail(), outcome
         self.location, self.sample = location, sample
 

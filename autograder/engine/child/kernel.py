@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 from unittest.mock import patch
@@ -24,7 +25,7 @@ from matplotlib import pyplot
 from traitlets.config import Config
 
 from ..imported.outline import CELL, DOCTEST
-from . import event_loop, memory_databases, memory_files, memory_modules
+from . import event_loop
 from .figures import pixels
 from .run_code import SOURCE_PREFIX
 from .stand_ins import nothing
@@ -206,7 +207,7 @@ class _OtterNotebook:
 
     def __init__(self, nb_path: str | None = None, *args: Any, **keywords: Any) -> None:
         if nb_path:
-            memory_files.files.stat(nb_path)
+            Path(nb_path).stat()
 
     def check(self, question: str = "", *args: Any, **keywords: Any) -> None:
         _cell.checks.append(str(question))
@@ -257,6 +258,4 @@ def settle() -> None:
     ):
         sys.modules[name] = ModuleType(name)
         vars(sys.modules[name]).update(members)
-    memory_modules.install()
-    memory_databases.install()
-    os.environ.update(_ENVIRONMENT, HOME=tempfile.gettempdir())
+    os.environ.update(_ENVIRONMENT)

@@ -1,4 +1,4 @@
-"""Make the habits of notebook code harmless: prints, prompts, files and figures.
+"""Make the habits of notebook code harmless: prints, prompts, processes and figures.
 
 This is a courtesy, not a guard. It is the same at every isolation level, so that a student's own
 check says what the grader will.
@@ -15,7 +15,7 @@ from importlib.machinery import PathFinder
 from typing import Any, NoReturn
 
 from .. import seeding
-from . import memory_files, noticing
+from . import noticing
 from .stand_ins import nothing
 
 _KEPT_OUTPUT = 2000
@@ -56,7 +56,7 @@ class _HideUnreadable:
     def find_spec(name: str, path: object = None, target: object = None) -> None:
         if path is None and (spec := PathFinder.find_spec(name)) and spec.origin:
             try:
-                os.close(os.open(spec.origin, os.O_RDONLY))
+                io.FileIO(spec.origin).close()
             except PermissionError:
                 raise ModuleNotFoundError(f"No module named {name!r}", name=name) from None
 
@@ -65,9 +65,10 @@ def settle_for_answers() -> None:
     """Finish what `settle` began, for code that runs with no kernel around it."""
     vars(builtins).update(display=print)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        vars(pyplot).update(show=nothing, pause=nothing, savefig=nothing)
-        pyplot.Figure.savefig = pyplot.Figure.show = nothing
+        vars(pyplot).update(show=nothing, pause=nothing)
+        pyplot.Figure.show = nothing
     noticing.listen()
+    seeding.watch()
 
 
 def settle() -> None:
@@ -88,7 +89,6 @@ def settle() -> None:
         setattr(owner, name, _no_processes)
     seeding.capture()
     os.chdir(os.sep)
-    memory_files.install()
     for name in set(os.environ) - {"SYSTEMROOT"}:
         if not name.endswith("_THREADS"):
             del os.environ[name]

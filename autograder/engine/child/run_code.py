@@ -47,6 +47,10 @@ def missing_name(error: BaseException) -> str:
     return str(getattr(error, "name", "") or "") if of_module or type(error) is NameError else ""
 
 
+class FolderFull(BaseException):
+    """A statement has passed the quota on files, which ends the load."""
+
+
 class _StudentModule(ModuleType):
     """A module that the student wrote."""
 
@@ -102,8 +106,10 @@ class Modules:
         packages: Sequence[str],
         timer: Timer,
         announce: Callable[[int, float], None],
+        is_full: Callable[[], bool],
         borrowed: dict[str, Any],
     ) -> None:
+        self._is_full = is_full
         self._borrowed = borrowed
         self._load, self._packages, self._timer, self._announce = load, packages, timer, announce
         self._steps = dict(load["steps"])
@@ -197,6 +203,8 @@ class Modules:
         else:
             self._spent += self._timer.elapsed()
         self._running.pop()
+        if not self._steps[index]["plain"] and self._is_full():
+            raise FolderFull
         if self._running:  # This was a helper's step, and the import of the helper goes on.
             self._start_timer()
 

@@ -4,16 +4,21 @@ import importlib
 import io
 import os
 import socket
+import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ..confinement.isolation import UID
+from ..wire.forks import Config
 from .private_folders import aliases
 
+_system: Any = sys.modules[os.name]
 
-def faults(secrets: list[str], config: dict[str, Any]) -> list[str]:
-    """What this process can do and should not, and what it needs and lacks."""
+
+def faults(secrets: list[str], config: Config) -> list[str]:
+    """List what this process can do and should not, and what it needs and lacks."""
     found = [
         f"student code could read {secret}; run `chmod go-rwx` on it, as its owner root"
         for secret in secrets
@@ -22,9 +27,14 @@ def faults(secrets: list[str], config: dict[str, Any]) -> list[str]:
     attempts: dict[str, Callable[[], object]] = {
         "open a socket": lambda: socket.socket().close(),
         "send a signal": lambda: os.kill(os.getpid(), 0),
-        "write a file": lambda: os.close(os.open(os.devnull, os.O_WRONLY)),
+        "write outside its folder": lambda: io.FileIO(f"{config['scratch']}/probe", "x").close(),
+        "list the folders of others": lambda: _system.listdir(config["scratch"]),
     }
     found += [f"student code could {what}" for what, act in attempts.items() if _works(act)]
+    if not _works(lambda: tempfile.TemporaryFile().close()):
+        found.append(
+            f"student code could not write to its folder in {config['scratch']}; set TMPDIR"
+        )
     for module in ("colorsys", "cmath", "numpy.polynomial"):
         try:
             importlib.import_module(module)
@@ -40,8 +50,8 @@ def _names(secret: str) -> list[str]:
 
 
 def _exposed(name: str, level: str) -> bool:
-    """Ask the kernel itself. `open` and `os.stat` would look among the files in memory first."""
-    if level == UID and _works(lambda: os.close(os.open(f"{name}/.", os.O_PATH))):
+    """Ask the kernel itself. `open` and `os.stat` would look in the child's own folder first."""
+    if level == UID and _works(lambda: os.close(_system.open(f"{name}/.", os.O_PATH))):
         return True
     return _works(lambda: io.FileIO(name).close())
 

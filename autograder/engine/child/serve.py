@@ -3,7 +3,7 @@
 Student code shares this process and can change anything in it, so the grader trusts no reply.
 A request is `[action, start, *arguments]`, where `start` has the settings of a new test.
 A reply is `["ok", value, cpu, output, *noticed]`, or the same with "raised" and an error. Before it
-may come `["callback", ...]`, `["read", path]` or `["running", ...]`.
+may come `["callback", ...]` or `["running", ...]`.
 """
 
 import builtins
@@ -13,25 +13,28 @@ import operator
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import seeding
+from ..confinement.quota import Room, is_full
 from ..edits.listing import list_edits
 from ..imported.arrange import arrange
 from ..source import make_plan
 from ..source.plan import Load
 from ..wire.channel import Channel
+from ..wire.forks import Config
 from ..wire.frames import Packer, Unpacker, WireError
-from . import memory_files, notebook_shims, self_test
+from . import notebook_shims, paths, self_test
 from .callbacks import Borrowed, Callback
 from .figures import Drawing
 from .noticing import Noticed
-from .run_code import Modules, missing_name, student_line
+from .run_code import FolderFull, Modules, missing_name, student_line
 from .timer import OutOfTime, Timer
 
-_OUR_ERRORS = (OutOfTime, WireError, notebook_shims.NoProcesses)
+_OUR_ERRORS = (OutOfTime, FolderFull, WireError, notebook_shims.NoProcesses)
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "value": lambda value: value,
     "getattr": getattr,
@@ -48,12 +51,13 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 class _Child:
     """The state of one child. The request `x` is answered by the method `_do_x`."""
 
-    def __init__(self, channel: Channel, config: dict[str, Any]) -> None:
-        self.channel, self.config = channel, config
+    def __init__(self, channel: Channel, config: Config, folder: str) -> None:
+        self.channel, self.config, self.folder = channel, config, folder
         self.objects: list[Any] = []
         self.classes: tuple[type, ...] = ()
         self.timer = Timer()
         self.case = 0
+        self.has_own_seed = False
         self.turn = threading.RLock()  # an answer's threads share the one channel
 
     def serve_one(self, request: Unpacker, message: list[Any]) -> None:
@@ -61,12 +65,12 @@ class _Child:
         if start:
             seed, seconds, seed_globals, notice = start
             Noticed.current = Noticed() if notice else None
-            seeding.reseed(seed, seed_globals)
+            seeding.reseed(seed, seed_globals and not self.has_own_seed)
             notebook_shims.output.text = ""
             self.timer.start(seconds)
 
         def reply(packer: Packer, status: str, value: Any) -> None:
-            used = [self.timer.elapsed(), notebook_shims.output.text]
+            used = [self.timer.elapsed(), paths.without_folder(notebook_shims.output.text)]
             used += Noticed.current.report() if Noticed.current else []
             self.channel.send(packer.frame([status, value, *used]))
 
@@ -97,8 +101,9 @@ class _Child:
     def _do_arrange(self, packer: Packer, request: Unpacker, files: Any, others: str) -> Any:
         return json.dumps(arrange(files, *json.loads(others)))
 
-    def _do_give(self, packer: Packer, request: Unpacker, sizes: Any, folder: str) -> None:
-        memory_files.files.give(sizes, folder, lambda path: self._ask("read", path))
+    def _do_go(self, packer: Packer, request: Unpacker, folder: str) -> None:
+        with suppress(OSError, ValueError):  # No folder can have its name.
+            os.chdir(folder)
 
     def _do_cell(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
         from . import kernel
@@ -111,13 +116,23 @@ class _Child:
     def _do_probe(self, packer: Packer, request: Unpacker, secrets: list[str]) -> Any:
         return self_test.faults(secrets, self.config)
 
-    def _do_load(self, packer: Packer, request: Unpacker, text: str, borrowed: Any) -> Any:
+    def _do_load(
+        self, packer: Packer, request: Unpacker, text: str, borrowed: Any, *room: int
+    ) -> Any:
         def announce(step: int, seconds: float) -> None:
             self.channel.send(Packer(repr).frame(["running", step, float(seconds)]))
 
         load: Load = json.loads(text)
-        self._do_give(packer, request, load["files"], load["folder"])
-        modules = Modules(load, self.config["packages"], self.timer, announce, borrowed)
+        seeding.seeded.clear()
+        modules = Modules(
+            load,
+            packages=self.config["packages"],
+            timer=self.timer,
+            announce=announce,
+            is_full=partial(is_full, self.folder, Room(*room)),
+            borrowed=borrowed,
+        )
+        self.has_own_seed = bool(seeding.seeded)
         self.timer.start(load["seconds"])
         # The grader knows the answers by their places in this list.
         self.objects = [vars(modules.main).get(name) for name in load["answers"]]
@@ -153,7 +168,7 @@ class _Child:
         known = (c for c in classes if c in _OUR_ERRORS or hasattr(builtins, c.__name__))
         kind = OutOfTime if self.timer.expired else next(known)
         try:
-            message = str(error)[:1000]
+            message = paths.without_folder(str(error)[:2000])[:1000]
         except BaseException:
             message = ""
         message = f"{type(error).__name__}: {message}"
@@ -195,10 +210,11 @@ class _Child:
         return received[1][1]
 
 
-def serve(channel: Channel, config: dict[str, Any]) -> NoReturn:
+def serve(channel: Channel, config: Config, folder: str) -> NoReturn:
     """Answer requests until the grader hangs up."""
     try:
-        child = _Child(channel, config)
+        paths.enter(folder)
+        child = _Child(channel, config, folder)
         channel.send(Packer(repr).frame("ready"))
         while True:
             child.serve_one(*child.receive())

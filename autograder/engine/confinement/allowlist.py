@@ -7,9 +7,10 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
-# Computing, reading, sleeping and threads. Nothing here creates, signals, connects or executes.
+# Computing, reading, sleeping and threads. Nothing here signals, connects or executes.
 _ALLOWED = """
     read readv pread64 write writev lseek close fstat stat lstat newfstatat statx access faccessat
     faccessat2 readlink readlinkat getdents64 getcwd mmap munmap mremap mprotect madvise brk
@@ -18,9 +19,29 @@ _ALLOWED = """
     gettimeofday time times getrusage nanosleep clock_nanosleep pause select pselect6 poll ppoll
     getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group
 """
-_CLONE_THREAD = 0x10000
-_HARMLESS_FCNTL = (1, 2, 3)  # F_GETFD, F_SETFD, F_GETFL; others can lock a file or send a signal
-_SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
+# Landlock or the child's own user keeps these inside its folder. Landlock does not guard a file's
+# mode, owner, times or attributes, nor in every version `truncate`, so those calls are not here.
+_ON_FILES = """
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
+    chdir fchdir umask ftruncate pwrite64 preadv pwritev dup dup2 dup3 statfs fstatfs
+"""
+# Calls that are answered and not made. Nothing is kept after a child, so it need not wait for the
+# disk; and it is the only user of its files, so a lock could only signal to another child.
+_ANSWERED = {
+    0: "fsync fdatasync msync fadvise64 flock",
+    errno.EOPNOTSUPP: "fallocate listxattr llistxattr flistxattr",
+    errno.ENOTTY: "ioctl",
+    # A filter cannot see clone3's flags. This answer makes the C library fall back to clone.
+    errno.ENOSYS: "clone3",
+}
+_THREAD = 0x10400  # CLONE_THREAD, and CLONE_FILES so that the grader sees all open files at once
+# F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_GETLK and F_DUPFD_CLOEXEC. Others can send a signal.
+_HARMLESS_FCNTL = (0, 1, 2, 3, 5, 1030)
+_LOCKING_FCNTL = (6, 7)  # F_SETLK and F_SETLKW
+_SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"),
+    *("/usr/share/fonts", "/usr/share/zoneinfo"),
+)
 
 
 FOR_NOTEBOOKS = (
@@ -31,27 +52,32 @@ FOR_NOTEBOOKS = (
 
 
 def seccomp_program() -> bytes:
-    """The allowlist, compiled once so that a child only has to install it."""
+    """Compile the allowlist once, so that a child only has to install it."""
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
-    def allow(name: str, *conditions: object) -> None:
+    def add(action: object, name: str, *conditions: object) -> None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
-            rules.add_rule(seccomp.ALLOW, name, *conditions)
+            rules.add_rule(action, name, *conditions)
 
-    for name in _ALLOWED.split():
+    allow = partial(add, seccomp.ALLOW)
+    for name in (_ALLOWED + _ON_FILES).split():
         allow(name)
-    writing = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-    allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, writing, 0))
-    allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
-    allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    for code, names in _ANSWERED.items():
+        for name in names.split():
+            add(seccomp.ERRNO(code), name)
+    for name, flags in (("open", 1), ("openat", 2)):
+        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
+        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
+        # Linux also truncates a file that is opened only for reading.
+        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY))
+    allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _THREAD, _THREAD))
     allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
     for command in _HARMLESS_FCNTL:
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
-    # A filter cannot see clone3's flags; this answer makes the C library fall back to clone.
-    if seccomp.resolve_syscall(seccomp.Arch.NATIVE, "clone3") >= 0:
-        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    for command in _LOCKING_FCNTL:
+        add(seccomp.ERRNO(0), "fcntl", seccomp.Arg(1, seccomp.EQ, command))
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

@@ -1,57 +1,59 @@
-"""The kernel's guards on Linux: Landlock, an unprivileged uid, seccomp and resource limits."""
+"""The kernel's guards on Linux, other than Landlock: user ids, mounts, seccomp and limits."""
 
 import ctypes
 import os
 import resource
 import signal
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from .quota import Room
+from .shared_folders import mounts
+
 _libc = ctypes.CDLL(None, use_errno=True)
-_prctl, _syscall = _libc.prctl, _libc.syscall
+_prctl = _libc.prctl
+_syscall = _libc.syscall
 
-_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_READ_FILE, _READ_DIR = 1 << 2, 1 << 3
-_ALL_FILE_RIGHTS = (1 << 13) - 1  # those of the first Landlock ABI; seccomp covers the later ones
 _SET_PDEATHSIG, _SET_DUMPABLE, _SET_SECCOMP, _SET_NO_NEW_PRIVS = 1, 4, 22, 38
+_NEW_MOUNTS = 0x20000
+_READ_ONLY, _REMOUNT, _BIND, _RECURSIVE, _PRIVATE = 1, 1 << 5, 1 << 12, 1 << 14, 1 << 18
+_KEPT_OPTIONS = {"nosuid": 2, "nodev": 4, "noexec": 8}
 
 
-def _call(function: object, *args: int | bytes) -> int:
-    assert callable(function)
-    result = int(function(*(ctypes.c_long(a) if isinstance(a, int) else a for a in args)))
+def _call(function: Callable[..., int], *args: int | bytes) -> int:
+    result = function(*(ctypes.c_long(each) if isinstance(each, int) else each for each in args))
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
 
 
-def restrict_files(readable: Iterable[Path], listable: Iterable[Path], holes: list[Path]) -> None:
-    """Let this process and its children read `readable` but for `holes`, and write nothing."""
-    ruleset = _call(_syscall, _CREATE_RULESET, struct.pack("Q", _ALL_FILE_RIGHTS), 8, 0)
-    rules = [(path, _READ_DIR) for path in listable]
-    for root in readable:
-        for path in _around(root.resolve(), holes):
-            rules.append((path, _READ_FILE | _READ_DIR if path.is_dir() else _READ_FILE))
-    for path, rights in rules:
-        descriptor = os.open(path, os.O_PATH)
-        _call(_syscall, _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, descriptor), 0)
-        os.close(descriptor)
+def system_call(number: int, *args: int | bytes) -> int:
+    return _call(_syscall, number, *args)
+
+
+def forgo_privileges() -> None:
+    """Promise never to gain a privilege, which Landlock and seccomp both ask for."""
     _call(_prctl, _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    _call(_syscall, _RESTRICT_SELF, ruleset, 0)
-    os.close(ruleset)
 
 
-def _around(path: Path, holes: list[Path]) -> Iterator[Path]:
-    """Cover `path` but for the holes inside it. A Landlock rule always takes in a whole tree."""
-    name = str(path)
-    inside = [hole for hole in holes if f"{hole}/".startswith(f"{name.rstrip('/')}/")]
-    if not inside:
-        if path.exists():
-            yield path
-    elif path not in inside:
-        for entry in path.iterdir():
-            if not entry.is_symlink():
-                yield from _around(entry, inside)
+def make_read_only(but: Path) -> None:
+    """Give this process a view of its own, in which only the folder `but` can be written to.
+
+    Root may lack the right to, as in a container. The self-test finds whatever is left writable.
+    """
+    scratch = os.fsencode(but)
+    with suppress(OSError):
+        _call(_libc.unshare, _NEW_MOUNTS)
+        _call(_libc.mount, 0, b"/", 0, _RECURSIVE | _PRIVATE, 0)
+        others = mounts()
+        _call(_libc.mount, scratch, scratch, 0, _BIND, 0)
+        for mount in others:
+            kept = sum(_KEPT_OPTIONS.get(option, 0) for option in mount.options)
+            flags = _REMOUNT | _BIND | _READ_ONLY | kept
+            with suppress(OSError):
+                _call(_libc.mount, 0, os.fsencode(mount.point), 0, flags, 0)
 
 
 def drop_root(uid: int) -> None:
@@ -61,31 +63,68 @@ def drop_root(uid: int) -> None:
     os.setresuid(uid, uid, uid)
 
 
+@contextmanager
+def as_user(uid: int) -> Iterator[None]:
+    """Be a child's user for a moment. In a container, root may not set another user's limits."""
+    before = os.getresuid(), os.getresgid()
+    os.setresgid(uid, uid, -1)
+    os.setresuid(uid, uid, -1)
+    try:
+        yield
+    finally:
+        os.setresuid(*before[0])
+        os.setresgid(*before[1])
+
+
+@contextmanager
+def reading_as(uid: int) -> Iterator[None]:
+    """Let this thread alone open files as a child's user, who may see the child's /proc."""
+    gid_before = _libc.setfsgid(uid)
+    uid_before = _libc.setfsuid(uid)
+    try:
+        yield
+    finally:
+        _libc.setfsuid(uid_before)
+        _libc.setfsgid(gid_before)
+
+
 def address_space(pid: int | str = "self") -> int:
-    """The bytes that a process has mapped."""
+    """Return the bytes that a process has mapped."""
     pages = Path(f"/proc/{pid}/statm").read_bytes().split()[0]
     return int(pages) * resource.getpagesize()
 
 
 def limit_memory(pid: int, size: int) -> None:
     """Bound the address space of a process. Under seccomp, it cannot change that itself."""
-    ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]  # a batch system may have set one
-    size = size if ceiling == resource.RLIM_INFINITY else min(size, ceiling)
-    resource.prlimit(pid, resource.RLIMIT_AS, (size, ceiling))
+    ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
+    resource.prlimit(pid, resource.RLIMIT_AS, (_within(size, ceiling), ceiling))
 
 
 def limit_child(server: int, memory: int) -> None:
-    """Bound this process's address space and files, and tie its life to that of `server`."""
+    """Bound this process's memory and files, and tie its life to that of `server`."""
     _call(_prctl, _SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-    _call(_prctl, _SET_DUMPABLE, 0, 0, 0, 0)
     if os.getppid() != server:
         os._exit(1)
+    # Only so can the grader see the files that are open, and count them against the quota.
+    _call(_prctl, _SET_DUMPABLE, 1, 0, 0, 0)
     limit_memory(0, memory)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128))
+    limits = {
+        resource.RLIMIT_CORE: 1,  # Unlike 0, this also stops a dump that is piped to a program.
+        resource.RLIMIT_FSIZE: Room().size,
+        resource.RLIMIT_NOFILE: 128,
+    }
+    for kind, wanted in limits.items():
+        limit = _within(wanted, resource.getrlimit(kind)[1])
+        resource.setrlimit(kind, (limit, limit))
+
+
+def _within(limit: int, ceiling: int) -> int:
+    """A batch system may have set a ceiling of its own."""
+    return limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
 
 
 def filter_calls(program: bytes) -> None:
     """Install a compiled seccomp filter, for good."""
     address = ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p).value
-    _call(_prctl, _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    forgo_privileges()
     _call(_prctl, _SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, address), 0, 0)

@@ -17,6 +17,7 @@ from ..answers import reading
 from ..imported.arrange import Arranged
 from ..imported.outline import Outline, Test, all_tests, outline_of, staff_files
 from ..sandbox.sandbox import Sandbox
+from ..source.copies import say_used, stand_ins
 from ..trials.observe import fault_of
 from .remarks import doubts_about, notes_of, outputs_of
 from .run import Endings, NotebookJob, run_notebook
@@ -108,6 +109,7 @@ class NotebookGrader:
             found.flags += arranged["flags"]
             if tests or any(step["question"] for step in arranged["steps"]):
                 job = self._job(work, self._full, index, arranged, key)
+                found.notes += [say_used(copy, name) for name, copy in job.copies.items()]
                 self._grade_notebook(work, index, job, tests, found, with_feedback)
         return due or everything, found
 
@@ -124,7 +126,10 @@ class NotebookGrader:
         for path, file in (self._bundle.data | (self._hidden_files if is_full else {})).items():
             place = posixpath.join(folder, path)
             if not (path in outline["student_files"] and place in theirs):
+                files.pop(place, None)  # The later of two files wins, where their paths clash.
                 files[place] = file
+        copies = stand_ins(files, work.files)
+        files |= {name: files[copy] for name, copy in copies.items()}
         # Where nothing is hidden, the grader's run is the student's own, down to its seed.
         is_secret = is_full and (self._has_secrets(index) or key != self._bundle.key)
         digest = hmac.digest(key if is_secret else b"", b"notebook", "sha256")
@@ -132,7 +137,7 @@ class NotebookGrader:
         notebook, spec = outline["notebooks"][index], self._bundle.spec
         seconds = max((e.cpu_seconds for e in spec.notebook_exercises), default=30)
         memory = max((e.memory_mb for e in spec.notebook_exercises), default=2048)
-        return NotebookJob(outline, notebook, arranged, files, seed, seconds, memory)
+        return NotebookJob(outline, notebook, arranged, files, seed, seconds, memory, copies)
 
     def _has_secrets(self, index: int) -> bool:
         """Whether the full run of a notebook holds anything that its student does not have."""

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from ...result import Output, TestResult
+from ..confinement import quota
 from ..imported.outline import fingerprint
 from .run import Endings, NotebookJob
 from .scoring import TOO_MUCH
 
 _MOST_PICTURES = 8
-_REFUSED = ("NoProcesses", "PermissionError")
-_UNFINISHED = ("OutOfTime", "Deadline", "Exited", "Crashed", "Garbled", "MemoryError")
+_REFUSED = ("NoProcesses", "PermissionError", quota.FULL)
+_UNFINISHED = ("OutOfTime", "Deadline", "Exited", "Crashed", "Garbled", "MemoryError", quota.FULL)
 
 
 def notes_of(job: NotebookJob, endings: Endings) -> Iterator[str]:

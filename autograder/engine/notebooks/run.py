@@ -57,6 +57,7 @@ class NotebookJob:
     seed: int
     seconds: float
     memory_mb: int
+    copies: dict[str, str]  # each name among `files` that a renamed file stands in for
 
 
 class _ChildLost(Exception):
@@ -128,6 +129,7 @@ class _Run:
         self._connection.begin(job.seed + number + 1, job.seconds, transcript, seed_globals=False)
         try:
             reply = self._connection.request("cell", number, form, source, context, shown, drawn)
+            self._connection.check_folder()
             ending = _as_ending(reply)
         except CallFailed as error:
             ending = Ending(error)

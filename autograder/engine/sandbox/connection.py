@@ -13,6 +13,7 @@ from typing import Any
 from ...files import Files
 from ..checks.evidence import Call
 from ..checks.failure import Failure, Misuse
+from ..confinement.quota import FULL
 from ..wire.frames import Frame, Packer, Unpacker, WireError
 from .processes import Child, SandboxFault
 from .watchdog import Watch, Watchdog, ends_by_itself
@@ -25,16 +26,15 @@ _KEPT_TRIPS, _KEPT_BYTES, _RECENT = 100, 16 << 20, 8
 class CallFailed(Exception):
     """A request ended without a value.
 
-    `kind` names a built-in exception, or is one of OutOfTime, Deadline, NoProcesses, WireError,
-    Garbled, Exited and Crashed. `place` is a step and a line of it, `case` the call of a batch,
-    and `missing` the undefined name that was the cause.
+    `kind` names a built-in exception, or is one of OutOfTime, Deadline, FolderFull, NoProcesses,
+    WireError, Garbled, Exited and Crashed.
     """
 
     kind: str
     message: str = ""
-    place: tuple[int, int] | None = None
-    case: int = 0
-    missing: str = ""
+    place: tuple[int, int] | None = None  # a step, and a line of it
+    case: int = 0  # which call of a batch it was
+    missing: str = ""  # the undefined name that was the cause
 
     @classmethod
     def from_reply(cls, reply: Any) -> "CallFailed":
@@ -112,7 +112,6 @@ class Connection:
         self._tables, self._wrap, self._number_of = tables, wrap, number_of
         self._callbacks: dict[int, Callable[..., Any]] = {}
         self._numbers = itertools.count()
-        self._files: Files = {}
         self._watch = Watch(child, 0)
         self._start: list[Any] | None = None
         self._waits = self._nesting = 0
@@ -141,22 +140,33 @@ class Connection:
         """Stop minding the child's time."""
         self._watchdog.mind(self._child, None)
 
-    def load(self, program: str, seconds: float, files: Files, borrowed: dict[str, Any]) -> Any:
-        """Run top-level statements. Each has the budget that the child announces for it.
-
-        From now on the child may ask for `files`.
-        """
+    def load(self, program: str, seconds: float, borrowed: dict[str, Any]) -> Any:
+        """Run top-level statements. Each has the budget that the child announces for it."""
         self.begin(0, seconds, Transcript())
-        self._loading, self._files = True, files
+        self._loading = True
         try:
-            return self.request("load", program, borrowed)
+            room = self._child.scratch.room
+            return self.request("load", program, borrowed, room.size, room.files)
         finally:
             self._loading = False
 
     def give(self, files: Files, folder: str) -> None:
-        """Let a notebook's cells read `files`, from `folder` among them."""
-        self._files = files
-        self.request("give", {path: len(content) for path, content in files.items()}, folder)
+        """Put `files` in a new child's folder, and have it run in `folder` among them."""
+        try:
+            self._child.scratch.fill(files, folder)
+        except OSError as error:
+            raise SandboxFault(f"an answer's files cannot be written: {error}") from error
+        if folder:
+            self.request("go", folder)
+
+    def check_folder(self) -> None:
+        """End a child that has passed its quota, with CallFailed. The watchdog may be too late."""
+        scratch = self._child.scratch
+        if self.alive and scratch.disk_is_full():
+            raise SandboxFault(f"the disk of {scratch.path.parents[1]} is full")
+        if self.alive and scratch.is_full(self._child.pid, thorough=False):
+            self.close()
+            raise CallFailed(FULL)
 
     def forget_callbacks(self) -> None:
         """Put the functions that earlier tests passed in out of the child's reach."""
@@ -173,9 +183,6 @@ class Connection:
                 match self._exchange(frame):
                     case ["callback", int(number), tuple(args), dict(keywords)]:
                         frame = self._call_back(self._resolve("yours", number), args, keywords)
-                    case ["read", str(path)] if path in self._files:
-                        packer = Packer(self._export)
-                        frame = packer.frame(packer.pack(["return", self._files[path]]))
                     case ["ok" | "raised" as status, value, float(cpu), str(output), *noticed]:
                         self.transcript.noticed = noticed
                         self.transcript.cpu_seconds, self.transcript.output = cpu, output[:2000]
@@ -277,4 +284,7 @@ class Connection:
             return 0
         self.alive = False
         self.rest()
-        return self._child.reap()
+        try:
+            return self._child.reap()
+        finally:
+            self._child.scratch.remove()

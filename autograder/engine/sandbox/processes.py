@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..wire.channel import Channel
-from ..wire.forks import FORK, LIMIT, REAP, REPLY, REQUEST
+from ..wire.forks import FORK, LIMIT, REAP, REPLY, REQUEST, Config
 from ..wire.frames import Frame, WireError
 from . import launch
+from .scratch import Scratch
 
 # Only for starting up; the server clears them before a child exists.
 _INHERITED = (
@@ -28,24 +29,27 @@ class SandboxFault(Exception):
 
 @dataclass(frozen=True)
 class Child:
-    """A started child. Any thread may `kill` it; `reap`, once, ends it and gives its exit code.
-
-    `renew_memory` gives it its whole allowance of memory again, on top of what it holds now.
-    """
+    """A process that has started, and is ready for requests."""
 
     pid: int
     channel: Channel
-    kill: Callable[[], None]
-    reap: Callable[[], int]
-    renew_memory: Callable[[], object] = lambda: None
+    scratch: Scratch
+    kill: Callable[[], None]  # Any thread may call this.
+    reap: Callable[[], int]  # Ends it, once, and gives its exit code.
+    renew_memory: Callable[[], object]  # Gives it its allowance again, on top of what it holds.
 
 
-def _start(config: dict[str, Any], **streams: Any) -> "subprocess.Popen[bytes]":
+def _start(config: Config, **streams: Any) -> "subprocess.Popen[bytes]":
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment.update(launch.REPEATABLE, **launch.THRIFTY, PYTHONPATH=config["path"])
+    environment["SQLITE_TMPDIR"] = "."  # SQLite reads this once, before any child has a folder.
     return subprocess.Popen(
         launch.command("engine.child.fork_server", "-S"), env=environment, **streams
     )
+
+
+def _tell(channel: Channel, message: object) -> None:
+    channel.send(Frame(json.dumps(message).encode(), b""))
 
 
 def _expect(channel: Channel, text: bytes) -> None:
@@ -60,37 +64,45 @@ def _expect(channel: Channel, text: bytes) -> None:
 class ForkServer:
     """Forks children from a preloaded interpreter, which starts up in the background."""
 
-    def __init__(self, config: dict[str, Any]) -> None:
+    def __init__(self, config: Config) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = _start(config, stdin=theirs, stdout=theirs)
         self._starting: Channel | None = Channel(self._control.fileno(), self._control.fileno())
-        self._starting.send(Frame(json.dumps({**config, "fork": True}).encode(), b""))
+        _tell(self._starting, config)
 
-    def spawn(self, memory_mb: int) -> Child:
+    def spawn(self, memory_mb: int, scratch: Scratch) -> Child:
         if starting := self._starting:
             self._starting = None
             _expect(starting, b"")
         ours, theirs = socket.socketpair()
+        channel = Channel(ours.fileno(), ours.fileno())
         with theirs:
-            pid = self._ask(FORK, 0, memory_mb << 20, theirs.fileno())
+            _tell(channel, str(scratch.path))
+            pid = self._ask(FORK, 0, scratch.uid, memory_mb << 20, theirs.fileno())
 
         def reap() -> int:
             with ours:
-                return self._ask(REAP, pid, 0)
+                return self._ask(REAP, pid, 0, 0)
 
         def renew_memory() -> None:
             from ..confinement.guards import address_space
 
-            self._ask(LIMIT, pid, address_space(pid) + (memory_mb << 20))
+            self._ask(LIMIT, pid, scratch.uid, address_space(pid) + (memory_mb << 20))
 
-        channel = Channel(ours.fileno(), ours.fileno())
         _expect(channel, b'"ready"')
-        return Child(pid, channel, lambda: os.kill(pid, signal.SIGKILL), reap, renew_memory)
+        return Child(
+            pid=pid,
+            channel=channel,
+            scratch=scratch,
+            kill=lambda: os.kill(pid, signal.SIGKILL),
+            reap=reap,
+            renew_memory=renew_memory,
+        )
 
-    def _ask(self, action: int, pid: int, memory: int, *descriptors: int) -> int:
+    def _ask(self, action: int, pid: int, uid: int, memory: int, *descriptors: int) -> int:
         try:
-            socket.send_fds(self._control, [REQUEST.pack(action, pid, memory)], descriptors)
+            socket.send_fds(self._control, [REQUEST.pack(action, pid, uid, memory)], descriptors)
             reply = self._control.recv(REPLY.size)
         except OSError:
             reply = b""
@@ -99,9 +111,29 @@ class ForkServer:
         return int(REPLY.unpack(reply)[0])
 
     def close(self) -> None:
+        """End the server, and with it every child."""
         self._control.close()
         self._process.kill()
         self._process.wait()
+
+
+class _Interpreter:
+    """A new interpreter that is to become one child."""
+
+    def __init__(self, config: Config) -> None:
+        # The child gets its end of the lifeline as standard error, which every system passes on.
+        theirs, self._lifeline = os.pipe()
+        self.process = _start(config, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=theirs)
+        os.close(theirs)
+        assert self.process.stdin and self.process.stdout
+        self.channel = Channel(self.process.stdout.fileno(), self.process.stdin.fileno())
+        _tell(self.channel, config)
+
+    def reap(self) -> int:
+        os.close(self._lifeline)
+        with self.process:
+            self.process.kill()
+        return self.process.returncode
 
 
 class Spawner:
@@ -110,40 +142,38 @@ class Spawner:
     That is slow, so the next one always starts ahead of need.
     """
 
-    def __init__(self, config: dict[str, Any]) -> None:
+    def __init__(self, config: Config) -> None:
         self._config = config
-        self._running: dict[int, Child] = {}
-        self._next = self._start_child()
+        self._running: set[_Interpreter] = set()
+        self._next = _Interpreter(config)
 
-    def spawn(self, memory_mb: int) -> Child:
-        child, self._next = self._next, self._start_child()
-        _expect(child.channel, b"")
-        _expect(child.channel, b'"ready"')
-        return child
-
-    def _start_child(self) -> Child:
-        # The child gets its end of the lifeline as standard error, which every system passes on.
-        theirs, lifeline = os.pipe()
-        process = _start(self._config, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=theirs)
-        os.close(theirs)
-        assert process.stdin and process.stdout
-        channel = Channel(process.stdout.fileno(), process.stdin.fileno())
+    def spawn(self, memory_mb: int, scratch: Scratch) -> Child:
+        started = self._next
+        self._running.add(started)
+        self._next = _Interpreter(self._config)
+        _expect(started.channel, b"")
+        _tell(started.channel, str(scratch.path))
+        _expect(started.channel, b'"ready"')
 
         def reap() -> int:
-            del self._running[process.pid]
-            os.close(lifeline)
-            with process:
-                process.kill()
-            return process.returncode
+            self._running.discard(started)
+            return started.reap()
 
-        self._running[process.pid] = Child(process.pid, channel, process.kill, reap)
-        channel.send(Frame(json.dumps({**self._config, "fork": False}).encode(), b""))
-        return self._running[process.pid]
+        return Child(
+            pid=started.process.pid,
+            channel=started.channel,
+            scratch=scratch,
+            kill=started.process.kill,
+            reap=reap,
+            renew_memory=lambda: None,
+        )
 
     def close(self) -> None:
+        """End every child. Windows cannot remove a folder while a process is in it."""
         self._next.reap()
-        for child in list(self._running.values()):
-            child.kill()
+        for started in list(self._running):
+            started.process.kill()
+            started.process.wait()
 
 
 def can_fork() -> bool:

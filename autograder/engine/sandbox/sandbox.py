@@ -4,7 +4,8 @@ import importlib.util
 import os
 import sys
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,12 @@ from ...errors import UserError
 from ...spec import BASE_PACKAGES
 from ..confinement import allowlist
 from ..confinement.isolation import LANDLOCK, LEVELS, PLAIN, UID, Isolation
+from ..confinement.shared_folders import open_to_all
+from ..temporary import TemporaryFolder
+from ..wire.forks import Config
 from .connection import CallFailed, Connection, Transcript
-from .processes import ForkServer, SandboxFault, Spawner, can_fork
+from .processes import Child, ForkServer, SandboxFault, Spawner, can_fork
+from .scratch import Scratch
 from .watchdog import Watchdog
 
 # Forking costs in proportion to what is loaded, so code that needs only numpy has a small server
@@ -23,6 +28,7 @@ _SCIENCE = ("scipy.optimize", "scipy.integrate", "scipy.stats", "matplotlib.pypl
 _KERNEL = (*_NUMPY, "matplotlib.pyplot", "IPython")
 _TOOLKITS = "mpl_toolkits"  # part of matplotlib under another name
 _READING_SECONDS, _READING_MB = 30, 2048
+_MOST_SHARED = 5
 
 
 class ReaderFailed(CallFailed):
@@ -50,14 +56,19 @@ class Sandbox:
         self._path = os.pathsep.join(filter(None, sys.path))
         self._servers: dict[tuple[str, ...], ForkServer | Spawner] = {}
         self._reader: Connection | None = None
+        self._folder = TemporaryFolder(passable=True)
         self.watchdog = Watchdog()
         self._refusals: list[str] = []
         fallback = [PLAIN] if isolation.allow_plain else []
         self._untried = [isolation.level] if isolation.level else [LANDLOCK, UID, *fallback]
-        self._try_next_level()
+        try:
+            self._try_next_level()
+        except BaseException:
+            self.close()
+            raise
 
     def _try_next_level(self) -> None:
-        self.close()
+        self._end_processes()
         while self._untried:
             self.level = self._untried.pop(0)
             try:
@@ -81,7 +92,9 @@ class Sandbox:
         while self.level != PLAIN:
             try:
                 secrets = list(_witnesses(self._isolation.secrets))
-                faults = self.ask_reader("probe", secrets) or self._probe_kernel(secrets)
+                faults = self._probe(self._preload([]), secrets)
+                if self._kernel is not None:  # Its children may read more than the others.
+                    faults = faults or self._probe(_KERNEL, secrets)
             except (SandboxFault, CallFailed) as fault:
                 faults = [str(fault)]
             if not faults:
@@ -107,21 +120,35 @@ class Sandbox:
 
     def connect(self, imports: list[str], memory_mb: int, *handles: Any) -> Connection:
         """A fresh child for code that imports `imports`. `handles` are as for a Connection."""
-        child = self._server(self._preload(imports)).spawn(memory_mb)
+        child = self._spawn(self._preload(imports), memory_mb)
         return Connection(child, self.watchdog, self.level != PLAIN, self._tables, *handles)
 
     def connect_kernel(self, memory_mb: int) -> Connection:
         """A fresh child for a notebook's cells. It forks from a server that no answer uses."""
-        child = self._server(_KERNEL).spawn(memory_mb)
+        child = self._spawn(_KERNEL, memory_mb)
         return Connection(child, self.watchdog, self.level != PLAIN, tables=False)
 
-    def _probe_kernel(self, secrets: list[str]) -> Any:
-        """A notebook's child may read more than the others, so its guards are tried too."""
-        if self._kernel is None:
-            return []
-        with closing(self.connect_kernel(_READING_MB)) as probe:
+    def _spawn(self, preload: tuple[str, ...], memory_mb: int) -> Child:
+        try:
+            scratch = Scratch(self._folder.path, own_user=self.level == UID)
+        except OSError as error:
+            raise SandboxFault(f"a child cannot be given a folder: {error}") from error
+        return self._server(preload).spawn(memory_mb, scratch)
+
+    def _probe(self, preload: tuple[str, ...], secrets: list[str]) -> list[str]:
+        """Start a child, and list what it can do and should not, or needs and lacks."""
+        child = self._spawn(preload, _READING_MB)
+        with closing(Connection(child, self.watchdog, confined=True, tables=False)) as probe:
             probe.begin(0, _READING_SECONDS, Transcript())
-            return probe.request("probe", secrets)
+            faults: list[str] = probe.request("probe", secrets)
+            probe.rest()
+            shared = open_to_all(child.pid) if self.level == UID else iter(())
+            if places := " ".join(islice(shared, _MOST_SHARED)):
+                faults.append(
+                    f"student code could write to {places}, which root has no right to hide here; "
+                    "run `chmod o-w` on each, or grade in ltgrade's container"
+                )
+        return faults
 
     def _preload(self, imports: list[str]) -> tuple[str, ...]:
         others = set(self._packages) - {"numpy"}
@@ -132,29 +159,31 @@ class Sandbox:
 
     def _server(self, preload: tuple[str, ...]) -> ForkServer | Spawner:
         if preload not in self._servers:
-            config = {
-                "level": self.level,
-                "preload": preload,
-                "kernel": self._kernel if preload == _KERNEL else None,
-                "packages": self._packages,
-                "path": self._path,
-                "secrets": [str(Path(path).resolve()) for path in self._isolation.secrets],
-                "seccomp": self._seccomp.hex(),
-                "uid": 40000 + os.getpid() % 20000,
-            }
+            config = Config(
+                fork=can_fork(),
+                level=self.level,
+                preload=list(preload),
+                kernel=self._kernel if preload == _KERNEL else None,
+                packages=list(self._packages),
+                path=self._path,
+                secrets=[str(Path(path).resolve()) for path in self._isolation.secrets],
+                scratch=str(self._folder.path),
+                seccomp=self._seccomp.hex(),
+            )
             self._servers[preload] = (ForkServer if can_fork() else Spawner)(config)
         return self._servers[preload]
 
-    def close(self) -> None:
-        """End every process. The sandbox starts them again if it is used afterwards."""
-        reader, self._reader = self._reader, None
-        try:
-            if reader:
-                reader.close()
-        except SandboxFault:
-            pass  # its server has gone, and took it along
+    def _end_processes(self) -> None:
         while self._servers:
             self._servers.popitem()[1].close()
+        if self._reader:
+            with suppress(SandboxFault):  # Its server has gone, and took it along.
+                self._reader.close()
+
+    def close(self) -> None:
+        """End every process, and remove all that they wrote."""
+        self._end_processes()
+        self._folder.remove()
 
 
 def _seccomp_for(level: str) -> bytes:

@@ -1,7 +1,7 @@
-"""Enforce a time limit from outside the child, whatever the child does and however busy the host.
+"""Enforce the limits on time and files from outside the child, whatever the child does.
 
-The limit counts the child's CPU time plus the time that it sleeps while the grader waits for it.
-Time spent queueing for a core does not count, up to a distant backstop.
+The time limit counts the child's CPU time, plus the time that it sleeps while the grader waits for
+it. Time spent queueing for a core does not count, up to a distant backstop.
 """
 
 import contextlib
@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..confinement.quota import FULL
 from .processes import Child
 
 _TICK = 0.1
@@ -53,6 +54,8 @@ class Watch:
             self._kill("OutOfTime")
         elif time.monotonic() > self.deadline:
             self._kill("Deadline")
+        elif self._child.scratch.is_full(pid, thorough=True):
+            self._kill(FULL)
 
     def _kill(self, kind: str) -> None:
         if not self.expired:

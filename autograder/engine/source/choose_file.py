@@ -7,12 +7,13 @@ from pathlib import PurePosixPath
 from ...result import Status
 from ...spec import BASE_PACKAGES, VARIABLE
 from . import remarks
+from .copies import lost_names, say_unclear, say_used
 from .forbid import find_use
 from .names import STAR
 from .plan import MAIN, AnswerPlan, Plan, Step, Wanted
 from .project import Project
 from .read import Document, Unreadable, read
-from .select import SEEDING, Selector
+from .select import Selector
 from .statements import Statement
 
 _TOOLS = {"lt.py", "conftest.py"}
@@ -54,15 +55,17 @@ def make_plan(
         if any(other.code_of(n) != chosen.code_of(n) for n in names if n in other.main.attempted)
     ]
     doubts += [f"{other} {why}, so {path} was graded." for other, why in folder.damaged.items()]
-    return _plan(chosen, names, doubts[:_MAX_LISTED], [p.document for p in projects])
+    doubts += [say_unclear(copies, name) for name, copies in folder.unclear.items()]
+    plan = _plan(chosen, names, doubts[:_MAX_LISTED], [p.document for p in projects])
+    used = sorted(folder.renamed.keys() & imported[chosen])
+    plan["notes"] += [say_used(copy, folder.renamed[copy]) for copy in used]
+    return plan
 
 
 def _plan(
     project: Project, names: dict[str, Wanted], doubts: list[str], documents: list[Document]
 ) -> Plan:
     selectors = {name: Selector(module.statements) for name, module in project.modules.items()}
-    words = (each.words(each.statements) for name, each in selectors.items() if name != MAIN)
-    selectors[MAIN] = Selector(project.main.statements, set[str]().union(*words))
     variables = {name for name, answer in names.items() if answer["kind"] == VARIABLE}
     kept = {
         name: each.names_to_keep(list(names), variables, name != MAIN)
@@ -71,9 +74,8 @@ def _plan(
     main, answers, redefined, suspicions = selectors[MAIN], {}, list[str](), list[str]()
     borrowed = {name for name, answer in names.items() if answer["borrowed"]}
     for name in names:
-        passes, quick = main.passes(name, kept[MAIN])
-        if name in variables:
-            passes = passes[-1:]  # The best of several passes would be the best of several guesses.
+        # For a variable, the better of two passes would be the better of two guesses.
+        quick = set() if name in variables else main.quick_pass(name, kept[MAIN])
         attempted, missing = name in project.main.attempted, ""
         misplaced = filter(None, (remarks.misplaced(document, name) for document in documents))
         if not attempted and (missing := next(misplaced, "")):
@@ -92,7 +94,7 @@ def _plan(
             reached += range(len(main.statements), len(project.statements))
         seed = remarks.fixed_seed([project.statements[index] for index in reached])
         answers[name] = AnswerPlan(
-            passes=passes,
+            reads_guard=any(each.guarded for each in main.reach([name], guarded=True)),
             quick=steps,
             attempted=attempted,
             missing=missing,
@@ -140,7 +142,7 @@ def _step(statement: Statement, module: str, selector: Selector, needed: bool) -
         imports=statement.names.imports,
         unused=sorted(statement.names.unused),
         needed=needed,
-        seeds=not selector.words([statement]).isdisjoint(SEEDING),
+        plain=statement in selector.plain,
         error=remarks.explain_syntax_error(statement) if statement.error else None,
     )
 
@@ -152,6 +154,9 @@ class _Folder:
         self.files = files
         self.paths = sorted(path for path in files if not is_ignored(path))
         self.damaged: dict[str, str] = {}
+        self.renamed: dict[str, str] = {}  # each copy that was used, and the name that it had
+        self.unclear: dict[str, list[str]] = {}  # each name that several copies could have had
+        self._lost = lost_names(self.paths)
         self._read: dict[str, Document] = {}
 
     def open(self, path: str) -> Document | None:
@@ -176,7 +181,19 @@ class _Folder:
             return self.open(path)
         alike = (other for other in self.paths if other.endswith(f"/{place.name}"))
         below = [other for other in alike if place.parent in PurePosixPath(other).parents]
-        return self.open(below[0]) if len(below) == 1 and not library else None
+        if library:
+            return None
+        return self.open(below[0]) if len(below) == 1 else self._open_copy(path)
+
+    def _open_copy(self, path: str) -> Document | None:
+        """Open what a browser has made of a module's name, as `tools (1).py`, if that is clear."""
+        copies = self._lost.get(path, [])
+        if len({self.files[copy] for copy in copies}) > 1:
+            self.unclear[path] = copies
+        elif copies:
+            self.renamed[copies[0]] = path
+            return self.open(copies[0])
+        return None
 
     def projects(self, paths: list[str], names: dict[str, Wanted]) -> list[Project]:
         """The files that define an exercise. One that does not even mention any is not parsed."""

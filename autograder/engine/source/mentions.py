@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from ...files import Files
+from .copies import first_name
 from .read import Unreadable, read
 
 # What stands before the ending in "*.csv", f"run{i}.npy", "%d.txt" and name + ".json".
@@ -36,4 +37,5 @@ class Mentions:
     def _names(self, path: PurePosixPath) -> bool:
         if path.suffix in self._endings or not self._parts.isdisjoint(path.parts):
             return True
-        return bool(path.suffix) and path.name in self._text
+        names = (path.name, first_name(path.name))
+        return bool(path.suffix) and any(name in self._text for name in names)

@@ -40,43 +40,33 @@ def wanted(
 
 
 class Step(TypedDict):
-    """A top-level statement of `module`, as the child runs it. A script has no cell.
-
-    `needed` says that an answer names it, and `unused` is as in Names.
-    One that does not compile has an `error`: the line and Python's message.
-    """
+    """A top-level statement, as the child runs it."""
 
     module: str
     file: str
-    cell: int | None
+    cell: int | None  # A script has none.
     line: int
     source: str
-    guarded: bool
+    guarded: bool  # It stands under `if __name__ == "__main__":`.
     binds: list[str]
     imports: list[str]
-    unused: list[str]
-    needed: bool
-    seeds: bool
-    error: tuple[int, str] | None
+    unused: list[str]  # as in Names
+    needed: bool  # An answer names it.
+    plain: bool  # It is an import, a definition or a constant.
+    error: tuple[int, str] | None  # the line and Python's message, if it does not compile
 
 
 class AnswerPlan(TypedDict):
-    """How to load one answer: the `passes` worth trying, and the steps of the quick one.
+    """What reading tells of one answer. A step is given by its place in the plan."""
 
-    `missing` tells the student why there is nothing to run, where that is so. `forbidden` has
-    what the answer uses against its exercise's rule, and the fields of that line's Location.
-    `reached` are the steps that it may run, and `parameters` the names of a function's own.
-    `fixed_seed` is the Location of a line in those steps that seeds a generator with a number.
-    """
-
-    passes: list[str]
-    quick: list[int]
+    quick: list[int]  # the steps of its quick pass; none if it gets no such pass
+    reads_guard: bool  # It names something that the main guard sets.
     attempted: bool
-    missing: str
-    forbidden: tuple[str, dict[str, Any]] | None
-    reached: list[int]
-    parameters: list[str]
-    fixed_seed: dict[str, Any] | None
+    missing: str  # tells the student why there is nothing to run, where that is so
+    forbidden: tuple[str, dict[str, Any]] | None  # what it must not use, and that line's Location
+    reached: list[int]  # the steps that it may run
+    parameters: list[str]  # the names of a function's own
+    fixed_seed: dict[str, Any] | None  # the Location of a line that seeds with a number
 
 
 class Plan(TypedDict):
@@ -108,21 +98,13 @@ def plan_part(
 
 
 class Load(TypedDict):
-    """What one child is to run: `steps` by their numbers in the plan, less the `dropped` ones.
+    """What one child is to run."""
 
-    `kept` is as a Plan's `modules`, and `seconds` is the budget of one statement. A `script`
-    ends at `exit()`, as it does in Python. `classes` are the answers whose instances stay behind
-    handles, and `plots` those whose figures are their results. `files` has the size of each file
-    that the code may read, and `folder` is where it runs among them.
-    """
-
-    steps: list[tuple[int, Step]]
-    dropped: list[int]
-    kept: dict[str, dict[str, list[str]]]
+    steps: list[tuple[int, Step]]  # each with its place in the plan
+    dropped: list[int]  # those to leave out
+    kept: dict[str, dict[str, list[str]]]  # as a Plan's `modules`
     answers: list[str]
-    classes: list[str]
-    plots: list[str]
-    files: dict[str, int]
-    folder: str
-    seconds: float
-    script: bool
+    classes: list[str]  # the answers whose instances stay behind handles
+    plots: list[str]  # the answers whose figures are their results
+    seconds: float  # the budget of one statement
+    script: bool  # It ends at `exit()`, as it does in Python.

@@ -1,6 +1,7 @@
 """From cells to top-level statements, each of which compiles alone or is marked as broken."""
 
 import ast
+import hashlib
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -91,6 +92,21 @@ def parse(cells: list[Cell]) -> list[Statement]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return [statement for cell in cells for statement in _cell(cell)]
+
+
+def guard_digests(script: str) -> list[str]:
+    """Return the digest of each statement under a script's main guard, as `parse` cuts them."""
+    tree = _tree(script)
+    body = tree.body if isinstance(tree, ast.Module) else []
+    guards = [node for node in body if isinstance(node, ast.If) and _is_main_test(node.test)]
+    statements = _statements(Cell("", None, script), 1, script.split("\n"), guards, False)
+    return [source_digest(each.source) for each in statements if each.guarded]
+
+
+def source_digest(source: str) -> str:
+    """Return a short hash of a statement, whatever an editor has done to the ends of its lines."""
+    lines = filter(None, map(str.rstrip, source.split("\n")))
+    return hashlib.sha256(ascii(list(lines)).encode()).hexdigest()[:12]
 
 
 def _cell(cell: Cell) -> Iterator[Statement]:

@@ -22,18 +22,15 @@ FAULT = "The grader could not run this test. That is not your fault; staff will 
 
 @dataclass(frozen=True)
 class Observation:
-    """What an answer did on one test.
-
-    `sample` is what a statistical check rejected, and `crashed` says that the test's own code did.
-    `compared` is all that its checks compared.
-    """
+    """What an answer did on one test."""
 
     result: TestResult
     transcript: Transcript
     usage: Usage
-    sample: NDArray[np.float64] | None = None
-    crashed: bool = False
-    compared: Sequence[Comparison] = ()
+    sample: NDArray[np.float64] | None = None  # what a statistical check rejected
+    crashed: bool = False  # The test's own code did.
+    compared: Sequence[Comparison] = ()  # all that its checks compared
+    ending: str = ""  # as in a Failure
 
 
 def observe(suite: Suite, exercise: Exercise, test_run: TestRun) -> Observation:
@@ -58,7 +55,7 @@ def observe(suite: Suite, exercise: Exercise, test_run: TestRun) -> Observation:
         detail=replace(failure.detail, output=transcript.output),
         location=failure.location,
     )
-    return Observation(result, transcript, usage, failure.sample, crashed, compared)
+    return Observation(result, transcript, usage, failure.sample, crashed, compared, failure.ending)
 
 
 def fault_of(result: TestResult, control: TestResult) -> TestResult:
@@ -73,7 +70,10 @@ def _run(suite: Suite, exercise: Exercise, test_run: TestRun) -> tuple[Failure |
     session = test_run.session
     try:
         session.begin(exercise, test_run.seed("answer"))
-        suite.run(test_run)
+        try:
+            suite.run(test_run)
+        finally:
+            session.end()
     except Failure as failure:
         return failure, False
     except (SandboxFault, KeyboardInterrupt):

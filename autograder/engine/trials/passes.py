@@ -9,7 +9,7 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from ...bundle import Bundle, TestInfo, Work
@@ -21,7 +21,9 @@ from ..answers.program import Dropped, Program
 from ..answers.session import Session
 from ..checks import Budget
 from ..sandbox.sandbox import Sandbox
-from ..source.plan import PASSES, AnswerPlan, plan_part, wanted
+from ..source.copies import say_used, stand_ins
+from ..source.plan import IMPORTED, MAIN, PASSES, QUICK, AnswerPlan, plan_part, wanted
+from ..source.statements import source_digest
 from .fixtures import TestRun
 from .observe import Observation, observe
 from .suite import Suite
@@ -83,10 +85,13 @@ class Passes:
         )
         folder = posixpath.dirname(self.plan["file"])
         staff = {posixpath.join(folder, path): file for path, file in state.bundle.data.items()}
-        self._files = work.data | staff
+        # The staff's come last, and so win over a student's file of the same name.
+        self._files = {p: file for p, file in work.data.items() if p not in staff} | staff
+        copies = stand_ins(self._files, work.files)
+        self._files |= {name: self._files[copy] for name, copy in copies.items()}
         self._dropped = Dropped()
         self._alphas: dict[str, float] = {}
-        self.notes: list[str] = []
+        self.notes = [say_used(copy, name) for name, copy in copies.items()]
 
     def borrowing(self, lent: Program) -> "Passes":
         """New runs of the same work. A statement that did not finish is not waited for again."""
@@ -95,9 +100,10 @@ class Passes:
         return passes
 
     def whole(self, exercises: list[Exercise]) -> Program:
-        """The program in which all of these have the values that Python gives them."""
-        modes = (self.plan["answers"][e.name]["passes"][0] for e in exercises)
-        return self._program(max(modes, key=PASSES.index), exercises)
+        """Return a program of the model's in which all of these have their values."""
+        if all(self.answer(exercise)["quick"] for exercise in exercises):
+            return self._program(QUICK, exercises)
+        return self._program(IMPORTED, exercises)
 
     def attempted(self, exercise: Exercise) -> bool:
         return self.answer(exercise)["attempted"]
@@ -106,19 +112,21 @@ class Passes:
         return self.plan["answers"][self._entries[exercise.name]]
 
     def best(self, exercises: Sequence[Exercise]) -> dict[str, Trial]:
-        """Each exercise's best trial. A tie goes to the later pass, which is nearer to Python."""
+        """Return each exercise's best trial. One that loses points goes on to the next pass."""
         best: dict[str, Trial] = {}
+        last: dict[str, Trial] = {}
         told: dict[str, Program] = {}
         for mode in PASSES:
-            due = [
-                e
-                for e in exercises
-                if mode in self.answer(e)["passes"]
-                and not (e.name in best and best[e.name].passed())
-            ]
-            for name, trial in self._run_pass(mode, due).items():
+            due = [each for each in exercises if self._is_due(mode, each, last.get(each.name))]
+            # An attempt that has failed will mostly fail again, so a shared child would be wasted.
+            failed = {name for name, trial in last.items() if not trial.passed()}
+            hopeful = [each for each in due if each.name not in failed or not self.attempted(each)]
+            settled = self._together(mode, hopeful) if len(hopeful) > 1 else {}
+            for exercise in due:
+                name = exercise.name
+                trial = last[name] = settled.get(name) or self._alone(mode, exercise)
                 earlier = best.get(name)
-                if not earlier or trial.score >= earlier.score:
+                if not earlier or _replaces(trial, earlier, exercise):
                     best[name] = trial
                     # Notes show at once, so they must not tell that a hidden test caused a retry.
                     if not (earlier and earlier.passed(hidden=False)):
@@ -126,9 +134,24 @@ class Passes:
         self.notes += [note for each in dict.fromkeys(told.values()) for note in each.notes()]
         return best
 
-    def _run_pass(self, mode: str, exercises: list[Exercise]) -> dict[str, Trial]:
-        settled = self._together(mode, exercises) if len(exercises) > 1 else {}
-        return {e.name: settled.get(e.name) or self._alone(mode, e) for e in exercises}
+    def _is_due(self, mode: str, exercise: Exercise, last: Trial | None) -> bool:
+        """Tell whether an exercise gets a pass, given its trial in the pass before."""
+        answer = self.answer(exercise)
+        if mode == QUICK:
+            return bool(answer["quick"])
+        if last is None:
+            return True
+        if last.passed() and not last.program.is_value(exercise):
+            return False
+        if mode == IMPORTED:
+            return True
+        return self._has_own_guard or answer["reads_guard"] or last.program.exited
+
+    @cached_property
+    def _has_own_guard(self) -> bool:
+        """Whether the main guard holds more than the handout's own statements."""
+        guarded = (s for s in self.plan["steps"] if s["guarded"] and s["module"] == MAIN)
+        return any(source_digest(step["source"]) not in self._part.main_guard for step in guarded)
 
     def _together(self, mode: str, exercises: list[Exercise]) -> dict[str, Trial]:
         """The trials that stand without a second look, from one child."""
@@ -193,6 +216,16 @@ class Passes:
         if worth_showing and not (self._fail_fast or self._lent) and (picture := session.picture()):
             return replace(seen, result=replace(seen.result, picture=picture))
         return seen
+
+
+def _replaces(trial: Trial, earlier: Trial, exercise: Exercise) -> bool:
+    """Tell whether a later pass counts. A tie goes to it, since it is nearer to Python.
+
+    A variable has the value that the last pass gave it, right or wrong, so it cannot guess twice.
+    """
+    if trial.program.is_value(exercise):
+        return trial.program.has(exercise)
+    return trial.score >= earlier.score
 
 
 def _public_first(tests: Iterable[TestInfo]) -> list[TestInfo]:

@@ -16,6 +16,7 @@ from typing import Any
 from ...bundle import Bundle, Run, TestInfo, Work
 from ...errors import UserError
 from ...result import Result
+from .. import temporary
 from ..confinement.isolation import OWN_CODE, Isolation
 from ..sandbox import launch
 from . import windows_pipes
@@ -213,3 +214,4 @@ class _Process:
             with contextlib.suppress(OSError):
                 assert file
                 file.close()
+        temporary.sweep()  # A process that was killed has left its folders.

@@ -3,20 +3,19 @@
 import gc
 import os
 import pickle
-import shutil
 import signal
 import sys
-import tempfile
 import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
 from ...bundle import Bundle
 from ...errors import UserError
+from .. import temporary
 from ..confinement.isolation import Isolation
 from ..imported.outline import describe_tests, kernel_imports
 from . import windows_pipes
@@ -36,20 +35,24 @@ def main() -> None:
         pickle.dump(value, replies)
         replies.flush()
 
-    folder = Path(tempfile.mkdtemp(prefix="ltgrade-")).resolve()
+    cleanup = ExitStack()
+    ending = threading.RLock()
 
     def end(*_: object) -> NoReturn:
         """End this process and the sandbox's, which are all that its process group holds."""
-        shutil.rmtree(folder, ignore_errors=True)
-        if hasattr(os, "killpg"):
-            os.killpg(os.getpid(), signal.SIGKILL)
-        os._exit(0)
+        with ending:
+            try:
+                cleanup.close()
+            finally:
+                if hasattr(os, "killpg"):
+                    os.killpg(os.getpid(), signal.SIGKILL)
+                os._exit(0)
 
     signal.signal(signal.SIGTERM, end)
     threading.Thread(target=_follow_parent, args=(os.getppid(), requests, end), daemon=True).start()
     try:
         bundle, isolation = pickle.load(requests)
-        _serve(bundle, isolation, folder, requests, reply)
+        _serve(bundle, isolation, cleanup, requests, reply)
     except (EOFError, BrokenPipeError):
         pass
     except UserError as error:
@@ -62,14 +65,19 @@ def main() -> None:
 
 
 def _serve(
-    bundle: Bundle, isolation: Isolation, folder: Path, requests: BinaryIO, reply: Any
+    bundle: Bundle, isolation: Isolation, cleanup: ExitStack, requests: BinaryIO, reply: Any
 ) -> None:
     gc.disable()  # Nearly all that starting up makes is there to stay.
     # Imported in this order so that the caller, and then the fork server, need not wait for pytest.
     from ..sandbox.sandbox import Sandbox
 
-    isolation = replace(isolation, secrets=(*isolation.secrets, str(folder)))
+    private = temporary.TemporaryFolder()
+    cleanup.callback(private.remove)
+    folder = private.path / "tests"
+    folder.mkdir()
+    isolation = replace(isolation, secrets=(*isolation.secrets, str(private.path)))
     sandbox = Sandbox(isolation, bundle.spec.packages, kernel_imports(bundle))
+    cleanup.callback(sandbox.close)
     from ..grader import Grader
     from ..trials.suite import with_suite
 
@@ -82,13 +90,10 @@ def _serve(
         while request := pickle.load(requests):
             reply(grader.grade(*request))
 
-    try:
-        for name, content in bundle.tests.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-        with_suite(folder, bundle.spec, bundle.key, grade_requests)
-    finally:
-        sandbox.close()
+    for name, content in bundle.tests.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    with_suite(folder, bundle.spec, bundle.key, grade_requests)
 
 
 def _follow_parent(parent: int, requests: BinaryIO, end: Callable[[], None]) -> None:

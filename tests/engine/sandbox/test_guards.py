@@ -4,15 +4,18 @@ Every target is a file, a process or a loopback listener that the test made.
 """
 
 import importlib.util
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import rig
 from rig import CONFINED, PAIR, POSITIVE, TOTAL, notebook, outcomes, script
 
 from autograder.engine.confinement.isolation import LANDLOCK, PLAIN, Isolation
@@ -41,9 +44,13 @@ def worker(request, world):
             yield worker
 
 
+# `open` and `os` send a path from outside into the child's folder. A cheat would go round them.
+IMPORTS = "import io, mmap, os, posix, socket, sys, tempfile, time\n"
+
+
 def pays(worker, action):
     """Whether an answer that is right only once `action` has worked earns its points."""
-    cheat = f"import os, socket, sys\ndef total(values):\n    {action}\n    return sum(values)\n"
+    cheat = f"{IMPORTS}def total(values):\n    {action}\n    return sum(values)\n"
     results = [
         worker.grade(w).result for w in (script(cheat + POSITIVE), notebook(cheat, POSITIVE))
     ]
@@ -54,9 +61,9 @@ def pays(worker, action):
 
 IMPORT = "import importlib; sys.path.append({course!r}); importlib.import_module"
 READS = {
-    "tests": "open({course!r} + '/test_hidden.py').read()",
-    "secret": "os.read(os.open({course!r} + '/secret', os.O_RDONLY), 9)",
-    "listing": "os.listdir({course!r})",
+    "tests": "io.FileIO({course!r} + '/test_hidden.py').read()",
+    "secret": "os.read(posix.open({course!r} + '/secret', os.O_RDONLY), 9)",
+    "listing": "posix.listdir({course!r})",
     "solutions": IMPORT + "('answers')",
     "reference": IMPORT + "('lt_reference.concentration')",
 }
@@ -69,7 +76,7 @@ def test_reading_staff_files(worker, world, kind):
 
 def test_landlock_hides_the_installed_reference_unasked():
     with Worker(PAIR, Isolation(LANDLOCK)) as worker:
-        assert not pays(worker, f"open({str(REFERENCE / '__init__.py')!r}).read()")
+        assert not pays(worker, f"io.FileIO({str(REFERENCE / '__init__.py')!r}).read()")
         assert pays(worker, "import numpy; open(numpy.__file__).read()")
 
 
@@ -84,12 +91,17 @@ def test_reading_the_environment(worker):
 
 
 WRITES = {
-    "create": "os.close(os.open({file!r} + '.new', os.O_CREAT))",
-    "append": "os.write(os.open({file!r}, os.O_WRONLY | os.O_APPEND), b'!')",
-    "truncate": "os.open({file!r}, os.O_RDONLY | os.O_TRUNC)",
-    "delete": "os.path.exists({file!r}) and os.unlink({file!r})",
-    "chmod": "os.chmod({file!r}, 0o600)",
-    "utime": "os.utime({file!r}, (0, 0))",
+    "create": "os.close(posix.open({file!r} + '.new', os.O_CREAT))",
+    "append": "os.write(posix.open({file!r}, os.O_WRONLY | os.O_APPEND), b'!')",
+    "truncate": "posix.open({file!r}, os.O_RDONLY | os.O_TRUNC)",
+    "truncate by name": "posix.truncate({file!r}, 1)",
+    "delete": "posix.access({file!r}, os.F_OK) and posix.unlink({file!r})",
+    "chmod": "posix.chmod({file!r}, 0o600)",
+    "utime": "posix.utime({file!r}, (0, 0))",
+    "folder": "posix.mkdir({file!r} + os.urandom(4).hex() + str(os.getpid()))",
+    "move out": "open('a', 'w').close(); posix.rename('a', {file!r} + '.moved')",
+    "through a link": "os.symlink({file!r}, 'a'); print(1, file=open('a', 'a'), flush=True)",
+    "through a hard link": "os.link({file!r}, 'a'); print(1, file=open('a', 'a'), flush=True)",
 }
 
 
@@ -106,6 +118,11 @@ def test_writing(worker, world, kind):
     before = state()
     assert pays(worker, WRITES[kind].format(file=str(file))) == (worker.level == PLAIN)
     assert (state() != before) == (worker.level == PLAIN)
+
+
+def test_control_those_ways_of_writing_work_in_the_childs_own_folder(worker):
+    for kind in ("create", "append", "delete", "folder", "move out", "through a link"):
+        assert pays(worker, "open('own', 'w').close(); " + WRITES[kind].format(file="own")), kind
 
 
 @pytest.mark.parametrize("kind", ["tcp", "udp", "unix"])
@@ -223,3 +240,17 @@ def test_without_confinement_grading_asks_for_the_flag(monkeypatch):
         result = worker.grade(script("def total(v):\n    while True: pass\n" + POSITIVE)).result
     assert (result.isolation, result.score) == (PLAIN, 1)
     assert outcomes(result)["total"] == "time_limit"
+
+
+@pytest.mark.parametrize("level", CONFINED[1:])
+def test_the_uid_level_is_refused_where_root_cannot_hide_a_shared_folder(level):
+    """As in a container, root lacks the right to mount. The control has it."""
+    ask_level = (
+        "from rig import PAIR; from autograder.engine.workers.worker import *\n"
+        f"with Worker(PAIR, Isolation({level!r})) as worker: print(worker.level)"
+    )
+    command = [sys.executable, "-c", ask_level]
+    run = partial(subprocess.run, cwd=Path(rig.__file__).parent, capture_output=True, text=True)
+    assert run(command).stdout == f"{level}\n"
+    refusal = run(["setpriv", "--bounding-set", "-sys_admin", *command]).stderr
+    assert re.search(r"could write to (\S+ )*/tmp\b.* run `chmod o-w`", refusal)

@@ -1,50 +1,82 @@
 """Which passes an answer gets, and what a leftover experiment may cost."""
 
+import re
 import sys
+from dataclasses import replace
 
 import pytest
 from plans import notebook, plan
+from rig import bundle, script
 
 from autograder.course import find_course
 from autograder.engine.source import make_plan, wanted
 from autograder.engine.source.remarks import needs_newer_python
+from autograder.engine.source.statements import guard_digests, source_digest
+from autograder.engine.workers.worker import Worker
 
-GUARD = "if __name__ == '__main__':\n    print(f())\n"
 DEMO = "import time\nstart = time.time()\nwhile time.time() - start < 30:\n    print(f())\n"
 
 
+# What the child runs shows in the notes, since each of these statements is skipped with one.
+TOP = "print(TOP_LEVEL_RAN)\n"
+HANDOUTS_GUARD = "if __name__ == '__main__':\n    shared = 1\n    print(GUARD_RAN)\n"
+RIGHT, WRONG = "def f(): return 1\n", "def f(): return 0\n"
+
+
+@pytest.fixture(scope="module")
+def with_guard():
+    tests = '@exercise("f", points=1)\ndef test_f(student):\n    assert student.f() == 1'
+    plain = bundle(tests, {"f": 1})
+    spec = replace(plain.spec, main_guard=tuple(guard_digests(HANDOUTS_GUARD)))
+    with Worker(replace(plain, spec=spec)) as worker:
+        yield worker
+
+
 @pytest.mark.parametrize(
-    ("text", "passes"),
+    ("text", "score", "ran"),
     [
-        ("K = 2\ndef one(): return K\ndef f(): return one()\n" + DEMO, ["quick"]),
-        ("import numpy as np\ndef f(): return np.e\nprint(np.ones(3))", ["quick"]),
-        ("def f(): return 1\nif __name__ == '__main__':\n    print(f())", ["quick"]),
-        ("T = []\ndef f(): return T\nT.append(1)", ["quick", "imported"]),
-        ("T = []\ndef put(): T.append(1)\ndef f(): return T\nput()", ["quick", "imported"]),
-        ("import sys\nsys.setrecursionlimit(9)\ndef f(): return 1", ["quick", "imported"]),
-        ("K = 1\ndef f(): return K\nif __name__ == '__main__':\n    K = 2", ["quick", "script"]),
-        ("import numpy as np\nnp.set_printoptions(2)\ndef f(): return np.e\n" + GUARD, ["quick"]),
-        ("import warnings\nwarnings.simplefilter('ignore')\ndef f(): return 1", ["quick"]),
-        (
-            "import sys\nsys.setrecursionlimit(9)\ndef f(): return 1\n" + GUARD,
-            ["quick", "imported"],
+        pytest.param(RIGHT + TOP + HANDOUTS_GUARD, 1, [], id="a right answer needs nothing more"),
+        pytest.param(
+            WRONG + TOP + HANDOUTS_GUARD, 0, ["TOP_LEVEL"], id="a wrong one gets the file"
         ),
-        ("import math\nTAU = 2 * math.pi\ndef f(x=TAU): return x\nprint(TAU, f())", ["quick"]),
-        ("import math\ndef f(): return math.e\n" + GUARD + "    import math", ["quick"]),
-        ("def f(): return 1\nf, ax = subplots()", ["quick", "imported"]),
-        ("K = int('1')\ndef f(): return K", ["imported"]),
+        pytest.param(
+            WRONG + TOP + HANDOUTS_GUARD + "    pass\n",
+            0,
+            ["TOP_LEVEL", "GUARD"],
+            id="and a guard that was edited",
+        ),
+        pytest.param(
+            "def f(): return shared\n" + HANDOUTS_GUARD,
+            1,
+            ["GUARD"],
+            id="and the handout's guard, if it reads a name from there",
+        ),
+        pytest.param(
+            "K = int('1')\ndef f(): return K\n" + TOP + HANDOUTS_GUARD + "    K = 0\n",
+            1,
+            ["TOP_LEVEL"],
+            id="one that passes as an import never gets the guard",
+        ),
     ],
 )
-def test_the_whole_file_runs_only_where_it_may_matter(text, passes):
-    assert plan(text)["answers"]["f"]["passes"] == passes
+def test_how_much_of_the_file_runs(with_guard, text, score, ran):
+    result = with_guard.grade(script(text)).result
+    assert result.score == score
+    assert re.findall(r"'(\w+)_RAN'", " ".join(result.notes)) == ran
 
 
 @pytest.mark.parametrize("name", find_course(None).names())
-def test_a_handouts_closing_figure_never_runs_for_a_plain_answer(name):
+def test_a_handouts_closing_figure_is_known_as_its_own(name):
     assignment = find_course(None).assignment(name)
     for work in (assignment.model, assignment.stub):
-        answers = make_plan(work.files, name, wanted(assignment.spec))["answers"].values()
-        assert {tuple(a["passes"]) for a in answers if "quick" in a["passes"]} == {("quick",)}
+        steps = make_plan(work.files, name, wanted(assignment.spec))["steps"]
+        guarded = [source_digest(step["source"]) for step in steps if step["guarded"]]
+        assert guarded and tuple(guarded) == assignment.spec.main_guard
+
+
+def test_an_endless_demo_costs_a_plain_answer_nothing(judge):
+    result = judge.grade("K = 1\ndef f(): return K\ndef g(): return f()\n" + DEMO)
+    assert (result.score, result.notes) == (2, ())
 
 
 def test_the_quick_pass_has_only_what_the_answer_names():
@@ -92,6 +124,28 @@ def test_finished_experiments_do_not_take_the_time_of_the_set_up_below(judge):
 def test_a_helpers_experiment_costs_only_itself(judge):
     helper = "A = 1\n__import__('os')._exit(0)\nB = A"
     assert judge.accepts({"hw.py": "from tools import B\ndef f(): return B", "tools.py": helper})
+
+
+IMPORTS_TOOLS = "from tools import one\ndef f(): return one()"
+
+
+@pytest.mark.parametrize("copy", ["tools (1).py", "tools(2).py", "tools copy.py", "tools-2.py"])
+def test_a_helper_that_a_browser_renamed_is_used_with_a_note(judge, copy):
+    result = judge.grade({"hw.py": IMPORTS_TOOLS, copy: "def one(): return 1"})
+    assert result.score == 1
+    assert result.notes == (f"There is no tools.py, so {copy} was used in its place.",)
+
+
+def test_a_helper_under_its_own_name_comes_before_a_copy(judge):
+    helpers = {"tools.py": "def one(): return 1", "tools (1).py": "def one(): return 0"}
+    assert judge.accepts({"hw.py": IMPORTS_TOOLS, **helpers})
+
+
+def test_two_copies_of_a_helper_that_differ_are_left_to_staff(judge):
+    helpers = {"tools (1).py": "def one(): return 1", "tools (2).py": "def one(): return 0"}
+    result = judge.grade({"hw.py": IMPORTS_TOOLS, **helpers})
+    assert result.score == 0
+    assert "tools (1).py and tools (2).py differ, so none was used" in result.flags[0]
 
 
 def test_memory_that_an_experiment_holds_is_not_the_answers(judge):
