@@ -1,35 +1,29 @@
-"""Decoding other people's text, keeping it harmless and short, and wording numbers."""
+"""Decoding students' code, keeping other people's text harmless and short, and wording numbers."""
 
-import codecs
+import json
 import re
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from difflib import get_close_matches
+from importlib.util import decode_source
 
 # Terminal controls other than newline and tab, bidirectional overrides, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
-def decode(data: bytes) -> str:
-    """Read bytes as UTF-32, UTF-16 or UTF-8, else by Python's coding line, else as Windows-1252."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    head = data[:200]
-    # In UTF-16, every other byte of a Latin text is zero.
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if abs(even - odd) > max(len(head) / 4, 1):
-        return data.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
-    with suppress(UnicodeDecodeError):
-        return data.decode("utf-8")
-    if declared := _CODING_LINE.match(head):
-        with suppress(ValueError, LookupError):
-            return data.decode(declared[1].decode())
-    return data.decode("cp1252", "replace")
+def decode_code(data: bytes) -> str:
+    """Read a script or a notebook as Python would.
+
+    Python refuses what PowerShell and older editors save, but such work has always been graded.
+    It is read as UTF-16 or as Windows-1252, since a handout can carry no library that tells more.
+    """
+    encoding = json.detect_encoding(data)
+    if not encoding.startswith("utf-8"):
+        return data.decode(encoding, "replace")
+    try:
+        return decode_source(data)
+    except (SyntaxError, ValueError, LookupError):
+        return data.decode("cp1252", "replace")
 
 
 def printable(text: str, encoding: str | None = None) -> str:

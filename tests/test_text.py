@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.text import count, decode, suggest
+from autograder.text import count, decode_code, suggest
 
 TEXT = "price = 'é€'\n"
 
@@ -11,7 +11,7 @@ TEXT = "price = 'é€'\n"
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_text_is_read_however_it_was_saved(encoding):
-    assert decode(TEXT.encode(encoding)) == TEXT
+    assert decode_code(TEXT.encode(encoding)) == TEXT
 
 
 @pytest.mark.parametrize(
@@ -20,12 +20,12 @@ def test_text_is_read_however_it_was_saved(encoding):
 )
 def test_a_coding_line_counts_only_where_it_can_be_true(declared, actual):
     text = f"#!python\n# coding: {declared}\n{TEXT}"
-    assert decode(text.encode(actual)) == text
+    assert decode_code(text.encode(actual)) == text
 
 
 @given(st.binary())
 def test_any_bytes_give_text(data):
-    assert isinstance(decode(data), str)
+    assert isinstance(decode_code(data), str)
 
 
 def test_a_noun_agrees_with_its_number():

@@ -102,7 +102,7 @@ def grade(
     out: OutOption = GRADES,
     jobs: JobsOption = None,
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The class list, as CSV or xlsx.")
+        Path | None, typer.Option(metavar="FILE", help="The class list, as CSV or a workbook.")
     ] = None,
     scheduler: SchedulerOption = None,
     policy: PolicyOption = None,

@@ -39,7 +39,7 @@ AttemptOption = Annotated[
     ),
 ]
 SheetOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Many students at once, as CSV or xlsx.")
+    Path | None, typer.Option(metavar="FILE", help="Many students at once, as CSV or a workbook.")
 ]
 
 
@@ -242,6 +242,7 @@ def _one_way(sheet: Path | None, options: object, *arguments: str, usage: str) -
 
 
 def _enter_sheet(grades: AssignmentGrades, sheet: Sheet, path: Path, author: str = "") -> None:
+    say_lines(sheet.notices)
     say_lines(wording.names("Columns not read", sheet.unread))
     _enter(grades, sheet.entries, f"sheet {path.name}", author)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import UserError
-from ..text import count, say
+from ..text import count, say, warn
 from ..workflows.grading.opened import opened
 from .common import (
     GRADES,
@@ -85,7 +85,8 @@ def invite(
         raise UserError("Say whose links to revoke: a student's id, or --staff NAME.")
     with open_book(out, create=bool(roster or staff) and not revoke) as book:
         if roster:
-            people.load_roster(book, roster)
+            for notice in people.load_roster(book, roster).notices:
+                warn(notice)  # Standard output is the CSV of links.
         if revoke:
             if staff:
                 ended = people.revoke_staff(book, staff)

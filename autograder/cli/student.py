@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..engine.confinement.isolation import OWN_CODE
+from ..engine.confinement.isolation import Isolation
 from ..errors import UserError
-from .common import CourseOption
+from .common import CourseOption, IsolationOption
 
 if TYPE_CHECKING:
     from ..bundle import Bundle
@@ -25,22 +25,26 @@ def check(
     file: File = None,
     hints: Annotated[bool, typer.Option("--hints", help="Show hints for what fails.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again at each save.")] = False,
+    isolation: IsolationOption = None,
     course: CourseOption = None,
 ) -> None:
     """Run the public tests on one piece of work, as a student does."""
     from ..student import commands
 
-    if not commands.check(_public_tests(file, course), Path.cwd(), file, hints, watch, OWN_CODE):
+    bundle = _public_tests(file, course)
+    if not commands.check(bundle, Path.cwd(), file, hints, watch, Isolation(isolation)):
         raise typer.Exit(1)
 
 
 @app.command()
-def submit(file: File = None, course: CourseOption = None) -> None:
+def submit(
+    file: File = None, isolation: IsolationOption = None, course: CourseOption = None
+) -> None:
     """Check one piece of work and pack it for upload, as a student does."""
     from ..student import commands
 
     bundle = _public_tests(file, course)
-    with commands.start_worker(bundle, OWN_CODE) as worker:
+    with commands.start_worker(bundle, Isolation(isolation)) as worker:
         commands.submit(worker, Path.cwd(), file)
 
 

@@ -1,6 +1,7 @@
 """Reading a TA's files, and pointing at a line of one."""
 
 import ast
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,11 +15,13 @@ def fault(path: Path, line: int, message: str) -> UserError:
 def read_text(path: Path) -> str:
     """Read the text with no byte-order mark and with plain newlines, however it was saved."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        data = path.read_bytes()
     except FileNotFoundError:
         raise UserError(
             f"{path} is missing. Add it; `ltgrade new example` writes one to start from."
         ) from None
+    try:
+        return data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise fault(path, line, "this is not UTF-8 text. Save the file as UTF-8.") from None

@@ -1,22 +1,17 @@
 """Reading a TOML file into a pydantic model, with errors that name the line and the fix."""
 
 import re
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+import tomllib
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from ..errors import UserError
 from ..text import shorten, suggest
 from .source import fault, read_text
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 Key = tuple[str | int, ...]
 

@@ -18,7 +18,7 @@ from ..course.imported.outline import imported_by
 from ..files import Files
 from ..spec import BASE_PACKAGES, NOTEBOOK
 from ..student.handout import DESCRIPTION
-from ..text import decode
+from ..text import decode_code
 from .draft import Draft
 
 REMARKS = "not_imported.md"
@@ -64,7 +64,7 @@ def find_packages(draft: Draft) -> list[str]:
     """The installed packages that the code imports. A missing one gets a remark."""
     files = draft.files | draft.hidden_files
     own = {part for name in files for part in PurePosixPath(name.removesuffix(".py")).parts}
-    texts = [(name, decode(file)) for name, file in files.items() if name.endswith(".py")]
+    texts = [(name, decode_code(file)) for name, file in files.items() if name.endswith(".py")]
     for where, cell in _numbered(draft):
         own.update(re.findall(r"%%(?:write)?file +(\w+)\.py", cell.solved))
         examples = re.findall(r"(?m)^(?:>>>|\.\.\.) (.*)", cell.with_hidden_tests)

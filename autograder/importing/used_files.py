@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from ..course.imported.outline import imported_by
 from ..engine.source.mentions import Mentions
-from ..text import decode
+from ..text import decode_code
 
 
 def used_files(texts: Iterable[str], files: dict[str, Path]) -> dict[str, Path]:
@@ -19,7 +19,7 @@ def used_files(texts: Iterable[str], files: dict[str, Path]) -> dict[str, Path]:
         imported = (p for p in files if p.endswith(".py") and _top_module(p) in modules)
         new = [path for path in (*mentioned, *imported) if path not in used]
         used |= {path: files[path] for path in new}
-        sources = [decode(files[path].read_bytes()) for path in new if path.endswith(".py")]
+        sources = [decode_code(files[path].read_bytes()) for path in new if path.endswith(".py")]
     return used
 
 

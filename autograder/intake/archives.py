@@ -1,38 +1,39 @@
-"""List a zip or tar archive in place. Nothing is ever extracted to disk."""
+"""List a zip or tar archive. No path of an archive is ever written to disk."""
 
 import io
+import lzma
 import re
 import stat
 import struct
 import tarfile
+import tempfile
+import weakref
 import zipfile
 import zlib
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import IO, Any, cast
 
+from ..errors import UserError
 from .limits import ARCHIVE_ENTRIES, FILE_BYTES, MB, UNPACKED_BYTES, Damaged, Refused
 from .listing import ListedFile, decode_name
 
 # What the standard library raises on bytes that are not the archive they claim to be.
 _BROKEN = (
-    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error),
+    *(zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, struct.error),
     *(EOFError, OSError, ValueError, OverflowError, RuntimeError, IndexError),
 )
 _ENCRYPTED, _UTF8_NAME, _UNICODE_PATH = 0x1, 0x800, 0x7075
-_GZIP = zlib.MAX_WBITS | 16
+
+
+_LONGEST_HEADER = MB
 
 
 def list_archive(file: IO[bytes], name: str, *, limited: bool = False) -> list[ListedFile]:
     """List the archive's entries, readable while `file` is open. One student's is `limited`."""
     try:
-        start = file.read(262)
-        file.seek(0)
-        if start.startswith(b"\x1f\x8b"):
-            return list(_tar(cast(IO[bytes], _Gunzip(file)), name, limited))
-        if start[257:] == b"ustar" or not zipfile.is_zipfile(file):
-            file.seek(0)
+        with suppress(_NotTar):
             return list(_tar(file, name, limited))
         # zipfile builds its whole index before it can be asked how long that is.
         file.seek(0)
@@ -93,93 +94,66 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     return decode_name(raw)
 
 
+class _NotTar(Exception):
+    """The file does not start as a tar archive does."""
+
+
+class _Header(tarfile.TarInfo):
+    """A tar header. tarfile would read a long name into memory, whatever size it claimed."""
+
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
+        if self.size < 0 or (self.size > _LONGEST_HEADER and not self.isfile()):
+            raise tarfile.ReadError("a header claims an impossible size")
+        return super()._proc_member(archive)  # type: ignore[misc]
+
+
 def _tar(file: IO[bytes], name: str, limited: bool) -> Iterator[ListedFile]:
-    archive = tarfile.TarFile(fileobj=file, encoding="utf-8")
+    """Read a tar archive once, from start to end, and put its files' contents aside.
 
-    def fetch(info: tarfile.TarInfo, path: str) -> bytes:
-        try:
-            return cast(IO[bytes], archive.extractfile(info)).read()
-        except _BROKEN as error:
-            raise Damaged(f"{path} is damaged inside its archive.") from error
-
+    Students are read in another order than they were packed, and each step back in a compressed
+    archive would unpack it again from its start.
+    """
+    try:
+        archive = tarfile.open(fileobj=file, tarinfo=_Header, encoding="utf-8")  # noqa: SIM115
+    except tarfile.ReadError:
+        raise _NotTar from None
+    aside = _Aside()
     for count, info in enumerate(archive, 1):
-        if info.size < 0:
-            raise tarfile.ReadError("negative size")
         if limited and count > ARCHIVE_ENTRIES:
             raise Refused(f"{name} has more than {ARCHIVE_ENTRIES:,} entries.")
         if limited and info.offset_data + info.size > UNPACKED_BYTES:
             raise Refused(f"{name} unpacks to more than {UNPACKED_BYTES // MB:,} MB.")
         path = decode_name(info.name.encode("utf-8", "surrogateescape"))
-        yield _entry(path, info.isdir(), info.isfile(), info.size, partial(fetch, info, path))
+        member = archive.extractfile(info) if info.isfile() and info.size <= FILE_BYTES else None
+        fetch = aside.keep(member.read()) if member else bytes
+        yield _entry(path, info.isdir(), info.isfile(), info.size, fetch)
     # tarfile takes a missing or broken header for the end, which is really a block of zeros.
-    file.seek(archive.offset)
-    if file.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+    stream = cast(IO[bytes], archive.fileobj)
+    stream.seek(archive.offset)
+    # Reading on reaches the checksum of a compressed archive: nothing else guards the contents.
+    if not stream.read(MB).startswith(bytes(tarfile.BLOCKSIZE)):
         raise tarfile.ReadError("no end-of-archive block")
-    if isinstance(file, _Gunzip):
-        file.verify()
 
 
-class _Gunzip(io.RawIOBase):
-    """A gzip stream that goes back to a saved state, where `gzip` would start again.
+class _Aside:
+    """A temporary file without a name, which lasts as long as anything in it can be fetched."""
 
-    Students are read in another order than they were packed, which would take quadratic time.
-    """
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(16 * MB)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
 
-    _STRIDE = 4 * MB
+    def keep(self, content: bytes) -> Callable[[], bytes]:
+        start = self._file.seek(0, io.SEEK_END)
+        try:
+            self._file.write(content)
+            self._file.flush()
+        except OSError as error:  # This must not be taken for damage to a student's archive.
+            raise UserError(
+                f"An archive cannot be unpacked in {tempfile.gettempdir()}: {error.strerror}. "
+                "Make room there, or name another folder in TMPDIR."
+            ) from error
+        return partial(self._fetch, start, len(content))
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._position = file, 0
-        self._saved = [(0, 0, zlib.decompressobj(_GZIP))]
-        self._restore(0)
-
-    def _restore(self, index: int) -> None:
-        self._start, offset, state = self._saved[index]
-        self._file.seek(offset)
-        self._state, self._block = state.copy(), b""
-
-    def _advance(self) -> bool:
-        self._start += len(self._block)
-        self._block = b""
-        if self._start >= self._saved[-1][0] + self._STRIDE:
-            self._saved.append((self._start, self._file.tell(), self._state.copy()))
-        data = self._file.read(8192)
-        if self._state.eof:
-            data = (self._state.unused_data + data).lstrip(b"\0")
-            if not data:
-                return False
-            self._state = zlib.decompressobj(_GZIP)
-        if not data:
-            raise EOFError
-        self._block = self._state.decompress(data)
-        return True
-
-    def verify(self) -> None:
-        """Reach the checksum that follows the tar's padding: nothing else guards the contents."""
-        self.read(MB)
-
-    def tell(self) -> int:
-        return self._position
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        self._position = offset
-        return offset
-
-    def read(self, size: int = -1) -> bytes:
-        if not 0 <= size <= FILE_BYTES or self._position < 0:
-            raise tarfile.ReadError("a header claims an impossible size")
-        index = bisect_right(self._saved, self._position, key=lambda saved: saved[0]) - 1
-        if not self._saved[index][0] <= self._start <= self._position:
-            self._restore(index)
-        pieces = []
-        while size:
-            offset = self._position - self._start
-            if piece := self._block[offset : offset + size]:
-                pieces.append(piece)
-                self._position += len(piece)
-                size -= len(piece)
-            elif not self._advance():
-                break
-        return b"".join(pieces)
+    def _fetch(self, start: int, size: int) -> bytes:
+        self._file.seek(start)
+        return self._file.read(size)

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone
+from functools import partial
+from typing import Any, ClassVar
 
 from dateutil import parser, tz
 
@@ -25,15 +27,29 @@ _MONTHS = (
     "november novembre noviembre novembro",
     "december dezember decembre diciembre dezembro dicembre",
 )
-# Only these shapes reach dateutil, which makes some time of almost anything, such as 15.30.07.
-_TIME = re.compile(
-    r"(?P<date>.*?)[t\s,](?P<hour>\d\d?)"
-    r"(?:[:.h](?P<rest>\d\d(?::\d\d(?:[.,]\d+)?)?)|(?= ?[ap]\.?m)) ?(?:(?P<half>[ap])\.? ?m\.?)?"
-    r" ?(?P<utc>z|utc|gmt)? ?(?P<offset>[+-]\d\d?(?::?[0-5]\d)?)?"
-)
 # Hours ahead of UTC, for names that the time zone database lacks. CST and IST are ambiguous.
 _ABBREVIATIONS = {"WEST": 1, "CEST": 2, "EEST": 3, "EDT": -4, "MDT": -6, "PDT": -7, "PST": -8}
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[/-](\d\d?)[/-]")
+# dateutil makes some time of almost anything, such as 15.30.07, so the text must end in a clock.
+_CLOCK = re.compile(
+    r"[t\s,](?P<hour>\d\d?)(?:[:.h](?P<rest>\d\d(?::\d\d(?:[.,]\d+)?)?)|(?= ?[ap]\.?m))"
+    r" ?(?:(?P<half>[ap])\.? ?m\.?)? ?(?P<utc>z|utc|gmt)? ?(?P<offset>[+-]\d\d?(?::?[0-5]\d)?)?$"
+)
+# What dateutil would misread: a Tuesday in French, "a" before a clock, and signs such as 年.
+_NOISE = re.compile(r"^mar\.?,? (?=\d+ (de )?[a-z]{3})|\ba\b|[^ -~]")
 _EXAMPLE = "Write it like 2026-03-01 15:30, or 2026-03-01 15:30 +01:00."
+
+
+class _Months(parser.parserinfo):  # type: ignore[misc]
+    """Teaches dateutil the months of our languages, each by three of its letters or more."""
+
+    MONTHS: ClassVar[Any] = [
+        tuple({name[:end] for name in names.split() for end in range(3, 10)} - {"jui"})
+        for names in _MONTHS
+    ]
+
+
+_PARSER = parser.parser(_Months())
 
 
 def fold(text: str) -> str:
@@ -59,7 +75,7 @@ def parse_number(text: str) -> float:
 
 def is_day_first(column: Iterable[str]) -> bool | None:
     """Tell whether dates such as 14/03/2026 prove the day first, or None if they do not agree."""
-    dates = filter(None, (re.match(r"(\d\d?)[/-](\d\d?)[/-]", text) for text in column))
+    dates = filter(None, (_DAY_AND_MONTH.match(text) for text in column))
     orders = {int(date[1]) > 12 for date in dates if max(map(int, date.groups())) > 12}
     return orders.pop() if len(orders) == 1 else None
 
@@ -71,19 +87,40 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
             f"{text!r} is a spreadsheet's number for a date. Format that column as a date with a "
             "time, and save it again."
         )
-    parts = _TIME.fullmatch(fold(text)) if len(text) < 100 else None
     try:
-        if parts is None:
-            raise ValueError(text)
-        half = f"{parts['half']}m" if parts["half"] else ""
-        # The offset goes alone, since dateutil reads GMT+1 as POSIX does: an hour behind.
-        zone = parts["offset"] or ("+00:00" if parts["utc"] else "")
-        clock = f"{parts['hour']}:{parts['rest'] or '00'} {half} {zone}"
-        day = _date(parts["date"], text, day_first)
-        time: datetime = parser.parse(clock, default=day, tzinfos=_fixed_zone)
-        return time
+        first, *others = _readings(fold(text[:100]), day_first)
     except (ValueError, OverflowError) as error:
         raise UserError(f"{text!r} is not a date with a time of day. {_EXAMPLE}") from error
+    if others:
+        raise UserError(f"{text!r} could have the day or the month first. {_EXAMPLE}")
+    return first
+
+
+def _readings(text: str, day_first: bool | None) -> set[datetime]:
+    """Find each time that the text can mean. ValueError if there is none."""
+    if not (clock := _CLOCK.search(text)):
+        raise ValueError(text)
+    date = _NOISE.sub(" ", text[: clock.start()])
+    half = f"{clock['half']}m" if clock["half"] else ""
+    # The offset goes alone, since dateutil reads GMT+1 as POSIX does: an hour behind.
+    zone = clock["offset"] or ("+00:00" if clock["utc"] else "")
+    whole = f"{date} {clock['hour']}:{clock['rest'] or '00'} {half} {zone}"
+    if re.match(r"\D*\d{4}", date):
+        orders = [False]
+    elif len(re.findall(r"\d+", date)) == 3 and "." not in date:
+        orders = [True, False] if day_first is None else [day_first]
+    else:
+        orders = [True]
+    parse = partial(_PARSER.parse, whole, fuzzy=True, tzinfos=_fixed_zone)
+    readings = {parse(default=datetime(2000, 1, 1), dayfirst=order) for order in orders}
+    # dateutil fills in a missing day, month or year, which another default brings to light.
+    if parse(default=datetime(2004, 3, 2), dayfirst=orders[0]) not in readings:
+        raise ValueError(text)
+    return readings
+
+
+def _fixed_zone(name: str | None, offset: int | None) -> timezone | None:
+    return None if offset is None else timezone(timedelta(seconds=offset))
 
 
 def time_or_none(text: str, day_first: bool | None = None) -> datetime | None:
@@ -106,32 +143,3 @@ def nbgrader_time(text: str) -> datetime | None:
     if when is None or when.tzinfo or zone is None or not 1970 <= when.year < 9999:
         return None
     return when.replace(tzinfo=zone).astimezone(timezone.utc)
-
-
-def _date(date: str, text: str, day_first: bool | None) -> datetime:
-    """Settle the order of day, month and year, which dateutil would guess."""
-    numbers = re.findall(r"\d+", date)
-    if len(numbers) == 2:
-        # The last month-like word, since a weekday such as "mar." comes first.
-        months = [month for word in re.findall("[a-z]{3,}", date) if (month := _month(word))]
-        numbers.insert(1, str(months[-1]) if months else "0")
-        day_first = True
-    first, second, third = numbers
-    if len(first) == 4:
-        year, order = first, "%Y %m %d"
-    elif "." in date or int(first) > 12 or day_first:
-        year, order = third, "%d %m %Y"
-    elif int(second) > 12 or int(first) == int(second) or day_first is False:
-        year, order = third, "%m %d %Y"
-    else:
-        raise UserError(f"{text!r} could have the day or the month first. {_EXAMPLE}")
-    return datetime.strptime(" ".join(numbers), order if len(year) == 4 else order.lower())
-
-
-def _fixed_zone(name: str | None, offset: int | None) -> timezone | None:
-    return None if offset is None else timezone(timedelta(seconds=offset))
-
-
-def _month(word: str) -> int | None:
-    fits = [i for i, names in enumerate(_MONTHS, 1) if f" {word}" in f" {names}"]
-    return fits[0] if len(fits) == 1 else None

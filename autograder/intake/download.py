@@ -50,12 +50,16 @@ def _sort_path(path: Path, assignment: str, stack: ExitStack) -> Layout:
         if file.is_code:
             return layouts.lms_download([file], assignment) or _single(stem(name), [file])
         handle = stack.enter_context(path.open("rb"))
-        if not file.is_archive and handle.peek(2)[:2] not in (b"PK", b"\x1f\x8b"):
+        try:
+            listing = list_archive(handle, name)
+        except Damaged:
+            if file.is_archive:
+                raise
             raise UserError(
                 f"{path} is not a script, a notebook, or a zip or tar.gz archive. "
                 "If it is another kind of archive, unpack it and give the folder."
-            )
-        listing, name = list_archive(handle, name), stem(name)
+            ) from None
+        name = stem(name)
         if layouts.is_packed(listing) and (named := layouts.lms_download([file], assignment)):
             return named
     found = _sort(without_litter(listing), name, assignment)

@@ -10,7 +10,7 @@ from datetime import datetime
 
 from ..errors import UserError
 from ..handed_in.packing import MANIFEST
-from ..text import decode
+from ..text import decode_code
 from . import brightspace_names, canvas_names
 from .cell_values import nbgrader_time, time_or_none
 from .limits import Damaged, Refused
@@ -148,7 +148,7 @@ def _blackboard(entries: list[ListedFile]) -> Layout | None:
 def _receipt(entry: ListedFile, prefix: str) -> tuple[str, str] | None:
     """Read the username and name from a first line such as `Name: Ada Quill (aquill)`."""
     with suppress(Damaged, Refused):
-        line = decode(entry.read())[:500].partition("\n")[0]
+        line = decode_code(entry.read())[:500].partition("\n")[0]
         match = re.fullmatch(r"[^:]*:(.*)\((.+)\)", line.strip())
         if match and prefix.endswith("_" + match[2]):
             return match[2], match[1].strip()
@@ -270,7 +270,7 @@ def nbgrader_folder(entries: list[ListedFile], folder: str, assignment: str) -> 
     for entry, (student, name, path) in deep:
         if name == wanted and path == _TIMESTAMP:
             with suppress(Damaged, Refused):
-                times[student] = nbgrader_time(decode(entry.read()[:100]))
+                times[student] = nbgrader_time(decode_code(entry.read()[:100]))
             if not times.get(student):
                 found.ignored.append(f"{entry.path}: holds no time that can be read")
     for entry, (student, name, path) in deep:

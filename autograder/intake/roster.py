@@ -11,7 +11,7 @@ from ..errors import UserError
 from .cell_values import fold, is_day_first, parse_time, time_or_none
 from .id_columns import EMAIL_HEADINGS, ID_HEADINGS, damage
 from .moodle_worksheet import find_columns, is_moodle_worksheet
-from .spreadsheets import Table, read_table, squash
+from .spreadsheets import Table, read_table, say_skipped, squash
 from .submission import BRIGHTSPACE, CANVAS, EMAIL, MOODLE
 
 _NAMES = ("name", "full name", "student name")
@@ -41,10 +41,11 @@ class RosterRow:
 
 @dataclass(frozen=True)
 class Roster:
-    """The people in a class. `lms` is set when the roster is that LMS's own export."""
+    """The people in a class."""
 
     people: list[RosterRow]
-    lms: str = ""
+    lms: str = ""  # set when the roster is that LMS's own export
+    notices: tuple[str, ...] = ()  # the rows that were skipped, and any doubt about the text
 
 
 def read_roster(path: Path | str) -> Roster:
@@ -52,7 +53,8 @@ def read_roster(path: Path | str) -> Roster:
     table = read_table(path)
     lms = _lms_of(table)
     people: dict[str, tuple[int, RosterRow]] = {}
-    for line, person in _moodle_people(table) if lms == MOODLE else _people(table, lms):
+    found = dict(_moodle_people(table) if lms == MOODLE else _people(table, lms))
+    for line, person in found.items():
         first_line, first = people.setdefault(person.id, (line, person))
         if (fold(first.name), fold(first.email)) != (fold(person.name), fold(person.email)):
             raise UserError(
@@ -67,7 +69,17 @@ def read_roster(path: Path | str) -> Roster:
         people[person.id] = first_line, merged
     if not people:
         raise UserError(f"{table.path} lists no students. It needs a header row and a row each.")
-    return Roster([person for _, person in people.values()], lms)
+    skipped = (
+        say_skipped(table.path, line, row, "it is no student's")
+        for line, row in zip(table.lines, table.rows, strict=True)
+        if line not in found and not (lms == CANVAS and _is_canvas_own(row))
+    )
+    return Roster([person for _, person in people.values()], lms, (*table.notices, *skipped))
+
+
+def _is_canvas_own(row: list[str]) -> bool:
+    """Tell whether a row is one that Canvas puts in every export. Those have no name, or these."""
+    return not row[0] or not _NOBODY.isdisjoint(map(squash, row))
 
 
 def _lms_of(table: Table) -> str:

@@ -1,4 +1,4 @@
-"""CSV, TSV and xlsx files as people really save them, read as text so that 00417 stays 00417."""
+"""CSV files and workbooks as people really save them, read as text so that 00417 stays 00417."""
 
 import codecs
 import csv
@@ -12,7 +12,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..errors import UserError
-from ..text import decode
+from ..saved_text import SavedText, read_saved, stray_line
+from ..text import shorten
 from .cell_values import fold
 from .id_columns import EMAIL_HEADINGS, ID_HEADINGS, plain_id
 from .workbooks import Grid, Worksheet, read_worksheets
@@ -24,23 +25,23 @@ _HEADING = re.compile(
     r"|orgdefinedid"
 )
 _HEADER_WITHIN = 30
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(frozen=True)
 class Table:
-    """A header and its rows: trimmed, of equal width, and without blank rows.
-
-    `lines` gives each row's line in the file, and `original` its cells exactly as they were.
-    """
+    """A header and its rows: trimmed, of equal width, and without blank rows."""
 
     path: Path
     header: list[str]
     rows: list[list[str]]
-    lines: list[int]
+    lines: list[int]  # each row's line in the file
     original_header: list[str]
-    original: list[list[str]]
+    original: list[list[str]]  # each row's cells exactly as they were
     delimiter: str = ","
     bom: bool = False
+    has_formats: bool = True  # as in a Worksheet
+    notices: tuple[str, ...] = ()  # what whoever gave the file should know of how it was read
 
     def column(self, *aliases: str) -> int | None:
         """Find the column of the first alias, ignoring case, accents, spaces and punctuation."""
@@ -76,16 +77,25 @@ def read_table(path: Path | str) -> Table:
         data = path.read_bytes()
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from error
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        delimiter, grid = ",", _choose_worksheet(data, path)
+    notices = []
+    has_formats = True
+    if data.startswith(_WORKBOOKS):
+        sheet = _choose_worksheet(data, path)
+        delimiter = ","
+        grid = sheet.grid
+        has_formats = sheet.has_formats
     else:
-        delimiter, grid = _delimited(_table_text(data, path), path)
+        saved = _table_text(data, path)
+        delimiter, grid = _delimited(saved.text.rstrip("\x1a"), path)
+        notices += _say_guess(saved, path)
         if grid and delimiter == ",":
             _refuse_split_numbers(grid, path)
     if not grid:
         raise UserError(f"{path} is empty. It needs a header row, and a row for each student.")
 
-    grid = grid[_find_header(grid)[1] :]
+    start = _find_header(grid)[1]
+    notices += [say_skipped(path, *row, "it is above the header") for row in grid[:start]]
+    grid = grid[start:]
     width = max(len(cells) for _, cells in grid)
     margin = min(next(i for i, cell in enumerate(cells) if cell.strip()) for _, cells in grid)
     padded = [(line, (cells + [""] * (width - len(cells)))[margin:]) for line, cells in grid]
@@ -94,7 +104,7 @@ def read_table(path: Path | str) -> Table:
     # Sheets pasted together repeat their header.
     body = [(line, cells) for line, cells in body if list(map(_clean, cells)) != header]
     while body and _is_footer(body[-1][1]):
-        body.pop()
+        notices.append(say_skipped(path, *body.pop(), "it looks like a total or a closing remark"))
     rows = [[_clean(cell) for cell in cells] for _, cells in body]
     for index, key in enumerate(map(squash, header)):
         mark = "#" if key in ("orgdefinedid", "username") else ""  # Brightspace writes #00417.
@@ -109,7 +119,26 @@ def read_table(path: Path | str) -> Table:
         original=[cells for _, cells in body],
         delimiter=delimiter,
         bom=data.startswith(codecs.BOM_UTF8),
+        has_formats=has_formats,
+        notices=tuple(notices),
     )
+
+
+def say_skipped(path: Path, line: int, cells: Sequence[str], why: str) -> str:
+    text = shorten(", ".join(filter(None, map(_clean, cells))), 60)
+    return f"Skipped line {line} of {path.name}, {text!r}, since {why}."
+
+
+def _say_guess(saved: SavedText, path: Path) -> list[str]:
+    """A short file fits several encodings, so show what this one makes of its first accents."""
+    words = [word for word in re.findall(r'[^\s,;|"]+', saved.text) if not word.isascii()]
+    if not (saved.guess and words):
+        return []
+    examples = shorten(", ".join(list(dict.fromkeys(words))[:5]), 100)
+    return [
+        f"{path.name} is not UTF-8, so it was read as {saved.guess}: {examples}. "
+        "If that is misspelt, save the file as CSV UTF-8 and give it again."
+    ]
 
 
 def _refuse_split_numbers(grid: Grid, path: Path) -> None:
@@ -136,6 +165,8 @@ def _clean(cell: str) -> str:
 def _is_footer(cells: list[str]) -> bool:
     """Tell whether a row is a line of totals or a closing remark, and so not a student."""
     first, *others = (fold(cell) for cell in cells if cell.strip())
+    if len(cells) == 1 and first.isalpha():  # In a list of ids, `sum` is somebody's.
+        return False
     pattern = r"(grand )?(totals?|sum|average|mean)\b[\d :]*(students)?|\d+ students|# .*|```"
     return bool(re.fullmatch(pattern, first)) and not any(map(str.isalpha, "".join(others)))
 
@@ -158,11 +189,16 @@ def _find_header(grid: Grid) -> tuple[tuple[int, int], int]:
     return merit(best), best
 
 
-def _table_text(data: bytes, path: Path) -> str:
-    text = decode(data)
-    if "\0" in text or re.match(r"%PDF|\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
+def _table_text(data: bytes, path: Path) -> SavedText:
+    saved = read_saved(data)
+    if "\0" in saved.text or re.match(r"%PDF|\s*<(\?xml|!doctype|html|table)", saved.text, re.I):
         raise UserError(f"{path} is not a table. Save it as CSV (UTF-8) or as .xlsx.")
-    return text.rstrip("\x1a")
+    if line := stray_line(data):
+        raise UserError(
+            f"{path}, line {line} is not UTF-8, though other text in the file is. "
+            "Type that line's accents again, and save the file as CSV UTF-8."
+        )
+    return saved
 
 
 def _delimited(text: str, path: Path) -> tuple[str, Grid]:
@@ -194,11 +230,11 @@ def _delimited(text: str, path: Path) -> tuple[str, Grid]:
     return delimiter, grid
 
 
-def _choose_worksheet(data: bytes, path: Path) -> Grid:
+def _choose_worksheet(data: bytes, path: Path) -> Worksheet:
     """Choose the open worksheet if it lists students, and else the one with the best header."""
     sheets = read_worksheets(data, path, _is_heading)
     if not sheets:
-        return []
+        return Worksheet("", [], [])
 
     def header(sheet: Worksheet) -> set[str]:
         return set(map(squash, sheet.grid[_find_header(sheet.grid)[1]][1])) - {""}
@@ -218,4 +254,4 @@ def _choose_worksheet(data: bytes, path: Path) -> Grid:
             f"{path}, cell {chosen.uncomputed[0]}: the formula was saved without its value. "
             "Open the file in a spreadsheet program, and save it again."
         )
-    return chosen.grid
+    return chosen

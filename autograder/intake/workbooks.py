@@ -1,8 +1,8 @@
-"""The worksheets of an xlsx file, as the text that a spreadsheet shows."""
+"""The worksheets of an xlsx, xls or ods file, as the text that a spreadsheet shows."""
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -16,33 +16,54 @@ Grid = list[tuple[int, list[str]]]
 
 @dataclass(frozen=True)
 class Worksheet:
-    """A worksheet's rows. `uncomputed` names the cells whose formula was saved with no value."""
+    """One worksheet's rows, without the blank ones."""
 
     title: str
     grid: Grid
-    uncomputed: list[str]
+    uncomputed: list[str]  # the cells whose formula was saved with no value
+    has_formats: bool = True  # Without them, 0.85 cannot be told from 85%.
 
 
 def read_worksheets(data: bytes, path: Path, is_heading: Callable[[str], bool]) -> list[Worksheet]:
-    """Read the visible worksheets that hold anything, the one that was open first.
+    """Read the visible worksheets that hold anything. In xlsx, the one that was open comes first.
 
     A cell that is merged down several rows counts for each, unless it is a heading.
     """
-    import openpyxl
-
+    # Only openpyxl tells of a cell's format, and only calamine reads the other kinds of file.
+    read = _read_xlsx if b"xl/workbook.xml" in data else _read_other
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            formulas = openpyxl.load_workbook(io.BytesIO(data))
-            visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
-            visible.sort(key=lambda sheet: sheet is not values.active)
-            sheets = [_read(sheet, formulas[sheet.title], is_heading) for sheet in visible]
-    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
+        sheets = list(read(data, is_heading))
+    except Exception as error:  # Both pass on whatever their zip and XML readers raise.
         raise UserError(
-            f"{path} is damaged, has a password, or is not .xlsx. Save it as CSV or as .xlsx."
+            f"{path} is damaged, has a password, or is no workbook. Save it as CSV or as .xlsx."
         ) from error
     return [sheet for sheet in sheets if sheet.grid]
+
+
+def _read_other(data: bytes, is_heading: Callable[[str], bool]) -> Iterator[Worksheet]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    for each in book.sheets_metadata:
+        if each.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(each.name)
+            texts = ([*map(_cell_text, row)] for row in sheet.to_python(skip_empty_area=False))
+            rows = {line: row for line, row in enumerate(texts, 1) if "".join(row).strip()}
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+                _fill_down(rows, column, range(top + 1, bottom + 2), is_heading)
+            yield Worksheet(each.name, list(rows.items()), uncomputed=[], has_formats=False)
+
+
+def _read_xlsx(data: bytes, is_heading: Callable[[str], bool]) -> Iterator[Worksheet]:
+    import openpyxl
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        formulas = openpyxl.load_workbook(io.BytesIO(data))
+        visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
+        visible.sort(key=lambda sheet: sheet is not values.active)
+        return iter([_read(sheet, formulas[sheet.title], is_heading) for sheet in visible])
 
 
 def _read(values: Any, formulas: Any, is_heading: Callable[[str], bool]) -> Worksheet:
@@ -50,7 +71,8 @@ def _read(values: Any, formulas: Any, is_heading: Callable[[str], bool]) -> Work
     rows: dict[int, list[str]] = {}
     uncomputed = []
     for line, cells in enumerate(values.rows, 1):
-        if "".join(texts := [_cell_text(cell) for cell in cells]).strip():
+        texts = [_cell_text(cell.value, cell.number_format or "") for cell in cells]
+        if "".join(texts).strip():
             rows[line] = texts
         for cell in cells:
             # A formula whose value is empty text has the type "str".
@@ -58,17 +80,24 @@ def _read(values: Any, formulas: Any, is_heading: Callable[[str], bool]) -> Work
             if is_blank and formulas.cell(line, cell.column).data_type == "f":
                 uncomputed.append(cell.coordinate)
     for merged in formulas.merged_cells.ranges:
-        column, top = merged.min_col - 1, rows.get(merged.min_row, [])
-        if column < len(top) and not is_heading(top[column]):
-            for line in rows.keys() & range(merged.min_row + 1, merged.max_row + 1):
-                rows[line] += [""] * (column + 1 - len(rows[line]))
-                rows[line][column] = top[column]
+        lines = range(merged.min_row, merged.max_row + 1)
+        _fill_down(rows, merged.min_col - 1, lines, is_heading)
     return Worksheet(values.title, list(rows.items()), uncomputed)
 
 
-def _cell_text(cell: Any) -> str:
-    """Return what the spreadsheet shows, at full precision."""
-    value, shown = cell.value, cell.number_format or ""
+def _fill_down(
+    rows: dict[int, list[str]], column: int, lines: range, is_heading: Callable[[str], bool]
+) -> None:
+    """Copy a merged cell from the first of its `lines` to the others."""
+    top = rows.get(lines[0], [])
+    if column < len(top) and not is_heading(top[column]):
+        for line in rows.keys() & lines[1:]:
+            rows[line] += [""] * (column + 1 - len(rows[line]))
+            rows[line][column] = top[column]
+
+
+def _cell_text(value: Any, shown: str = "") -> str:
+    """Return what a spreadsheet shows in the format `shown`, at full precision."""
     if isinstance(value, datetime):
         timed = "h" in shown.lower() or value.time() != datetime.min.time()
         return value.isoformat(" ") if timed else value.date().isoformat()

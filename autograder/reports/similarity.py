@@ -12,8 +12,6 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
-import numpy as np
-from copydetect.utils import winnow
 from pygments.token import Comment, Name, String, Text
 
 from .code_blocks import LEXER, Block
@@ -52,8 +50,10 @@ def _runs(text: str) -> tuple[tuple[int, int], ...]:
 
 @lru_cache(maxsize=4096)
 def _winnowed(text: str) -> Prints:
-    hashes = np.array([run[0] for run in _runs(text)], dtype=np.int64)
-    return frozenset(winnow(hashes, _WINDOW)[0].tolist())
+    """Keep the least hash of each window, so that any long enough copy shares one."""
+    hashes = [run[0] for run in _runs(text)]
+    starts = range(len(hashes) - _WINDOW + 1)
+    return frozenset(min(hashes[start : start + _WINDOW]) for start in starts)
 
 
 def every_run(blocks: Iterable[Block]) -> Prints:

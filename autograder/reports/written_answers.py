@@ -13,8 +13,8 @@ from ..bundle import Work
 from ..files import Files
 from ..gradebook.store.attempts import REPLACED
 from ..handed_in.written import Text, find_answers
+from ..saved_text import read_saved
 from ..spec import Question
-from ..text import decode
 from .markup import markdown
 
 _PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
@@ -61,7 +61,7 @@ def _document(path: str, files: Files) -> AnswerPart:
     if len(content) > _LARGEST_FILE:
         return AnswerPart(path, is_pdf=is_pdf(content))
     if suffix in (".md", ".txt", ".tex"):
-        return _typed(Text(path, decode(content)), files)
+        return _typed(Text(path, read_saved(content).text), files)
     if suffix in _PICTURES:
         data = _data(f"image/{_PICTURES[suffix]}", content)
         return AnswerPart(path, Markup('<img alt="A picture of the answer" src="%s">') % data)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Blueprint, abort, make_response
+from flask import Blueprint, abort, g, make_response
 from werkzeug import Response
 
 from ..errors import UserError
@@ -46,14 +46,19 @@ def _page(new: list[str] | None = None) -> str:
     )
 
 
-def _load_roster() -> str:
+def _load_roster() -> Page:
     with TemporaryDirectory() as folder:
         if not (path := save_upload("roster", Path(folder))):
-            raise UserError("Choose the roster's file, as CSV or xlsx.")
+            raise UserError("Choose the roster's file, as CSV or a workbook.")
         try:
-            return f"The roster has {count(invite.load_roster(book(), path), 'student')}."
+            roster = invite.load_roster(book(), path)
         except UserError as error:
             raise UserError(str(error).replace(str(path), path.name)) from None
+    g.notice = " ".join(
+        [f"The roster has {count(len(roster.people), 'student')}.", *roster.notices]
+    )
+    # A redirect would carry the notices in a cookie, which holds too little of them.
+    return make_response(_page()) if roster.notices else g.notice
 
 
 def _invite_all() -> Response:

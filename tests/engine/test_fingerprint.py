@@ -23,7 +23,7 @@ def test_the_digest_follows_each_module_that_a_worker_loads(tmp_path):
         return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
 
     loaded = python(
-        "import sys, autograder.engine.worker_main, autograder.engine.grader\n"
+        "import sys, autograder.engine.workers.worker_main, autograder.engine.grader\n"
         "for name, module in list(sys.modules.items()):\n"
         "    if name.startswith('autograder'): print(module.__file__)"
     ).splitlines()

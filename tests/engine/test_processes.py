@@ -90,9 +90,7 @@ with Worker(replace(PAIR, spec=spec)) as worker:
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_without_fork_no_process_outlives_the_command(tmp_path, loop, ending):
     started = tmp_path / "started"
-    answer = (
-        f"import os, time\ndef total(v):\n    os.open({str(started)!r}, os.O_CREAT)\n    {loop}"
-    )
+    answer = f"import io, time\ndef total(v):\n    io.FileIO({str(started)!r}, 'w')\n    {loop}"
     environment = {
         **os.environ,
         "LTGRADE_NO_FORK": "1",

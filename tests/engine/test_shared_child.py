@@ -84,7 +84,7 @@ def test_the_shared_child_has_seen_no_hidden_input_when_a_public_test_runs(tmp_p
 
 def test_control_it_has_if_the_tests_run_exercise_by_exercise(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(
-        "import autograder.engine.passes as passes\npasses._public_first = list\n"
+        "import autograder.engine.trials.passes as passes\npasses._public_first = list\n"
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert "hidden input" in told_to_a_public_test(tmp_path)

@@ -27,7 +27,7 @@ from ...files import Files, write_file
 from ...intake import Submission, open_download
 from ...intake.listing import decode_name
 from ...result import Result, Status
-from ...text import decode
+from ...text import decode_code
 from ..export_common import notebook_bytes
 from .export import answer_id
 from .runtime import cell_output
@@ -212,7 +212,7 @@ def _notebook(
     """
 
     def clean(data: bytes) -> NotebookNode:
-        notebook: NotebookNode = nbformat.reads(decode(data), as_version=4)
+        notebook: NotebookNode = nbformat.reads(decode_code(data), as_version=4)
         for step in _SANITISERS:
             target.apply(step, notebook, student)
         return notebook
@@ -226,7 +226,7 @@ def _notebook(
     if graded in files and (graded != usual or not own):
         top = [v4.new_raw_cell(f"The autograder graded {graded}.")]
         if graded != shown or not own:
-            top.append(v4.new_code_cell(decode(files[graded])))
+            top.append(v4.new_code_cell(decode_code(files[graded])))
         notebook.cells[:0] = top
     return notebook, own and graded == usual
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...course.source import parse
-from ...text import decode
+from ...text import decode_code
 
 CONFIG = "nbgrader_config.py"
 _DEFAULTS: dict[str, Any] = {
@@ -55,7 +55,7 @@ def read_settings(folder: Path) -> Settings:
     settings = Settings(root or folder, dict(_DEFAULTS))
     if root is None:
         return settings
-    tree = parse(decode((root / CONFIG).read_bytes()), root / CONFIG)
+    tree = parse(decode_code((root / CONFIG).read_bytes()), root / CONFIG)
     statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
     for statement in sorted(statements, key=lambda node: node.lineno):
         match _change(statement):

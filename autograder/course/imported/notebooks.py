@@ -14,7 +14,7 @@ from ...engine.imported.places import HAND_IN
 from ...errors import UserError
 from ...handed_in.written import PROMPT
 from ...student.colab import set_up_cell
-from ...text import decode
+from ...text import decode_code
 from ..scripts.solution_markers import PLACEHOLDER
 from ..toml_file import TomlTable
 from . import cell_markers
@@ -157,7 +157,9 @@ def load_notebook(path: Path) -> "NotebookNode":
     import nbformat  # It is slow to import, and most courses have no notebook to read.
 
     try:
-        node: NotebookNode = nbformat.convert(nbformat.reader.reads(decode(path.read_bytes())), 4)
+        node: NotebookNode = nbformat.convert(
+            nbformat.reader.reads(decode_code(path.read_bytes())), 4
+        )
         if all(isinstance(cell.source, str) and cell.cell_type in _KINDS for cell in node.cells):
             return node
     except (ValueError, AttributeError, LookupError, TypeError, nbformat.ValidationError):

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...text import decode
+from ...text import decode_code
 
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"\s*:')
 _FOREIGN = re.compile(r"\s*(%PDF-|PK\x03\x04|\{\\rtf|<!doctype html|<html)", re.IGNORECASE)
@@ -64,14 +64,14 @@ class SavedCell:
 
 def read_saved_cells(path: str, data: bytes) -> list[SavedCell]:
     """A notebook's cells, or the parts of a script between the marks that an export leaves."""
-    text = decode(data)
+    text = decode_code(data)
     if _is_notebook(path, text):
         return _saved_cells(text)
     return [SavedCell(None, part, True) for part in _CELL_MARK.split(_script(text))]
 
 
 def read(path: str, data: bytes) -> Document:
-    text = decode(data)
+    text = decode_code(data)
     if _is_notebook(path, text):
         return _notebook(path, text)
     text = _script(text)

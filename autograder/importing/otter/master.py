@@ -13,7 +13,7 @@ from ...course.imported.cell_markers import ANSWER, HIDDEN, SHARED, STUB, Line
 from ...course.imported.notebooks import Role, load_notebook
 from ...course.imported.outline import parse_cell
 from ...errors import UserError
-from ...text import decode
+from ...text import decode_code
 from ..draft import Draft, headings, marked_lines, require_python, whole_answer
 from .cases import Case, read_case, read_config, shadowed, share_points
 from .formats import IGNORED, WRITTEN_SOLUTION, boundary, cells_of
@@ -219,7 +219,7 @@ def _read_config_file(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise ValueError(f"its config_file, {path}, is missing")
     try:
-        return read_config([decode(path.read_bytes())])
+        return read_config([decode_code(path.read_bytes())])
     except ValueError as error:
         raise UserError(f"{path}: {error}. Correct that file.") from None
 

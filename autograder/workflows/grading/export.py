@@ -164,6 +164,10 @@ def _tell_filled(request: ExportRequest, path: Path, filled: SheetReport) -> Non
     for label, students in filled.lists.items():
         request.tell_names(label, students)
     request.tell_all(filled.notes)
+    if request.sheet:
+        from ...intake.spreadsheets import read_table
+
+        request.tell_all(read_table(request.sheet).notices)
 
 
 def _totals(request: ExportRequest) -> None:

@@ -113,6 +113,7 @@ def grade_class(
         setup, policy = _set_up(book, out, course, assignment, bundle, download, options)
         notices = list(_secret_notices(book, setup, bundle, had_secret))
         notices += _rubric_notices(assignment, setup)
+        notices += roster.notices if roster else ()
         stored = [store_files(book, each, read_work(each, setup)) for each in download.submissions]
         with transaction(book):  # The gradebook gets all of the download or none of it.
             number = _store_tests(book, setup, bundle)

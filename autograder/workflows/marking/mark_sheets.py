@@ -1,5 +1,6 @@
 """Reading marks, extensions and times from a spreadsheet. One bad line refuses the whole sheet."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -32,10 +33,11 @@ _Reader = Callable[[], CheckedEntry]
 
 @dataclass(frozen=True)
 class Sheet:
-    """The entries read from a spreadsheet. `unread` are the columns that were left alone."""
+    """The entries read from a spreadsheet."""
 
     entries: list[CheckedEntry]
-    unread: list[str]
+    unread: list[str]  # the columns that were left alone
+    notices: tuple[str, ...]  # as in a Table
 
 
 class _Columns:
@@ -74,12 +76,25 @@ class _Columns:
 
     def rows(self, *columns: int | None) -> Iterator[tuple[int, list[str]]]:
         """Yield each line's number, with its student and then the cells of `columns`."""
+        for column in columns:
+            if column is not None and not self.table.has_formats:
+                self._refuse_percentages(column)
         for line, student, row in zip(
             self.table.lines, self._students, self.table.rows, strict=True
         ):
             cells = ["" if i is None or row[i] in _BLANK else row[i] for i in columns]
             if student is not None:  # An LMS's sheet has rows that are nobody's.
                 yield line, [student, *cells]
+
+    def _refuse_percentages(self, column: int) -> None:
+        cells = [row[column] for row in self.table.rows if row[column][:1].isdigit()]
+        if any("." in cell for cell in cells) and all(
+            re.fullmatch(r"[01](\.\d+)?", c) for c in cells
+        ):
+            raise UserError(
+                f"{self.table.path}: the column {self.table.header[column]!r} could hold points or "
+                "percentages, and this kind of file does not show which. Save it as .xlsx or CSV."
+            )
 
     @property
     def unread(self) -> list[str]:
@@ -185,4 +200,4 @@ def _check(columns: _Columns, readers: Iterator[tuple[int, _Reader]]) -> Sheet:
         lines = [f"{path}, line {line}: {text}" for line, text in sorted(problems)]
         more = ["There are more."] if lines[_MOST_PROBLEMS:] else []
         raise UserError("\n".join([*lines[:_MOST_PROBLEMS], *more, "Nothing was entered."]))
-    return Sheet([entry for _, entry in entries.values()], columns.unread)
+    return Sheet([entry for _, entry in entries.values()], columns.unread, columns.table.notices)

@@ -11,15 +11,15 @@ from ...gradebook.site.settings import site_address
 from ...gradebook.site.states import OPEN, state_of
 from ...gradebook.store.assignments import numbers_by_name
 from ...gradebook.store.database import Book, transaction
-from ...intake.roster import read_roster
+from ...intake.roster import Roster, read_roster
 from ...reports.tables import csv_line
 from ...text import printable
 
 HEADER = ("student", "name", "email", "link")
 
 
-def load_roster(book: Book, path: Path) -> int:
-    """Make a file the roster of the course and of its open assignments. Count its students."""
+def load_roster(book: Book, path: Path) -> Roster:
+    """Make a file the roster of the course and of its open assignments."""
     roster = read_roster(path)
     with transaction(book):
         put_course_roster(book, roster, printable(path.name))
@@ -27,7 +27,7 @@ def load_roster(book: Book, path: Path) -> int:
             if state_of(book, number) == OPEN:
                 enrol(book, number)
                 jobs.add_job(book, name, jobs.UPDATE)
-    return len(roster.people)
+    return roster
 
 
 def chosen_members(book: Book, ids: Sequence[str]) -> list[Member]:

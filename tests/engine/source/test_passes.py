@@ -27,8 +27,9 @@ RIGHT, WRONG = "def f(): return 1\n", "def f(): return 0\n"
 def with_guard():
     tests = '@exercise("f", points=1)\ndef test_f(student):\n    assert student.f() == 1'
     plain = bundle(tests, {"f": 1})
+    public = {"test_public.py": plain.tests["test_hidden.py"]}
     spec = replace(plain.spec, main_guard=tuple(guard_digests(HANDOUTS_GUARD)))
-    with Worker(replace(plain, spec=spec)) as worker:
+    with Worker(replace(plain, spec=spec, tests=public)) as worker:
         yield worker
 
 
