@@ -177,3 +177,24 @@ def whose(roster, *senders):
     person, listed = match(evidence).person, len(roster.people)
     ids = {person[number]: row.id for number, row in enumerate(roster.people)}
     return [ids.get(person[number]) for number in range(listed, len(identities))]
+
+
+def ods(rows):
+    """A spreadsheet in LibreOffice's own format."""
+
+    def cell(value):
+        if isinstance(value, str):
+            start = '<table:table-cell office:value-type="string">'
+            return f"{start}<text:p>{value}</text:p></table:table-cell>"
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+
+    lines = ("".join(map(cell, row)) or "<table:table-cell/>" for row in rows)
+    body = "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
+    content = f'<office:spreadsheet><table:table table:name="A">{body}</table:table>'
+    return zip_bytes(
+        {
+            "mimetype": b"application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": b"<manifest:manifest/>",
+            "content.xml": f"{content}</office:spreadsheet>".encode(),
+        }
+    )

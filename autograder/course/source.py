@@ -1,27 +1,30 @@
 """Reading a TA's files, and pointing at a line of one."""
 
 import ast
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import UserError
+from ..text import decode_code
 
 
 def fault(path: Path, line: int, message: str) -> UserError:
     return UserError(f"{path}, line {line}: {message}")
 
 
-def read_text(path: Path) -> str:
-    """Read the text with no byte-order mark and with plain newlines, however it was saved."""
+def read_text(path: Path, only_utf_8: bool = True) -> str:
+    """Read the text with no byte-order mark and with plain newlines.
+
+    What goes into a handout must be UTF-8, since students would read any wrong guess.
+    """
     try:
-        data = path.read_bytes()
+        if only_utf_8:
+            return path.read_text(encoding="utf-8-sig")
+        return decode_code(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
     except FileNotFoundError:
         raise UserError(
             f"{path} is missing. Add it; `ltgrade new example` writes one to start from."
         ) from None
-    try:
-        return data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise fault(path, line, "this is not UTF-8 text. Save the file as UTF-8.") from None

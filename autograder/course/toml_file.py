@@ -38,6 +38,7 @@ def read_toml(
     model: type[_Model],
     newest: int,
     *,
+    only_utf_8: bool = True,
     misplaced: dict[str, str] | None = None,
     syntax_advice: str = "text with a backslash in 'single quotes'",
 ) -> _Model:
@@ -45,7 +46,7 @@ def read_toml(
 
     `misplaced` has the message for each key that is right in another table of the file.
     """
-    text = read_text(path)
+    text = read_text(path, only_utf_8)
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -73,7 +74,7 @@ def read_toml(
 
 def key_fault(path: Path, key: Key, message: str) -> UserError:
     """Make an error that points at the line of `key`."""
-    return fault(path, line_of(read_text(path), key), message)
+    return fault(path, line_of(read_text(path, only_utf_8=False), key), message)
 
 
 def _explain(

@@ -27,13 +27,13 @@ def code_digest() -> str:
 
 
 def bundle_digest(bundle: Bundle) -> str:
-    """Of all that decides a Result, but for the submission."""
+    """Return the digest of all that decides a Result, but for the submission."""
     parts = [
         bundle.spec.to_dict(),
         digest(bundle.tests),
         bundle.key.hex(),
         [(m.exercise, m.name, m.sentence, digest(m.work.files)) for m in bundle.mistakes],
         code_digest(),
-        bundle.model and any(e.uses for e in bundle.spec.exercises) and digest(bundle.model.files),
+        bundle.model and digest(bundle.model.files),  # It tells a fault from a wrong answer.
     ]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

@@ -2,11 +2,12 @@
 
 import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..bridges.nbgrader.settings import read_settings
+from ..bundle import HIDDEN_FILES, SOURCE
 from ..course import Assignment, Course
 from ..course.assignment import read_assignment
 from ..course.config import assignment_problem
@@ -116,7 +117,10 @@ def _read(source: Path) -> Draft:
 def _try_model(assignment: Assignment, course: Course) -> tuple[dict[str, str], tuple[str, ...]]:
     """Grade the model answer. Return why each exercise lost points, and its cells' errors."""
     isolation = course.isolation(None, allow_plain=True)
-    with Worker(assignment.bundle(course.secret()), isolation) as worker:
+    bundle = assignment.bundle(course.secret())
+    # A failure is explained from a run with the students' files. Here, those must be the staff's.
+    withheld = {f"{SOURCE}/{path}": file for path, file in bundle.files_in(HIDDEN_FILES).items()}
+    with Worker(replace(bundle, tests=bundle.tests | withheld), isolation) as worker:
         run = worker.grade(assignment.model)
     if run.result.status is not Status.GRADED:
         raise UserError(f"The model answer could not be run. {why_ungraded(run)}")

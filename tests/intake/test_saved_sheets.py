@@ -4,7 +4,7 @@ from datetime import datetime
 
 import openpyxl
 import pytest
-from downloads import zip_bytes
+from downloads import ods, zip_bytes
 
 from autograder.errors import UserError
 from autograder.intake.cell_values import parse_time
@@ -117,3 +117,51 @@ def test_a_mark_merged_over_two_students_is_for_both(workbook):
 def test_a_hidden_row_is_read(workbook):
     path = workbook(MARKS, edit=lambda sheet: sheet.row_dimensions.group(2, hidden=True))
     assert read_table(path).rows == [["ada", "7"]]
+
+
+NAMES = {
+    "cp1250": ["Łukasz Wójcik", "Jiří Dvořák", "Győző Erdős"],
+    "cp1251": ["Иван Петров", "Ольга Соколова"],
+    "cp1252": ["Zoë Quill", "José Muñoz", "Jürgen Groß"],
+    "mac-roman": ["Zoë Quill", "José Muñoz", "Jürgen Groß"],
+    "cp932": ["山田 太郎", "佐藤 花子"],
+    "gb18030": ["王小明", "张伟"],
+}
+
+
+def roster_of(names):
+    return "id,name\r\n" + "".join(f"{n},{name}\r\n" for n, name in enumerate(names, 1))
+
+
+@pytest.mark.parametrize("encoding", NAMES)
+def test_names_in_a_legacy_encoding_are_read_and_shown(saved, encoding):
+    roster = read_roster(saved(roster_of(NAMES[encoding]).encode(encoding)))
+    assert [person.name for person in roster.people] == NAMES[encoding]
+    (notice,) = roster.notices
+    assert "is not UTF-8" in notice and NAMES[encoding][0].split()[0] in notice
+
+
+@pytest.mark.parametrize("encoding", NAMES)
+def test_one_stray_byte_in_utf_8_garbles_no_name(saved, encoding):
+    data = roster_of(NAMES[encoding]).encode()
+    assert read_roster(saved(data)).notices == ()
+    with pytest.raises(UserError, match=f"line {len(NAMES[encoding]) + 2} is not UTF-8"):
+        read_roster(saved(data + b"9,Ren\xe9\r\n"))
+
+
+def test_the_last_of_a_list_of_ids_may_be_called_sum(saved):
+    assert [person.id for person in read_roster(saved("id\nada\nsum\n")).people] == ["ada", "sum"]
+
+
+def test_each_row_that_is_skipped_is_named(saved):
+    roster = read_roster(saved("Spring term\nid,name,room\nada,Ada,1\n,,7\nben,Ben,2\nsum,,10\n"))
+    assert [notice.partition(", since")[0] for notice in roster.notices] == [
+        "Skipped line 1 of sheet, 'Spring term'",
+        "Skipped line 6 of sheet, 'sum, 10'",
+        "Skipped line 4 of sheet, '7'",
+    ]
+
+
+def test_an_ods_file_is_read(saved):
+    table = read_table(saved(ods([["Week 1"], [], ["student", "points"], [417, 7.5]])))
+    assert (table.rows, table.lines) == ([["417", "7.5"]], [4])

@@ -329,3 +329,15 @@ def test_an_otter_master_from_release_to_marking(tmp_path):
     )
     assert answers["why"].texts[0].markdown == "It distributes.\n\n````python\n2 * (1 + 2)\n````"
     assert answers["figure"].texts[0].markdown == "````python\nplt.plot([0, 1])\n````"
+
+
+def test_a_helper_that_a_browser_renamed_is_imported_under_its_first_name(tmp_path):
+    office = Importer(tmp_path)
+    cells = [answer_cell("a", "x = 1"), graded_cell("test", 1, "assert x == 1")]
+    office.bring(save(tmp_path / "old/hw.ipynb", cells))
+    save(office.inbox / "ada/hw.ipynb", [answer_cell("a", "from tools import x"), cells[1]])
+    office.write("inbox/ada/tools (1).py", "x = 1")
+    save(office.inbox / "ben/hw.ipynb", [answer_cell("a", "from tools import x"), cells[1]])
+    office.grade()
+    assert {key: row["score"] for key, row in office.table().items()} == {"ada": "1", "ben": "0"}
+    assert "tools (1).py was used in its place" in office.page("ada")

@@ -369,3 +369,32 @@ def test_each_version_of_a_cell_survives_being_written(lines):
     again = read_lines(write_lines(lines), "placeholder")
     for roles in ((SHARED, ANSWER), (SHARED, STUB), (SHARED, STUB, HIDDEN)):
         assert version(again, *roles) == version(lines, *roles)
+
+
+def test_outputs_that_were_recorded_under_another_numpy_still_pass(tmp_path):
+    office = Importer(tmp_path)
+    solution = code("import numpy as np\nx = np.float64(0.5) # SOLUTION")
+    tests = [code("x > 0", shows="True"), code("[x, np.int64(2)]", shows="[0.5, 2]")]
+    tests.append(code("float(x)", shows="np.float64(0.5)"))
+    cells = [raw("# ASSIGNMENT CONFIG\ngenerate: true")]
+    cells += question("name: q\npoints: 3", [solution], *tests)
+    assert "by hand" not in office.bring(save(tmp_path / "old/hw.ipynb", cells))
+    for student, value in (("ada", "np.float64(0.5)"), ("ben", "np.float64(0.25)")):
+        save(office.inbox / f"{student}.ipynb", [code(f"import numpy as np\nx = {value}")])
+    office.grade()
+    assert {key: row["score"] for key, row in office.table().items()} == {"ada": "3", "ben": "1"}
+
+
+def test_a_failure_is_explained_by_a_run_with_the_staffs_files(tmp_path):
+    office = Importer(tmp_path)
+    cells = [
+        code("n = __import__('solu' 'tions').N"),
+        answer_cell("a", "x = 1"),
+        graded_cell("old", 1, "assert n == 6"),
+    ]
+    source = save(tmp_path / "old/hw.ipynb", cells).parent
+    (source / "solutions.py").write_text("N = 7\n")
+    said = office.bring(source)
+    assert "solutions.py: it may hold an answer" in said
+    assert "AssertionError" in said
+    assert "No module named" not in said

@@ -37,6 +37,8 @@ class Axes:
     lines: list[Series]
     points: list[Series]
     bars: list[Series]
+    # The series once more, where the ticks give their places other numbers. pandas draws bars so.
+    _as_labelled: list[Series]
 
     @property
     def series(self) -> list[Series]:
@@ -71,7 +73,7 @@ def _axes(drawn: Any) -> Axes:
             texts = [drawn.get(key) for key in _TEXTS]
         case _:
             raise ValueError("these are no axes")
-    kinds: dict[str, list[Series]] = {"line": [], "points": [], "bars": []}
+    kinds: dict[str, list[Series]] = {"line": [], "points": [], "bars": [], "labelled": []}
     for each in series:
         match each:
             case [str(kind), str(label), points] if kind in kinds:
@@ -84,8 +86,17 @@ def _axes(drawn: Any) -> Axes:
         kinds["points"].append(Series("", x, y))
     if not all(isinstance(text, str) for text in (*texts, *legend)):
         raise ValueError("these are no texts")
-    parts: Any = (*texts, *(tuple(_floats(limits, 1).tolist()) for limits in (xlim, ylim)), legend)
-    return Axes(*parts, *kinds.values())
+    words: Any = dict(zip(_TEXTS, texts, strict=True))
+    return Axes(
+        **words,
+        xlim=tuple(_floats(xlim, 1).tolist()),
+        ylim=tuple(_floats(ylim, 1).tolist()),
+        legend=legend,
+        lines=kinds["line"],
+        points=kinds["points"],
+        bars=kinds["bars"],
+        _as_labelled=kinds["labelled"],
+    )
 
 
 def _floats(value: Any, dimensions: int) -> Floats:

@@ -69,7 +69,8 @@ class PlotChecks(ExactChecks):
         xs = given("x", x, (None,))
         require(xs.size, "check.curve needs at least one x.")
         ys = given("y", np.broadcast_to(y(xs), xs.shape) if callable(y) else y, xs.shape)
-        drawn = [series for axes in self._panels(figure) for series in axes.series]
+        panels = self._panels(figure)
+        drawn = [series for axes in panels for series in (*axes._as_labelled, *axes.series)]
 
         def close(ours: Floats, theirs: Floats, rtol: float = rtol, atol: float = atol) -> bool:
             floor = 1e-3 * rtol * np.abs(theirs[np.isfinite(theirs)]).max(initial=0)

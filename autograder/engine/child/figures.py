@@ -69,8 +69,20 @@ def _has_data(figure: Any) -> bool:
 
 
 def _read_axes(axes: Any) -> dict[str, Any]:
-    figure, legends = axes.figure, [axes.get_legend(), *axes.figure.legends]
+    figure = axes.figure
+    legends = [axes.get_legend(), *figure.legends]
     titles = (axes.get_title(place) for place in ("center", "left", "right"))
+    ticks = [_numbered_ticks(axes.xaxis), _numbered_ticks(axes.yaxis)]
+    series = []
+    for kind, artist, masked in _series(axes):
+        label = str(artist.get_label() or "")
+        label = "" if label.startswith("_") else label
+        points = np.ma.filled(masked, np.nan)
+        series.append([kind, label, points])
+        # The bars of a group stand beside their tick.
+        labelled = _as_labelled(points, ticks, reach=0.5 if kind == "bars" else 1e-9)
+        if not np.array_equal(labelled, points, equal_nan=True):
+            series.append(["labelled", label, labelled])
     return {
         "title": " ".join(filter(None, titles)) or figure.get_suptitle(),
         "xlabel": _label(axes, "x") or figure.get_supxlabel(),
@@ -80,12 +92,34 @@ def _read_axes(axes: Any) -> dict[str, Any]:
         "xlim": np.array(axes.get_xlim(), float),
         "ylim": np.array(axes.get_ylim(), float),
         "legend": [text.get_text() for each in legends if each for text in each.get_texts()],
-        "series": [
-            [kind, "" if label.startswith("_") else label, np.ma.filled(points, np.nan)]
-            for kind, artist, points in _series(axes)
-            for label in [str(artist.get_label() or "")]
-        ],
+        "series": series,
     }
+
+
+def _numbered_ticks(axis: Any) -> dict[float, float]:
+    """Give the number that each place is labelled with, if the places are 0, 1, 2 and so on."""
+    if type(axis.get_major_locator()).__name__ not in ("FixedLocator", "StrCategoryLocator"):
+        return {}
+    places = list(axis.get_majorticklocs())
+    if places != list(range(len(places))):
+        return {}
+    labels = axis.get_major_formatter().format_ticks(places)
+    try:
+        numbers = [float(label.replace("\N{MINUS SIGN}", "-")) for label in labels]
+    except ValueError:
+        return {}
+    return dict(zip(places, numbers, strict=True))
+
+
+def _as_labelled(points: Any, ticks: list[dict[float, float]], reach: float) -> Any:
+    """Read points by the labels of an axis, where each is within `reach` of one of its ticks."""
+    labelled = points.copy()
+    for column, numbers in enumerate(ticks):
+        nearest = points[:, column].round()
+        at_ticks = numbers and set(nearest) <= numbers.keys()
+        if at_ticks and np.all(abs(points[:, column] - nearest) < reach):
+            labelled[:, column] = [numbers[place] for place in nearest]
+    return labelled
 
 
 def _label(axes: Any, name: str) -> str:

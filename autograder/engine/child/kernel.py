@@ -7,9 +7,11 @@ import inspect
 import io
 import mimetypes
 import os
+import re
 import sys
 import tempfile
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -32,6 +34,9 @@ from .stand_ins import nothing
 from .timer import OutOfTime
 
 _KEPT_TEXT = 2000
+_NUMPY_SCALAR = re.compile(
+    r"\bnp\.(?:(True|False)_|(?:u?int\d+|float\d+|str_)\(('[^']*'|[^()]*)\))"
+)
 # Told so, joblib works in one process. Left to find out, it warns, which would fail a test cell.
 _ENVIRONMENT = {"JOBLIB_MULTIPROCESSING": "0", "NBGRADER_EXECUTION": "autograde"}
 
@@ -95,7 +100,7 @@ async def _run_cell(shell: Any, source: str) -> Any:
 
 def _run_doctest(source: str, namespace: dict[str, Any]) -> None:
     test = doctest.DocTestParser().get_doctest(source, namespace, "test", None, None)
-    _FirstFailure(verbose=False).run(test, clear_globs=False)
+    _FirstFailure(_EitherNumpy(), verbose=False).run(test, clear_globs=False)
 
 
 def _call_test(source: str, namespace: dict[str, Any]) -> None:
@@ -105,6 +110,16 @@ def _call_test(source: str, namespace: dict[str, Any]) -> None:
     test = list(own.values())[-1]
     names = inspect.signature(test).parameters
     test(**{name: namespace if name == "env" else namespace.get(name) for name in names})
+
+
+class _EitherNumpy(doctest.OutputChecker):
+    """NumPy 2 shows as `np.True_` and `np.float64(0.5)` what NumPy 1 showed as `True` and `0.5`."""
+
+    def check_output(self, want: str, got: str, optionflags: int) -> bool:
+        if super().check_output(want, got, optionflags):
+            return True
+        plain = partial(_NUMPY_SCALAR.sub, r"\1\2")
+        return super().check_output(plain(want), plain(got), optionflags)
 
 
 class _FirstFailure(doctest.DocTestRunner):

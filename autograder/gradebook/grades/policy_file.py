@@ -115,7 +115,14 @@ def read_policy(
     is among the `graded` again.
     """
     advice = f"a time is written as `{_DEADLINE}`"
-    file = read_toml(path, _PolicyFile, VERSION, misplaced=_BELONG_IN_A_TABLE, syntax_advice=advice)
+    file = read_toml(
+        path,
+        _PolicyFile,
+        VERSION,
+        only_utf_8=False,
+        misplaced=_BELONG_IN_A_TABLE,
+        syntax_advice=advice,
+    )
     policies = {}
     for assignment, rules in file.assignments.items():
         key = ("assignments", assignment)

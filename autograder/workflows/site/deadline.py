@@ -18,7 +18,9 @@ def set_deadline(grades: AssignmentGrades, deadline: datetime, zone: str) -> Non
     """Write the deadline into the policy, provided that the policy is valid afterwards."""
     path, setup = policy_path(grades.out, grades.course, grades.setup), grades.setup
     with lock(grades.out, "policy"), replacing(path) as draft:
-        policy = tomlkit.parse(read_text(path) if path.exists() else f"version = {VERSION}\n")
+        policy = tomlkit.parse(
+            read_text(path, only_utf_8=False) if path.exists() else f"version = {VERSION}\n"
+        )
         tables = policy.setdefault("assignments", tomlkit.table(is_super_table=True))
         # The table of a renamed assignment may still have its old name.
         names = [name for name in (setup.name, *reversed(setup.former_names)) if name in tables]

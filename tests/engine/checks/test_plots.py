@@ -158,3 +158,26 @@ def test_whatever_a_child_sends_is_a_figure_or_is_refused(changes):
     except ValueError:
         return
     assert isinstance(axes.xlabel, str) and all(s.x.shape == s.y.shape for s in axes.series)
+
+
+@pytest.fixture(scope="module")
+def with_pandas():
+    plain = bundle(HIDDEN, {"f": 2}, kind="plot")
+    spec = replace(plain.spec, packages=(*plain.spec.packages, "pandas"))
+    with Worker(replace(plain, spec=spec)) as started:
+        yield started
+
+
+@pytest.mark.parametrize(
+    ("body", "score"),
+    [
+        ("pd.Series(x**2, x).plot.bar()", 2),
+        ("pd.DataFrame({'a': x, 'b': x**2}, x).plot.bar()", 2),
+        ("plt.plot([str(each) for each in x], x**2)", 2),
+        ("plt.bar(range(len(x)), x**2); plt.xticks(range(len(x)), x)", 2),
+        ("pd.Series(x**2, x + 1).plot.bar()", 0),
+        ("plt.bar(range(len(x)), x**2)", 0),
+    ],
+)
+def test_places_are_read_by_the_numbers_that_label_them(with_pandas, body, score):
+    assert grade(with_pandas, f"import pandas as pd; {body}").score == score
