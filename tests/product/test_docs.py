@@ -10,7 +10,8 @@ import pytest
 from autograder.course import find_course
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -41,7 +42,15 @@ def test_links_to_a_section_find_its_heading(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []
+
+
+def test_each_stop_of_an_upload_is_in_the_file_that_the_architecture_page_names():
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    stops = re.findall(r"`([\w/]+\.py)`[^`]*? in\s+`(\w+)`", text)
+    assert len(stops) >= 17
+    for path, name in stops:
+        assert re.search(rf"(?m)^(def|class) {name}\b", (ROOT / "autograder" / path).read_text())
 
 
 def test_the_course_page_lists_every_exercise():
