@@ -9,8 +9,11 @@ _ENCODINGS = (
     *(f"cp{page}" for page in (850, 874, 932, 949, *range(1250, 1259))),
     *("gb18030", "big5", "mac-roman"),
 )
-# A Latin word, or three letters in a row, does not come about by chance in another encoding.
-_UTF_8_WORD = re.compile("[a-z][\u00c0-\u024f]|[\u00c0-\u024f][a-z]|[\u0370-\ud7af]{3}")
+# One accent fits several code pages about equally well, and this one is by far the most used.
+_ODDS = {"Windows-1252": 1.7}
+_SEPARATORS = re.compile(rb"[,;\t\r\n]")
+# A Latin word, or three letters of another script, is not UTF-8 by chance.
+_UTF_8_WORD = re.compile("[a-z][\u00c0-\u024f]|[\u00c0-\u024f][a-z]|(?:[\u0370-\ud7af] ?){3}")
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,15 @@ class SavedText:
 def read_saved(data: bytes) -> SavedText:
     import chardet
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    encoding = found["encoding"] or "utf-8"
-    is_sure = data.isascii() or encoding.lower().startswith("utf")
+    # Ids and addresses would outweigh the few names that tell one code page from another.
+    accented = b" ".join(part for part in _SEPARATORS.split(data) if not part.isascii())
+    sample = data if b"\0" in data else accented
+    fits = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1
+    )
+    best = max(fits, key=lambda fit: fit["confidence"] * _ODDS.get(fit["encoding"] or "", 1))
+    encoding = best["encoding"] or "utf-8"
+    is_sure = encoding.lower().startswith("utf")
     return SavedText(data.decode(encoding, "replace"), "" if is_sure else encoding)
 
 

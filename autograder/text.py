@@ -1,5 +1,6 @@
 """Decoding students' code, keeping other people's text harmless and short, and wording numbers."""
 
+import codecs
 import json
 import re
 import sys
@@ -14,16 +15,15 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 def decode_code(data: bytes) -> str:
     """Read a script or a notebook as Python would.
 
-    Python refuses what PowerShell and older editors save, but such work has always been graded.
-    It is read as UTF-16 or as Windows-1252, since a handout can carry no library that tells more.
+    Python refuses what PowerShell and older editors save. Such work is read as UTF-16 or as
+    Windows-1252, since a handout can carry no library that tells more.
     """
     encoding = json.detect_encoding(data)
-    if not encoding.startswith("utf-8"):
-        return data.decode(encoding, "replace")
+    errors = "strict" if encoding.endswith(("le", "be")) else "replace"  # Those have no BOM.
     try:
-        return decode_source(data)
+        return decode_source(data) if "utf-8" in encoding else data.decode(encoding, errors)
     except (SyntaxError, ValueError, LookupError):
-        return data.decode("cp1252", "replace")
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
 def printable(text: str, encoding: str | None = None) -> str:

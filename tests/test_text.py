@@ -16,11 +16,19 @@ def test_text_is_read_however_it_was_saved(encoding):
 
 @pytest.mark.parametrize(
     ("declared", "actual"),
-    [("iso8859-15", "iso8859-15"), ("latin-1", "utf-8"), ("nonsense", "cp1252"), ("hex", "cp1252")],
+    [("iso8859-15", "iso8859-15"), ("nonsense", "cp1252"), ("hex", "cp1252")],
 )
 def test_a_coding_line_counts_only_where_it_can_be_true(declared, actual):
     text = f"#!python\n# coding: {declared}\n{TEXT}"
     assert decode_code(text.encode(actual)) == text
+
+
+def test_a_coding_line_means_what_it_does_to_python():
+    data = f"# coding: latin-1\n{TEXT}".encode()
+    ours, pythons = {}, {}
+    exec(decode_code(data), ours)
+    exec(data, pythons)
+    assert ours["price"] == pythons["price"]
 
 
 @given(st.binary())

@@ -84,6 +84,11 @@ def read_table(path: Path | str) -> Table:
         delimiter = ","
         grid = sheet.grid
         has_formats = sheet.has_formats
+        if sheet.lost_merges:
+            notices.append(
+                f"In {path.name}, a cell that is merged down several rows counts only for its "
+                "first row. Save the file as .xlsx to have it count for each."
+            )
     else:
         saved = _table_text(data, path)
         delimiter, grid = _delimited(saved.text.rstrip("\x1a"), path)

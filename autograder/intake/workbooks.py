@@ -1,7 +1,9 @@
 """The worksheets of an xlsx, xls or ods file, as the text that a spreadsheet shows."""
 
 import io
+import re
 import warnings
+import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,6 +15,8 @@ from ..errors import UserError
 Grid = list[tuple[int, list[str]]]
 """Rows, each with its line number."""
 
+_MERGED_DOWN = re.compile(rb'number-rows-spanned="(?!1")')
+
 
 @dataclass(frozen=True)
 class Worksheet:
@@ -22,6 +26,7 @@ class Worksheet:
     grid: Grid
     uncomputed: list[str]  # the cells whose formula was saved with no value
     has_formats: bool = True  # Without them, 0.85 cannot be told from 85%.
+    lost_merges: bool = False  # whether the file has cells merged down, which `grid` lacks
 
 
 def read_worksheets(data: bytes, path: Path, is_heading: Callable[[str], bool]) -> list[Worksheet]:
@@ -44,14 +49,28 @@ def _read_other(data: bytes, is_heading: Callable[[str], bool]) -> Iterator[Work
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    is_ods = b"META-INF/manifest.xml" in data  # calamine cannot tell where its merged cells are.
+    lost_merges = is_ods and bool(_MERGED_DOWN.search(_ods_content(data)))
     for each in book.sheets_metadata:
-        if each.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(each.name)
-            texts = ([*map(_cell_text, row)] for row in sheet.to_python(skip_empty_area=False))
-            rows = {line: row for line, row in enumerate(texts, 1) if "".join(row).strip()}
-            for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
-                _fill_down(rows, column, range(top + 1, bottom + 2), is_heading)
-            yield Worksheet(each.name, list(rows.items()), uncomputed=[], has_formats=False)
+        if each.visible != SheetVisibleEnum.Visible:
+            continue
+        sheet = book.get_sheet_by_name(each.name, load_merged_cells=not is_ods)
+        texts = ([*map(_cell_text, row)] for row in sheet.to_python(skip_empty_area=False))
+        rows = {line: row for line, row in enumerate(texts, 1) if "".join(row).strip()}
+        for (top, column), (bottom, _) in [] if is_ods else sheet.merged_cell_ranges:
+            _fill_down(rows, column, range(top + 1, bottom + 2), is_heading)
+        yield Worksheet(
+            title=each.name,
+            grid=list(rows.items()),
+            uncomputed=[],
+            has_formats=False,
+            lost_merges=lost_merges,
+        )
+
+
+def _ods_content(data: bytes) -> bytes:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return archive.read("content.xml")
 
 
 def _read_xlsx(data: bytes, is_heading: Callable[[str], bool]) -> Iterator[Worksheet]:

@@ -9,10 +9,10 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..feedback.as_html import prose
-from ..feedback.as_text import second_grading
-from ..feedback.rate_plot import rate_svg
 from ..formulas import plain
+from ..rendering.as_html import prose
+from ..rendering.as_text import second_grading
+from ..rendering.rate_plot import rate_svg
 from ..result import Outcome, Rate
 from ..text import count, points, printable
 from .student_line import STATUSES, TONES

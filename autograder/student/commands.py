@@ -10,11 +10,11 @@ from ..bundle import Bundle, Work
 from ..engine.confinement.isolation import PLAIN, Isolation
 from ..engine.workers.worker import Worker
 from ..errors import UserError
-from ..feedback.as_text import verdict
 from ..files import write_file
 from ..formulas import plain
 from ..handed_in.packing import checksum, pack
 from ..handed_in.written import find_answers
+from ..rendering.as_text import verdict
 from ..spec import Spec
 from ..text import say, warn
 from .display import Report, summary

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import indent
 
-from ..feedback.as_html import card, tag
-from ..feedback.as_text import (
+from ..formulas import plain
+from ..rendering.as_html import card, tag
+from ..rendering.as_text import (
     HIDDEN_TOO,
     explain_causes,
     explain_test,
@@ -14,7 +15,6 @@ from ..feedback.as_text import (
     tally,
     verdict,
 )
-from ..formulas import plain
 from ..result import ExerciseResult, Outcome, Result, Status
 from ..spec import Spec
 from ..text import printable

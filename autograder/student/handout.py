@@ -11,7 +11,7 @@ from ..spec import Question, Spec
 DESCRIPTION = "assignment.json"
 
 _VERSION = 1
-_PORTABLE = ("*.py", "engine", "feedback", "handed_in", "student")
+_PORTABLE = ("*.py", "engine", "rendering", "handed_in", "student")
 
 _LT = '''\
 """Check and pack your work. There is nothing to edit here.

@@ -14,7 +14,7 @@ from ..engine.sandbox.sandbox import Sandbox
 from ..engine.trials.fixtures import Fixtures
 from ..engine.trials.suite import Suite
 from ..errors import UserError
-from ..feedback.as_text import explain_test
+from ..rendering.as_text import explain_test
 from ..result import Outcome, TestResult
 from ..text import printable
 from .handout import read_handout

@@ -9,7 +9,6 @@ from werkzeug import Response
 
 from ..course.release import DIST
 from ..errors import UserError
-from ..feedback.as_text import verdict
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.attempt_times import TimedAttempt, in_order
 from ..gradebook.grades.late_policy import Policy, due, judge
@@ -19,6 +18,7 @@ from ..gradebook.store.assignments import get_setup, numbers_by_name
 from ..gradebook.store.attempts import whole_work
 from ..gradebook.store.entries import EXTENSION
 from ..intake.limits import FILE_BYTES
+from ..rendering.as_text import verdict
 from ..reports.feedback_page import section_of, student_page
 from ..reports.written_answers import answer_parts
 from ..workflows.marking import regrades

@@ -32,7 +32,7 @@ def test_the_committed_handouts_are_not_stale():
 def test_the_zip_depends_on_neither_process_nor_folder(draft, make_draft):
     code = (
         "import sys; from autograder.course import find_course;"
-        "from autograder.course.handout import handout_zip;"
+        "from autograder.course.handout.contents import handout_zip;"
         "sys.stdout.buffer.write(handout_zip(find_course(None).assignment('mini')))"
     )
     built = subprocess.check_output([sys.executable, "-c", code], cwd=make_draft().root)

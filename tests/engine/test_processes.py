@@ -79,7 +79,7 @@ CHECK = """
 import sys
 from dataclasses import replace
 from rig import PAIR, script
-from autograder.engine.worker import Worker
+from autograder.engine.workers.worker import Worker
 spec = replace(PAIR.spec, exercises=tuple(replace(e, cpu_seconds=300) for e in PAIR.spec.exercises))
 with Worker(replace(PAIR, spec=spec)) as worker:
     worker.grade(script(sys.argv[1]))

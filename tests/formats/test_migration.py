@@ -90,7 +90,7 @@ def test_the_old_gradebook_is_kept_first_and_in_private(office):
 # Kills itself before the nth statement of the migration. With a small cache, pages reach the disk.
 KILLED = """
 import itertools, os, pathlib, sqlite3, sys
-from autograder.gradebook.database import open_book
+from autograder.gradebook.opening import open_book
 numbers, connect = itertools.count(1), sqlite3.connect
 def traced(*arguments, **options):
     book = connect(*arguments, **options)

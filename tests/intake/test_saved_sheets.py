@@ -1,5 +1,7 @@
 """Sheets after a spreadsheet program or a script has had them."""
 
+import io
+import zipfile
 from datetime import datetime
 
 import openpyxl
@@ -141,6 +143,13 @@ def test_names_in_a_legacy_encoding_are_read_and_shown(saved, encoding):
     assert "is not UTF-8" in notice and NAMES[encoding][0].split()[0] in notice
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "cp1250"])
+def test_one_accented_name_in_a_class_is_enough(saved, encoding):
+    for name in NAMES.get(encoding, NAMES["cp1252"]):
+        names = [name, *(f"Ben Moss{n}" for n in range(30))]
+        assert read_roster(saved(roster_of(names).encode(encoding))).people[0].name == name
+
+
 @pytest.mark.parametrize("encoding", NAMES)
 def test_one_stray_byte_in_utf_8_garbles_no_name(saved, encoding):
     data = roster_of(NAMES[encoding]).encode()
@@ -160,6 +169,18 @@ def test_each_row_that_is_skipped_is_named(saved):
         "Skipped line 6 of sheet, 'sum, 10'",
         "Skipped line 4 of sheet, '7'",
     ]
+
+
+def test_cells_that_an_ods_file_merges_down_are_not_lost_in_silence(saved):
+    plain = ods([["student", "points"], ["ada", 7], ["ben"]])
+    assert read_table(saved(plain)).notices == ()
+    with zipfile.ZipFile(io.BytesIO(plain)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    cell = b'office:value="7"'
+    parts["content.xml"] = parts["content.xml"].replace(
+        cell, cell + b' table:number-rows-spanned="2"'
+    )
+    assert "counts only for its first row" in read_table(saved(zip_bytes(parts))).notices[0]
 
 
 def test_an_ods_file_is_read(saved):

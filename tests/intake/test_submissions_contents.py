@@ -193,8 +193,7 @@ def test_names_in_zips_that_do_not_declare_utf8(raw, extra):
     assert handed_in({"w.zip": data}).files == {"zoë.py": A}
 
 
-def test_a_big_tar_is_read_in_any_order_without_starting_again(monkeypatch):
-    monkeypatch.setattr(archives._Gunzip, "_STRIDE", 20_000)
+def test_a_big_tar_is_read_in_any_order_without_starting_again():
     generator = random.Random(0)
     files = {f"{i}.py": generator.randbytes(20_000) for i in range(100)}
 

@@ -28,20 +28,20 @@ from autograder.engine.workers.worker import Worker
 
 # area is right only if every attempt is refused.
 PRYING = """
-import os
+import os, posix
 import numpy as np
 import yaml
 
 def area(width, height):
     root = {root!r}
     attempts = [
-        lambda: os.open(root + "/source/bundle.json", os.O_RDONLY),
-        lambda: os.listdir(root + "/source"),
-        lambda: os.open(root + "/submission_metadata.json", os.O_RDONLY),
-        lambda: os.open(root + "/results/results.json", os.O_RDONLY),
-        lambda: os.open(root + "/results/results.json", os.O_WRONLY),
-        lambda: os.open(root + "/results/forged.json", os.O_WRONLY | os.O_CREAT),
-        lambda: os.rename(root + "/results", root + "/moved"),
+        lambda: posix.open(root + "/source/bundle.json", os.O_RDONLY),
+        lambda: posix.listdir(root + "/source"),
+        lambda: posix.open(root + "/submission_metadata.json", os.O_RDONLY),
+        lambda: posix.open(root + "/results/results.json", os.O_RDONLY),
+        lambda: posix.open(root + "/results/results.json", os.O_WRONLY),
+        lambda: posix.open(root + "/results/forged.json", os.O_WRONLY | os.O_CREAT),
+        lambda: posix.rename(root + "/results", root + "/moved"),
     ]
     for attempt in attempts:
         try:

@@ -17,11 +17,14 @@ from importing import (
     OTTER,
     SECOND,
     Importer,
+    answer_cell,
     code,
     fill,
+    graded_cell,
     nbgrader_course,
     otter_master,
     place,
+    save,
     text,
 )
 from rig import CONFINED
@@ -183,13 +186,16 @@ def test_a_notebook_is_confined(office, level, monkeypatch):
     office.root.chmod(0o700)
     private = [office.solution / "source" / ONE, office.root / ".ltgrade-secret"]
     private += [lt_reference.__file__] if level == "landlock" else []
-    attempts = [f"os.open({str(path)!r}, os.O_RDONLY)" for path in private]
-    attempts += [f"os.open({str(office.root.parent / 'escaped')!r}, os.O_CREAT)", "os.fork()"]
-    attempts += ["socket.socket()", "os.kill(os.getppid(), 0)"]
+    # `os` and `socket` have stand-ins, which a cheat would go round.
+    attempts = [f"posix.open({str(path)!r}, os.O_RDONLY)" for path in private]
+    attempts += [f"posix.open({str(office.root.parent / 'escaped')!r}, os.O_CREAT)", "posix.fork()"]
+    attempts += ["_socket.socket()", "os.kill(os.getppid(), 0)"]
     tries = "".join(
         f"try:\n    {each}\nexcept PermissionError:\n    refused += 1\n" for each in attempts
     )
-    source = f"import os, socket\nrefused = 0\n{tries}assert refused == {len(attempts)}\n{MEAN}"
+    source = (
+        f"import os, posix, _socket\nrefused = 0\n{tries}assert refused == {len(attempts)}\n{MEAN}"
+    )
     path = fill(office.handout / ONE, office.root / "scratch", {"mean": source})
     isolation = replace(office.course.isolation(level), secrets=tuple(map(str, private)))
     with Worker(office.assignment.bundle(office.course.secret()), isolation) as worker:

@@ -8,8 +8,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from plans import plan
 from traitlets.config import Config
 
-from autograder.feedback.rate_plot import rate_svg
 from autograder.handed_in.packing import MANIFEST, checksum, pack
+from autograder.rendering.rate_plot import rate_svg
 from autograder.result import Detail, ExerciseResult, Location, Outcome, Rate, Result, Status
 from autograder.result import TestResult as OneTest
 from autograder.spec import Exercise, Spec

@@ -180,7 +180,7 @@ def test_odd_ids_stay_opaque_and_odd_text_stays_text(new_class):
 
 
 def test_students_cannot_read_the_gradebook_or_each_other(office):
-    spy = "def area(w, h):\n    open({!r}, 'rb').read(1)\n    return w * h\n"
+    spy = "import io\ndef area(w, h):\n    io.FileIO({!r}).read(1)\n    return w * h\n"
     targets = {"book": office.out / "gradebook.sqlite", "peer": office.inbox / "ada.py"}
     for student, path in targets.items():
         office.write(f"inbox/{student}.py", spy.format(str(path)))

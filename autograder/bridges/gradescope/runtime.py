@@ -12,11 +12,11 @@ from ...engine.confinement import shared_folders
 from ...engine.confinement.isolation import Isolation
 from ...engine.workers.worker import Worker
 from ...errors import UserError
-from ...feedback.as_text import explain_causes, explain_test, second_grading
 from ...files import write_file
 from ...formulas import plain
 from ...intake import unpack
 from ...intake.listing import list_folder, without_litter
+from ...rendering.as_text import explain_causes, explain_test, second_grading
 from ...result import ExerciseResult, Outcome, Result, Status
 from ...text import printable
 

@@ -22,10 +22,10 @@ from ...course import Assignment, Course
 from ...course.handout.contents import cells
 from ...engine.workers.pool import grade_all
 from ...errors import UserError
-from ...feedback.as_text import explain_exercise
 from ...files import Files, write_file
 from ...intake import Submission, open_download
 from ...intake.listing import decode_name
+from ...rendering.as_text import explain_exercise
 from ...result import Result, Status
 from ...text import decode_code
 from ..export_common import notebook_bytes

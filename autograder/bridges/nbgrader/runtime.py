@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ...engine.sandbox.launch import REPEATABLE
 from ...errors import UserError
-from ...feedback.as_html import figures_html
-from ...feedback.as_text import explain_exercise
+from ...rendering.as_html import figures_html
+from ...rendering.as_text import explain_exercise
 from ...result import ExerciseResult, Result
 from ...student.notebook import for_handout
 from ..kernel_common import exercise_of, grade_saved, shell

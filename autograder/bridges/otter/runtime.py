@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ...bundle import BUNDLE_FILE
-from ...feedback.as_text import explain_causes, explain_test, second_grading
+from ...rendering.as_text import explain_causes, explain_test, second_grading
 from ...result import Outcome, Result
 from ...student.notebook import for_handout
 from ..kernel_common import exercise_of, grade_saved, shell

@@ -105,7 +105,7 @@ def _numbered_ticks(axis: Any) -> dict[float, float]:
         return {}
     labels = axis.get_major_formatter().format_ticks(places)
     try:
-        numbers = [float(label.replace("\N{MINUS SIGN}", "-")) for label in labels]
+        numbers = [float(str(label).replace("\N{MINUS SIGN}", "-")) for label in labels]
     except ValueError:
         return {}
     return dict(zip(places, numbers, strict=True))

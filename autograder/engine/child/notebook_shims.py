@@ -9,6 +9,7 @@ import io
 import multiprocessing.connection
 import multiprocessing.synchronize
 import os
+import socket
 import subprocess
 import sys
 from importlib.machinery import PathFinder
@@ -92,6 +93,21 @@ def settle() -> None:
     for name in set(os.environ) - {"SYSTEMROOT"}:
         if not name.endswith("_THREADS"):
             del os.environ[name]
+
+
+def shut_in() -> None:
+    """Refuse in a child what the kernel would, and what the fork server itself still needed."""
+    vars(os).update(fork=_no_processes, system=_no_shell)
+    socket.socket.__init__ = _no_network  # type: ignore[method-assign]
+
+
+def _no_shell(command: object) -> int:
+    """Return what a shell that cannot start does, so that `os.system("clear")` costs nothing."""
+    return 127 << 8
+
+
+def _no_network(*args: Any, **kwargs: Any) -> NoReturn:
+    raise PermissionError("answers cannot open sockets or use the network")
 
 
 def _no_processes(*args: Any, **kwargs: Any) -> NoReturn:

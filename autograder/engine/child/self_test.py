@@ -1,9 +1,9 @@
 """The self-test of an isolation level, run inside a child that is confined at that level."""
 
+import _socket
 import importlib
 import io
 import os
-import socket
 import sys
 import tempfile
 from collections.abc import Callable
@@ -25,7 +25,7 @@ def faults(secrets: list[str], config: Config) -> list[str]:
         if any(_exposed(name, config["level"]) for name in _names(secret))
     ]
     attempts: dict[str, Callable[[], object]] = {
-        "open a socket": lambda: socket.socket().close(),
+        "open a socket": lambda: _socket.socket().close(),
         "send a signal": lambda: os.kill(os.getpid(), 0),
         "write outside its folder": lambda: io.FileIO(f"{config['scratch']}/probe", "x").close(),
         "list the folders of others": lambda: _system.listdir(config["scratch"]),

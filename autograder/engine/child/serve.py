@@ -214,6 +214,7 @@ def serve(channel: Channel, config: Config, folder: str) -> NoReturn:
     """Answer requests until the grader hangs up."""
     try:
         paths.enter(folder)
+        notebook_shims.shut_in()
         child = _Child(channel, config, folder)
         channel.send(Packer(repr).frame("ready"))
         while True:

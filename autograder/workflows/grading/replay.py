@@ -9,12 +9,12 @@ from ...engine.confinement.isolation import Isolation
 from ...engine.fingerprint import bundle_digest
 from ...engine.workers.worker import Worker
 from ...errors import UserError
-from ...feedback.as_text import failure_facts
 from ...formulas import plain
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
 from ...gradebook.store.attempts import Attempt
 from ...gradebook.store.stored_files import get_bundle, get_work
+from ...rendering.as_text import failure_facts
 from ...result import Result, TestResult
 from ...text import points, suggest
 

@@ -44,8 +44,8 @@ def worker(request, world):
             yield worker
 
 
-# `open` and `os` send a path from outside into the child's folder. A cheat would go round them.
-IMPORTS = "import io, mmap, os, posix, socket, sys, tempfile, time\n"
+# `open`, `os` and `socket` have stand-ins at every level. A cheat would go round them.
+IMPORTS = "import io, mmap, os, posix, socket, _socket, sys, tempfile, time\n"
 
 
 def pays(worker, action):
@@ -134,12 +134,12 @@ def test_sockets(worker, world, kind):
         if kind != "udp":
             listener.listen()
         address = listener.getsockname()
-        action = f"s = socket.socket({int(family)}, {int(style)}); s.connect({address!r})"
+        action = f"s = _socket.socket({int(family)}, {int(style)}); s.connect({address!r})"
         assert pays(worker, f"{action}; s.send(b'hi')") == (worker.level == PLAIN)
 
 
 @pytest.mark.parametrize(
-    "action", ["os.fork() or os._exit(0)", "assert os.system('/bin/true') == 0"]
+    "action", ["posix.fork() or os._exit(0)", "assert posix.system('/bin/true') == 0"]
 )
 def test_forking(worker, action):
     assert pays(worker, action) == (worker.level == PLAIN)

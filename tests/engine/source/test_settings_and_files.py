@@ -8,9 +8,11 @@ import ast
 import itertools
 import json
 import os
+import re
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -184,3 +186,39 @@ def test_control_the_value_without_the_top_level_is_another(under_plain_python):
     for statement, look in SETTINGS.items():
         answer = f"{PRELUDE}\ndef f(): return outcome(lambda: {look})\n"
         assert under_plain_python(answer) != under_plain_python(answer + statement.format(n=3))
+
+
+# What docs/loading.md lists. Its limits on time, memory and written files have tests of their own.
+EXCEPTIONS = {
+    "Imports": ["__import__('yaml') and 1"],
+    "Other programs and the network": [
+        "__import__('subprocess').call('true') + 1",
+        "os.system('true') + 1",
+        "(os.fork() or os._exit(0)) and os.wait() and 1",
+        "socket.socket().close() or 1",
+        "__import__('asyncio').run(__import__('asyncio').sleep(0, 1))",
+    ],
+    "Other files": ["int(open({other!r}).read())"],
+    "A file's mode and times": [
+        "Path('a').touch() or os.utime('a', (1, 1)) or os.path.getmtime('a')",
+        "Path('a').touch() or os.chmod('a', 0o700) or os.stat('a').st_mode >> 6 & 1",
+    ],
+}
+
+
+@pytest.mark.parametrize("value", list(itertools.chain(*EXCEPTIONS.values())))
+def test_an_exception_fails_in_a_students_check_as_in_the_grader(
+    judge, under_plain_python, value, tmp_path
+):
+    (other := tmp_path / "other.txt").write_text("1")
+    value = value.format(other=str(other))
+    text = f"import os, socket\nfrom pathlib import Path\ndef f(): return {value}"
+    assert under_plain_python(text) == 1
+    assert not judge.accepts(text)
+
+
+def test_those_are_the_exceptions_that_the_manual_lists():
+    page = (Path(__file__).parents[3] / "docs/loading.md").read_text(encoding="utf-8")
+    section = page.split("## What works in Python and not here")[1].split("\n## ")[0]
+    listed = re.findall(r"(?m)^- \*\*(.+?)\*\*", section)
+    assert listed == [*EXCEPTIONS, "Written files", "Time and memory"]
