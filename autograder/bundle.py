@@ -12,14 +12,19 @@ from .files import Files
 from .result import Result, Status
 from .spec import Question, Spec
 
-PUBLIC_TESTS, HIDDEN_TESTS = "test_public.py", "test_hidden.py"
-DATA, HIDDEN_DATA = "data", "hidden_data"
+PUBLIC_TESTS = "test_public.py"
+HIDDEN_TESTS = "test_hidden.py"
+DATA = "data"
+HIDDEN_DATA = "hidden_data"
 # An imported assignment has two more folders, of files that lie beside the notebook as it runs.
-SOURCE, HIDDEN_FILES = "source", "hidden_files"
-OUTLINE, HIDDEN_OUTLINE = "notebook_tests.json", "hidden_notebook_tests.json"
+SOURCE = "source"
+HIDDEN_FILES = "hidden_files"
+OUTLINE = "notebook_tests.json"
+HIDDEN_OUTLINE = "hidden_notebook_tests.json"
 # How the name ends of the public test that tells only whether a variable is set.
 ANSWERED = "_is_answered"
-BUNDLE_FILE, BUNDLE_VERSION = "bundle.json", 1
+BUNDLE_FILE = "bundle.json"
+BUNDLE_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,13 @@ class Work:
     def from_dict(cls, data: dict[str, Any], fetch: Callable[[Any], Files]) -> "Work":
         exercises = data["exercises"] and tuple(data["exercises"])
         readable = fetch(data.get("data", {}))
-        return cls(fetch(data["files"]), exercises, data["entries"], data["main"], data=readable)
+        return cls(
+            files=fetch(data["files"]),
+            exercises=exercises,
+            entries=data["entries"],
+            main=data["main"],
+            data=readable,
+        )
 
 
 @dataclass(frozen=True)
@@ -129,11 +140,13 @@ class Bundle:
         cls, data: dict[str, Any], fetch: Callable[[Any], Files], fetch_work: Callable[[Any], Work]
     ) -> "Bundle":
         return cls(
-            Spec.from_dict(data["spec"]),
-            fetch(data["tests"]),
-            bytes.fromhex(data["key"]),
-            data["model"] and fetch_work(data["model"]),
-            tuple(StaffAnswer(**{**m, "work": fetch_work(m["work"])}) for m in data["mistakes"]),
+            spec=Spec.from_dict(data["spec"]),
+            tests=fetch(data["tests"]),
+            key=bytes.fromhex(data["key"]),
+            model=data["model"] and fetch_work(data["model"]),
+            mistakes=tuple(
+                StaffAnswer(**{**m, "work": fetch_work(m["work"])}) for m in data["mistakes"]
+            ),
         )
 
     def to_json(self) -> bytes:

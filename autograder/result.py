@@ -214,7 +214,7 @@ class Result:
     def ungraded(cls, spec: Spec, status: Status, reason: str) -> "Result":
         """The row of a submission on which no test ran."""
         exercises = tuple(ExerciseResult(e.name, e.title, e.points) for e in spec.exercises)
-        return cls(spec.name, status, exercises, reason)
+        return cls(assignment=spec.name, status=status, exercises=exercises, reason=reason)
 
     def for_student(self, show_hidden: bool = False) -> "Result":
         """The student view: nothing that is for staff, and no detail of hidden tests."""
@@ -247,7 +247,8 @@ class Result:
         if fields.pop("version") > RESULT_VERSION:
             raise UserError("This result was stored by a newer ltgrade. Upgrade ltgrade.")
         fields["status"] = Status(data["status"])
-        fields["notes"], fields["flags"] = tuple(data["notes"]), tuple(data["flags"])
+        fields["notes"] = tuple(data["notes"])
+        fields["flags"] = tuple(data["flags"])
         fields["exercises"] = tuple(map(_exercise, data["exercises"]))
         fields["outputs"] = tuple(
             Output(**{**each, "pictures": tuple(each["pictures"])})

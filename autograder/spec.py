@@ -4,7 +4,10 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 BASE_PACKAGES = ("numpy", "scipy", "matplotlib")
-FUNCTION, CLASS, VARIABLE, PLOT = "function", "class", "variable", "plot"
+FUNCTION = "function"
+CLASS = "class"
+VARIABLE = "variable"
+PLOT = "plot"
 NOTEBOOK = "notebook"
 """The kind of an imported exercise, whose tests run beside the student's code."""
 UNPROTECTED = (
@@ -83,7 +86,8 @@ class Spec:
 
     def built_on(self, exercise: Exercise) -> list[Exercise]:
         """The exercises that one builds on, directly or through others."""
-        by_name, names = {e.name: e for e in self.exercises}, list(exercise.uses)
+        by_name = {e.name: e for e in self.exercises}
+        names = list(exercise.uses)
         for name in names:  # The loop comes to those that it adds, too.
             names += [other for other in by_name[name].uses if other not in names]
         return [each for each in self.exercises if each.name in names]
@@ -156,9 +160,17 @@ class Question:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Question":
         rubric = tuple(RubricItem(**item) for item in data.get("rubric", ()))
-        ends_at, place = data.get("ends_at", ""), data.get("place")
+        ends_at = data.get("ends_at", "")
+        place = data.get("place")
         place = place and Place.from_dict(place)
-        return cls(data["name"], data["title"], data["points"], rubric, ends_at, place)
+        return cls(
+            name=data["name"],
+            title=data["title"],
+            points=data["points"],
+            rubric=rubric,
+            ends_at=ends_at,
+            place=place,
+        )
 
 
 def spelling(choice: str | float) -> str:

@@ -29,7 +29,8 @@ from office import Office
 from serving import Server, links_in, wait_for
 
 NAME = "concentration"
-HOME, QUESTION = f"/work/{NAME}/", f"/mark/{NAME}/questions/hoeffding_proof/"
+HOME = f"/work/{NAME}/"
+QUESTION = f"/mark/{NAME}/questions/hoeffding_proof/"
 PEOPLE = [p for p in CLASS if p.form in ("py", "ipynb") and p.name != "Tess Wren"]
 READING_SECONDS = 1
 
@@ -39,13 +40,17 @@ class Rush:
 
     def __init__(self, folder, size):
         self.assignment = init_course(folder, [NAME]).assignment(NAME)
-        self.office, self.students = Office(folder), [f"s{n}" for n in range(size)]
+        self.office = Office(folder)
+        self.students = [f"s{n}" for n in range(size)]
         self.office.write("roster.csv", "student\n" + "\n".join(self.students))
         self.links = links_in(self.office.run("invite", "--roster", "roster.csv"))
         for marker in ("Tam", "Uma"):
             self.links |= links_in(self.office.run("invite", "--staff", marker))
         self.files = {student: self.work_of(student) for student in self.students}
-        self.pages, self.waits, self.receipts, self.saved = [], [], {}, []
+        self.pages = []
+        self.waits = []
+        self.receipts = {}
+        self.saved = []
         self.server = Server(folder)
         self.server.visitor(self.server.link).do(f"/course/{NAME}/", "open")
         self.settle()
@@ -77,7 +82,8 @@ class Rush:
         started = time.monotonic()
         receipt = until_answered(lambda: visitor.upload(self.files[student], NAME))
         assert "Receipt for attempt" in receipt.text, receipt.text
-        self.receipts[student], pause = visitor.path_of(receipt), 0.1
+        self.receipts[student] = visitor.path_of(receipt)
+        pause = 0.1
         while "data-poll" in receipt.text or receipt.status_code == 204:
             time.sleep(pause)
             pause = min(1.3 * pause, 3)
@@ -85,10 +91,12 @@ class Rush:
         self.waits.append(time.monotonic() - started)
 
     def mark(self, who, finished):
-        marker, page = self.visitor(who), None
+        marker = self.visitor(who)
+        page = None
         while not finished.wait(READING_SECONDS):
             with contextlib.suppress(requests.RequestException):
-                held, page = page, None
+                held = page
+                page = None
                 if held is None or marker.path_of(held) == QUESTION:
                     marker.page("/mark/")
                     page = marker.do(QUESTION, "next")
@@ -98,7 +106,8 @@ class Rush:
                     self.saved.append(who)
 
     def run(self, seconds, kill=False):
-        finished, gap = threading.Event(), seconds / len(self.students)
+        finished = threading.Event()
+        gap = seconds / len(self.students)
         with ThreadPoolExecutor(len(self.students) + 2) as threads:
             markers = [threads.submit(self.mark, who, finished) for who in ("Tam", "Uma")]
             try:
@@ -169,13 +178,15 @@ def rows(root, size, seconds):
     with rush.server:
         started = time.monotonic()
         rush.run(seconds)
-        busy, waits = list(rush.pages), list(rush.waits)
+        busy = list(rush.pages)
+        waits = list(rush.waits)
         rush.settle()
         finished = time.monotonic() - started
         yield "Receipts", rush.audit()
         rush.pages.clear()
         rush.browse()
-        busy, idle = milliseconds(busy), milliseconds(rush.pages)
+        busy = milliseconds(busy)
+        idle = milliseconds(rush.pages)
         found = f"{busy / idle:.1f}x: {busy:.0f} ms against {idle:.0f} ms"
         yield "Page time in the rush against idle, 95th percentile", found
         found = f"median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s"

@@ -53,10 +53,8 @@ def measure(path):
             (result,) = worker.grade(work).result.for_student().exercises
             before = cpu_seconds()
             (explained,) = worker.grade(replace(work, explain=SECONDS)).result.exercises
-            suspect, parameters = (
-                explained.suspect,
-                re.search(rf"def {name}\((.*?)\)", code, re.S)[1],
-            )
+            suspect = explained.suspect
+            parameters = re.search(rf"def {name}\((.*?)\)", code, re.S)[1]
             failed = [test for test in result.tests if test.outcome != "passed"]
             yield {
                 "id": f"{path.stem} {number} {name}",

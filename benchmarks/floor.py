@@ -74,7 +74,8 @@ def _answer(exercise: Exercise, value):
 
 def grade_directly(assignment: Assignment, bundle: Bundle, suite: Suite, caches: dict) -> None:
     exercises = {exercise.name: exercise for exercise in bundle.spec.exercises}
-    answers, budget = {"__name__": "answers"}, Budget()
+    answers = {"__name__": "answers"}
+    budget = Budget()
     for script in assignment.scripts:
         exec(script.source, answers)
     for info in suite.tests:
@@ -92,7 +93,10 @@ def _own(source: str, number: int) -> bytes:
 
 def compare(assignment: Assignment, runs: int) -> tuple[float, float]:
     """Ours and the floor's mean CPU seconds. They take turns, to share the noise."""
-    bundle, caches, family, direct = assignment.bundle(b"benchmark"), {}, [], []
+    bundle = assignment.bundle(b"benchmark")
+    caches = {}
+    family = []
+    direct = []
 
     def take_turns(suite: Suite) -> None:
         for number in range(1 + runs):

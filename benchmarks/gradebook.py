@@ -13,7 +13,8 @@ ANSWERS = [
     b"def area(w, h):\n    return 2 * (w + h)\n",
 ]
 QUESTION = '\n[[questions]]\nname = "why"\ntitle = "Why it works"\npoints = 2\n'
-ASSIGNMENTS, MARKS = 16, 12
+ASSIGNMENTS = 16
+MARKS = 12
 
 
 def graded_term(root: Path, size: int) -> Path:

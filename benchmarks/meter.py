@@ -43,7 +43,9 @@ def measure(
     tools = Path(sys.executable).parent
     environment = {**os.environ, **variables, "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # installed programs have their bytecode
-    before, started, peak = _children_cpu(), time.perf_counter(), 0
+    before = _children_cpu()
+    started = time.perf_counter()
+    peak = 0
     with tempfile.TemporaryFile() as log:
         words = list(map(str, command))
         process = subprocess.Popen(words, cwd=cwd, env=environment, stdout=log, stderr=log)

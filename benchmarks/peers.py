@@ -96,7 +96,9 @@ def run_nbgrader(folder: Path, size: int) -> tuple[Cost, Scores]:
 
 def run_otter(folder: Path, size: int) -> tuple[float, Scores]:
     """The CPU time of `otter run`, which takes one submission at a time and needs no Docker."""
-    submitted, cpu, scores = write_class(folder, size, with_tests=False), 0.0, {}
+    submitted = write_class(folder, size, with_tests=False)
+    cpu = 0.0
+    scores = {}
     with zipfile.ZipFile(folder / "autograder.zip", "w") as archive:
         archive.writestr("otter_config.json", "{}")
         for exercise, name, body in _tests():

@@ -15,7 +15,8 @@ from autograder.course import find_course
 from autograder.demo.students import CLASS, MadeUpStudent
 from autograder.demo.submissions import files_of
 
-NAME, SIZE = "concentration", 300
+NAME = "concentration"
+SIZE = 300
 ASSIGNMENT = find_course(None).assignment(NAME)
 ENDLESS = next(person for person in CLASS if person.name == "Tess Wren")
 # Every second student of the demo who hands in a script or a notebook: 13, of whom 10 lose points.
@@ -46,11 +47,13 @@ def grade(work: Path, out: str, jobs: int = 2) -> Cost:
 
 def rows(root: Path) -> Rows:
     work = write_class(root / "work", PEOPLE)
-    one, two = grade(work, "one", jobs=1), grade(work, "two")
+    one = grade(work, "one", jobs=1)
+    two = grade(work, "two")
     found = f"{one.wall / two.wall:.2f}x faster: {two.wall:.1f} s against {one.wall:.1f} s"
     yield "Two workers against one", found
     all_right = write_class(root / "right", list(map(_mended, PEOPLE)))
-    ours, right = two.cpu / SIZE, grade(all_right, "all right").cpu / SIZE
+    ours = two.cpu / SIZE
+    right = grade(all_right, "all right").cpu / SIZE
     totals = set(read_scores(root / "all right" / NAME / "grades.csv").values())
     if totals != {ASSIGNMENT.spec.points}:
         raise SystemExit("The class of right answers lost points.")

@@ -50,7 +50,8 @@ if __name__ == "__main__":
     parser.add_argument(
         "--alternatives", type=int, default=100, help="seeds for the slow alternative answers"
     )
-    options, course = parser.parse_args(), find_course(None)
+    options = parser.parse_args()
+    course = find_course(None)
     print(f"| Assignment | Check runs | False failures | Mistakes | Caught, of {options.seeds} |")
     print("|---|---|---|---|---|")
     for name in options.names or course.names():

@@ -29,7 +29,8 @@ from autograder.demo.submissions import files_of
 from autograder.engine.sandbox.launch import REPEATABLE, THRIFTY
 from autograder.workflows.grading.grade import grade_class
 
-SAMPLE, SIZE = 12, 300
+SAMPLE = 12
+SIZE = 300
 
 
 def grade_small(work: Path, out: Path, jobs: int, memory: bool = False) -> Cost:
@@ -54,13 +55,15 @@ def peers(root: Path) -> Rows:
     graded = measure("ltgrade", "grade", "small", root / "submitted", "--no-pages", cwd=course)
     if small.read_scores(course / "grades/small/grades.csv") != scores:
         raise SystemExit("The imported assignment gives other scores.")
-    ours, theirs = graded.cpu / SIZE, nbgrader.cpu / SAMPLE
+    ours = graded.cpu / SIZE
+    theirs = nbgrader.cpu / SAMPLE
     found = f"{theirs / ours:.1f}x less: {ours * 1000:.0f} ms against {theirs:.2f} s"
     yield "The same, imported from nbgrader, against nbgrader", found
 
 
 def scale(root: Path) -> Rows:
-    work, more = small.write_class(root / "a", SIZE), small.write_class(root / "b", 10 * SIZE)
+    work = small.write_class(root / "a", SIZE)
+    more = small.write_class(root / "b", 10 * SIZE)
     few, many = (
         grade_small(w, root / f"out{i}", 2, memory=True) for i, w in enumerate([work, more])
     )
@@ -73,7 +76,8 @@ def start(root: Path) -> Rows:
     def best(*command: object, cwd: Path = root) -> float:
         return min(measure(*command, cwd=cwd).wall for _ in range(5))
 
-    ours, theirs = best("ltgrade", "--help"), best("nbgrader", "--help")
+    ours = best("ltgrade", "--help")
+    theirs = best("nbgrader", "--help")
     found = f"{theirs / ours:.1f}x faster: {ours:.2f} s against {theirs:.2f} s"
     yield "`ltgrade --help` against `nbgrader --help`", found
     notebook = next(small.write_class(root, 1).glob("*/small/small.ipynb"))
@@ -117,10 +121,12 @@ def _solved_handout(assignment: Assignment, root: Path) -> Path:
 
 def similar(root: Path) -> Rows:
     """Each student has their own right answers, and a few lines that nobody else has."""
-    assignment, costs = find_course(None).assignment("concentration"), []
+    assignment = find_course(None).assignment("concentration")
+    costs = []
     people = [p for p in CLASS if p.form in ("py", "ipynb")]
     for size in (SIZE, 10 * SIZE):
-        work, out = root / f"work{size}", root / f"out{size}"
+        work = root / f"work{size}"
+        out = root / f"out{size}"
         work.mkdir()
         for n in range(size):
             own = f"scale = np.sqrt({n} + np.arange({n % 97}).sum()) / (1 + {n % 13})"

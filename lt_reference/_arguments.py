@@ -96,7 +96,8 @@ def distribution(name: str, value: ArrayLike, ndim: int = 1) -> Array:
 
 def paired(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """An (n, d) array of inputs with its n outputs, whose dtype is kept: they may be labels."""
-    inputs, outputs = matrix("the inputs", X), shaped("the outputs", y, 1)
+    inputs = matrix("the inputs", X)
+    outputs = shaped("the outputs", y, 1)
     require(len(inputs) == len(outputs), f"got {len(inputs)} inputs but {len(outputs)} outputs")
     return inputs, outputs
 

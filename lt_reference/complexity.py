@@ -49,7 +49,8 @@ def approximation_error(surrogate: Surrogate, p: ArrayLike, eta: ArrayLike, boun
     >>> approximation_error(HINGE, [1], [0.75], 0.5)
     0.25
     """
-    p, eta = arg.distribution("p", p), arg.vector("eta", eta)
+    p = arg.distribution("p", p)
+    eta = arg.vector("eta", eta)
     arg.require(len(p) == len(eta), f"p has {len(p)} entries, but eta has {len(eta)}")
     limit = float(arg.nonnegative("bound", bound))
     scores = np.clip(surrogate.optimal_score(eta), -limit, limit)
@@ -74,8 +75,11 @@ def rademacher_complexity(values: ArrayLike, draws: int, rng: np.random.Generato
     >>> rademacher_complexity([[3], [-3]], 10, np.random.default_rng(0))
     3.0
     """
-    table, draws, rng = arg.matrix("values", values), arg.count("draws", draws), arg.generator(rng)
-    n, total = table.shape[1], 0.0
+    table = arg.matrix("values", values)
+    draws = arg.count("draws", draws)
+    rng = arg.generator(rng)
+    n = table.shape[1]
+    total = 0.0
     for size in chunk_sizes(draws, max(table.shape)):
         total += (table @ (2 * rng.integers(2, size=(n, size)) - 1)).max(axis=0).sum()
     return float(total / (n * draws))
@@ -101,7 +105,8 @@ def rademacher_law(values: ArrayLike) -> FiniteLaw:
     table = arg.matrix("values", values)
     n = table.shape[1]
     arg.require(n <= _MOST_ENUMERATED, f"values has too many columns to enumerate: {n}")
-    codes, maxima = np.arange(2**n), np.empty(2**n)
+    codes = np.arange(2**n)
+    maxima = np.empty(2**n)
     for part in chunks(2**n, max(table.shape)):
         signs = 2 * ((codes[part, None] >> np.arange(n)) & 1) - 1
         maxima[part] = (signs @ table.T).max(axis=1) / n
@@ -150,7 +155,8 @@ def ball_suprema(X: ArrayLike, noise: ArrayLike, radius: float, p: float) -> Arr
     >>> [ball_suprema([[3, -4]], [[1]], 1, p).tolist() for p in (1, 2, np.inf)]
     [[4.0], [5.0], [7.0]]
     """
-    X, noise = arg.matrix("X", X), arg.matrix("noise", noise)
+    X = arg.matrix("X", X)
+    noise = arg.matrix("noise", noise)
     arg.require(noise.shape[1] == len(X), f"noise must have {len(X)} columns, one for each input")
     arg.require(p >= 1, f"p must be at least 1, got {p}")
     dual = np.inf if p == 1 else 1 / (1 - 1 / p)
@@ -181,10 +187,12 @@ def slepian_bounds(values: ArrayLike, expected_maximum: float) -> tuple[float, f
     table = arg.matrix("values", values)
     M, n = table.shape
     arg.require(M >= 2, "values must have at least 2 rows")
-    least, greatest = np.inf, 0.0
+    least = np.inf
+    greatest = 0.0
     for j in range(1, M):
         distances = np.linalg.norm(table[:j] - table[j], axis=1)
-        least, greatest = min(least, distances.min()), max(greatest, distances.max())
+        least = min(least, distances.min())
+        greatest = max(greatest, distances.max())
     scale = float(arg.nonnegative("expected_maximum", expected_maximum)) / (n * np.sqrt(2))
     return float(scale * least), float(scale * greatest)
 
@@ -244,8 +252,10 @@ def greedy_net(points: ArrayLike, epsilon: float) -> Array:
     >>> greedy_net([[0], [1], [3], [7]], 2.5).tolist()
     [0, 3, 2]
     """
-    points, radius = arg.matrix("points", points), float(arg.positive("epsilon", epsilon))
-    centres, distances = [], np.full(len(points), np.inf)
+    points = arg.matrix("points", points)
+    radius = float(arg.positive("epsilon", epsilon))
+    centres = []
+    distances = np.full(len(points), np.inf)
     while distances.max() > radius:
         centres.append(int(distances.argmax()))
         distances = np.minimum(distances, np.linalg.norm(points - points[centres[-1]], axis=1))
@@ -299,7 +309,8 @@ def two_point_bound(n: int, low: float, high: float) -> float:
     >>> round(two_point_bound(1, 0.25, 0.75), 6)
     0.125
     """
-    low, high = float(arg.probability("low", low)), float(arg.probability("high", high))
+    low = float(arg.probability("low", low))
+    high = float(arg.probability("high", high))
     arg.require(low <= 0.5 <= high, f"need low <= 1/2 <= high, got {low:g} and {high:g}")
     costs = [abs(2 * eta - 1) * binomial(n, eta).probabilities for eta in (low, high)]
     return float(np.min(costs, axis=0).sum() / 2)

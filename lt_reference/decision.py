@@ -147,7 +147,8 @@ def empirical_risk(loss: Loss, y: ArrayLike, z: ArrayLike) -> float:
     >>> empirical_risk(square_loss, [0, 2], [0, 0])
     2.0
     """
-    y, z = np.asarray(y), np.asarray(z)
+    y = np.asarray(y)
+    z = np.asarray(z)
     arg.require(y.shape == z.shape, f"y has shape {y.shape} but z has shape {z.shape}")
     return float(arg.vector("the losses", loss(y, z)).mean())
 
@@ -168,7 +169,8 @@ def binary_joint(marginal: ArrayLike, eta: ArrayLike) -> Array:
     >>> binary_joint([0.5, 0.5], [0.25, 1.0]).tolist()
     [[0.375, 0.125], [0.0, 0.5]]
     """
-    marginal, eta = arg.distribution("marginal", marginal), arg.probability("eta", eta)
+    marginal = arg.distribution("marginal", marginal)
+    eta = arg.probability("eta", eta)
     arg.require(eta.shape in ((), marginal.shape), "give one eta for each x")
     return np.column_stack([marginal * (1 - eta), marginal * eta])
 
@@ -354,7 +356,8 @@ def randomised_risk(joint: ArrayLike, loss: ArrayLike, rule: ArrayLike) -> float
     >>> randomised_risk([[0.75, 0.25]], [[0, 1], [1, 0]], [[0.75, 0.25]])
     0.375
     """
-    costs, rule = _costs(joint, loss), arg.probability("rule", rule)
+    costs = _costs(joint, loss)
+    rule = arg.probability("rule", rule)
     arg.require(rule.shape == costs.shape, f"rule must have shape {costs.shape}, got {rule.shape}")
     arg.require(np.abs(rule.sum(axis=1) - 1) <= 1e-8, "each row of rule must sum to 1")
     return float(np.sum(costs * rule))
@@ -415,7 +418,8 @@ def conditional_median(joint: ArrayLike, outputs: ArrayLike) -> Array:
     >>> conditional_median([[0.75, 0.25]], [0, 8]).tolist()
     [0.0]
     """
-    outputs, weights = arg.vector("outputs", outputs), posterior(joint)
+    outputs = arg.vector("outputs", outputs)
+    weights = posterior(joint)
     arg.require(len(outputs) == weights.shape[1], "give one output for each column of joint")
     order = np.argsort(outputs)
     reached = weights[:, order].cumsum(axis=1) >= 0.5 - 1e-12

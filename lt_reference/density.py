@@ -47,7 +47,8 @@ def gaussian_kde(sample: ArrayLike, points: ArrayLike, h: float) -> Array:
     >>> gaussian_kde([0, 2], [1], 1).round(4).tolist()
     [0.242]
     """
-    x, z = arg.vector("sample", sample), arg.vector("points", points)
+    x = arg.vector("sample", sample)
+    z = arg.vector("points", points)
     h = float(arg.positive("h", h))
     estimate = np.empty(len(z))
     for rows in chunks(len(z), len(x)):
@@ -75,11 +76,14 @@ def knn_density(sample: ArrayLike, points: ArrayLike, k: int) -> Array:
     >>> knn_density([0, 1, 3, 7], [2], 3).tolist()
     [0.1875]
     """
-    x, z, k = arg.vector("sample", sample), arg.vector("points", points), arg.count("k", k)
+    x = arg.vector("sample", sample)
+    z = arg.vector("points", points)
+    k = arg.count("k", k)
     arg.require(k <= len(x), f"k = {k} exceeds the {len(x)} observations")
     # The k nearest observations are consecutive, so take the run that reaches least far.
     x = np.sort(x)
-    first, last = x[: len(x) - k + 1], x[k - 1 :]
+    first = x[: len(x) - k + 1]
+    last = x[k - 1 :]
     radii = np.empty(len(z))
     for rows in chunks(len(z), len(x)):
         radii[rows] = np.maximum(z[rows, None] - first, last - z[rows, None]).min(axis=1)
@@ -106,7 +110,8 @@ def cv_score(sample: ArrayLike, h: float) -> float:
     >>> round(cv_score([0, 1], 1), 4)
     -0.233
     """
-    x, h = arg.vector("sample", sample), float(arg.positive("h", h))
+    x = arg.vector("sample", sample)
+    h = float(arg.positive("h", h))
     n = len(x)
     arg.require(n >= 2, "sample must hold at least 2 observations")
     left_out = (n * gaussian_kde(x, x, h) - _normal(0, h**2)) / (n - 1)
@@ -132,7 +137,8 @@ def mise_bound(n: ArrayLike, h: ArrayLike, roughness: ArrayLike) -> Reals:
     >>> round(mise_bound(100, 0.5, 0.2), 5)
     0.00877
     """
-    n, h = arg.counts("n", n), arg.positive("h", h)
+    n = arg.counts("n", n)
+    h = arg.positive("h", h)
     return arg.unwrap(arg.positive("roughness", roughness) * h**4 / 4 + _KERNEL_ENERGY / (n * h))
 
 
@@ -207,7 +213,8 @@ class NormalMixture:
 
     def mise_terms(self, n: int, h: float) -> tuple[float, float]:
         """The integrated squared bias and variance of `gaussian_kde`, for n draws and this h."""
-        n, h = arg.count("n", n), float(arg.positive("h", h))
+        n = arg.count("n", n)
+        h = float(arg.positive("h", h))
         gaps, variances = self._pairs()
         # The integral of a product of two copies of the density, none, one or both smoothed.
         none, one, both = (

@@ -43,7 +43,8 @@ def descent_limit(Phi: ArrayLike, y: ArrayLike, start: ArrayLike) -> Array:
     >>> descent_limit([[1, 2]], [5], [3, 6]).round(6).tolist()
     [1.0, 2.0]
     """
-    (Phi, y), start = arg.paired(Phi, arg.finite("y", y)), arg.vector("start", start)
+    (Phi, y) = arg.paired(Phi, arg.finite("y", y))
+    start = arg.vector("start", start)
     arg.require(len(start) == Phi.shape[1], "start needs one entry for each column of Phi")
     return np.asarray(start + erm.least_squares(Phi, y - Phi @ start))
 
@@ -69,7 +70,8 @@ def isotropic_risk(n: int, d: int, sigma: float, theta_norm: float) -> float:
     >>> isotropic_risk(10, 4, 0.5, 3), isotropic_risk(10, 16, 0.5, 3), isotropic_risk(9, 9, 1, 3)
     (0.2, 3.875, inf)
     """
-    n, d = arg.count("n", n), arg.count("d", d)
+    n = arg.count("n", n)
+    d = arg.count("d", d)
     noise = float(arg.nonnegative("sigma", sigma)) ** 2
     bias = float(arg.nonnegative("theta_norm", theta_norm)) ** 2 * max(d - n, 0) / d
     if abs(n - d) < 2:
@@ -104,7 +106,9 @@ def sample_isotropic_risks(
     >>> round(float(risks.mean()), 1)
     3.9
     """
-    n, d, reps = arg.count("n", n), arg.count("d", d), arg.count("reps", reps)
+    n = arg.count("n", n)
+    d = arg.count("d", d)
+    reps = arg.count("reps", reps)
     noise = arg.nonnegative("sigma", sigma) ** 2
     signal = arg.nonnegative("theta_norm", theta_norm) ** 2
     ratios = arg.generator(rng).chisquare(min(n, d), reps) / rng.chisquare(abs(n - d) + 1, reps)
@@ -133,7 +137,8 @@ def truncated_risk(theta: ArrayLike, n: int, d: int, sigma: float) -> float:
     >>> round(truncated_risk([3, 1, 1, 1, 1, 1, 1], 4, 2, 0.5), 6)
     15.5
     """
-    theta, d = arg.vector("theta", theta), arg.count("d", d)
+    theta = arg.vector("theta", theta)
+    d = arg.count("d", d)
     arg.require(d <= len(theta), f"d must be at most {len(theta)}, the length of theta")
     omitted = math.hypot(*theta[d:])
     noise = math.hypot(float(arg.nonnegative("sigma", sigma)), omitted)
@@ -161,7 +166,8 @@ def tuned_ridge(Phi: ArrayLike, sigma: float, theta_norm: float) -> tuple[float,
     >>> [round(each, 6) for each in tuned_ridge(np.diag([3, 1, 4, 0])[:3], 6, 4)]
     [3.0, 11.04]
     """
-    Phi, noise = arg.matrix("Phi", Phi), float(arg.positive("sigma", sigma)) ** 2
+    Phi = arg.matrix("Phi", Phi)
+    noise = float(arg.positive("sigma", sigma)) ** 2
     n, d = Phi.shape
     penalty = noise * d / float(arg.positive("theta_norm", theta_norm)) ** 2
     singular = np.pad(np.linalg.svd(Phi, compute_uv=False), (0, max(d - n, 0)))
@@ -169,7 +175,8 @@ def tuned_ridge(Phi: ArrayLike, sigma: float, theta_norm: float) -> tuple[float,
 
 
 def _inputs(A: ArrayLike, B: ArrayLike) -> tuple[Array, Array]:
-    A, B = arg.matrix("A", A), arg.matrix("B", B)
+    A = arg.matrix("A", A)
+    B = arg.matrix("B", B)
     arg.require(A.shape[1] == B.shape[1], "A and B must have the same number of columns")
     return A, B
 
@@ -194,7 +201,9 @@ def tangent_kernel(A: ArrayLike, B: ArrayLike, W: ArrayLike, a: ArrayLike) -> Ar
     >>> tangent_kernel([[2, 1]], [[2, 1]], [[1, 0], [1, 1], [-1, 1]], [3, -1, 2]).tolist()
     [[21.0]]
     """
-    (A, B), W, a = _inputs(A, B), arg.matrix("W", W), arg.vector("a", a)
+    (A, B) = _inputs(A, B)
+    W = arg.matrix("W", W)
+    a = arg.vector("a", a)
     arg.require(W.shape == (len(a), A.shape[1]), f"W must have shape ({len(a)}, {A.shape[1]})")
 
     def gradients(X: Array) -> Array:
@@ -224,8 +233,10 @@ def limit_kernel(A: ArrayLike, B: ArrayLike) -> Array:
     [[9.0, 0.95493]]
     """
     A, B = _inputs(A, B)
-    first, second = np.linalg.norm(A, axis=1), np.linalg.norm(B, axis=1)
-    U, V = A / np.where(first, first, 1)[:, None], B / np.where(second, second, 1)[:, None]
+    first = np.linalg.norm(A, axis=1)
+    second = np.linalg.norm(B, axis=1)
+    U = A / np.where(first, first, 1)[:, None]
+    V = B / np.where(second, second, 1)[:, None]
     # Unlike the arc cosine, this keeps every digit of an angle near 0 or pi.
     angles = np.array(
         [2 * np.arctan2(np.linalg.norm(V - u, axis=1), np.linalg.norm(V + u, axis=1)) for u in U]
@@ -255,7 +266,8 @@ def kernel_descent(K: ArrayLike, y: ArrayLike, step_size: float, steps: float) -
     >>> kernel_descent([[1, 0], [0, 4]], [4, 6], 0.25, 2).round(6).tolist()
     [0.9375, 1.125]
     """
-    K, y = arg.matrix("K", K), arg.vector("y", y)
+    K = arg.matrix("K", K)
+    y = arg.vector("y", y)
     arg.require(K.shape == (len(y), len(y)), f"K must have shape ({len(y)}, {len(y)})")
     arg.require(np.abs(K - K.T) <= 1e-6 * np.abs(K).max(), "K must be symmetric")
     values, vectors = np.linalg.eigh(K)

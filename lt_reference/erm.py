@@ -165,7 +165,8 @@ def ridge_bias_variance(
     >>> [round(term, 6) for term in ridge_bias_variance([[1], [1]], [2], 1.0, 1.0)]
     [1.0, 0.125]
     """
-    Phi, theta = arg.matrix("Phi", Phi), arg.vector("theta", theta)
+    Phi = arg.matrix("Phi", Phi)
+    theta = arg.vector("theta", theta)
     arg.require(len(theta) == Phi.shape[1], "theta needs one entry for each column of Phi")
     _, s, Vt = _svd(Phi)
     kept = s**2 / (s**2 + len(Phi) * float(arg.nonnegative("lam", lam)))
@@ -230,8 +231,10 @@ def decompose_risk(
     >>> parts.approximation, parts.estimation, parts.optimisation
     (0.125, 0.25, -0.25)
     """
-    risks, seen = arg.vector("risks", risks), arg.vector("empirical_risks", empirical_risks)
-    chosen, best = arg.count("chosen", chosen, least=0), risks.argmin()
+    risks = arg.vector("risks", risks)
+    seen = arg.vector("empirical_risks", empirical_risks)
+    chosen = arg.count("chosen", chosen, least=0)
+    best = risks.argmin()
     arg.require(len(risks) == len(seen), "give one empirical risk for each risk")
     arg.require(chosen < len(risks), f"chosen must be less than {len(risks)}")
     return RiskDecomposition(

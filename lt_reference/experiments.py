@@ -73,7 +73,8 @@ def learning_curve(trial: _Trial, sizes: ArrayLike, reps: int, rng: np.random.Ge
     >>> round(curve.slope(), 1)
     -1.0
     """
-    sizes, rng = arg.shaped("sizes", arg.counts("sizes", sizes), 1).astype(int), arg.generator(rng)
+    sizes = arg.shaped("sizes", arg.counts("sizes", sizes), 1).astype(int)
+    rng = arg.generator(rng)
     return Curve(sizes, *_average(lambda: [trial(int(n), rng) for n in sizes], reps))
 
 
@@ -139,7 +140,8 @@ def knn_errors(
     """
 
     def draw() -> list[Array]:
-        (X, y), (test, _) = problem.sample(n, rng), problem.sample(test_points, rng)
+        (X, y) = problem.sample(n, rng)
+        (test, _) = problem.sample(test_points, rng)
         fitted = knn_regress_path(X, y, np.vstack([X, test]), max_k)
         errors = (fitted - np.concatenate([y, problem.target(test)])[:, None]) ** 2
         return [errors[: len(y)].mean(axis=0), problem.bayes_risk + errors[len(y) :].mean(axis=0)]
@@ -179,11 +181,13 @@ def polynomial_errors(
     >>> int(training.mean.argmin()), int(risk.mean.argmin())
     (4, 2)
     """
-    degrees, rng = np.arange(arg.count("max_degree", max_degree, least=0) + 1), arg.generator(rng)
+    degrees = np.arange(arg.count("max_degree", max_degree, least=0) + 1)
+    rng = arg.generator(rng)
 
     def draw() -> Array:
         x = rng.uniform(-1, 1, arg.count("design", design)) if np.ndim(design) == 0 else design
-        Phi, y = polynomial_features(x, max_degree), rng.normal(problem.target(x), problem.sigma)
+        Phi = polynomial_features(x, max_degree)
+        y = rng.normal(problem.target(x), problem.sigma)
         errors = np.empty((2, len(degrees)))
         for degree in degrees:
             theta = least_squares(Phi[:, : degree + 1], y)

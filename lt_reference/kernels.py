@@ -57,7 +57,9 @@ def gaussian_kernel(A: ArrayLike, B: ArrayLike, h: float) -> Array:
     """
     from scipy.spatial.distance import cdist
 
-    A, B, h = arg.matrix("A", A), arg.matrix("B", B), float(arg.positive("h", h))
+    A = arg.matrix("A", A)
+    B = arg.matrix("B", B)
+    h = float(arg.positive("h", h))
     arg.require(A.shape[1] == B.shape[1], f"A has {A.shape[1]} columns but B has {B.shape[1]}")
     return np.asarray(np.exp(-cdist(A, B, "sqeuclidean") / (2 * h**2)))
 
@@ -83,7 +85,9 @@ def sobolev_gram(side: int, s: float, d: int) -> Array:
     >>> sobolev_gram(3, 1, 1).round(6).tolist()
     [[2.0, 0.5, 0.5], [0.5, 2.0, 0.5], [0.5, 0.5, 2.0]]
     """
-    side, d, s = arg.count("side", side), arg.count("d", d), float(arg.positive("s", s))
+    side = arg.count("side", side)
+    d = arg.count("d", d)
+    s = float(arg.positive("s", s))
     steps = np.indices((side,) * d)
     weights = (1.0 + (np.minimum(steps, side - steps) ** 2).sum(axis=0)) ** -s
     by_offset = np.fft.fftn(weights).real
@@ -118,7 +122,8 @@ def kernel_ridge(
     [2.0]
     """
     X, y = arg.paired(X_train, arg.finite("y_train", y_train))
-    test, lam = arg.matrix("X_test", X_test), float(arg.positive("lam", lam))
+    test = arg.matrix("X_test", X_test)
+    lam = float(arg.positive("lam", lam))
     gram, cross = (arg.matrix("the kernel's values", kernel(A, X)) for A in (X, test))
     expected = (len(X), len(X)), (len(test), len(X))
     arg.require((gram.shape, cross.shape) == expected, "kernel must give a value for each pair")
@@ -145,10 +150,13 @@ def bias_variance(K: ArrayLike, f_star: ArrayLike, sigma: float, lam: float) -> 
     >>> [round(term, 6) for term in bias_variance([[2, 1], [1, 2]], [4, 0], 4, 0.5)]
     [1.25, 6.5]
     """
-    (values, vectors), target = _spectrum(K), arg.vector("f_star", f_star)
+    (values, vectors) = _spectrum(K)
+    target = arg.vector("f_star", f_star)
     arg.require(len(target) == len(values), "f_star must have an entry for each row of K")
-    sigma, lam = float(arg.nonnegative("sigma", sigma)), float(arg.positive("lam", lam))
-    lost, kept = lam / (values + lam), values / (values + lam)
+    sigma = float(arg.nonnegative("sigma", sigma))
+    lam = float(arg.positive("lam", lam))
+    lost = lam / (values + lam)
+    kept = values / (values + lam)
     return float(np.mean((lost * (target @ vectors)) ** 2)), float(sigma**2 * np.mean(kept**2))
 
 
@@ -240,7 +248,9 @@ def random_features(X: ArrayLike, h: float, m: int, rng: np.random.Generator) ->
     >>> round(float(Z[0] @ Z[1]), 1)
     0.6
     """
-    X, h, m = arg.matrix("X", X), float(arg.positive("h", h)), arg.count("m", m)
+    X = arg.matrix("X", X)
+    h = float(arg.positive("h", h))
+    m = arg.count("m", m)
     frequencies = arg.generator(rng).standard_normal((m, X.shape[1]))
     phases = 2 * np.pi * rng.random(m)
     return np.asarray(np.cos(np.inner(X / h, frequencies) + phases) / np.sqrt(m / 2))

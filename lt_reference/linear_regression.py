@@ -25,7 +25,8 @@ def _shrinkage(Phi: Array, lam: float) -> tuple[Array, Array, Array]:
     """The left singular vectors, their singular values, and the share of each that ridge keeps."""
     U, s, _ = np.linalg.svd(Phi, full_matrices=False)
     rank = np.count_nonzero(s > s[0] * max(Phi.shape) * np.finfo(float).eps)
-    U, s = U[:, :rank], s[:rank]
+    U = U[:, :rank]
+    s = s[:rank]
     return U, s, s**2 / (s**2 + len(Phi) * float(arg.nonnegative("lam", lam)))
 
 
@@ -103,7 +104,8 @@ def risk_given_inputs(Phi: ArrayLike, Sigma: ArrayLike, sigma: float) -> float:
     >>> round(risk_given_inputs([[1, 0], [1, 1], [1, 2]], [[1, 2], [2, 7]], 3), 6)
     21.0
     """
-    Phi, Sigma = arg.matrix("Phi", Phi), arg.matrix("Sigma", Sigma)
+    Phi = arg.matrix("Phi", Phi)
+    Sigma = arg.matrix("Sigma", Sigma)
     d = Phi.shape[1]
     arg.require(Sigma.shape == (d, d), f"Sigma must have shape ({d}, {d}), got {Sigma.shape}")
     _require_full_rank(Phi)
@@ -157,7 +159,8 @@ def ridge_guarantee(Phi: ArrayLike, radius: float, sigma: float) -> tuple[float,
     >>> ridge_guarantee(3 * np.eye(4), 4, 6)
     (2.25, 18.0)
     """
-    Phi, radius = arg.matrix("Phi", Phi), float(arg.positive("radius", radius))
+    Phi = arg.matrix("Phi", Phi)
+    radius = float(arg.positive("radius", radius))
     scale = float(arg.nonnegative("sigma", sigma) * np.linalg.norm(Phi) / len(Phi))
     return scale / radius, scale * radius / 2
 

@@ -34,7 +34,8 @@ _TREE_DIMENSIONS = 12
 
 
 def _inputs(X_train: ArrayLike, X_test: ArrayLike) -> tuple[Array, Array]:
-    train, test = arg.matrix("X_train", X_train), arg.matrix("X_test", X_test)
+    train = arg.matrix("X_train", X_train)
+    test = arg.matrix("X_test", X_test)
     arg.require(
         train.shape[1] == test.shape[1],
         f"X_train has {train.shape[1]} columns but X_test has {test.shape[1]}",
@@ -67,7 +68,8 @@ def nearest_neighbours(X_train: ArrayLike, X_test: ArrayLike, k: int) -> Array:
     """
     from scipy.spatial import KDTree
 
-    (train, test), k = _inputs(X_train, X_test), arg.count("k", k)
+    (train, test) = _inputs(X_train, X_test)
+    k = arg.count("k", k)
     arg.require(k <= len(train), f"k = {k} exceeds the {len(train)} training points")
     if train.shape[1] <= _TREE_DIMENSIONS:
         return np.reshape(KDTree(train).query(test, k)[1], (len(test), k))
@@ -188,7 +190,8 @@ def knn_jumps(x_train: ArrayLike, k: int) -> Array:
     >>> knn_jumps([5, 0, 1], 1).tolist()
     [0.5, 3.0]
     """
-    x, k = np.sort(arg.vector("x_train", x_train)), arg.count("k", k)
+    x = np.sort(arg.vector("x_train", x_train))
+    k = arg.count("k", k)
     return np.asarray((x[:-k] + x[k:]) / 2)
 
 
@@ -261,7 +264,8 @@ def partition_regress(
     """
     train, test = _inputs(X_train, X_test)
     _, y = arg.paired(train, arg.finite("y_train", y_train))
-    points, bins = arg.probability("the inputs", np.vstack([train, test])), arg.count("bins", bins)
+    points = arg.probability("the inputs", np.vstack([train, test]))
+    bins = arg.count("bins", bins)
     corners = np.minimum(np.floor(points * bins), bins - 1)
     cells = np.unique(corners, axis=0, return_inverse=True)[1].ravel()
     sizes = np.bincount(cells[: len(y)], minlength=len(cells))
@@ -289,7 +293,8 @@ def knn_limit_risk(eta: ArrayLike, k: int = 1) -> Reals:
     >>> round(knn_limit_risk(0.2), 6)
     0.32
     """
-    eta, k = arg.probability("eta", eta), arg.count("k", k)
+    eta = arg.probability("eta", eta)
+    k = arg.count("k", k)
     majorities = np.array([(k + 1) // 2, k // 2 + 1])
     says_one = at_least(majorities, k, eta[..., None]).mean(axis=-1)
     return arg.unwrap(eta * (1 - says_one) + (1 - eta) * says_one)

@@ -130,7 +130,9 @@ class TwoLayerReLU:
 
     def forward(self, theta: Array, X: Array) -> tuple[Array, _Pullback]:
         units = theta.reshape(self.width, -1)
-        a, b, c = units[:, :-2], units[:, -2], units[:, -1]
+        a = units[:, :-2]
+        b = units[:, -2]
+        c = units[:, -1]
         hidden = np.maximum(X @ a.T + b, 0)
 
         def pullback(v: Array) -> Array:
@@ -174,7 +176,8 @@ class DeepReLU:
             layers.append(np.maximum(layers[-1] @ W.T, 0))
 
         def pullback(v: Array) -> Array:
-            gradients, back = [v @ layers[-1]], np.outer(v, last)
+            gradients = [v @ layers[-1]]
+            back = np.outer(v, last)
             for i in reversed(range(len(matrices))):
                 back = back * (layers[i + 1] > 0)
                 gradients.append((back.T @ layers[i]).ravel())
@@ -185,7 +188,8 @@ class DeepReLU:
 
 
 def _forward(model: Model, theta: ArrayLike, X: Array) -> tuple[Array, _Pullback]:
-    theta, size = arg.vector("theta", theta), model.size(X.shape[1])
+    theta = arg.vector("theta", theta)
+    size = model.size(X.shape[1])
     arg.require(len(theta) == size, f"{model} needs {size} parameters here, got {len(theta)}")
     return model.forward(theta, X)
 
@@ -264,10 +268,8 @@ def gradient_descent(
     >>> gradient_descent(lambda theta: 2 * theta, [8], 0.25, 3).tolist()
     [1.0]
     """
-    theta, step_size = (
-        arg.vector("start", start).copy(),
-        float(arg.positive("step_size", step_size)),
-    )
+    theta = arg.vector("start", start).copy()
+    step_size = float(arg.positive("step_size", step_size))
     with np.errstate(over="ignore", invalid="ignore"):
         for _ in range(arg.count("steps", steps, least=0)):
             theta = theta - step_size * np.reshape(gradient(theta), theta.shape)

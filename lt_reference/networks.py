@@ -34,7 +34,9 @@ _Layers = tuple[list[Array], list[Array]]
 
 
 def _network(W: ArrayLike, b: ArrayLike, a: ArrayLike) -> _Network:
-    W, b, a = arg.matrix("W", W), arg.vector("b", b), arg.vector("a", a)
+    W = arg.matrix("W", W)
+    b = arg.vector("b", b)
+    a = arg.vector("a", a)
     arg.require(len(W) == len(b) == len(a), "b and a need one entry for each row of W")
     return W, b, a
 
@@ -103,7 +105,8 @@ def interpolating_network(knots: ArrayLike, values: ArrayLike) -> _Network:
     >>> predict([[0.5], [2]], *interpolating_network([0, 1, 3], [1, 3, 2])).tolist()
     [2.0, 2.5]
     """
-    knots, values = arg.vector("knots", knots), arg.vector("values", values)
+    knots = arg.vector("knots", knots)
+    values = arg.vector("values", values)
     arg.require(len(knots) == len(values) >= 2, "give 2 or more knots, and a value for each")
     arg.require(np.diff(knots) > 0, "knots must be strictly increasing")
     # The neurons open to the left, and one constant neuron holds the last value.
@@ -134,7 +137,8 @@ def two_layer_gradients(
     [[[48.0]], [24.0], [24.0]]
     """
     W, b, a = _network(W, b, a)
-    model, theta = models.TwoLayerReLU(len(a)), np.column_stack([W, b, a]).ravel()
+    model = models.TwoLayerReLU(len(a))
+    theta = np.column_stack([W, b, a]).ravel()
     gradient = models.risk_gradient(model, lambda y, z: z - y, theta, _inputs(X, W), y)
     return _unpack(gradient, len(a))
 
@@ -174,7 +178,9 @@ def train(
     [[[-5.0]], [-2.0], [0.0]]
     """
     W, b, a = _network(W, b, a)
-    model, X, half = models.TwoLayerReLU(len(a)), _inputs(X, W), arg.nonnegative("lam", lam) / 2
+    model = models.TwoLayerReLU(len(a))
+    X = _inputs(X, W)
+    half = arg.nonnegative("lam", lam) / 2
 
     def gradient(theta: Array) -> Array:
         return models.risk_gradient(model, lambda y, z: z - y, theta, X, y, float(half))
@@ -252,7 +258,8 @@ def sample_neurons(
     [3.0, 3.0]
     """
     W, b, a = _network(W, b, a)
-    shares, m = _shares(W, b, a), arg.count("m", m)
+    shares = _shares(W, b, a)
+    m = arg.count("m", m)
     drawn = np.repeat(np.arange(len(a)), arg.generator(rng).multinomial(m, shares))
     return W[drawn], b[drawn], a[drawn] / (m * shares[drawn])
 
@@ -280,9 +287,12 @@ def sampled_output_law(x: ArrayLike, W: ArrayLike, b: ArrayLike, a: ArrayLike, m
     [0.0, 1.0, 2.0]
     """
     W, b, a = _network(W, b, a)
-    x, shares, m = arg.vector("x", x), _shares(W, b, a), arg.count("m", m)
+    x = arg.vector("x", x)
+    shares = _shares(W, b, a)
+    m = arg.count("m", m)
     arg.require(len(x) == W.shape[1], f"x has {len(x)} entries, but W has {W.shape[1]} columns")
-    terms, live = a * np.maximum(W @ x + b, 0), shares > 0
+    terms = a * np.maximum(W @ x + b, 0)
+    live = shares > 0
     return FiniteLaw(terms[live] / (m * shares[live]), shares[live]).sum_of(m)
 
 
@@ -306,7 +316,8 @@ def deep_predict(X: ArrayLike, weights: Sequence[ArrayLike], biases: Sequence[Ar
     arg.require(len(weights) == len(biases) >= 1, "give weights and biases for 1 or more layers")
     hidden = arg.matrix("X", X)
     for layer, (matrix, vector) in enumerate(zip(weights, biases, strict=True)):
-        W, b = arg.matrix(f"weights[{layer}]", matrix), arg.vector(f"biases[{layer}]", vector)
+        W = arg.matrix(f"weights[{layer}]", matrix)
+        b = arg.vector(f"biases[{layer}]", vector)
         shape = len(b), hidden.shape[1]
         arg.require(W.shape == shape, f"weights[{layer}] must have shape {shape}, got {W.shape}")
         output = hidden @ W.T + b
@@ -333,7 +344,8 @@ def sawtooth_network(depth: int) -> _Layers:
     [0.5, 1.0, 0.0]
     """
     # A layer holds the positive and negative parts of 2s - 1, and the tent is 1 minus their sum.
-    signs, inner = np.array([1.0, -1.0]), arg.count("depth", depth) - 1
+    signs = np.array([1.0, -1.0])
+    inner = arg.count("depth", depth) - 1
     weights = [2 * signs[:, None], *(np.outer(signs, [-2, -2]) for _ in range(inner))]
     biases = [-signs, *(signs.copy() for _ in range(inner))]
     return [*weights, -np.ones((1, 2))], [*biases, np.ones(1)]
@@ -358,7 +370,8 @@ def square_network(depth: int) -> _Layers:
     [0.125, 0.25, 0.625]
     """
     teeth, offsets = sawtooth_network(depth)
-    weights, biases = [np.vstack([teeth[0], [1]])], [np.append(offsets[0], 0)]
+    weights = [np.vstack([teeth[0], [1]])]
+    biases = [np.append(offsets[0], 0)]
     for layer in range(1, len(teeth)):
         # The third neuron carries the interpolant so far, which is never negative.
         share = 0.25**layer

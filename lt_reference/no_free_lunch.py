@@ -49,7 +49,8 @@ def nfl_lower_bound(k: ArrayLike, n: ArrayLike) -> Reals:
     >>> nfl_lower_bound(4, 3) == 27 / 128
     True
     """
-    k, n = arg.counts("k", k), arg.counts("n", n, least=0)
+    k = arg.counts("k", k)
+    n = arg.counts("n", n, least=0)
     return arg.unwrap((1 - 1 / k) ** n / 2)
 
 
@@ -142,7 +143,8 @@ def labelling_risks(learner: Learner, k: int, n: int) -> Array:
     >>> float(labelling_risks(memoriser, 4, 3).mean()) == 27 / 128
     True
     """
-    k, n = arg.count("k", k), arg.count("n", n)
+    k = arg.count("k", k)
+    n = arg.count("n", n)
     arg.require(
         k + n * np.log2(k) <= np.log2(_MOST_CASES),
         f"2^{k} labellings times {k}^{n} samples are too many to enumerate; use simulated_risks",
@@ -194,7 +196,9 @@ def simulated_risks(learner: Learner, k: int, n: int, reps: int, rng: np.random.
     >>> round(float(simulated_risks(memoriser, 400, 20, 50, np.random.default_rng(0)).mean()), 1)
     0.5
     """
-    k, n, rng = arg.count("k", k), arg.count("n", n), arg.generator(rng)
+    k = arg.count("k", k)
+    n = arg.count("n", n)
+    rng = arg.generator(rng)
     reps = arg.count("reps", reps)
     risks = (_risk(learner, rng.integers(2, size=k), rng.integers(k, size=n)) for _ in range(reps))
     return np.fromiter(risks, float, reps)

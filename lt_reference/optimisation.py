@@ -46,7 +46,8 @@ def ridge_curvatures(Phi: ArrayLike, lam: float) -> tuple[float, float]:
     >>> [round(value, 6) for value in ridge_curvatures([[1, 0], [0, 3]], 0.25)]
     [1.5, 9.5]
     """
-    Phi, lam = arg.matrix("Phi", Phi), float(arg.nonnegative("lam", lam))
+    Phi = arg.matrix("Phi", Phi)
+    lam = float(arg.nonnegative("lam", lam))
     n, d = Phi.shape
     singular = np.linalg.svd(Phi, compute_uv=False)
     least = singular[-1] if d <= n else 0.0
@@ -73,7 +74,8 @@ def quadratic_gaps(H: ArrayLike, error: ArrayLike, step_size: float, times: Arra
     >>> quadratic_gaps([[2]], [8], 0.25, [0, 1, 3]).tolist()
     [64.0, 16.0, 1.0]
     """
-    H, error = arg.matrix("H", H), arg.vector("error", error)
+    H = arg.matrix("H", H)
+    error = arg.vector("error", error)
     arg.require(H.shape == (len(error),) * 2, "H needs a row and a column for each entry of error")
     rounding = 1e-10 * np.abs(H).max()
     arg.require(np.abs(H - H.T) <= rounding, "H must be symmetric")
@@ -103,7 +105,8 @@ def best_step(mu: float, L: float, epsilon: float) -> tuple[float, int]:
     >>> best_step(1, 3, 0.1)
     (0.5, 4)
     """
-    mu, L = float(arg.positive("mu", mu)), float(arg.positive("L", L))
+    mu = float(arg.positive("mu", mu))
+    L = float(arg.positive("L", L))
     arg.require(mu <= L, "mu must be at most L")
     arg.require(arg.positive("epsilon", epsilon) < 1, "epsilon must be less than 1")
     steps = 1.0 if mu == L else -math.log(epsilon) / math.log1p(2 * mu / (L - mu))
@@ -187,7 +190,8 @@ def nesterov(
     >>> nesterov(lambda theta: theta, [16], 2, 3).ravel().round(6).tolist()
     [16.0, 8.0, 4.0, 1.5]
     """
-    start, L = arg.vector("start", start), float(arg.positive("L", L))
+    start = arg.vector("start", start)
+    L = float(arg.positive("L", L))
     path = np.tile(start, (arg.count("steps", steps, least=0) + 1, 1))
     # The equivalent form with a far-sighted point, of which each query takes a falling share.
     far = start
@@ -252,7 +256,8 @@ def averaged_sgd(
     >>> averaged_sgd(lambda theta: [-4], [0], 4, 0.5, 3).tolist()
     [2.0]
     """
-    theta, steps = arg.vector("start", start), arg.count("steps", steps)
+    theta = arg.vector("start", start)
+    steps = arg.count("steps", steps)
     step_size = float(arg.positive("step_size", step_size))
     radius = float(arg.positive("radius", radius))
     total = theta
@@ -293,7 +298,8 @@ def _hinge_passes(signed: Array, step_size: float, radius: float) -> Array:
     """One pass over each of several samples at once; `signed` holds y x, as (samples, n, d)."""
     step_size = float(arg.positive("step_size", step_size))
     radius = float(arg.positive("radius", radius))
-    thetas, total = np.zeros_like(signed[:, 0]), np.zeros_like(signed[:, 0])
+    thetas = np.zeros_like(signed[:, 0])
+    total = np.zeros_like(signed[:, 0])
     for rows in signed.transpose(1, 0, 2):
         total += thetas
         active = np.sum(thetas * rows, axis=1, keepdims=True) < 1
@@ -361,7 +367,8 @@ class NoisyAxes:
 
     def sample(self, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """Independent examples: inputs of shape (n, d), and labels of shape (n,)."""
-        n, rng = arg.count("n", n), arg.generator(rng)
+        n = arg.count("n", n)
+        rng = arg.generator(rng)
         sides = np.where(rng.random(n) < 0.5, -1.0, 1.0)
         X = np.zeros((n, self.d))
         X[np.arange(n), rng.integers(self.d, size=n)] = self.bound * sides
@@ -377,7 +384,8 @@ class NoisyAxes:
         self, n: int, step_size: float, reps: int, rng: np.random.Generator
     ) -> Array:
         """The excess risk of `hinge_pass` on each of `reps` fresh samples of size n."""
-        n, risks = arg.count("n", n), np.empty(arg.count("reps", reps))
+        n = arg.count("n", n)
+        risks = np.empty(arg.count("reps", reps))
         for part in np.array_split(risks, min(reps, 1 + reps * n * self.d // 2**19)):
             X, y = self.sample(len(part) * n, rng)
             signed = (X * y[:, None]).reshape(len(part), n, self.d)

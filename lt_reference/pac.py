@@ -175,7 +175,8 @@ def selected_risk_interval(losses: ArrayLike, delta: float) -> tuple[float, floa
     [0.0, 0.055]
     """
     losses = arg.matrix("losses", arg.probability("losses", losses))
-    seen, radius = losses.mean(axis=1).min(), uniform_radius(losses.shape[1], len(losses), delta)
+    seen = losses.mean(axis=1).min()
+    radius = uniform_radius(losses.shape[1], len(losses), delta)
     return max(float(seen - radius), 0.0), min(float(seen + radius), 1.0)
 
 
@@ -310,7 +311,8 @@ def selection_probabilities(risks: ArrayLike, n: int) -> Array:
     >>> selection_probabilities([0.0, 0.5], 1).round(6).tolist()
     [0.75, 0.25]
     """
-    risks, n = arg.vector("risks", arg.probability("risks", risks)), arg.count("n", n)
+    risks = arg.vector("risks", arg.probability("risks", risks))
+    n = arg.count("n", n)
     equal = np.array([binomial_masses(n, risk) for risk in risks])
     worse = at_least(np.arange(1, n + 2), n, risks[:, None])
     # Each hypothesis draws a uniform u to break ties. The chance of winning is a polynomial in u
@@ -346,7 +348,8 @@ def cell_excess_risk(n: int, cells: int, margin: float, mass: float | None = Non
     >>> round(cell_excess_risk(3, 4, margin=1.0).mean() * 128, 6)
     27.0
     """
-    n, cells = arg.count("n", n), arg.count("cells", cells)
+    n = arg.count("n", n)
+    cells = arg.count("cells", cells)
     margin = float(arg.probability("margin", margin))
     mass = 1 / cells if mass is None else float(arg.positive("mass", mass))
     arg.require(cells * mass <= 1 + 1e-12, "the cells' total mass must be at most 1")

@@ -52,7 +52,8 @@ def tail_bounds(ax: Axes, n: int, p: float) -> None:
         n: The number of draws, at least 1.
         p: The probability of a 1, strictly between 0 and 1.
     """
-    variance, c = float(arg.positive("p (1 - p)", p * (1 - p))), max(p, 1 - p)
+    variance = float(arg.positive("p (1 - p)", p * (1 - p)))
+    c = max(p, 1 - p)
     t = np.linspace(0, min(6 * np.sqrt(variance / arg.count("n", n)), c), 400)[1:]
     ax.semilogy(t, concentration.bernoulli_tail(n, p, t, two_sided=True), "k", label="exact")
     for label, style, tail in (

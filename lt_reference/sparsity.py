@@ -93,7 +93,8 @@ def best_subset(Phi: ArrayLike, y: ArrayLike, lam: float) -> Array:
     n, d = Phi.shape
     lam = float(arg.nonnegative("lam", lam))
     arg.require(d <= _MOST_FEATURES, f"Phi has too many columns to search: over {_MOST_FEATURES}")
-    best, least = np.zeros(d), math.inf
+    best = np.zeros(d)
+    least = math.inf
     for mask in map(np.array, product([False, True], repeat=d)):
         if lam * mask.sum() >= least:
             continue
@@ -101,7 +102,8 @@ def best_subset(Phi: ArrayLike, y: ArrayLike, lam: float) -> Array:
         theta[mask] = np.linalg.lstsq(Phi[:, mask], y, rcond=None)[0]
         value = np.sum((y - Phi @ theta) ** 2) / (2 * n) + lam * mask.sum()
         if value < least:
-            best, least = theta, value
+            best = theta
+            least = value
     return best
 
 
@@ -169,7 +171,8 @@ def null_selection(n: int, d: int, sigma: float, lam: float) -> tuple[float, flo
     >>> [round(value, 3) for value in null_selection(100, 100, 1.0, 0.01)]
     [15.73, 0.572]
     """
-    n, d = arg.count("n", n), arg.count("d", d)
+    n = arg.count("n", n)
+    d = arg.count("d", d)
     arg.require(d <= n, "an orthogonal design needs n >= d")
     variance = float(arg.positive("sigma", sigma)) ** 2 / n
     cut = 2 * float(arg.nonnegative("lam", lam)) / variance
@@ -242,7 +245,8 @@ def duality_gap(Phi: ArrayLike, y: ArrayLike, lam: float, theta: ArrayLike) -> f
     (1.0, 0.0)
     """
     Phi, y = _data(Phi, y)
-    theta, lam = _coefficients(Phi, theta), float(arg.positive("lam", lam))
+    theta = _coefficients(Phi, theta)
+    lam = float(arg.positive("lam", lam))
     residual = y - Phi @ theta
     pull = residual @ Phi / len(y)
     scale = lam / max(lam, np.abs(pull).max())
@@ -273,14 +277,17 @@ def lasso(Phi: ArrayLike, y: ArrayLike, lam: float) -> Array:
     [2.0, 0.0]
     """
     Phi, y = _data(Phi, y)
-    lam, theta = float(arg.positive("lam", lam)), np.zeros(Phi.shape[1])
+    lam = float(arg.positive("lam", lam))
+    theta = np.zeros(Phi.shape[1])
     if lam >= largest_penalty(Phi, y):
         return theta
     smoothness = float(np.linalg.norm(Phi, 2)) ** 2
-    ahead, run = theta, 0
+    ahead = theta
+    run = 0
     for step in range(1, _MOST_STEPS + 1):
         moved = ahead + (y - Phi @ ahead) @ Phi / smoothness
-        previous, theta = theta, _shrink(moved, len(y) * lam / smoothness)
+        previous = theta
+        theta = _shrink(moved, len(y) * lam / smoothness)
         # Momentum starts afresh whenever it has carried the point uphill.
         run = 0 if (ahead - theta) @ (theta - previous) > 0 else run + 1
         ahead = theta + run / (run + 3) * (theta - previous)

@@ -158,7 +158,8 @@ def logistic_regression(X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Array:
     [1.0986]
     """
     X, y = arg.paired(X, _signs(y))
-    lam, signed = float(arg.nonnegative("lam", lam)), X * y[:, None]
+    lam = float(arg.nonnegative("lam", lam))
+    signed = X * y[:, None]
 
     def objective(theta: Array) -> float:
         return float(np.logaddexp(0, -signed @ theta).mean() + lam * theta @ theta)

@@ -35,11 +35,14 @@ def split_costs(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
     """
     X, y = arg.paired(X, arg.finite("y", y))
     order = np.argsort(X.T, axis=1)
-    values, centred = np.take_along_axis(X.T, order, axis=1), y - y.mean()
+    values = np.take_along_axis(X.T, order, axis=1)
+    centred = y - y.mean()
     features, last = np.nonzero(np.diff(values, axis=1))
-    left_sums, left_sizes = centred[order].cumsum(axis=1)[features, last], last + 1
+    left_sums = centred[order].cumsum(axis=1)[features, last]
+    left_sizes = last + 1
     gains = left_sums**2 * len(y) / (left_sizes * (len(y) - left_sizes))
-    below, above = values[features, last], values[features, last + 1]
+    below = values[features, last]
+    above = values[features, last + 1]
     # Between neighbouring floats the midpoint may round up, and would then separate nothing.
     thresholds = np.minimum(below / 2 + above / 2, np.nextafter(above, below))
     return features, thresholds, np.maximum(centred @ centred - gains, 0)
@@ -68,7 +71,8 @@ def tree_regress(
     >>> tree_regress([[0], [1], [3]], [0, 2, 7], [[2], [2.5]], 1).tolist()
     [1.0, 7.0]
     """
-    (X, y), test = arg.paired(X_train, arg.finite("y_train", y_train)), _test(X_train, X_test)
+    (X, y) = arg.paired(X_train, arg.finite("y_train", y_train))
+    test = _test(X_train, X_test)
     predicted = np.empty(len(test))
     nodes = [(np.arange(len(y)), np.arange(len(test)), arg.count("max_depth", max_depth, 0))]
     while nodes:
@@ -78,8 +82,10 @@ def tree_regress(
             continue
         features, thresholds, costs = split_costs(X[rows], y[rows])
         if len(costs):
-            feature, threshold = features[costs.argmin()], thresholds[costs.argmin()]
-            left, asked_left = X[rows, feature] <= threshold, test[asked, feature] <= threshold
+            feature = features[costs.argmin()]
+            threshold = thresholds[costs.argmin()]
+            left = X[rows, feature] <= threshold
+            asked_left = test[asked, feature] <= threshold
             nodes.append((rows[left], asked[asked_left], depth - 1))
             nodes.append((rows[~left], asked[~asked_left], depth - 1))
     return predicted
@@ -113,8 +119,10 @@ def bagging(
     >>> bagging(stump, [[0], [1]], [0, 4], [[0]], 200, np.random.default_rng(0)).round().tolist()
     [1.0]
     """
-    (X, y), test = arg.paired(X_train, y_train), _test(X_train, X_test)
-    bags, total = arg.count("bags", bags), np.zeros(len(test))
+    (X, y) = arg.paired(X_train, y_train)
+    test = _test(X_train, X_test)
+    bags = arg.count("bags", bags)
+    total = np.zeros(len(test))
     for _ in range(bags):
         rows = arg.generator(rng).integers(len(y), size=len(y))
         total += predictions(learner(X[rows], y[rows], test), len(test))
@@ -122,6 +130,7 @@ def bagging(
 
 
 def _test(X_train: ArrayLike, X_test: ArrayLike) -> Array:
-    test, d = arg.matrix("X_test", X_test), np.shape(X_train)[1]
+    test = arg.matrix("X_test", X_test)
+    d = np.shape(X_train)[1]
     arg.require(test.shape[1] == d, f"X_train has {d} columns but X_test has {test.shape[1]}")
     return test

@@ -14,7 +14,8 @@ __all__ = ["gaussian_loss", "gaussian_mle", "kmeans", "kmeans_loss", "pca", "pca
 
 
 def _same_space(Z: ArrayLike, name: str, rows: ArrayLike) -> tuple[Array, Array]:
-    Z, rows = arg.matrix("Z", Z), arg.matrix(name, rows)
+    Z = arg.matrix("Z", Z)
+    rows = arg.matrix(name, rows)
     arg.require(rows.shape[1] == Z.shape[1], f"{name} must have {Z.shape[1]} columns, like Z")
     return Z, rows
 
@@ -57,7 +58,8 @@ def pca(Z: ArrayLike, k: int) -> Array:
     >>> np.abs(pca([[3, 4], [6, 8]], 1)).round(6).tolist()
     [[0.6, 0.8]]
     """
-    Z, k = arg.matrix("Z", Z), arg.count("k", k)
+    Z = arg.matrix("Z", Z)
+    k = arg.count("k", k)
     arg.require(k <= Z.shape[1], f"k = {k} exceeds the dimension {Z.shape[1]}")
     return np.asarray(np.linalg.svd(Z, full_matrices=len(Z) < k)[2][:k])
 
@@ -104,7 +106,8 @@ def kmeans(Z: ArrayLike, start: ArrayLike, steps: int = 300) -> Array:
     Z, centres = _same_space(Z, "start", start)
     centres = centres.copy()
     for _ in range(arg.count("steps", steps, least=0)):
-        before, owner = centres.copy(), nearest_neighbours(centres, Z, 1)[:, 0]
+        before = centres.copy()
+        owner = nearest_neighbours(centres, Z, 1)[:, 0]
         for j in np.unique(owner):
             centres[j] = Z[owner == j].mean(axis=0)
         if np.array_equal(before, centres):
@@ -130,7 +133,8 @@ def gaussian_loss(Z: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Array
     [0.9189]
     """
     Z, covariance = _same_space(Z, "covariance", covariance)
-    mean, d = arg.vector("mean", mean), Z.shape[1]
+    mean = arg.vector("mean", mean)
+    d = Z.shape[1]
     arg.require(len(mean) == len(covariance) == d, f"mean and covariance must have length {d}")
     arg.require(np.allclose(covariance, covariance.T), "covariance must be symmetric")
     variances, axes = np.linalg.eigh(covariance)

@@ -55,7 +55,8 @@ def k_fold(n: int, folds: int, rng: np.random.Generator | None = None) -> list[A
     >>> [fold.tolist() for fold in k_fold(5, 2)]
     [[0, 1, 2], [3, 4]]
     """
-    n, folds = arg.count("n", n), arg.count("folds", folds, least=2)
+    n = arg.count("n", n)
+    folds = arg.count("folds", folds, least=2)
     arg.require(folds <= n, f"cannot cut {n} points into {folds} folds")
     return np.array_split(np.arange(n) if rng is None else arg.generator(rng).permutation(n), folds)
 

@@ -52,7 +52,8 @@ def require_model_passes(bundle: Bundle) -> tuple[TestInfo, ...]:
     """Return the tests, provided that the model answer passes them all."""
     assert bundle.model
     with Worker(bundle) as worker:
-        tests, result = worker.tests, worker.grade(bundle.model, fail_fast=True).result
+        tests = worker.tests
+        result = worker.grade(bundle.model, fail_fast=True).result
     for test in (test for exercise in result.exercises for test in exercise.tests):
         if test.outcome is not Outcome.PASSED:
             raise UserError(

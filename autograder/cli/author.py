@@ -79,7 +79,8 @@ def import_(
     """Bring an assignment over from nbgrader or otter."""
     from ..importing.import_assignment import find_sources, import_assignment
 
-    found, sources = _own_course(course), find_sources(source)
+    found = _own_course(course)
+    sources = find_sources(source)
     if name is not None and sources[1:]:
         raise UserError(f"{source} holds {len(sources)} assignments. Name one, or drop --name.")
 
@@ -208,7 +209,8 @@ def _relative(text: object) -> str:
 
 def _print_imported(imported: "Imported") -> None:
     assignment = imported.assignment
-    spec, by_hand = assignment.spec, sum(question.points for question in assignment.questions)
+    spec = assignment.spec
+    by_hand = sum(question.points for question in assignment.questions)
     say(
         f"Wrote {_relative(assignment.folder)}, from {imported.tool}: "
         f"{count(len(spec.exercises), 'exercise')} for {points(spec.points)} points, and "
@@ -261,7 +263,8 @@ def _print_mutation(found: "Mutation") -> None:
     slow = f" ({found.timed_out} by the time limit)" if found.timed_out else ""
     say(f"  mutants: {found.killed}/{found.total} killed{slow}")
     for mutant in found.survivors:
-        path, lines = _relative(mutant.script.path), mutant.script.source.split("\n")
+        path = _relative(mutant.script.path)
+        lines = mutant.script.source.split("\n")
         change = f"{shorten(mutant.before, 80)} -> {shorten(mutant.after, 80)}"
         say(f"    survived: {path}, line {mutant.line}: {change}")
         say(f"      in: {lines[mutant.line - 1].strip()}")

@@ -58,7 +58,8 @@ def _nbgrader(request: ExportRequest) -> None:
     from ..bridges.nbgrader import export
 
     _, assignment, secret, dist = _kernel_source(request)
-    root, name = request.output or dist / "nbgrader", request.name
+    root = request.output or dist / "nbgrader"
+    name = request.name
     remaining = export.export(assignment, secret, root)
     say(f"Wrote {name} into the nbgrader course {root}.")
     say(f"Next, in that folder: nbgrader generate_assignment {name}")
@@ -75,7 +76,9 @@ def _nbgrader_gradebook(request: ExportRequest) -> None:
 
     course, assignment, secret, dist = _kernel_source(request)
     root = request.output or dist / "nbgrader"
-    graded, faults, unread = 0, [], []
+    graded = 0
+    faults = []
+    unread = []
     for student, result in autograde(
         course, assignment, secret, root, request.isolation, request.jobs, say
     ):
@@ -170,5 +173,16 @@ def export(
     if (jobs or isolation) and to != "nbgrader-gradebook":
         raise UserError("--jobs and --isolation go with --to nbgrader-gradebook.")
     TARGETS[to](
-        ExportRequest(name, out, course, say, output, sheet, column, policy, jobs, isolation)
+        ExportRequest(
+            name=name,
+            out=out,
+            course=course,
+            tell=say,
+            output=output,
+            sheet=sheet,
+            column=column,
+            policy=policy,
+            jobs=jobs,
+            isolation=isolation,
+        )
     )

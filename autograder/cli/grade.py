@@ -36,7 +36,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_DEMO, _DEMO_NEXT, _DEMO_MARK = "concentration", "bayes", ".ltgrade-demo"
+_DEMO = "concentration"
+_DEMO_NEXT = "bayes"
+_DEMO_MARK = ".ltgrade-demo"
 
 
 @app.command()
@@ -60,7 +62,8 @@ def demo(
     (folder / _DEMO_MARK).touch()
     if not (folder / SOLUTIONS).exists():
         init_course(folder, [_DEMO, _DEMO_NEXT])
-    course, out = find_course(folder), folder / "grades"
+    course = find_course(folder)
+    out = folder / "grades"
     assignment = course.assignment(_DEMO)
     released = release(assignment, course.secret(out), folder)
     wording.refuse_defects(_DEMO, released.verification.defects)
@@ -129,11 +132,11 @@ def grade(
     if Path(name).exists() and str(submissions) in (names := found.names()) and name not in names:
         raise UserError(f"The assignment comes first: ltgrade grade {submissions} {name}")
     options = Options(
-        roster,
-        policy,
-        jobs,
-        scheduler,
-        isolation,
+        roster=roster,
+        policy=policy,
+        jobs=jobs,
+        scheduler=scheduler,
+        isolation=isolation,
         pages=not no_pages,
         show_hidden=show_hidden,
         explain=explain,

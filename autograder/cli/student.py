@@ -61,8 +61,10 @@ def _public_tests(file: Path | None, course_folder: Path | None) -> "Bundle":
 
     from ..course import find_course
 
-    work, course = gather(here, file), find_course(course_folder)
-    found, faults = [], []
+    work = gather(here, file)
+    course = find_course(course_folder)
+    found = []
+    faults = []
     for name in course.names():
         try:
             assignment = course.assignment(name)

@@ -34,7 +34,8 @@ from .scripts.script import Script, read_scripts, with_ends
 from .source import fault, parse, read_text
 from .toml_file import key_fault
 
-MISTAKES, ALTERNATIVES = "mistakes.py", "alternatives.py"
+MISTAKES = "mistakes.py"
+ALTERNATIVES = "alternatives.py"
 _DATA_BYTES = 100_000_000
 _LITTER = re.compile(r"(^|/)(\.|~\$|__pycache__/|Thumbs\.db$|desktop\.ini$)|(~|#|\.bak|\.orig)$")
 # A public test of a variable's value would give it away. This one tells only that it is set.
@@ -105,7 +106,9 @@ class Assignment:
     def bundle(self, secret: bytes) -> Bundle:
         """Return what a worker needs. The key is derived, so that no bundle holds the secret."""
         key = hmac.digest(secret, self.spec.name.encode(), "sha256")
-        return Bundle(self.spec, self.tests, key, self.model, self.mistakes)
+        return Bundle(
+            spec=self.spec, tests=self.tests, key=key, model=self.model, mistakes=self.mistakes
+        )
 
 
 def read_assignment(folder: Path, packages: Sequence[str] = ()) -> Assignment:
@@ -120,7 +123,8 @@ def read_assignment(folder: Path, packages: Sequence[str] = ()) -> Assignment:
     outline_files: Files = {}
     if manifest.imported:
         notebooks = read_imported(folder, manifest)
-        homes, placed = homes_of(folder, manifest, notebooks), with_places(questions, notebooks)
+        homes = homes_of(folder, manifest, notebooks)
+        placed = with_places(questions, notebooks)
         outline_files = outlines(manifest, notebooks, placed, allowed)
     else:
         paths = [folder / f"{name}.py" for name in manifest.notebooks or [folder.name]]
@@ -129,7 +133,13 @@ def read_assignment(folder: Path, packages: Sequence[str] = ()) -> Assignment:
         placed = with_ends(questions, scripts)
     exercises = tuple(_exercises(manifest, scripts, homes, folder))
     main_guard = tuple(digest for script in scripts for digest in guard_digests(script.stub))
-    spec = Spec(folder.name, manifest.title, exercises, allowed, main_guard)
+    spec = Spec(
+        name=folder.name,
+        title=manifest.title,
+        exercises=exercises,
+        packages=allowed,
+        main_guard=main_guard,
+    )
     names = [exercise.name for exercise in spec.protected_exercises]
     model = {script.name: script.source.encode() for script in scripts}
     beside = {path.name for path in folder.glob("[!.]*.py")} - {*model, MISTAKES, ALTERNATIVES}
@@ -161,18 +171,18 @@ def _exercises(
             message = f"{name} is in another notebook, where {e.name} cannot reach it. Move one."
             raise key_fault(folder / MANIFEST, ("exercises", index, "uses"), message)
         yield Exercise(
-            e.name,
-            e.title,
-            e.points,
-            tuple(e.hints),
-            e.cpu_seconds or manifest.cpu_seconds,
-            e.memory_mb or manifest.memory_mb,
-            e.kind,
-            tuple(e.choices),
-            tuple(method for script in scripts for method in script.methods(e.name)),
-            tuple(e.forbid),
-            tuple(e.uses),
-            "" if homes[e.name] == folder.name else homes[e.name],
+            name=e.name,
+            title=e.title,
+            points=e.points,
+            hints=tuple(e.hints),
+            cpu_seconds=e.cpu_seconds or manifest.cpu_seconds,
+            memory_mb=e.memory_mb or manifest.memory_mb,
+            kind=e.kind,
+            choices=tuple(e.choices),
+            methods=tuple(method for script in scripts for method in script.methods(e.name)),
+            forbid=tuple(e.forbid),
+            uses=tuple(e.uses),
+            notebook="" if homes[e.name] == folder.name else homes[e.name],
         )
 
 
@@ -236,8 +246,12 @@ def read_staff_answers(
         elif path.name == MISTAKES and not sentence:
             problem = f"{node.name} has no docstring. Add the sentence that a student should read."
         else:
-            work = Work(files, (exercise,), {exercise: node.name}, path.name)
-            variants[node.name] = StaffAnswer(exercise, label, sentence, work)
+            work = Work(
+                files=files, exercises=(exercise,), entries={exercise: node.name}, main=path.name
+            )
+            variants[node.name] = StaffAnswer(
+                exercise=exercise, name=label, sentence=sentence, work=work
+            )
             continue
         raise fault(path, node.lineno, problem)
     return tuple(variants.values())

@@ -22,7 +22,8 @@ COLUMNS = frozenset(
 _MODULES = {*BASE_PACKAGES, "pytest", "lt", "conftest", "mistakes", "alternatives", "autograder"}
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
 VERSION = 1
-MANIFEST, COURSE_MANIFEST = "assignment.toml", "course.toml"
+MANIFEST = "assignment.toml"
+COURSE_MANIFEST = "course.toml"
 
 
 def item_problem(name: str) -> str | None:
@@ -215,7 +216,8 @@ def _conflicts(manifest: Manifest) -> Iterator[tuple[Key, str]]:
 
 
 def _kind_conflicts(manifest: Manifest, index: int) -> Iterator[tuple[Key, str]]:
-    exercise, key = manifest.exercises[index], ("exercises", index)
+    exercise = manifest.exercises[index]
+    key = ("exercises", index)
     imported = {each.name for each in manifest.exercises if each.kind == NOTEBOOK}
     if exercise.kind == NOTEBOOK and not manifest.imported:
         yield (*key, "kind"), "only what `ltgrade import` wrote has this kind. Choose another."

@@ -15,7 +15,8 @@ from ..text import suggest
 from .assignment import Assignment, read_assignment
 from .config import COURSE_MANIFEST, MANIFEST, read_course_manifest, read_manifest
 
-SECRET, SOLUTIONS = ".ltgrade-secret", "solutions"
+SECRET = ".ltgrade-secret"
+SOLUTIONS = "solutions"
 
 _INSTALLED = PACKAGE / "builtin"
 _PUBLIC_SECRET = b"the built-in course, with nowhere to keep a secret"
@@ -125,7 +126,11 @@ def find_course(path: Path | None) -> Course:
         return Course(root, root.name, builtin)
     manifest = read_course_manifest(root / COURSE_MANIFEST)
     return Course(
-        root, manifest.title, builtin, tuple(manifest.packages), manifest.anonymous_marking
+        root=root,
+        title=manifest.title,
+        builtin=builtin,
+        packages=tuple(manifest.packages),
+        anonymous_marking=manifest.anonymous_marking,
     )
 
 

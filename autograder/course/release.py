@@ -16,7 +16,8 @@ from .handout import generated
 from .handout.contents import handout_files, handout_zip
 from .scripts.script import Script
 
-ASSIGNMENTS, DIST = "assignments", "dist"
+ASSIGNMENTS = "assignments"
+DIST = "dist"
 _SCRIPT_SECONDS = 300
 
 
@@ -37,7 +38,8 @@ def release(
     if defects := verification.defects or tuple(crashes):
         return Release(replace(verification, defects=defects))
     name = assignment.spec.name
-    folder, files = root / ASSIGNMENTS / name, handout_files(assignment)
+    folder = root / ASSIGNMENTS / name
+    files = handout_files(assignment)
     archives = {root / DIST / f"{name}.zip": handout_zip(assignment)}
     if solutions:
         archives[root / DIST / f"{name}-solutions.zip"] = handout_zip(assignment, solved=True)

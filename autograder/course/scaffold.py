@@ -64,7 +64,8 @@ def new_assignment(course: Course, name: str, kinds: Sequence[str] = ("function"
     folder = course.root / SOLUTIONS / name
     if folder.exists():
         raise UserError(f"{folder} already exists. Choose another name.")
-    title, order = name.replace("_", " ").capitalize(), len(course.names()) + 1
+    title = name.replace("_", " ").capitalize()
+    order = len(course.names()) + 1
     folder.mkdir(parents=True)
     for start in (_TEMPLATE / "start").glob("*.in"):
         parts = [start, *(_TEMPLATE / kind / start.name for kind in _KINDS if kind in kinds)]

@@ -34,7 +34,8 @@ def parse(text: str, path: Path) -> ast.Module:
     try:
         return ast.parse(text, path.name)
     except (SyntaxError, ValueError) as error:
-        line, cause = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        line = getattr(error, "lineno", None) or 1
+        cause = getattr(error, "msg", error)
         raise fault(path, line, f"{cause}. Correct the Python syntax.") from None
 
 

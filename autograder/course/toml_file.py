@@ -80,7 +80,8 @@ def key_fault(path: Path, key: Key, message: str) -> UserError:
 def _explain(
     error: ErrorDetails, model: type[TomlTable], version: int, misplaced: dict[str, str]
 ) -> str:
-    kind, place = error["type"], error["loc"]
+    kind = error["type"]
+    place = error["loc"]
     key = [part for part in place if isinstance(part, str)][-1]
     if kind == "extra_forbidden":
         unknown = f"unknown key {key!r}. {suggest(key, _keys_at(model, place[:-1]))}"
@@ -112,12 +113,15 @@ def line_of(text: str, key: Key) -> int:
     tomllib keeps no positions, so this finds the shortest run of lines that holds the key.
     """
     lines = text.split("\n")
-    start, depth, found = 1, 0, 1
+    start = 1
+    depth = 0
+    found = 1
     for end in range(1, len(lines) + 1):
         with suppress(tomllib.TOMLDecodeError):
             reached = _depth(tomllib.loads("\n".join(lines[:end])), key)
             if reached > depth:
-                depth, found = reached, start
+                depth = reached
+                found = start
             start = end + 1
         if depth == len(key):
             break

@@ -14,7 +14,9 @@ from ..workflows.marking import marks, regrades
 from ..workflows.site import access, invite
 from ..workflows.site.queueing import queue_opening
 
-_MARKER, _STUDENT, _QUESTION = "Tam Reed", "kai", "hoeffding_proof"
+_MARKER = "Tam Reed"
+_STUDENT = "kai"
+_QUESTION = "hoeffding_proof"
 _ONE_TAIL = "markov,product,lemma,optimise"
 _REASON = "I bounded the upper tail, and the lower one is the same by symmetry. Is that not enough?"
 

@@ -81,14 +81,14 @@ CLASS = (
     ),
     MadeUpStudent("Ivo Larch", ONE_SIDED, proof=ONE_TAIL),
     MadeUpStudent("Jo Heath", ONE_SIDED | LOG_DELTA, "ipynb"),
-    MadeUpStudent("Kai Sorrel", ONE_SIDED | SQUARED, "ipynb", proof=ONE_TAIL),
+    MadeUpStudent(name="Kai Sorrel", bodies=ONE_SIDED | SQUARED, form="ipynb", proof=ONE_TAIL),
     MadeUpStudent("Lena Birch", EXACT_VALUE | NO_N),
     MadeUpStudent("Milo Ash", HALF_TRIALS, "ipynb"),
     MadeUpStudent("Nia Rowan", SQUARED | NO_N),
     MadeUpStudent("Omar Vale", STRICT | NO_SQUARE),
     MadeUpStudent("Pia Holt", GLOBAL_RNG, "ipynb"),
     MadeUpStudent("Quin Sedge", QUINS),
-    MadeUpStudent("Rae Linden", UNFINISHED, "ipynb", proof=""),
+    MadeUpStudent(name="Rae Linden", bodies=UNFINISHED, form="ipynb", proof=""),
     MadeUpStudent("Sam Yarrow", UNFINISHED | ONE_SIDED | EXACT_VALUE),
     MadeUpStudent("Tess Wren", {"sample_sizes": "n = 1\nwhile n > 0:\n    n += 1"}),
     MadeUpStudent(
@@ -102,7 +102,7 @@ CLASS = (
         "Zoë Nettle", {"chebyshev_tail": "import lt_reference\nreturn lt_reference.tail()"}
     ),
     MadeUpStudent("Abe Furze", HALF_TRIALS | GLOBAL_RNG),
-    MadeUpStudent("Bea Myrtle", QUINS, "ipynb", copies="Quin Sedge"),
+    MadeUpStudent(name="Bea Myrtle", bodies=QUINS, form="ipynb", copies="Quin Sedge"),
     MadeUpStudent("Col Aspen", form="corrupt"),
     MadeUpStudent("Dot Hazel", form="none"),
 )

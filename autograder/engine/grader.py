@@ -41,8 +41,11 @@ class Grader:
     """Grades work after work against one bundle. Nothing that it keeps depends on a student."""
 
     def __init__(self, bundle: Bundle, suite: Suite, sandbox: Sandbox) -> None:
-        self._bundle, self._suite, self._sandbox = bundle, suite, sandbox
-        self._state, self._parts = WorkerState(bundle, suite, sandbox), bundle.spec.parts
+        self._bundle = bundle
+        self._suite = suite
+        self._sandbox = sandbox
+        self._state = WorkerState(bundle, suite, sandbox)
+        self._parts = bundle.spec.parts
         self._notebooks = NotebookGrader(bundle, sandbox) if bundle.is_imported else None
         self._varies = cache(self._has_random_inputs)
         self._staff_runs: dict[tuple[str, str, bytes], list[Observation]] = {}
@@ -55,7 +58,8 @@ class Grader:
         seconds: float = math.inf,
     ) -> Run:
         """Grade `work`, with the options of `Worker.grade`."""
-        spec, deadline = self._bundle.spec, time.monotonic() + seconds
+        spec = self._bundle.spec
+        deadline = time.monotonic() + seconds
         thorough = key is None and not fail_fast
         key = self._bundle.key if key is None else key
         chosen = [e for e in spec.exercises if work.exercises is None or e.name in work.exercises]
@@ -84,17 +88,20 @@ class Grader:
         thorough: bool,
     ) -> Run:
         """Grade the exercises whose tests run in this process."""
-        spec, started = self._bundle.spec, time.monotonic()
+        spec = self._bundle.spec
+        started = time.monotonic()
         parts = {
             name: Passes(self._state, part, work, key, fail_fast)
             for name, part in self._parts.items()
             if any(exercise in chosen for exercise in part.exercises)
         }
-        result, graded = self._before_tests([passes.plan for passes in parts.values()]), {}
+        result = self._before_tests([passes.plan for passes in parts.values()])
+        graded = {}
         if result.status is Status.GRADED:
             of = {e: parts[e.notebook or spec.name] for e in chosen}
             graded = self._try(of, fail_fast, seconds, may_borrow=thorough and not work.entries)
-            exercises, flags = [], list(result.flags)
+            exercises = []
+            flags = list(result.flags)
             for exercise in chosen:
                 if exercise in graded:
                     judged = self._judge(work, exercise, graded[exercise], key, thorough)
@@ -150,7 +157,8 @@ class Grader:
 
     def _borrow(self, passes: Passes, exercise: Exercise, trials: dict[str, Trial]) -> _Graded:
         """Grade an exercise that lost points again, without the wrong ones that it uses."""
-        trial, model = trials[exercise.name], self._bundle.model
+        trial = trials[exercise.name]
+        model = self._bundle.model
         if not (exercise.uses and model and passes.attempted(exercise)) or trial.passed():
             return _Graded(passes, trial)
         used = self._bundle.spec.built_on(exercise)
@@ -160,16 +168,27 @@ class Grader:
         lent = self._staff_passes(model, exercise, self._bundle.key).whole(wrong)
         passes = passes.borrowing(lent)
         again = passes.best([exercise])[exercise.name]
-        return _Graded(passes, trial, again, tuple(each.name for each in wrong))
+        return _Graded(
+            passes=passes, trial=trial, again=again, borrowed=tuple(each.name for each in wrong)
+        )
 
     def _absent(self, exercise: Exercise, reason: str) -> ExerciseResult:
         """The result of an exercise whose notebook was not handed in."""
         tests = tuple(
-            TestResult(test.id, test.label, test.hidden, test.points, Outcome.NOT_ATTEMPTED, reason)
+            TestResult(
+                id=test.id,
+                label=test.label,
+                hidden=test.hidden,
+                points=test.points,
+                outcome=Outcome.NOT_ATTEMPTED,
+                reason=reason,
+            )
             for test in self._suite.tests
             if test.exercise == exercise.name
         )
-        return ExerciseResult(exercise.name, exercise.title, self._points(exercise), tests)
+        return ExerciseResult(
+            name=exercise.name, title=exercise.title, points=self._points(exercise), tests=tests
+        )
 
     def _points(self, exercise: Exercise) -> float:
         return round(sum(t.points for t in self._suite.tests if t.exercise == exercise.name), 6)
@@ -177,14 +196,17 @@ class Grader:
     def _judge(
         self, work: Work, exercise: Exercise, graded: _Graded, key: bytes, thorough: bool
     ) -> ExerciseResult:
-        trial, doubt_all = graded.trial, thorough and work != self._bundle.model
+        trial = graded.trial
+        doubt_all = thorough and work != self._bundle.model
         tests = tuple(
             self._confirm(exercise, index, seen.result, key)
             if doubt_all or seen.crashed
             else seen.result
             for index, seen in enumerate(trial.seen)
         )
-        result = ExerciseResult(exercise.name, exercise.title, self._points(exercise), tests)
+        result = ExerciseResult(
+            name=exercise.name, title=exercise.title, points=self._points(exercise), tests=tests
+        )
         if graded.again and (gain := round(graded.again.score - trial.score, 6)) > 0:
             return replace(result, regained=gain, borrowed=graded.borrowed)
         return result
@@ -198,7 +220,8 @@ class Grader:
     ) -> ExerciseResult:
         """Add the causes, an example and the faulty line, to an answer that ran and was wrong."""
         graded = all_of[exercise]
-        passes, trial = graded.passes, graded.again or graded.trial
+        passes = graded.passes
+        trial = graded.again or graded.trial
         outcome = replace(result, tests=tuple(seen.result for seen in trial.seen)).outcome
         # If borrowing did harm, the cause may lie in this exercise or in another.
         if trial.score < graded.trial.score or outcome not in _DIAGNOSED:
@@ -224,7 +247,8 @@ class Grader:
         return result
 
     def _has_random_inputs(self, exercise: Exercise, info: TestInfo) -> bool:
-        model, key = self._bundle.model, self._bundle.key
+        model = self._bundle.model
+        key = self._bundle.key
         assert model
         graded = self._staff_run("", model, exercise, key)
         return has_random_inputs(self._staff_passes(model, exercise, key), exercise, info, graded)

@@ -69,7 +69,9 @@ class _Assignment:
     """Moves one assignment's records. `_rows` has an identity for each of its old rows' ids."""
 
     def __init__(self, book: Book, name: str, number: int) -> None:
-        self._book, self._name, self._number = book, name, number
+        self._book = book
+        self._name = name
+        self._number = number
         self._rows: dict[str, int] = {}
         self._names: dict[str, str] = {}
         self._senders: dict[int, int] = {}
@@ -111,13 +113,14 @@ class _Assignment:
         columns = (
             "id, student, source, work, submitted_at, late, status, details, arrival, listed_at"
         )
-        arrivals, joined = {}, set()
+        arrivals = {}
+        joined = set()
         for row in self._old(columns, "attempts"):
             number, student, source, work, time, late, status, text, arrival, listed = row
             details = json.loads(text)
             anonymous = details["lms"] == CANVAS and re.match(r"(LATE_)?anon_", details["origin"])
             lms = CANVAS_ANONYMOUS if anonymous and not details["name"] else details["lms"]
-            sent = Submission(source, details["name"], details["email"], lms=lms)
+            sent = Submission(student=source, name=details["name"], email=details["email"], lms=lms)
             sender = self._senders[number] = put_identity(self._book, of_sender(sent, self._number))
             kept = json.dumps({key: details[key] for key in _DETAILS})
             self._book.execute(

@@ -4,7 +4,8 @@ import json
 
 from ..files import Files, digest, digests, zip_bytes
 
-MANIFEST, MANIFEST_VERSION = "ltgrade-submission.json", 1
+MANIFEST = "ltgrade-submission.json"
+MANIFEST_VERSION = 1
 
 
 def checksum(files: Files) -> str:

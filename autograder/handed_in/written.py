@@ -116,7 +116,8 @@ def _placed_texts(
     entries = (
         read_saved_cells(path, code[path]) if places and path.lower().endswith(".ipynb") else []
     )
-    names, own_name = {PurePosixPath(each).name for each in code}, PurePosixPath(path).name
+    names = {PurePosixPath(each).name for each in code}
+    own_name = PurePosixPath(path).name
     is_another = own_name in {place.notebook for place in places.values()}
     for name, place in places.items():
         # Two notebooks may have cells of one id, so a copy with the right name comes first.
@@ -134,10 +135,17 @@ def _blocks(path: str, content: bytes) -> list[_Block]:
         cells = sorted([*document.cells, *document.prose], key=lambda cell: cell.number or 0)
         prose = {cell.number for cell in document.prose}
         return [
-            _Block(cell.text.split("\n"), cell.number not in prose, cell.label, cell.pasted)
+            _Block(
+                lines=cell.text.split("\n"),
+                is_code=cell.number not in prose,
+                label=cell.label,
+                pasted=cell.pasted,
+            )
             for cell in cells
         ]
-    blocks, in_text, script = [], False, document.cells[0].text.split("\n")
+    blocks = []
+    in_text = False
+    script = document.cells[0].text.split("\n")
     for is_break, run in groupby(script, lambda line: bool(_CELL_BREAK.match(line))):
         lines = list(run)
         if is_break:
@@ -174,7 +182,8 @@ def _sections(
     sections: list[tuple[Question, list[_Block]]] = []
     unseen = dict(by_name)  # Of two questions with one title, the first heading is the first's.
     for block in blocks:
-        labelled, start = by_name.get(block.label), 0
+        labelled = by_name.get(block.label)
+        start = 0
         goes_on = sections and sections[-1][0] is labelled
         cuts = [(-1, labelled)] if labelled and not goes_on else []
         for index, line in enumerate(block.lines):

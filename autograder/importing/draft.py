@@ -64,7 +64,9 @@ class Draft:
     ) -> None:
         pasted = cell.get("attachments", {})
         cells = self.notebooks.setdefault(notebook, [])
-        cells.append(StaffCell(number, cell.cell_type, lines, role, pasted))
+        cells.append(
+            StaffCell(number=number, kind=cell.cell_type, lines=lines, role=role, pasted=pasted)
+        )
 
     def add_item(self, notebook: str, number: int, old: str, points: float, **more: bool) -> Item:
         """Add an item, under its `old` name if a column can have that, and the last heading."""
@@ -77,7 +79,9 @@ class Draft:
         name = usable_name(wishes, lambda name: name in taken or item_problem(name))
         heading = "".join(headings(self.notebooks.get(notebook, []))[-1:])
         title = f"{heading} ({old})" if heading else old
-        self.items.append(Item(name, title, points, f"{notebook}, cell {number}", **more))
+        self.items.append(
+            Item(name=name, title=title, points=points, where=f"{notebook}, cell {number}", **more)
+        )
         return self.items[-1]
 
     def remark(self, notebook: str, number: int, text: str) -> None:
@@ -117,7 +121,8 @@ def marked_lines(
     A marker that is misspelt or has no partner errs towards keeping the lines from students.
     """
     lines: list[Line] = []
-    role, closed = SHARED, 0
+    role = SHARED
+    closed = 0
     for text in texts:
         marker = marker_in(text) or loose_marker(text)
         if marker and not marker_in(text):

@@ -72,7 +72,8 @@ def import_assignment(course: Course, source: Path, name: str | None) -> Importe
     draft = _read(source)
     import_folder.settle_files(draft)
     import_folder.remark_on_cells(draft)
-    packages, order = import_folder.find_packages(draft), len(course.folder_names()) + 1
+    packages = import_folder.find_packages(draft)
+    order = len(course.folder_names()) + 1
     folder.parent.mkdir(exist_ok=True)
     with TemporaryDirectory(prefix=".import-", dir=folder.parent) as scratch:
 

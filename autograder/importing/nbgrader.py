@@ -50,7 +50,7 @@ def read_source(source: Path) -> Draft:
     timeout = settings["timeout"]
     seconds = min(timeout, 3600) if timeout and timeout > 0 else _NO_TIMEOUT
     title = source.name if is_all else source.stem
-    draft = Draft("nbgrader", title, seconds, remarks=list(settings.remarks))
+    draft = Draft(tool="nbgrader", title=title, cpu_seconds=seconds, remarks=list(settings.remarks))
     beside = {p: path for p, path in files_below(folder).items() if _is_released(p, settings)}
     paths = [path for p, path in beside.items() if path.suffix == ".ipynb" and "/" not in p]
     header, footer = (_header_or_footer(settings, key, draft) for key in ("header", "footer"))
@@ -108,7 +108,8 @@ def _read_notebook(
     if answers and all(is_blank) and not any(_marker(settings, c.source) for c in answers):
         raise UserError(f"{path} is the students' version. Import the one in the source folder.")
     draft.notebooks[path.name] = []
-    task, ids = "", set()
+    task = ""
+    ids = set()
     for number, cell in enumerate([*header, *notebook.cells, *footer], 1 - len(header)):
         flags = _flags(cell)
         is_special = any(flags.get(key) for key in ("grade", "solution", "locked", "task"))

@@ -11,7 +11,8 @@ from ..text import decode_code
 
 def used_files(texts: Iterable[str], files: dict[str, Path]) -> dict[str, Path]:
     """Find the files that the texts mention or import, and those that such modules do in turn."""
-    sources, used = list(texts), dict[str, Path]()
+    sources = list(texts)
+    used = dict[str, Path]()
     while sources:
         cells = [{"cell_type": "raw", "source": source} for source in sources]
         mentioned = Mentions({"texts.ipynb": json.dumps({"cells": cells}).encode()}).among(files)

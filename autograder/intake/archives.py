@@ -24,7 +24,9 @@ _BROKEN = (
     *(zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, struct.error),
     *(EOFError, OSError, ValueError, OverflowError, RuntimeError, IndexError),
 )
-_ENCRYPTED, _UTF8_NAME, _UNICODE_PATH = 0x1, 0x800, 0x7075
+_ENCRYPTED = 0x1
+_UTF8_NAME = 0x800
+_UNICODE_PATH = 0x7075
 
 
 _LONGEST_HEADER = MB
@@ -72,7 +74,8 @@ def _zip(archive: zipfile.ZipFile) -> Iterator[ListedFile]:
             raise Damaged(f"{name} is damaged inside its archive.") from error
 
     for info in archive.infolist():
-        name, kind = _zip_name(info), stat.S_IFMT(info.external_attr >> 16)
+        name = _zip_name(info)
+        kind = stat.S_IFMT(info.external_attr >> 16)
         # `zip` marks what it read from a pipe as one.
         is_file = kind not in (stat.S_IFLNK, stat.S_IFBLK, stat.S_IFCHR)
         yield _entry(name, False, is_file, info.file_size, partial(fetch, info, name))

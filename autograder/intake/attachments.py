@@ -32,11 +32,13 @@ def keep(attachments: Iterable[Attachment], folder: str, code: Iterable[str]) ->
     `folder` is cut from the paths that start with it. No path is used twice, or is one of `code`.
     """
     queue = sorted(attachments, key=lambda each: (each.file.size, each.file.path))
-    kept, room = Kept({}, [], []), ATTACHMENT_BYTES
+    kept = Kept({}, [], [])
+    room = ATTACHMENT_BYTES
     taken = {part for path in code for part in _with_folders(path)}
     archives: set[ListedFile] = set()
     for attachment in queue:
-        file, archive = attachment.file, attachment.archive
+        file = attachment.file
+        archive = attachment.archive
         path = file.path.removeprefix(folder)
         if file.size > room:
             kept.too_large.append(path)

@@ -47,7 +47,7 @@ def read_names(paths: Iterable[str]) -> dict[str, tuple[Submission, str]]:
                 "attempt came last. Set your language in Brightspace to English, and download it "
                 "again."
             )
-        owner = Submission(name.user, name.name, submitted_at=when, lms=BRIGHTSPACE)
+        owner = Submission(student=name.user, name=name.name, submitted_at=when, lms=BRIGHTSPACE)
         found[path] = owner, name.file
     return found
 
@@ -67,8 +67,9 @@ def _split(path: str) -> _Name | None:
     readable = [index for index, clock in clocks.items() if time_or_none(clock, day_first=True)]
     if (index := next(iter(readable or clocks), None)) is None:
         return None
-    name, rest = " - ".join(parts[:index]).strip(), " - ".join(parts[index + 1 :])
+    name = " - ".join(parts[:index]).strip()
+    rest = " - ".join(parts[index + 1 :])
     file = rest + slash + below if rest else below
     if not file and not slash:
         return None
-    return _Name(ids[1], name, clocks[index], file)
+    return _Name(user=ids[1], name=name, time=clocks[index], file=file)

@@ -60,7 +60,7 @@ def _readings(path: str) -> Iterator[Reading]:
 
 
 def _reading(match: re.Match[str], name: str, lms: str) -> Reading:
-    owner = Submission(match["id"], name, late=bool(match["late"]), lms=lms)
+    owner = Submission(student=match["id"], name=name, late=bool(match["late"]), lms=lms)
     return Reading(owner, match["attachment"] or "", match["file"] or match["entry"])
 
 

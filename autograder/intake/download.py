@@ -156,7 +156,8 @@ def _finish(found: Layout, path: Path, assignment: str) -> Download:
     submissions = []
     earlier: dict[str, list[ListedFile]] = {}
     for owner in sorted(found.owned, key=_order):
-        files, before = found.owned[owner], earlier.get(owner.student, [])
+        files = found.owned[owner]
+        before = earlier.get(owner.student, [])
         earlier[owner.student] = before + files
         submission = replace(
             owner,

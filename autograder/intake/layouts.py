@@ -92,7 +92,8 @@ def _brightspace(entries: list[ListedFile]) -> Layout | None:
 
 
 def _moodle(entries: list[ListedFile]) -> Layout | None:
-    found, names = Layout("Moodle download"), dict[str, str]()
+    found = Layout("Moodle download")
+    names = dict[str, str]()
     files = defaultdict[str, list[ListedFile]](list)
     for entry in entries:
         if match := _MOODLE.fullmatch(entry.path):
@@ -159,7 +160,8 @@ def _gradescope(entries: list[ListedFile]) -> Layout | None:
     metadata = next((entry for entry in entries if entry.path == _GRADESCOPE_METADATA), None)
     if metadata is None:
         return None
-    found, owners = Layout("Gradescope export"), _gradescope_owners(metadata)
+    found = Layout("Gradescope export")
+    owners = _gradescope_owners(metadata)
     found.owned.update({owner: [] for group in owners.values() for owner in group})
     for entry in entries:
         for owner in owners.get(entry.top, ()):
@@ -178,10 +180,10 @@ def _gradescope_owners(metadata: ListedFile) -> dict[str, list[Submission]]:
         owners = {
             folder: [
                 Submission(
-                    _text(person, ":sid"),
-                    _text(person, ":name"),
-                    _text(person, ":email"),
-                    time_or_none(_text(record, ":created_at")),
+                    student=_text(person, ":sid"),
+                    name=_text(person, ":name"),
+                    email=_text(person, ":email"),
+                    submitted_at=time_or_none(_text(record, ":created_at")),
                     origin=folder,
                 )
                 for person in record.get(":submitters") or ()
@@ -266,7 +268,8 @@ def nbgrader_folder(entries: list[ListedFile], folder: str, assignment: str) -> 
 
     found = Layout("nbgrader folder")
     found.rest = [e for e in entries if e.path.count("/") < 2 and e.name]
-    others, times = set(), {}
+    others = set()
+    times = {}
     for entry, (student, name, path) in deep:
         if name == wanted and path == _TIMESTAMP:
             with suppress(Damaged, Refused):

@@ -110,7 +110,8 @@ def without_litter(entries: Iterable[ListedFile]) -> list[ListedFile]:
         for depth, part in enumerate(parts[:20])
         if part in _ENVIRONMENT_MARKS and depth
     }
-    kept, emptied = [], set()
+    kept = []
+    emptied = set()
     for entry in entries:
         parts = entry.path.split("/")
         for depth, part in enumerate(parts if ".." not in parts else ()):

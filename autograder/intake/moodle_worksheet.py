@@ -58,7 +58,8 @@ def _participants(table: Table) -> tuple[int, Table] | None:
         words = {match[1] if match else "" for match in matches}
         if len(words) != 1 or not (word := words.pop()):
             continue
-        own, heading = replace(table, rows=rows), squash(table.header[index])
+        own = replace(table, rows=rows)
+        heading = squash(table.header[index])
         if PARTICIPANT.fullmatch(word) and (not index or heading.startswith("id")):
             return index, own
         if not index and _grade_by_place(own) is not None:
@@ -69,8 +70,10 @@ def _participants(table: Table) -> tuple[int, Table] | None:
 def find_columns(table: Table) -> Columns:
     """Find each column by its English heading, or else by its place and what it holds."""
     identifier, table = _participants(table) or (0, table)
-    grade, name = table.column("Grade"), table.column("Full name")
-    maximum, submitted = table.column("Maximum Grade"), table.column("Last modified (submission)")
+    grade = table.column("Grade")
+    name = table.column("Full name")
+    maximum = table.column("Maximum Grade")
+    submitted = table.column("Last modified (submission)")
     email = table.column("Email address")
     if identifier and name is None and grade is None:
         raise UserError(
@@ -85,8 +88,18 @@ def find_columns(table: Table) -> Columns:
         # Where nothing can be handed in, the only times are those of grading.
         if submitted is None and grade and len(times := _time_columns(table, grade + 1)) > 1:
             submitted = times[0] if times[0] <= grade + 4 else None
-    group, comments = table.column(*_GROUP), table.column(*_COMMENTS)
-    return Columns(identifier, name, email, group, grade, maximum, submitted, comments)
+    group = table.column(*_GROUP)
+    comments = table.column(*_COMMENTS)
+    return Columns(
+        identifier=identifier,
+        name=name,
+        email=email,
+        group=group,
+        grade=grade,
+        maximum=maximum,
+        submitted=submitted,
+        comments=comments,
+    )
 
 
 def _cells(table: Table, column: int) -> set[str]:

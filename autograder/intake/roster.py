@@ -119,15 +119,28 @@ def _moodle_people(table: Table) -> Iterator[tuple[int, RosterRow]]:
         ids = tuple((system, value) for system, value in cells if value and not damage(value))
         name = "" if cell(columns.name) == row[columns.identifier] else cell(columns.name)
         when = time_or_none(cell(columns.submitted), day_first)
-        yield line, RosterRow(number, name, cell(columns.email), when, ids, cell(columns.group))
+        yield (
+            line,
+            RosterRow(
+                id=number,
+                name=name,
+                email=cell(columns.email),
+                submitted_at=when,
+                ids=ids,
+                group=cell(columns.group),
+            ),
+        )
 
 
 def _people(table: Table, lms: str) -> Iterator[tuple[int, RosterRow]]:
     columns = {
         heading: index for heading in ID_HEADINGS if (index := table.column(heading)) is not None
     }
-    name, email, time = table.column(*_NAMES), table.column(*EMAIL_HEADINGS), table.column(*_TIMES)
-    first, last = table.column(*_FIRST_NAMES), table.column(*_LAST_NAMES)
+    name = table.column(*_NAMES)
+    email = table.column(*EMAIL_HEADINGS)
+    time = table.column(*_TIMES)
+    first = table.column(*_FIRST_NAMES)
+    last = table.column(*_LAST_NAMES)
     if "student" in columns and len(columns) > 1 and (lms or (name is None and last is None)):
         name = columns.pop("student")
     systems = {CANVAS if (lms, h) == (CANVAS, "id") else h: index for h, index in columns.items()}
@@ -140,7 +153,8 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, RosterRow]]:
     for line, row in zip(table.lines, table.rows, strict=True):
         cell = partial(_cell, row)
         given = " ".join(filter(None, (cell(first), cell(last))))
-        full, address = cell(name) or given, cell(email)
+        full = cell(name) or given
+        address = cell(email)
         cells = [*((system, cell(index)) for system, index in systems.items()), (EMAIL, address)]
         ids = tuple((system, value) for system, value in cells if value)
         if (not ids and (lms or not full)) or (lms == CANVAS and squash(full) in _NOBODY):
@@ -156,7 +170,12 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, RosterRow]]:
             when = parse_time(cell(time), day_first) if cell(time) else None
         except UserError as error:
             raise UserError(f"{table.path}, line {line}: {error}") from error
-        yield line, RosterRow(ids[0][1] if ids else full, full, address, when, ids)
+        yield (
+            line,
+            RosterRow(
+                id=ids[0][1] if ids else full, name=full, email=address, submitted_at=when, ids=ids
+            ),
+        )
 
 
 def _canvas_id_damage(ids: tuple[tuple[str, str], ...]) -> str:

@@ -68,7 +68,8 @@ def squash(text: str) -> str:
     return re.sub(r"[\W_]", "", fold(text))
 
 
-_IDS, _EMAILS = set(map(squash, ID_HEADINGS)), set(map(squash, EMAIL_HEADINGS))
+_IDS = set(map(squash, ID_HEADINGS))
+_EMAILS = set(map(squash, EMAIL_HEADINGS))
 
 
 def read_table(path: Path | str) -> Table:
@@ -116,8 +117,8 @@ def read_table(path: Path | str) -> Table:
         for row in rows if key in _IDS else ():
             row[index] = plain_id(row[index].removeprefix(mark))
     return Table(
-        path,
-        header,
+        path=path,
+        header=header,
         rows=rows,
         lines=[line for line, _ in body],
         original_header=original_header,
@@ -218,7 +219,8 @@ def _delimited(text: str, path: Path) -> tuple[str, Grid]:
         quoted = rf'(?<![^{re.escape(delimiter)}\r\n])(?:"[^"]*")+'
         typed = f'{delimiter} "' in re.sub(quoted, "", text)
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=typed)
-        grid, line = [], 1
+        grid = []
+        line = 1
         with suppress(csv.Error):
             for cells in reader:
                 if any(cell.strip() for cell in cells):

@@ -6,7 +6,9 @@ from datetime import datetime
 
 from ..bundle import Work
 
-CANVAS, MOODLE, BRIGHTSPACE = "Canvas", "Moodle", "Brightspace"
+CANVAS = "Canvas"
+MOODLE = "Moodle"
+BRIGHTSPACE = "Brightspace"
 # Anonymous grading gives each student a code that is not their Canvas id.
 CANVAS_ANONYMOUS = "Canvas anonymous"
 EMAIL = "email"

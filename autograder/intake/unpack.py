@@ -98,7 +98,8 @@ def _with_others(
     mentioned = Mentions(work.files).among(others) if others else []
     used = {others[path] for path in mentioned}
     whole = (each for path, each in unpacked.archives.items() if path in used)
-    kept, flags = keep([*unpacked.attachments, *whole], folder, work.files), list(work.flags)
+    kept = keep([*unpacked.attachments, *whole], folder, work.files)
+    flags = list(work.flags)
     if kept.too_large:
         limit = f"the limit for files other than code is {ATTACHMENT_BYTES // MB} MB"
         flags.append(f"Too large to keep, as {limit}: {_list(kept.too_large)}.")
@@ -135,7 +136,7 @@ def _choose_code(unpacked: _Unpacked, names: list[str]) -> Work:
     # Import paths and messages should not depend on how the work was wrapped.
     cut = len(_shared_folder(unpacked.code))
     return Work(
-        {path[cut:]: unpacked.code[path] for path in sorted(unpacked.code)},
+        files={path[cut:]: unpacked.code[path] for path in sorted(unpacked.code)},
         main=main and main[cut:],
         checksum=digest,
         notes=(*unpacked.notes, *unpacked.damaged),
@@ -183,7 +184,8 @@ def _gather(
 
 
 def _read_code(entry: ListedFile, unpacked: _Unpacked) -> None:
-    path, data = code_path(entry.path), entry.read()
+    path = code_path(entry.path)
+    data = entry.read()
     if entry.name == MANIFEST:
         unpacked.manifests[path.removesuffix(MANIFEST)] = data
         return
@@ -213,15 +215,18 @@ def _unpack(archive: ListedFile, unpacked: _Unpacked, depth: int, outer: ListedF
 
 def _open_packs(unpacked: _Unpacked, names: list[str]) -> tuple[str | None, str, str]:
     """Check what `submit` packed: the main file, the checksum, and any other assignment's name."""
-    intact, other = [], ""
+    intact = []
+    other = ""
     for folder, text in unpacked.manifests.items():
         try:
             manifest = json.loads(text)
             if manifest["version"] > MANIFEST_VERSION:
                 unpacked.flags.append("Packed by a newer ltgrade: checksum not verified.")
                 continue
-            name, main = str(manifest["assignment"]), folder + manifest["main"]
-            listed, digest = list(manifest["files"]), manifest["checksum"]
+            name = str(manifest["assignment"])
+            main = folder + manifest["main"]
+            listed = list(manifest["files"])
+            digest = manifest["checksum"]
             beside = _read_others(unpacked, folder, set(listed))
             packed = {p: unpacked.code[folder + p] for p in listed if folder + p in unpacked.code}
         except (ValueError, KeyError, TypeError, RecursionError):

@@ -38,7 +38,8 @@ def fill_canvas(
     if table.column("Student", "LastName") is None and 0 not in (*ids, *titles):
         ids.insert(0, 0)  # The names, under another heading.
     others = [index for index in range(len(table.header)) if index not in ids]
-    target, number = choose_column(table, grades, column, titles, others), table.column("ID") or 0
+    target = choose_column(table, grades, column, titles, others)
+    number = table.column("ID") or 0
     possible = next((row for row in table.rows if "pointspossible" in map(squash, row)), None)
     scale = Scale.read(table, grades, possible[target] if possible else "")
     lines = []
@@ -60,8 +61,10 @@ def write_canvas(path: Path, grades: AssignmentGrades) -> SheetReport:
 
     Students without a grade are left out: a blank would erase theirs.
     """
-    scale, known = Scale(grades.max_final, grades.max_final, ""), identities_of_students(grades)
-    lines, left_out = [], []
+    scale = Scale(grades.max_final, grades.max_final, "")
+    known = identities_of_students(grades)
+    lines = []
+    left_out = []
     for row in grades.rows():
         if grade := _grade(row, scale):
             if any(ids := _ids(known[row.student])):

@@ -47,13 +47,15 @@ def fill_moodle(
             "Give the worksheet as downloaded, and name its grade column with --column."
         )
     scale = Scale.read(table, grades, next(filter(columns.participant, table.rows))[maximum])
-    cells, recipients = [list(row) for row in table.original], []
+    cells = [list(row) for row in table.original]
+    recipients = []
     for line, out in zip(table.rows, cells, strict=True):
         comment = ""
         if student := matched.get(number := columns.participant(line)):
             row = grades.row(student)
             if (final := filled.within_maximum(row, MOODLE)) is not None:
-                out[target], comment = scale.write(final), _comment(row)
+                out[target] = scale.write(final)
+                comment = _comment(row)
             if student.attempts and (row.final is not None or row.result.score is not None):
                 group = "" if columns.group is None else line[columns.group]
                 recipients.append(_Recipient(number, group, student))
@@ -93,7 +95,8 @@ def _write_group_pages(
     groups = defaultdict[str, list[Student]](list)
     for recipient in recipients:
         groups[recipient.group].append(recipient.student)
-    pages, without = [], []
+    pages = []
+    without = []
     for group, members in groups.items():
         numbers = {
             number for student in members for number in _group_numbers(grades, student, group)

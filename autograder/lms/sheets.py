@@ -66,13 +66,15 @@ class Scale:
 
     def write(self, final: float) -> str:
         """Write a grade on the sheet's scale, and with its decimal mark."""
-        own, most = self.own, self.most
+        own = self.own
+        most = self.most
         text = points(final * most / own if own and most else final)
         return text.replace(".", ",") if "," in self.text else text
 
     @property
     def notes(self) -> list[str]:
-        own, most = points(self.own), points(self.most)
+        own = points(self.own)
+        most = points(self.most)
         if not self.text:
             return [f"The sheet gives no points possible, so grades are out of {own}."]
         scaled = self.own and self.most and own != most

@@ -44,7 +44,8 @@ def explain_exercise(result: Result, exercise: ExerciseResult) -> str:
     lines = [f"{exercise.name}: {points(exercise.score)} of {points(exercise.points)} points"]
     lines += filter(None, [result.reason, second_grading(exercise), explain_causes(exercise)])
     for test in exercise.tests:
-        kind, outcome = "hidden" if test.hidden else "public", test.outcome.replace("_", " ")
+        kind = "hidden" if test.hidden else "public"
+        outcome = test.outcome.replace("_", " ")
         lines.append(
             f"[{outcome}] {plain(test.label)} ({kind}, {points(test.score)}/{points(test.points)})"
         )

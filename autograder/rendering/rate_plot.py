@@ -9,9 +9,15 @@ from html import escape
 from ..result import Rate
 from ..text import printable, shorten
 
-_WIDTH, _HEIGHT = 480, 320
-_LEFT, _RIGHT, _TOP, _BOTTOM = 66, 464, 50, 276
-_YOURS, _THEORY, _OUTSIDE = "#1f6fd0", "#2e9e5b", "#d6402b"
+_WIDTH = 480
+_HEIGHT = 320
+_LEFT = 66
+_RIGHT = 464
+_TOP = 50
+_BOTTOM = 276
+_YOURS = "#1f6fd0"
+_THEORY = "#2e9e5b"
+_OUTSIDE = "#d6402b"
 _MAX_TICKS = 7
 
 
@@ -28,7 +34,7 @@ class _Axis:
     def around(cls, values: Iterable[float], start: int, end: int) -> "_Axis":
         logs = [math.log10(value) for value in values if value > 0] or [0.0]
         margin = max(0.06 * (max(logs) - min(logs)), 0.05)
-        return cls(min(logs) - margin, max(logs) + margin, start, end)
+        return cls(low=min(logs) - margin, high=max(logs) + margin, start=start, end=end)
 
     def __call__(self, value: float) -> float:
         """Return a value's pixel. A value with no logarithm lies on the axis's low end."""
@@ -56,7 +62,8 @@ def rate_svg(rate: Rate) -> str:
     def points(values: list[float]) -> list[str]:
         return [f"{x(size)},{y(value)}" for size, value in zip(rate.sizes, values, strict=True)]
 
-    yours, theory = _slope(rate), _expected_slope(rate)
+    yours = _slope(rate)
+    theory = _expected_slope(rate)
     band = " ".join(points(rate.high) + points(rate.low)[::-1])
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
@@ -84,7 +91,8 @@ def rate_svg(rate: Rate) -> str:
 
 
 def _frame(rate: Rate, x: _Axis, y: _Axis) -> list[str]:
-    grid, labels = [f"M{_LEFT} {_TOP}H{_RIGHT}V{_BOTTOM}H{_LEFT}Z"], []
+    grid = [f"M{_LEFT} {_TOP}H{_RIGHT}V{_BOTTOM}H{_LEFT}Z"]
+    labels = []
     for size in _thinned(rate.sizes):
         grid.append(f"M{x(size)} {_TOP}V{_BOTTOM}")
         label = f"{size:g}" if size >= 100 else f"{size:.3g}"

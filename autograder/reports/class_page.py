@@ -56,9 +56,12 @@ def class_page(
     """
     graded = [line for line in lines if line.score is not None]
     scores = [line.score or 0 for line in graded]
-    tallies, mistakes = [], defaultdict(list)
+    tallies = []
+    mistakes = defaultdict(list)
     for index, exercise in enumerate(spec.exercises):
-        own_scores, kinds, failed = [], [], []
+        own_scores = []
+        kinds = []
+        failed = []
         for line in graded:
             score, kind, failed_tests, mistake, _ = line.answers[index]
             own_scores.append(score)
@@ -66,7 +69,14 @@ def class_page(
             failed += failed_tests
             if mistake:
                 mistakes[exercise.title, mistake].append(line.link)
-        tallies.append(_Tally(exercise, own_scores, Counter(kinds), Counter(failed)))
+        tallies.append(
+            _Tally(
+                exercise=exercise,
+                scores=own_scores,
+                kinds=Counter(kinds),
+                failed_tests=Counter(failed),
+            )
+        )
     attention, needing = _attention(lines, low)
     return render(
         "overview.html",

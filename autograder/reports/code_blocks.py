@@ -20,7 +20,8 @@ from ..result import Location
 from ..text import printable
 
 LEXER = PythonLexer(stripnl=False)
-MOST_LINES, _LONGEST_LINE = 5000, 1000
+MOST_LINES = 5000
+_LONGEST_LINE = 1000
 _STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\W\d]|@|# ?%%")
 _DEFINITION = re.compile(r"(?:@.*\n)*(?:def +|class +|(?=\w+ *(?::.*)?=(?!=)))(\w+)")
 
@@ -45,14 +46,18 @@ class Block:
         coloured = highlight(printable(self.text), LEXER, HtmlFormatter(nowrap=True)).split("\n")
         pairs = zip(self.text.split("\n"), coloured, strict=False)
         return [
-            (Location(self.file, self.cell, self.line + index, text.strip()), Markup(html))
+            (
+                Location(file=self.file, cell=self.cell, line=self.line + index, text=text.strip()),
+                Markup(html),
+            )
             for index, (text, html) in enumerate(pairs)
         ]
 
 
 def blocks(files: Files) -> list[Block]:
     """Cut up the scripts and notebooks, as far as their first MOST_LINES lines of code."""
-    found, room = [], MOST_LINES
+    found = []
+    room = MOST_LINES
     for path, content in files.items():
         with suppress(Unreadable):
             for cell in read(path, content).cells:

@@ -96,10 +96,10 @@ def section_of(
     if mark and (mark.excused or mark.points is not None):
         score = mark.points
     return Section(
-        exercise,
-        score,
-        mark,
-        hints if ran and exercise.score < exercise.points else (),
-        list(causes.values()),
-        [test for test in exercise.tests if test.outcome is Outcome.PASSED],
+        result=exercise,
+        score=score,
+        mark=mark,
+        hints=hints if ran and exercise.score < exercise.points else (),
+        failures=list(causes.values()),
+        passed=[test for test in exercise.tests if test.outcome is Outcome.PASSED],
     )

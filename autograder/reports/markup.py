@@ -17,7 +17,8 @@ from mdit_py_plugins.texmath import texmath_plugin
 
 from ..text import printable
 
-_LONGEST_TEXT, _LONGEST_FORMULA = 100_000, 5000
+_LONGEST_TEXT = 100_000
+_LONGEST_FORMULA = 5000
 _MATH_TAGS = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot mstyle mpadded mphantom
     menclose msub msup msubsup munder mover munderover mtable mtr mtd"""
 _MATH_ATTRIBUTES = """display displaystyle scriptlevel mathvariant stretchy fence form accent
@@ -74,7 +75,8 @@ def _formula(_: Any, tokens: Sequence[Token], index: int, options: Any, env: Any
 
 
 def _image(_: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    link, words = str(tokens[index].attrs["src"]), html.escape(tokens[index].content)
+    link = str(tokens[index].attrs["src"])
+    words = html.escape(tokens[index].content)
     if data := env["picture"](link):
         return f'<img alt="{words}" src="{html.escape(data)}">'
     return f'<span class="tag idle">A picture that is not shown: {html.escape(link[:100])}</span>'

@@ -19,7 +19,9 @@ from .code_blocks import LEXER, Block
 Key = TypeVar("Key", bound=Hashable)
 Prints = frozenset[int]
 
-_TOKENS, _WINDOW = 8, 3  # Any 10 tokens in a row that two students share give them a fingerprint.
+# Any 10 tokens in a row that two students share give them a fingerprint.
+_TOKENS = 8
+_WINDOW = 3
 _NEAREST = 5
 # Only a fingerprint that this few have makes a pair worth comparing, so that the time is linear.
 _RARE = 12
@@ -30,7 +32,9 @@ _DOUBT = 8
 @lru_cache(maxsize=4096)
 def _runs(text: str) -> tuple[tuple[int, int], ...]:
     """Hash each run of tokens in a statement. Give the line on which it ends too, from 0."""
-    words, lines, line = [""], [0], 0
+    words = [""]
+    lines = [0]
+    line = 0
     for kind, value in LEXER.get_tokens(text):
         word = value
         if kind in String:
@@ -77,7 +81,8 @@ def similar_pairs(prints: Mapping[Key, Prints]) -> list[tuple[Key, Key, float]]:
     The similarity, from 0 to 1, is the weight that two have in common over the weight that either
     has. A fingerprint that k of n students have weighs log((n + 1) / k).
     """
-    keys, sets = list(prints), list(prints.values())
+    keys = list(prints)
+    sets = list(prints.values())
     holders = Counter(each for own in sets for each in own)
     weight = {each: math.log((len(sets) + 1) / k) for each, k in holders.items()}
     totals = [math.fsum(weight[each] for each in own) for own in sets]

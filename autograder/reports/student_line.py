@@ -60,7 +60,8 @@ class StudentLine:
 
 
 def student_line(grade: FinalGrade) -> StudentLine:
-    result, graded = grade.result, grade.status == Status.GRADED
+    result = grade.result
+    graded = grade.status == Status.GRADED
     marks = {mark.item: mark for mark in grade.marks}
     settled = FINAL in marks or not graded
     waiting = [] if settled else [mark for mark in grade.marks if mark.waiting]
@@ -75,21 +76,21 @@ def student_line(grade: FinalGrade) -> StudentLine:
         f"{_cell(result.score if graded else None)}{_cell(grade.penalty, 'late')}{''.join(cells)}"
     )
     return StudentLine(
-        grade.student,
-        grade.name,
-        grade.status,
-        (fault and " ".join(result.flags)) or result.reason,
-        list(grade.flags),
-        result.score if graded else None,
-        grade.final,
-        100 * grade.final / so_far if grade.final is not None and so_far > 0 else None,
-        grade.penalty,
-        grade.slip_days,
-        [mark.title for mark in waiting],
-        [_answer(exercise) for exercise in result.exercises if graded],
-        grade.page,
-        link(grade.page, grade.name or grade.student),
-        row,
+        student=grade.student,
+        name=grade.name,
+        status=grade.status,
+        reason=(fault and " ".join(result.flags)) or result.reason,
+        flags=list(grade.flags),
+        score=result.score if graded else None,
+        final=grade.final,
+        percent=100 * grade.final / so_far if grade.final is not None and so_far > 0 else None,
+        penalty=grade.penalty,
+        slip_days=grade.slip_days,
+        waiting=[mark.title for mark in waiting],
+        answers=[_answer(exercise) for exercise in result.exercises if graded],
+        page=grade.page,
+        link=link(grade.page, grade.name or grade.student),
+        row=row,
     )
 
 

@@ -57,7 +57,8 @@ def _typed(text: Text, files: Files) -> AnswerPart:
 
 
 def _document(path: str, files: Files) -> AnswerPart:
-    suffix, content = posixpath.splitext(path.lower())[1], files[path]
+    suffix = posixpath.splitext(path.lower())[1]
+    content = files[path]
     if len(content) > _LARGEST_FILE:
         return AnswerPart(path, is_pdf=is_pdf(content))
     if suffix in (".md", ".txt", ".tex"):

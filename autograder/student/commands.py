@@ -57,8 +57,10 @@ def submit(worker: Worker, folder: Path, file: Path | None) -> Path:
 
     It is packed whatever the result, since part of the points is worth having.
     """
-    public, home = worker.bundle, file.parent if file else folder
-    spec, found = public.spec, gather(folder, file)
+    public = worker.bundle
+    home = file.parent if file else folder
+    spec = public.spec
+    found = gather(folder, file)
     work = to_hand_in(found, public, home)
     files = work.files | work.data
     if not files:

@@ -82,9 +82,11 @@ def read_handout(folder: Path) -> Bundle:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if description["version"] > _VERSION:
             raise UserError(f"{folder} was released by a newer ltgrade. Use its own lt.py.")
-        tests, prefix = [PUBLIC_TESTS], ""
+        tests = [PUBLIC_TESTS]
+        prefix = ""
         if description.get("imported"):
-            tests, prefix = [PUBLIC_TESTS, OUTLINE], f"{SOURCE}/"
+            tests = [PUBLIC_TESTS, OUTLINE]
+            prefix = f"{SOURCE}/"
         paths = {path: path for path in tests}
         paths |= {prefix + path: path for path in description.get("data", ())}
         return Bundle(

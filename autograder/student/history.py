@@ -25,7 +25,8 @@ class History:
     """
 
     def __init__(self, shell: Any, tests: Container[str] = ()) -> None:
-        self._shell, self._tests = shell, tests
+        self._shell = shell
+        self._tests = tests
         self._inputs: list[str] = shell.history_manager.input_hist_raw
         self._ids: dict[int, str] = {}
         shell.events.register("post_run_cell", self._note)
@@ -53,7 +54,8 @@ class History:
 
     def _runs_built_on(self, last_runs: Container[int]) -> set[int]:
         """The earlier runs that gave a name its value before one of `last_runs` read it."""
-        earlier, wanted = set(), set[str]()
+        earlier = set()
+        wanted = set[str]()
         for number in reversed(range(1, len(self._inputs))):
             text = self._inputs[number]
             statements = [] if self._is_test(text) else parse([Cell("", number, text)])
@@ -73,7 +75,8 @@ class History:
         A test goes to the end if a cell above it has run again since, so that it sees the change.
         """
         texts: list[str | None] = [None for _ in self._inputs[1:]]
-        last_runs, newest = self._last_runs(), 0
+        last_runs = self._last_runs()
+        newest = 0
         for number in self._runs_built_on(set(last_runs)) if in_order else ():
             texts[number - 1] = self._inputs[number]
         for number in last_runs:
@@ -108,7 +111,8 @@ def unsaved_names(ran: Work, saved: Work, spec: Spec) -> list[str]:
     for plan, other in zip(plans_of(ran, spec), plans_of(saved, spec), strict=True):
         stubs = {name for name, answer in plan["answers"].items() if not answer["attempted"]}
         if plan["file"] == ran.main and stubs != plan["answers"].keys():
-            here, there = _definitions(plan), _definitions(other)
+            here = _definitions(plan)
+            there = _definitions(other)
             names += [name for name in here if name not in stubs and here[name] != there.get(name)]
     return names
 

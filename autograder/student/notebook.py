@@ -36,7 +36,8 @@ class Checker:
     """
 
     def __init__(self, bundle: Bundle, folder: Path) -> None:
-        self._bundle, self._folder = bundle, folder
+        self._bundle = bundle
+        self._folder = folder
         shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
         self._history = History(shell, fingerprints_of_tests(bundle)) if shell else None
         self._worker = commands.start_worker(bundle) if shell else None

@@ -40,7 +40,9 @@ class _Plugin(Fixtures):
     """Grades the marked tests first and then reports them. Any other test runs as usual."""
 
     def __init__(self, folder: Path, bundle: Bundle, work: Work) -> None:
-        self._folder, self._bundle, self._work = folder, bundle, work
+        self._folder = folder
+        self._bundle = bundle
+        self._work = work
         self._results: dict[pytest.Item, TestResult] = {}
         self._closing_lines: list[str] = []
 

@@ -24,7 +24,8 @@ from ..spec import Spec
 _SUFFIXES = (".py", ".ipynb")
 _NOT_WORK = re.compile(r"(^|/)(\.|_lt$|__pycache__|venv$)|-submission\.zip$|^assignment\.json$")
 # A grader keeps no more than this of the files beside the code.
-_MOST_BYTES, _MOST_FILES = 100_000_000, 2000
+_MOST_BYTES = 100_000_000
+_MOST_FILES = 2000
 
 
 def gather(folder: Path, file: Path | None = None) -> Work:
@@ -66,7 +67,8 @@ def to_hand_in(work: Work, public: Bundle, folder: Path) -> Work:
 
 def _imported(work: Work, public: Bundle, folder: Path) -> Work:
     """The copy of each notebook, with every module that is the student's own."""
-    outline, staff = outline_of(public), staff_files(public)
+    outline = outline_of(public)
+    staff = staff_files(public)
     own = {
         path: file for path, file in work.files.items() if not (path in staff or is_ignored(path))
     }
@@ -99,13 +101,16 @@ def with_data(work: Work, folder: Path, more: Sequence[str] = (), but: Container
     for path in (path for path in paths if path not in but):
         with suppress(OSError):
             sizes[path] = (folder / path).stat().st_size
-    data, room, left_out = {}, _MOST_BYTES, []
+    data = {}
+    room = _MOST_BYTES
+    left_out = []
     for path in sorted(sizes, key=lambda path: (sizes[path], path)):
         if sizes[path] > room:
             left_out.append(f"{path} was left out: the limit is {_MOST_BYTES // 10**6} MB in all.")
             continue
         with suppress(OSError):
-            data[path], room = (folder / path).read_bytes(), room - sizes[path]
+            data[path] = (folder / path).read_bytes()
+            room = room - sizes[path]
     return replace(work, data=dict(sorted(data.items())), notes=tuple(left_out))
 
 

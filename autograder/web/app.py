@@ -69,7 +69,8 @@ class _GuardedApp(Flask):
 
 
 def create_app(served: Site) -> Flask:
-    app, address = _GuardedApp(__name__, static_folder=None), urlsplit(served.address)
+    app = _GuardedApp(__name__, static_folder=None)
+    address = urlsplit(served.address)
     app.config.update(
         SECRET_KEY=served.key,
         TRUSTED_HOSTS=served.hosts,

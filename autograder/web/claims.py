@@ -14,7 +14,8 @@ class Claims:
     """The answer that each marker holds. A claim lapses after half an hour."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock, self._lock = clock, threading.Lock()
+        self._clock = clock
+        self._lock = threading.Lock()
         self._held: dict[Hashable, tuple[Hashable, float]] = {}
 
     def holders(self) -> dict[Hashable, Hashable]:

@@ -38,7 +38,8 @@ def listing(name: str, key: str, attempt: int) -> Page:
     scored = _scored(grades, student, attempt)
     assert scored.attempt
     work = whole_work(grades.book, scored.attempt)
-    code, identity = blocks(work.files), marked_identity(grades, student, scored.attempt.sender)
+    code = blocks(work.files)
+    identity = marked_identity(grades, student, scored.attempt.sender)
     lines = [line for block in code for line in block.lines()]
 
     def comment() -> Page:
@@ -51,7 +52,8 @@ def listing(name: str, key: str, attempt: int) -> Page:
     def set_points() -> str:
         if (item := typed("item")) not in (each.name for each in grades.setup.spec.exercises):
             abort(400)
-        given, seen = typed("points"), hidden_number("seen")
+        given = typed("points")
+        seen = hidden_number("seen")
         save_mark(grades, student.person, attempt, item, given, typed("reason"), seen)
         return f"The mark for {item} is saved."
 

@@ -97,7 +97,8 @@ def assignment(name: str) -> Page:
     if response:
         return response
     summary = _summary(name)
-    grades, students = summary["grades"], summary["students"]
+    grades = summary["grades"]
+    students = summary["students"]
     ungraded = works_to_grade(book(), grades.number, grades.setup.bundle, LEVELS) if grades else []
     return render(
         "course/assignment.html",
@@ -155,7 +156,8 @@ def _grade(name: str) -> None:
 
 def _export(name: str) -> Response:
     """Export into a folder of its own, so that a download is never an earlier export's."""
-    target, said = typed("target"), list[str]()
+    target = typed("target")
+    said = list[str]()
     if target not in GRADE_TARGETS:
         abort(400)
     for old in sorted(site().scratch.iterdir(), key=os.path.getmtime)[:-_KEPT_EXPORTS]:
@@ -166,7 +168,13 @@ def _export(name: str) -> Response:
         raise UserError(f"{target.title()} takes back only its own sheet. Choose that file too.")
     column = typed("column") if sheet else ""
     asked = ExportRequest(
-        name, site().out, site().course.root, said.append, folder, sheet, column or None
+        name=name,
+        out=site().out,
+        course=site().course.root,
+        tell=said.append,
+        output=folder,
+        sheet=sheet,
+        column=column or None,
     )
     problem = ""
     try:

@@ -28,14 +28,16 @@ from .site import book, grades_of, site
 
 routes = Blueprint("grades", __name__, url_prefix="/grades")
 
-_MOST_PAIRS, _MOST_CHANGES = 50, 200
+_MOST_PAIRS = 50
+_MOST_CHANGES = 200
 
 
 @routes.get("/")
 def term() -> Page:
     if not numbers_by_name(book()):
         return render("refused.html", title="The term", text="Open or grade an assignment first.")
-    totals, title = read_totals(book(), site().out, site().course), site().course.title
+    totals = read_totals(book(), site().out, site().course)
+    title = site().course.title
     page = within("course/term.html")
     return term_page(title, totals.parts, totals.term, totals.lines, totals.notices, page)
 
@@ -56,7 +58,9 @@ def submission(name: str, page: str) -> Page:
         return f"Saved. {entry.warning}" if enter_on_site(grades, [entry]) else "Nothing changed."
 
     def set_mark() -> str:
-        item, given, comment = typed("item"), typed("points"), typed("comment")
+        item = typed("item")
+        given = typed("points")
+        comment = typed("comment")
         bonus = "bonus" in request.form
         return enter(marks.mark(grades, student.id, item, given, comment, bonus=bonus))
 

@@ -130,10 +130,12 @@ def _next_unmarked(grades: AssignmentGrades, item: str, after: str) -> Response:
 @routes.route("/<name>/questions/<item>/<key>", methods=["GET", "POST"])
 def answer(name: str, item: str, key: str) -> Page:
     grades = grades_of(name)
-    asked, person = grades.setup.question(item) or abort(404), student_with(grades, key).person
+    asked = grades.setup.question(item) or abort(404)
+    person = student_with(grades, key).person
 
     def save() -> Response:
-        attempt, seen = hidden_number("attempt"), hidden_number("seen")
+        attempt = hidden_number("attempt")
+        seen = hidden_number("seen")
         try:
             on_site.save_mark(grades, person, attempt, item, _given(), typed("comment"), seen)
         except on_site.Overtaken:
@@ -155,7 +157,8 @@ def answer(name: str, item: str, key: str) -> Page:
 
 def _given() -> str:
     """Read the form as `ltgrade mark` would be told it."""
-    ticks, given = request.form.getlist("ticks"), typed("points")
+    ticks = request.form.getlist("ticks")
+    given = typed("points")
     if bool(ticks) == bool(given):
         raise UserError(
             "Either tick the items that apply, or the last one for none, or give points."
@@ -182,11 +185,15 @@ def _changed(field: str) -> str:
 
 
 def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
-    name, students = grades.setup.name, _handed_in(grades)
-    student, keys = students[key], list(students)
-    asked, scored = grades.setup.question(item), _attempt_shown(grades, student, item)
+    name = grades.setup.name
+    students = _handed_in(grades)
+    student = students[key]
+    keys = list(students)
+    asked = grades.setup.question(item)
+    scored = _attempt_shown(grades, student, item)
     assert asked and scored.attempt
-    work, stored = whole_work(grades.book, scored.attempt), scored.marks.get(item)
+    work = whole_work(grades.book, scored.attempt)
+    stored = scored.marks.get(item)
     states = {each: to_mark.progress(grades, students[each], item) for each in keys}
     attempts = [timed.attempt for timed in in_order(student, grades.policy.zone)]
     mine = site().claims.take(_marker(), [(name, item, key)])
@@ -223,7 +230,8 @@ def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
 
 def _attempt_shown(grades: AssignmentGrades, student: Student, item: str) -> ScoredAttempt:
     """Choose the attempt to show. A form that comes back keeps the one that its ticks were for."""
-    everything, posted = grades.scored(student), request.form.get("attempt", type=int)
+    everything = grades.scored(student)
+    posted = request.form.get("attempt", type=int)
     same = (scored for scored in everything if scored.id == posted)
     return next(same, None) or to_mark.attempt_to_read(grades, student, item)
 

@@ -68,7 +68,8 @@ def _invite_all() -> Response:
 
 
 def _member() -> Member:
-    everyone, identity = members(book()) + invite.former_members(book()), hidden_number("student")
+    everyone = members(book()) + invite.former_members(book())
+    identity = hidden_number("student")
     return next((each for each in everyone if each.identity == identity), None) or abort(400)
 
 

@@ -70,15 +70,15 @@ def serve(
         started = start_site(book, address)
         checker = UploadChecker(out, isolation, options.jobs)
         served = Site(
-            course,
-            out,
-            address,
-            hosts,
-            started.key,
-            isolation,
-            checker,
-            Path(scratch),
-            user_header,
+            course=course,
+            out=out,
+            address=address,
+            hosts=hosts,
+            key=started.key,
+            isolation=isolation,
+            checker=checker,
+            scratch=Path(scratch),
+            user_header=user_header,
         )
         app = create_app(served)
         with _queues(checker, JobRunner(course.root, out, options)):

@@ -30,7 +30,8 @@ from .site import arrived, book, grades_of, site, user
 
 routes = Blueprint("student", __name__, url_prefix="/work")
 
-_UPLOADS, _REQUESTS = "10/minute; 100/day", "30/day"
+_UPLOADS = "10/minute; 100/day"
+_REQUESTS = "30/day"
 
 
 @dataclass(frozen=True)
@@ -80,18 +81,28 @@ class StudentAssignment:
 
 
 def _own(name: str) -> StudentAssignment:
-    number, person = numbers_by_name(book()).get(name), user().person
+    number = numbers_by_name(book()).get(name)
+    person = user().person
     if number is None or not states.state_of(book(), number):
         abort(404)
     assert person and user().identity
     stranger = Student(person, user().name, user().identity or 0)
     student = next(iter(read_students(book(), number, person)), stranger)
     try:
-        return StudentAssignment(grades_of(name), student, arrived(), True)
+        return StudentAssignment(
+            grades=grades_of(name), student=student, time=arrived(), has_policy=True
+        )
     except UserError:
         setup = get_setup(book(), name)
-        grades = AssignmentGrades(book(), site().out, site().course, number, setup, Policy())
-        return StudentAssignment(grades, student, arrived(), False)
+        grades = AssignmentGrades(
+            book=book(),
+            out=site().out,
+            course=site().course,
+            number=number,
+            setup=setup,
+            policy=Policy(),
+        )
+        return StudentAssignment(grades=grades, student=student, time=arrived(), has_policy=False)
 
 
 def _attempt(own: StudentAssignment, attempt: int) -> tuple[int, TimedAttempt]:
@@ -147,11 +158,13 @@ def handout(name: str) -> Page:
 @routes.get("/<name>/attempts/<int:attempt>/")
 def receipt(name: str, attempt: int) -> Page:
     own = _own(name)
-    (number, timed), setup = _attempt(own, attempt), own.grades.setup
+    (number, timed) = _attempt(own, attempt)
+    setup = own.grades.setup
     waiting = uploads.is_waiting(book(), attempt)
     if waiting and "poll" in request.args:
         return Response(status=204)
-    result, work = uploads.public_result(book(), attempt), whole_work(book(), timed.attempt)
+    result = uploads.public_result(book(), attempt)
+    work = whole_work(book(), timed.attempt)
     result = result and result.for_student()
     hints = {exercise.name: exercise.hints for exercise in setup.spec.exercises}
     exercises = result.exercises if result and result.file else ()

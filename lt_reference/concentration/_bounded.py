@@ -52,7 +52,8 @@ def hoeffding_tail(
     >>> f"{hoeffding_tail(20, 0.45, two_sided=False):.5e}"
     '3.03539e-04'
     """
-    n, t = arg.counts("n", n), arg.nonnegative("t", t)
+    n = arg.counts("n", n)
+    t = arg.nonnegative("t", t)
     return exponential_tail(2 * n * t**2, width(a, b) ** 2, two_sided)
 
 
@@ -157,7 +158,8 @@ def bernstein_mgf_bound(s: ArrayLike, variance: ArrayLike, c: ArrayLike) -> Real
     >>> round(bernstein_mgf_bound(1.0, 0.25, 1.0), 4)
     1.1967
     """
-    s, c = arg.nonnegative("s", s), arg.positive("c", c)
+    s = arg.nonnegative("s", s)
+    c = arg.positive("c", c)
     variance = arg.nonnegative("variance", variance)
     return arg.unwrap(np.exp(variance * (np.expm1(s * c) - s * c) / c**2))
 
@@ -185,8 +187,10 @@ def bennett_tail(
     >>> bennett_tail(100, 0.1, 0.01, 1.0) < bernstein_tail(100, 0.1, 0.01, 1.0)
     True
     """
-    n, t = arg.counts("n", n), arg.nonnegative("t", t)
-    variance, c = arg.positive("variance", variance), arg.positive("c", c)
+    n = arg.counts("n", n)
+    t = arg.nonnegative("t", t)
+    variance = arg.positive("variance", variance)
+    c = arg.positive("c", c)
     u = c * t / variance
     return exponential_tail(n * variance * (xlog1py(1 + u, u) - u), c**2, two_sided)
 
@@ -215,8 +219,10 @@ def bernstein_tail(
     >>> round(bernstein_tail(100, 0.2, 1.0, 1.0), 3)
     0.307
     """
-    n, t = arg.counts("n", n), arg.nonnegative("t", t)
-    variance, c = arg.nonnegative("variance", variance), arg.nonnegative("c", c)
+    n = arg.counts("n", n)
+    t = arg.nonnegative("t", t)
+    variance = arg.nonnegative("variance", variance)
+    c = arg.nonnegative("c", c)
     return exponential_tail(n * t**2, 2 * variance + 2 * c * t / 3, two_sided)
 
 
@@ -244,7 +250,8 @@ def bernstein_radius(
     0.011
     """
     rate = log_level(delta, two_sided) / arg.counts("n", n)
-    variance, c = arg.nonnegative("variance", variance), arg.nonnegative("c", c)
+    variance = arg.nonnegative("variance", variance)
+    c = arg.nonnegative("c", c)
     return arg.unwrap(np.sqrt(2 * variance * rate) + 2 * c * rate / 3)
 
 
@@ -270,7 +277,8 @@ def bernstein_sample_size(
     984
     """
     t = arg.positive("t", t)
-    variance, c = arg.nonnegative("variance", variance), arg.nonnegative("c", c)
+    variance = arg.nonnegative("variance", variance)
+    c = arg.nonnegative("c", c)
     return arg.round_up((2 * variance + 2 * c * t / 3) * log_level(delta, two_sided) / t**2)
 
 
@@ -295,6 +303,7 @@ def bernstein_beats_hoeffding(
     >>> bernstein_beats_hoeffding(0.1, [0.01, 0.25], 1.0).tolist()
     [True, False]
     """
-    variance, c = arg.nonnegative("variance", variance), arg.nonnegative("c", c)
+    variance = arg.nonnegative("variance", variance)
+    c = arg.nonnegative("c", c)
     wins = np.asarray(variance + c * arg.positive("t", t) / 3 < width(a, b) ** 2 / 4)
     return bool(wins) if wins.ndim == 0 else wins

@@ -47,7 +47,8 @@ def chebyshev_tail(n: ArrayLike, t: ArrayLike, variance: ArrayLike) -> Reals:
     >>> chebyshev_tail(16, 0.25, 0.25)
     0.25
     """
-    n, t = arg.counts("n", n), arg.positive("t", t)
+    n = arg.counts("n", n)
+    t = arg.positive("t", t)
     return arg.unwrap(arg.nonnegative("variance", variance) / (n * t**2))
 
 
@@ -112,9 +113,11 @@ def chernoff_tail(n: int, t: float, law: FiniteLaw) -> float:
     """
     from scipy.optimize import minimize_scalar
 
-    n, t = arg.count("n", n), float(arg.nonnegative("t", t))
+    n = arg.count("n", n)
+    t = float(arg.nonnegative("t", t))
     possible = law.probabilities > 0
-    gaps, weights = law.values[possible] - law.mean() - t, law.probabilities[possible]
+    gaps = law.values[possible] - law.mean() - t
+    weights = law.probabilities[possible]
     if gaps[-1] <= 1e-12 * np.abs(law.values).max():
         # At or beyond the largest value, the infimum is the limit as s grows.
         return law.tail(law.mean() + t) ** n
@@ -143,7 +146,8 @@ def bernoulli_kl(q: ArrayLike, p: ArrayLike) -> Reals:
     >>> round(bernoulli_kl(1.0, 0.5), 4)
     0.6931
     """
-    q, p = arg.probability("q", q), arg.probability("p", p)
+    q = arg.probability("q", q)
+    p = arg.probability("p", p)
     return arg.unwrap(rel_entr(q, p) + rel_entr(1 - q, 1 - p))
 
 
@@ -187,7 +191,8 @@ def clt_tail(n: ArrayLike, t: ArrayLike, variance: ArrayLike, *, two_sided: bool
     >>> round(clt_tail(100, 0.196, 1.0), 3)
     0.05
     """
-    n, t = arg.counts("n", n), arg.nonnegative("t", t)
+    n = arg.counts("n", n)
+    t = arg.nonnegative("t", t)
     tail = ndtr(-t * np.sqrt(n / arg.positive("variance", variance)))
     return arg.unwrap((2 if two_sided else 1) * tail)
 

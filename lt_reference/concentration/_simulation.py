@@ -29,7 +29,9 @@ def bernoulli_tail(n: ArrayLike, p: ArrayLike, t: ArrayLike, *, two_sided: bool 
     >>> round(bernoulli_tail(16, 1 / 4, 1 / 8), 7)
     0.1896546
     """
-    n, p, t = arg.counts("n", n), arg.probability("p", p), arg.finite("t", t)
+    n = arg.counts("n", n)
+    p = arg.probability("p", p)
+    t = arg.finite("t", t)
     tail = at_least(least_count(n, p + t), n, p)
     if two_sided:
         tail = np.minimum(tail + at_least(least_count(n, 1 - p + t), n, 1 - p), 1)
@@ -55,7 +57,9 @@ def tail_frequency(n: int, p: float, t: float, trials: int, rng: np.random.Gener
     >>> round(tail_frequency(16, 1 / 4, 1 / 8, 100_000, np.random.default_rng(0)), 2)
     0.19
     """
-    n, trials, rng = arg.count("n", n), arg.count("trials", trials), arg.generator(rng)
+    n = arg.count("n", n)
+    trials = arg.count("trials", trials)
+    rng = arg.generator(rng)
     needed = least_count(n, arg.probability("p", p) + arg.finite("t", t))
     hits = sum(int((rng.binomial(n, p, size) >= needed).sum()) for size in chunk_sizes(trials))
     return hits / trials
@@ -79,7 +83,8 @@ def mean_deviations(n: int, p: float, reps: int, rng: np.random.Generator) -> Ar
     >>> mean_deviations(1, 0.5, 3, np.random.default_rng(0)).tolist()
     [0.5, 0.5, 0.5]
     """
-    n, p = arg.count("n", n), float(arg.probability("p", p))
+    n = arg.count("n", n)
+    p = float(arg.probability("p", p))
     return np.abs(arg.generator(rng).binomial(n, p, arg.count("reps", reps)) / n - p)
 
 
@@ -100,7 +105,8 @@ def gaussian_maxima(M: int, reps: int, rng: np.random.Generator) -> Array:
     >>> round(float(gaussian_maxima(10, 10_000, np.random.default_rng(0)).mean()), 1)
     1.5
     """
-    M, rng = arg.count("M", M), arg.generator(rng)
+    M = arg.count("M", M)
+    rng = arg.generator(rng)
     maxima = np.empty(arg.count("reps", reps))
     for rows in chunks(len(maxima), M):
         maxima[rows] = rng.standard_normal((rows.stop - rows.start, M)).max(axis=1)

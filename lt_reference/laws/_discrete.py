@@ -143,7 +143,8 @@ def uniform_missing_mass(k: int, n: int) -> FiniteLaw:
     >>> round(uniform_missing_mass(4, 3).mean() * 64, 6)
     27.0
     """
-    k, n = arg.count("k", k), arg.count("n", n, least=0)
+    k = arg.count("k", k)
+    n = arg.count("n", n, least=0)
     seen = np.arange(min(k, n) + 1)
     masses = np.where(seen == 0, 1.0, 0.0)
     for _ in range(n):

@@ -162,7 +162,8 @@ def dkw_tail(n: ArrayLike, t: ArrayLike) -> Reals:
     >>> round(dkw_tail(100, 0.1), 4)
     0.2707
     """
-    n, t = arg.counts("n", n), arg.nonnegative("t", t)
+    n = arg.counts("n", n)
+    t = arg.nonnegative("t", t)
     return arg.unwrap(2 * np.exp(-2 * n * t**2))
 
 
@@ -185,7 +186,8 @@ def missing_mass_tail(n: ArrayLike, t: ArrayLike, *, two_sided: bool = True) -> 
     >>> round(missing_mass_tail(400, 0.1), 4)
     0.0366
     """
-    n, t = arg.counts("n", n), arg.nonnegative("t", t)
+    n = arg.counts("n", n)
+    t = arg.nonnegative("t", t)
     return exponential_tail(n * t**2, np.ones(()), two_sided)
 
 
@@ -211,7 +213,8 @@ def sub_gaussian_tail(
     >>> round(sub_gaussian_tail(1, 2.0, 1.0), 4)
     0.2707
     """
-    n, t = arg.counts("n", n), arg.nonnegative("t", t)
+    n = arg.counts("n", n)
+    t = arg.nonnegative("t", t)
     return exponential_tail(n * t**2, 2 * arg.nonnegative("sigma", sigma) ** 2, two_sided)
 
 
@@ -264,7 +267,8 @@ def sub_gaussian_sample_size(
 
 
 def _sub_exponential_exponent(t: Array, nu: ArrayLike, b: ArrayLike) -> Array:
-    nu, b = arg.positive("nu", nu), arg.positive("b", b)
+    nu = arg.positive("nu", nu)
+    b = arg.positive("b", b)
     return np.asarray(np.minimum(t**2 / nu**2, t / b) / 2)
 
 
@@ -318,7 +322,8 @@ def sub_exponential_radius(
     0.5432
     """
     rate = 2 * log_level(delta, two_sided) / arg.counts("n", n)
-    nu, b = arg.positive("nu", nu), arg.positive("b", b)
+    nu = arg.positive("nu", nu)
+    b = arg.positive("b", b)
     return arg.unwrap(np.maximum(nu * np.sqrt(rate), b * rate))
 
 

@@ -118,7 +118,8 @@ def random_walk_maxima(n: int, reps: int, rng: np.random.Generator) -> Array:
     >>> sorted(set(random_walk_maxima(2, 100, np.random.default_rng(0)).tolist()))
     [0.0, 1.0, 2.0]
     """
-    n, rng = arg.count("n", n), arg.generator(rng)
+    n = arg.count("n", n)
+    rng = arg.generator(rng)
     maxima = np.empty(arg.count("reps", reps))
     for rows in chunks(len(maxima), n):
         steps = rng.choice([-1, 1], (rows.stop - rows.start, n))
@@ -146,7 +147,9 @@ def vector_mean_norms(n: int, d: int, reps: int, rng: np.random.Generator) -> Ar
     >>> round(float(vector_mean_norms(100, 50, 200, np.random.default_rng(0)).mean()), 2)
     0.1
     """
-    n, d, rng = arg.count("n", n), arg.count("d", d), arg.generator(rng)
+    n = arg.count("n", n)
+    d = arg.count("d", d)
+    rng = arg.generator(rng)
     norms = np.empty(arg.count("reps", reps))
     for rows in chunks(len(norms), n * d):
         vectors = rng.standard_normal((rows.stop - rows.start, n, d))
@@ -171,7 +174,8 @@ def uniform_deviation(losses: ArrayLike, risks: ArrayLike) -> float:
     >>> uniform_deviation([[0, 1], [1, 1]], [0.5, 0.75])
     0.25
     """
-    losses, risks = arg.matrix("losses", losses), arg.vector("risks", risks)
+    losses = arg.matrix("losses", losses)
+    risks = arg.vector("risks", risks)
     arg.require(len(losses) == len(risks), "give one risk for each row of losses")
     return float(np.abs(losses.mean(axis=1) - risks).max())
 
@@ -213,7 +217,8 @@ def missing_mass(p: ArrayLike, sample: ArrayLike) -> float:
     >>> missing_mass([0.5, 0.25, 0.25], [0, 0, 2])
     0.25
     """
-    p, sample = arg.distribution("p", p), arg.counts("sample", sample, least=0)
+    p = arg.distribution("p", p)
+    sample = arg.counts("sample", sample, least=0)
     arg.require(sample < len(p), f"symbols must be less than len(p) = {len(p)}")
     return float(np.delete(p, sample.astype(int)).sum())
 
@@ -234,7 +239,8 @@ def expected_missing_mass(p: ArrayLike, n: ArrayLike) -> Reals:
     >>> expected_missing_mass([0.5, 0.5], [1, 2]).tolist()
     [0.5, 0.25]
     """
-    p, n = arg.distribution("p", p), arg.counts("n", n, least=0)
+    p = arg.distribution("p", p)
+    n = arg.counts("n", n, least=0)
     return arg.unwrap(np.reshape([p @ (1 - p) ** size for size in n.flat], n.shape))
 
 

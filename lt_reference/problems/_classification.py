@@ -84,7 +84,8 @@ def noisy_cells(labels: ArrayLike, margin: float, mass: float | None = None) -> 
     marginal = np.full(len(labels), 1 / len(labels) if mass is None else arg.positive("mass", mass))
     if mass is not None:
         arg.require(marginal.sum() <= 1 + 1e-12, "the cells' total mass must be at most 1")
-        marginal, eta = np.append(marginal, max(1 - marginal.sum(), 0)), np.append(eta, 0)
+        marginal = np.append(marginal, max(1 - marginal.sum(), 0))
+        eta = np.append(eta, 0)
     return FiniteProblem(decision.binary_joint(marginal, eta), 1 - np.eye(2))
 
 
@@ -214,7 +215,8 @@ class GaussianLogistic:
         Returns:
             The logistic risk.
         """
-        theta, weights = np.asarray(self.theta, dtype=float), arg.vector("weights", weights)
+        theta = np.asarray(self.theta, dtype=float)
+        weights = arg.vector("weights", weights)
         arg.require(len(weights) == len(theta), f"give {len(theta)} weights")
         norm = float(np.linalg.norm(weights))
         u, mass = _half_normal(norm)

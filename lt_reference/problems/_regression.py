@@ -194,7 +194,8 @@ class CubeRegression:
         Returns:
             The mean of (predictor(X) - f(X))^2 over those points.
         """
-        points, rng = arg.count("points", points), arg.generator(rng)
+        points = arg.count("points", points)
+        rng = arg.generator(rng)
         batches = (rng.random((size, self.d)) for size in chunk_sizes(points, self.d))
         return sum(float(self._squared_errors(predictor, X).sum()) for X in batches) / points
 

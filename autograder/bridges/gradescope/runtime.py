@@ -32,7 +32,8 @@ _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
 
 def main() -> None:
     """Run the action `grade` or `self-test`, in the root folder that is the second argument."""
-    action, root = sys.argv[1], Path(sys.argv[2]).resolve()
+    action = sys.argv[1]
+    root = Path(sys.argv[2]).resolve()
     bundle = Bundle.read(root / "source" / BUNDLE_FILE)
     secrets = tuple(str(root / name) for name in _PRIVATE if (root / name).exists())
     for secret in secrets:

@@ -42,7 +42,8 @@ Marked = tuple[HandoutCell, dict[str, object] | None]
 
 def export(assignment: Assignment, secret: bytes, root: Path) -> list[str]:
     """Write source/<name>/ and ltgrade/<name>.json. Returns what is left for the user to do."""
-    name, bundle = assignment.spec.name, export_common.standalone_bundle(assignment, secret)
+    name = assignment.spec.name
+    bundle = export_common.standalone_bundle(assignment, secret)
     export_common.require_model_passes(bundle)
     files: Files = export_common.public_files(assignment) | {
         "lt.py": _LT.format(name=name).encode()
@@ -60,7 +61,8 @@ def export(assignment: Assignment, secret: bytes, root: Path) -> list[str]:
     export_common.write_tree(root / "source" / name, files | engine)
     write_file(root / STAFF_FOLDER / f"{name}.json", bundle.to_json(), private=True)
 
-    config, settings = root / CONFIG, export_common.template(f"{CONFIG}.in")
+    config = root / CONFIG
+    settings = export_common.template(f"{CONFIG}.in")
     if not config.exists():
         config.write_bytes(settings)
     if b"ltgrade_timeout" in config.read_bytes():

@@ -127,10 +127,15 @@ def _open(root: Path, assignment: Assignment) -> list[_Target]:
         app.load_config_file()
         folders = CourseDirectory(config=app.config)
         folders.root = str(Path(folders.root).resolve())
-    name, targets = assignment.spec.name, []
+    name = assignment.spec.name
+    targets = []
     for script in assignment.scripts:
         answers = [cell.exercises for cell in cells(assignment, script) if cell.exercises]
-        targets.append(_Target(name, script.stem, answers, app.config, folders))
+        targets.append(
+            _Target(
+                name=name, notebook=script.stem, answers=answers, config=app.config, folders=folders
+            )
+        )
     if not all((each.folder("release") / f"{each.notebook}.ipynb").exists() for each in targets):
         raise UserError(
             f"The nbgrader course in {root} has not released {name}. "
@@ -144,7 +149,8 @@ def _require_same_points(book: Any, assignment: Assignment) -> None:
 
     nbgrader's API accepts any score, even one above the cell's points.
     """
-    name, theirs = assignment.spec.name, {}
+    name = assignment.spec.name
+    theirs = {}
     with suppress(MissingEntry):
         notebooks = book.find_assignment(name).notebooks
         theirs = {cell.name: cell.max_score for each in notebooks for cell in each.grade_cells}
@@ -166,7 +172,9 @@ def _record(
 
     Only automatic scores and comments are written, so the manual ones stay, and win.
     """
-    name, student, when = target.name, submission.student, submission.submitted_at
+    name = target.name
+    student = submission.student
+    when = submission.submitted_at
     if when and when.tzinfo:
         when = when.astimezone(timezone.utc).replace(tzinfo=None)
     book.update_or_create_student(student)
@@ -220,9 +228,11 @@ def _notebook(
     usual = f"{target.notebook}.ipynb"
     shown = graded if graded.endswith(".ipynb") else usual
     try:
-        notebook, own = clean(files[shown]), True
+        notebook = clean(files[shown])
+        own = True
     except Exception:  # a missing or mangled notebook fails in a great many ways
-        notebook, own = clean((target.folder("release") / usual).read_bytes()), False
+        notebook = clean((target.folder("release") / usual).read_bytes())
+        own = False
     if graded in files and (graded != usual or not own):
         top = [v4.new_raw_cell(f"The autograder graded {graded}.")]
         if graded != shown or not own:

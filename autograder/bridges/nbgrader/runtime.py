@@ -57,7 +57,8 @@ class Cells:
     """The calls in the test cells of the assignment `name`, whose files are in `folder`."""
 
     def __init__(self, name: str, folder: Path) -> None:
-        self._name, self._folder = name, folder
+        self._name = name
+        self._folder = folder
         self._marking = False
         autograding = os.environ.get("NBGRADER_EXECUTION") == "autograde"
         self._public = None if autograding else for_handout(folder)

@@ -87,7 +87,8 @@ def _take(values: dict[str, Any], key: str, action: str, node: ast.expr) -> bool
     except (ValueError, TypeError):
         return False
     if action == "append":
-        action, value = "extend", [value]
+        action = "extend"
+        value = [value]
     if not isinstance(value, _TYPES.get(key, type(_DEFAULTS[key]))):
         return False
     if action == "=":

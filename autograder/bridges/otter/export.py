@@ -14,7 +14,8 @@ from ...files import Files, write_file
 from ...formulas import plain
 from .. import export_common
 
-STUDENT, AUTOGRADER = "student", "autograder.zip"
+STUDENT = "student"
+AUTOGRADER = "autograder.zip"
 
 _STUDENT_LT = b'''\
 """The checks behind tests/. There is nothing to edit here."""

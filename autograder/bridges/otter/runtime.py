@@ -16,7 +16,8 @@ class OtterQuestion:
     """One run of an exercise's tests, made when the first of its cases asks."""
 
     def __init__(self, name: str, run: Callable[[], Result]) -> None:
-        self._name, self._run = name, run
+        self._name = name
+        self._run = run
 
     @cached_property
     def _result(self) -> Result:

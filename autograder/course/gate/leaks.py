@@ -63,11 +63,13 @@ def find_leaks(archive: bytes, assignment: Assignment, secret: bytes) -> list[st
     key = assignment.bundle(secret).key
     staff = {*assignment.tests, MISTAKES, ALTERNATIVES, MANIFEST, SECRET}
     hidden = {file: n for n, file in assignment.tests.items() if n.startswith(f"{HIDDEN_DATA}/")}
-    engine, data = runtime_files(), assignment.public.data
+    engine = runtime_files()
+    data = assignment.public.data
     leaks = []
     with zipfile.ZipFile(io.BytesIO(archive)) as opened:
         for member in opened.namelist():
-            content, path = opened.read(member), member.partition("/")[2] or member
+            content = opened.read(member)
+            path = member.partition("/")[2] or member
             found = []
             if any(each in content for each in (secret, key, key.hex().encode())):
                 found.append("the course's secret")
@@ -185,7 +187,8 @@ def _hidden_tests(assignment: Assignment) -> Iterator[_Private]:
 
 def _variants(assignment: Assignment) -> Iterator[_Private]:
     for variant in (*assignment.mistakes, *assignment.alternatives):
-        file, name = str(variant.work.main), variant.work.entries[variant.exercise]
+        file = str(variant.work.main)
+        name = variant.work.entries[variant.exercise]
         code = _functions(variant.work.files[file])[name]
         yield _Private(f"the code of {name} in {file}", (code.partition(name)[2],))
     for mistake in assignment.mistakes:

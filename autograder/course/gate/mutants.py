@@ -85,13 +85,23 @@ def _mutants(script: Script, choices: dict[str, Any]) -> list[Mutant]:
                 text = after if isinstance(node, ast.stmt) else f"({after})"
                 mutated = source[:start].decode() + text + source[end:].decode()
                 before = ast.unparse(node)
-                mutants.append(Mutant(script, node.lineno, before, after, mutated, exercises))
+                mutants.append(
+                    Mutant(
+                        script=script,
+                        line=node.lineno,
+                        before=before,
+                        after=after,
+                        source=mutated,
+                        exercises=exercises,
+                    )
+                )
     return sorted(mutants, key=lambda mutant: mutant.line)
 
 
 def _needs(tree: ast.Module, name: str) -> set[ast.stmt]:
     """The top-level statements that a function may depend on."""
-    wanted, needed = {name}, set[ast.stmt]()
+    wanted = {name}
+    needed = set[ast.stmt]()
     while found := [s for s in tree.body if s not in needed and _provides(s) & wanted]:
         needed.update(found)
         wanted.update(name for statement in found for name in _names(statement))

@@ -13,7 +13,8 @@ from .mutants import Mutant, make_mutants
 from .verify import Verification, why_ungraded
 
 # A mutant that loops gets this many times the model answer's time, and at least this long.
-_PATIENCE, _LEAST_SECONDS = 10, 0.5
+_PATIENCE = 10
+_LEAST_SECONDS = 0.5
 
 
 @dataclass(frozen=True)

@@ -53,25 +53,26 @@ def try_seeds(
     rounds = [each for _, each in sorted(on_workers(bundle, one_round, numbered, jobs=jobs))]
     detections = (
         Detection(
-            mistake.exercise,
-            mistake.name,
+            exercise=mistake.exercise,
+            name=mistake.name,
             caught=sum(each.caught[index] for each in rounds),
             statistical=not rounds[0].caught_exactly[index],
         )
         for index, mistake in enumerate(assignment.mistakes)
     )
     return Reliability(
-        seeds,
-        sum(each.check_runs for each in rounds),
-        tuple(failure for each in rounds for failure in each.false_failures),
-        tuple(detections),
+        seeds=seeds,
+        check_runs=sum(each.check_runs for each in rounds),
+        false_failures=tuple(failure for each in rounds for failure in each.false_failures),
+        detections=tuple(detections),
     )
 
 
 def _round(assignment: Assignment, worker: Worker, seed: int, key: bytes) -> _Round:
     right = {"the model answer": assignment.model}
     right |= {f"{v.exercise}__{v.name}": v.work for v in assignment.alternatives}
-    check_runs, false_failures = 0, []
+    check_runs = 0
+    false_failures = []
     for who, work in right.items():
         run = _graded(worker.grade(work, key=key), who, seed)
         check_runs += sum(usage.statistical_checks for usage in run.usage.values())
@@ -80,7 +81,12 @@ def _round(assignment: Assignment, worker: Worker, seed: int, key: bytes) -> _Ro
             for test in failed_tests(run, assignment)
         ]
     catches = [_catches(worker, mistake, seed, key) for mistake in assignment.mistakes]
-    return _Round(check_runs, false_failures, list(map(bool, catches)), [0 in c for c in catches])
+    return _Round(
+        check_runs=check_runs,
+        false_failures=false_failures,
+        caught=list(map(bool, catches)),
+        caught_exactly=[0 in c for c in catches],
+    )
 
 
 def _catches(worker: Worker, mistake: StaffAnswer, seed: int, key: bytes) -> list[int]:

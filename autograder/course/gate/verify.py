@@ -73,10 +73,10 @@ def verify(assignment: Assignment, secret: bytes) -> Verification:
         defects += gate.weaknesses
     defects += find_leaks(handout_zip(assignment), assignment, secret)
     return Verification(
-        tuple(dict.fromkeys(defects)),
-        tuple(dict.fromkeys(gate.warnings)),
-        tuple(gate.tests.values()),
-        gate.model.usage,
+        defects=tuple(dict.fromkeys(defects)),
+        warnings=tuple(dict.fromkeys(gate.warnings)),
+        tests=tuple(gate.tests.values()),
+        usage=gate.model.usage,
     )
 
 
@@ -149,7 +149,8 @@ class _Gate:
     """
 
     def __init__(self, assignment: Assignment, worker: Worker) -> None:
-        self.assignment, self.worker = assignment, worker
+        self.assignment = assignment
+        self.worker = worker
         self.tests = {test.id: test for test in worker.tests}
         self.model = worker.grade(assignment.model)
         self.warnings: list[str] = []
@@ -191,7 +192,8 @@ class _Gate:
                 yield f"{self._place(test.id)} fails {who}. {_why(test)}"
         limits = {e.name: e.cpu_seconds for e in self.assignment.spec.protected_exercises}
         for info in (t for t in self.tests.values() if t.id in run.usage and t.exercise in limits):
-            used, limit = run.usage[info.id].cpu_seconds, limits[info.exercise]
+            used = run.usage[info.id].cpu_seconds
+            limit = limits[info.exercise]
             if used * ROOM > limit:
                 self.weaknesses.append(
                     f"{self._place(info.id)} takes {who} {used:.2f} of its "
@@ -252,7 +254,8 @@ class _Gate:
         if faults := list(self._faults(run, who)):
             yield from faults
             return
-        exercise, place = exercise_result(run, variant.exercise), self._variant_place(variant)
+        exercise = exercise_result(run, variant.exercise)
+        place = self._variant_place(variant)
         failed = self._failed(run)
         if all(test.score == test.points for test in failed):
             yield f"{place}: {who} loses no points. Add a test that catches it."
@@ -280,13 +283,15 @@ class _Gate:
         return failed_tests(run, self.assignment)
 
     def _place(self, test_id: str) -> str:
-        (file, _, name), test = test_id.partition("::"), self.tests[test_id]
+        (file, _, name) = test_id.partition("::")
+        test = self.tests[test_id]
         if test.exercise in self._imported:
             return f"{self.assignment.folder / SOURCE / file}, cell {test.line}: {name}"
         return f"{self.assignment.folder / file}, line {test.line}: {name}"
 
     def _variant_place(self, variant: StaffAnswer) -> str:
-        file, function = str(variant.work.main), variant.work.entries[variant.exercise]
+        file = str(variant.work.main)
+        function = variant.work.entries[variant.exercise]
         tree = ast.parse(variant.work.files[file])
         line = next(node.lineno for node in tree.body if getattr(node, "name", "") == function)
         return f"{self.assignment.folder / file}, line {line}"

@@ -68,7 +68,8 @@ def cells(assignment: Assignment, script: Script, source: str | None = None) -> 
     parsed = jupytext.reads(source or script.stub, options)
     own = (e for e in assignment.spec.exercises if e.name in script.exercises)
     heads = {e.name: re.compile(_HEADS[e.kind] % e.name, re.MULTILINE) for e in own}
-    found, unplaced = [], list(assignment.questions)
+    found = []
+    unplaced = list(assignment.questions)
     for cell in parsed.cells:
         if not (text := cell.source.strip("\n")):
             continue

@@ -6,12 +6,17 @@ from itertools import groupby
 
 from ..scripts.solution_markers import BEGIN, END
 
-BEGIN_HIDDEN, END_HIDDEN = "### BEGIN HIDDEN TESTS", "### END HIDDEN TESTS"
+BEGIN_HIDDEN = "### BEGIN HIDDEN TESTS"
+END_HIDDEN = "### END HIDDEN TESTS"
 PROMPT_MARKER = "### PROMPT"
-SHARED, ANSWER, STUB, HIDDEN = "shared", "answer", "prompt", "hidden"
+SHARED = "shared"
+ANSWER = "answer"
+STUB = "prompt"
+HIDDEN = "hidden"
 """A line is for everyone, of the model answer, what students get for that, or of a hidden test."""
 
-_OPENS, _CLOSES = {BEGIN: ANSWER, BEGIN_HIDDEN: HIDDEN}, {END: ANSWER, END_HIDDEN: HIDDEN}
+_OPENS = {BEGIN: ANSWER, BEGIN_HIDDEN: HIDDEN}
+_CLOSES = {END: ANSWER, END_HIDDEN: HIDDEN}
 _LOOSE = re.compile(r"\W*(BEGIN|END)[\W_]*(?:(SOLUTION)|HIDDEN(?:[\W_]*TEST)?)S?\W*", re.IGNORECASE)
 
 
@@ -41,11 +46,13 @@ def loose_marker(line: str) -> str:
 def read_lines(source: str, placeholder: str) -> list[Line]:
     """Give each line its role. An answer with no prompt of its own gets the `placeholder`."""
     lines: list[Line] = []
-    role, has_prompt = SHARED, False
+    role = SHARED
+    has_prompt = False
     for text in source.split("\n"):
         marker = text.strip()
         if marker in _OPENS and role == SHARED:
-            role, has_prompt = _OPENS[marker], False
+            role = _OPENS[marker]
+            has_prompt = False
         elif marker in _CLOSES and role == _CLOSES[marker]:
             if role == ANSWER and not has_prompt:
                 lines.append(Line(text[: text.index("#")] + placeholder, STUB))

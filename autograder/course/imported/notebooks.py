@@ -170,7 +170,8 @@ def load_notebook(path: Path) -> "NotebookNode":
 def read_notebook(path: Path, checked: Container[str]) -> StaffNotebook:
     if not path.is_file():
         raise UserError(f"{path} is missing. Restore it, or take it out of assignment.toml.")
-    cells, ids = [], set()
+    cells = []
+    ids = set()
     for number, cell in enumerate(load_notebook(path).cells, 1):
         where = f"{path}, cell {number}"
         try:
@@ -183,7 +184,15 @@ def read_notebook(path: Path, checked: Container[str]) -> StaffNotebook:
             raise UserError(
                 f"{where}: its metadata under {KEY!r} is wrong. The keys are: {keys}."
             ) from None
-        cells.append(StaffCell(number, cell.cell_type, lines, role, cell.get("attachments", {})))
+        cells.append(
+            StaffCell(
+                number=number,
+                kind=cell.cell_type,
+                lines=lines,
+                role=role,
+                pasted=cell.get("attachments", {}),
+            )
+        )
         if role.exercise and not role.id:
             raise UserError(f"{where}: a test needs an id. Add one to its metadata.")
         if role.id and role.format == CELL:

@@ -107,7 +107,8 @@ def _tests(notebook: StaffNotebook, manifest: Manifest, hidden: bool) -> Iterato
 
 def _test(notebook: StaffNotebook, cell: StaffCell, place: int, hidden: bool) -> Test | None:
     """The whole of a test cell or, for students, its visible part."""
-    role, is_whole = cell.role, hidden or not cell.has(HIDDEN)
+    role = cell.role
+    is_whole = hidden or not cell.has(HIDDEN)
     visible = parse_cell(cell.stub)
     is_constant = (isinstance(getattr(each, "value", None), ast.Constant) for each in visible.body)
     if not is_whole and (cell.is_case or all(is_constant)):
@@ -156,9 +157,11 @@ def place_of(notebook: StaffNotebook, question: str) -> Place | None:
         return tuple(telling)[:_NEIGHBOURS]
 
     return Place(
-        notebook.name,
-        tuple(cell.role.id for cell in span if cell.role.id and not cell.is_case),
-        keys([cell for cell in reversed(handout) if cell.number < span[0].number], unique=True),
-        keys([cell for cell in handout if cell.number > span[-1].number], unique=False),
-        tuple(sorted(given)),
+        notebook=notebook.name,
+        cells=tuple(cell.role.id for cell in span if cell.role.id and not cell.is_case),
+        above=keys(
+            [cell for cell in reversed(handout) if cell.number < span[0].number], unique=True
+        ),
+        below=keys([cell for cell in handout if cell.number > span[-1].number], unique=False),
+        given=tuple(sorted(given)),
     )

@@ -28,7 +28,8 @@ def homes_of(
     """Find the notebook that has each exercise's test cells, or else defines its name."""
     homes = {}
     for index, exercise in enumerate(manifest.exercises):
-        name, problem = exercise.name, ""
+        name = exercise.name
+        problem = ""
         if exercise.kind == NOTEBOOK:
             own = [each for each in notebooks if any(c.role.exercise == name for c in each.cells)]
             cells = (cell for each in own for cell in each.cells if cell.role.exercise == name)

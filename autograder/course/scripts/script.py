@@ -51,14 +51,22 @@ def read_scripts(
     paths: Sequence[Path], kinds: Mapping[str, str], questions: Sequence[Question]
 ) -> tuple[Script, ...]:
     """Read the scripts. `kinds` gives the kind of each exercise, which one of them must define."""
-    scripts, left = [], dict(kinds)
+    scripts = []
+    left = dict(kinds)
     for path in paths:
         source = read_text(path)
         here = defined_in(source, path, kinds)
         if again := here - left.keys():
             raise fault(path, 1, f"{min(again)} is defined in an earlier notebook too. Keep one.")
         own = {name: left.pop(name) for name in list(left) if name in here or path == paths[-1]}
-        scripts.append(Script(path, source, tuple(own), find_regions(source, path, own, questions)))
+        scripts.append(
+            Script(
+                path=path,
+                source=source,
+                exercises=tuple(own),
+                regions=find_regions(source, path, own, questions),
+            )
+        )
     answered = set()
     for script in scripts:
         for region in script.regions:

@@ -13,7 +13,8 @@ from ...spec import CLASS, FUNCTION, PLOT, VARIABLE, Question
 from ..source import fault, parse
 from .answer_cells import CELL, AnswerCell, answer_cell, in_text_cell
 
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+BEGIN = "### BEGIN SOLUTION"
+END = "### END SOLUTION"
 PLACEHOLDER = "raise NotImplementedError  # Replace this line with your answer."
 BLANK = "...  # Replace the dots with your answer."
 _HEADS = {FUNCTION: "def %s(...)", PLOT: "def %s(...)", CLASS: "class %s", VARIABLE: "%s = ..."}
@@ -59,7 +60,14 @@ def find_regions(
     pairs = list(_pairs(lines, path))
     tree = parse(source, path)
     regions = tuple(
-        Region(begin, end, "", (), (), answer_cell(lines, begin, end, questions, path))
+        Region(
+            begin=begin,
+            end=end,
+            indent="",
+            functions=(),
+            variables=(),
+            written=answer_cell(lines, begin, end, questions, path),
+        )
         if in_text_cell(lines, begin, end)
         else _region(begin, end, tree, lines, path, kinds)
         for begin, end in pairs
@@ -185,7 +193,13 @@ def _region(
     variables = (name for name, kind in kinds.items() if kind == VARIABLE)
     assigned = tuple(name for name in variables if any(_defines(n, name, VARIABLE) for n in own))
     line = lines[first.lineno - 1]
-    return Region(begin, end, line[: len(line) - len(line.lstrip())], functions, assigned)
+    return Region(
+        begin=begin,
+        end=end,
+        indent=line[: len(line) - len(line.lstrip())],
+        functions=functions,
+        variables=assigned,
+    )
 
 
 def _defines(node: ast.stmt, name: str, kind: str) -> bool:

@@ -50,18 +50,23 @@ def failure_of_call(
     error: CallFailed, called: str, exercise: Exercise, program: Program
 ) -> Failure:
     """The Failure of the call that `called` words."""
-    kind, outcome, message = error.kind, Outcome.ERROR, error.message
+    kind = error.kind
+    outcome = Outcome.ERROR
+    message = error.message
     if cause := program.why_undefined(error.missing):
         cause.detail = Detail(called=called, message=message)
         return cause
     if kind == "NotImplementedError":
-        outcome, message = Outcome.NOT_ATTEMPTED, ""
+        outcome = Outcome.NOT_ATTEMPTED
+        message = ""
         reason = "Not attempted: the function still raises NotImplementedError."
     elif kind == "OutOfTime":
-        outcome, message = Outcome.TIME_LIMIT, ""
+        outcome = Outcome.TIME_LIMIT
+        message = ""
         reason = f"Your function did not finish within its {exercise.cpu_seconds:g} s limit."
     elif kind == "Deadline":
-        outcome, reason = Outcome.TIME_LIMIT, DEADLINE
+        outcome = Outcome.TIME_LIMIT
+        reason = DEADLINE
     elif kind == "MemoryError":
         outcome = Outcome.MEMORY_LIMIT
         reason = f"Your function needed more than its {exercise.memory_mb} MB of memory."

@@ -18,7 +18,8 @@ class Lender:
     """Runs `program`, which is the model's. Only values and handles reach the student's child."""
 
     def __init__(self, sandbox: Sandbox, program: Program) -> None:
-        self._sandbox, self._program = sandbox, program
+        self._sandbox = sandbox
+        self._program = program
         self._connection: Connection | None = None
 
     def lend(self) -> dict[str, Any]:

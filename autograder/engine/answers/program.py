@@ -17,7 +17,8 @@ from ..source.plan import MAIN, QUICK, SCRIPT, Load, Plan
 
 _LEAST_SECONDS = 5.0
 # In statements' budgets: what one load may take, and what may go on loads that are done again.
-_ONE_LOAD, _ALL_REPLAYS = 12, 15
+_ONE_LOAD = 12
+_ALL_REPLAYS = 15
 _MOST_REPLAYS = 40
 _TOO_SLOW = "It ran out of time."
 _ENDINGS = {
@@ -46,7 +47,10 @@ class Program:
     def __init__(
         self, plan: Plan, mode: str, entries: dict[Exercise, str], dropped: Dropped, files: Files
     ) -> None:
-        self._plan, self.entries, self._dropped, self._files = plan, entries, dropped, files
+        self._plan = plan
+        self.entries = entries
+        self._dropped = dropped
+        self._files = files
         self._seconds = max(_LEAST_SECONDS, *(e.cpu_seconds for e in entries))
         self.memory_mb = min(e.memory_mb for e in entries)
         if mode == QUICK:
@@ -57,7 +61,8 @@ class Program:
                 i for i, s in enumerate(plan["steps"]) if not s["guarded"] or s["module"] == guards
             }
         self._steps = {index: plan["steps"][index] for index in sorted(chosen)}
-        self._mode, self._is_edited = mode, False
+        self._mode = mode
+        self._is_edited = False
         self.imports = [name for step in self._steps.values() for name in step["imports"]]
         self.imports += ["matplotlib" for exercise in entries if exercise.kind == PLOT]
         self._found: dict[Exercise, bool] = {}
@@ -73,7 +78,8 @@ class Program:
         """
         dropped = self._dropped
         while dropped.replays < _MOST_REPLAYS and dropped.seconds < _ALL_REPLAYS * self._seconds:
-            borrowed, connection = borrow(), connect()
+            borrowed = borrow()
+            connection = connect()
             try:
                 connection.give(self._files, posixpath.dirname(self._plan["file"]))
                 self._run(connection, borrowed)
@@ -107,7 +113,8 @@ class Program:
             if only is None or index in only
         }
         program._dropped = Dropped(dict(self._dropped.why))
-        program._seconds, program._is_edited = min(seconds, self._seconds), True
+        program._seconds = min(seconds, self._seconds)
+        program._is_edited = True
         return program
 
     def reload(self, connection: Connection) -> bool:
@@ -181,7 +188,8 @@ class Program:
         index = self._root_cause(name) if name else None
         if index is None:
             return None
-        step, location = self._steps[index], self._where(index)
+        step = self._steps[index]
+        location = self._where(index)
         if step["error"]:
             reason = f"Syntax error: {step['error'][1]}.".replace("?.", "?")
         else:
@@ -193,7 +201,8 @@ class Program:
 
     def _root_cause(self, name: str) -> int | None:
         """Follow a missing name to the step that was to bind it, and that one's missing name."""
-        cause, binders = None, self._lost_binders()
+        cause = None
+        binders = self._lost_binders()
         while name in binders:
             cause = binders.pop(name)
             name = self._skipped[cause].missing if cause in self._skipped else ""
@@ -241,5 +250,8 @@ class Program:
         if not (step and 0 < line <= len(lines)):
             return None
         return Location(
-            step["file"], step["cell"], step["line"] + line - 1, lines[line - 1].strip()[:200]
+            file=step["file"],
+            cell=step["cell"],
+            line=step["line"] + line - 1,
+            text=lines[line - 1].strip()[:200],
         )

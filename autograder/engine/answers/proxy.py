@@ -20,20 +20,27 @@ class Remote(Foreign):
 
     def __init__(self, session: Asker, number: int, name: str, is_answer: bool) -> None:
         super().__init__(name)
-        self._session, self._number, self.__name__ = session, number, name
+        self._session = session
+        self._number = number
+        self.__name__ = name
         self._is_answer = is_answer
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
-        call = Call(self.__name__, args, keywords, self._is_answer)
+        call = Call(name=self.__name__, args=args, keywords=keywords, of_answer=self._is_answer)
         return self._session.ask([call], 1, "call", self._number, [args, keywords])[0]
 
     def map(self, cases: Iterable[Sequence[Any]]) -> list[Any]:
-        calls = [Call(self.__name__, tuple(case), {}, self._is_answer) for case in cases]
+        calls = [
+            Call(name=self.__name__, args=tuple(case), keywords={}, of_answer=self._is_answer)
+            for case in cases
+        ]
         batch: list[Any] = [[call.args, {}] for call in calls]
         return self._session.ask(calls, len(calls), "call", self._number, *batch) if calls else []
 
     def repeat(self, times: int, *args: Any) -> list[Any]:
-        call = Call(self.__name__, args, {}, self._is_answer, repeated=True)
+        call = Call(
+            name=self.__name__, args=args, keywords={}, of_answer=self._is_answer, repeated=True
+        )
         return self._session.ask([call], times, "repeat", self._number, times, args)
 
     def __getattr__(self, name: str) -> Any:

@@ -31,8 +31,11 @@ class Session:
         lender: Lender | None = None,
         notice: bool = False,
     ) -> None:
-        self._sandbox, self.program, self.time_share = sandbox, program, time_share
-        self._lender, self._notice = lender, notice
+        self._sandbox = sandbox
+        self.program = program
+        self.time_share = time_share
+        self._lender = lender
+        self._notice = notice
         self._connection: Connection | None = None
         self._exercise: Exercise | None = None
         self.transcript = Transcript()
@@ -57,7 +60,8 @@ class Session:
 
     def picture(self) -> str:
         """What a plot drew last in this test, as in a TestResult. It has a time of its own."""
-        connection, exercise = self._connection, self._exercise
+        connection = self._connection
+        exercise = self._exercise
         if not (exercise and exercise.kind == PLOT and self.transcript.calls):
             return ""
         assert connection

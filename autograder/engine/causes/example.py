@@ -19,7 +19,8 @@ from ..trials.observe import Observation
 from ..trials.passes import Passes, Trial
 from .failed_calls import FailedCall, failed_calls
 
-_TIME_SHARE, _LONGEST = 1 / 5, 700
+_TIME_SHARE = 1 / 5
+_LONGEST = 700
 _SALTS = [b"example %d" % attempt for attempt in range(4)]
 
 

@@ -23,7 +23,8 @@ class FailedCall:
 
     def repeat(self, session: Session, exercise: Exercise) -> Any:
         """Return what the answer gives now, or raise its Failure."""
-        call, args = self.call, self.call.args or ()
+        call = self.call
+        args = self.call.args or ()
         session.begin(exercise, 0)
         if call.repeated and self.comparison:
             return session.answer.repeat(len(call.result), *args)

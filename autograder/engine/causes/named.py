@@ -41,7 +41,8 @@ def _missed_the_value(seen: Observation) -> bool:
 
 def _compare(a: Observation, m: Observation) -> bool | None:
     """True if both go wrong alike, False if they differ, None if this test does not tell."""
-    ours, theirs = a.result, m.result
+    ours = a.result
+    theirs = m.result
     by_chance = a.transcript.sent_generator or bool(a.transcript.used)
     if ours.outcome is not theirs.outcome:
         # A weak statistical check catches the same mistake only some of the time.
@@ -87,7 +88,8 @@ def _same(a: Any, b: Any, may_cap: bool = False) -> bool:
         return a.keys() == b.keys() and all(_same(a[key], b[key]) for key in a)
     if isinstance(a, list | tuple) and isinstance(b, list | tuple) and any(map(_has_labels, b)):
         return len(a) == len(b) and all(map(_same, a, b))
-    x, y = numbers(a), numbers(b)
+    x = numbers(a)
+    y = numbers(b)
     if x is not None and y is not None:
         if x.shape != y.shape:
             return False
@@ -107,7 +109,8 @@ def _has_labels(value: Any) -> bool:
 
 def _same_draws(a: list[Any], b: list[Any]) -> bool | None:
     """Random answers that failed an exact check for the same reason: compare their last values."""
-    x, y = numbers(a[-1:]), numbers(b[-1:])
+    x = numbers(a[-1:])
+    y = numbers(b[-1:])
     if x is None or y is None or x.shape != y.shape:
         return False
     return _same_law(x.ravel(), y.ravel())
@@ -122,7 +125,8 @@ def _same_law(a: NDArray[np.float64], b: NDArray[np.float64]) -> bool | None:
     noise = math.sqrt(1 / a.size + 1 / b.size)
     # Single precision merges the atoms that two formulas round differently.
     with np.errstate(all="ignore"):
-        x, y = np.sort(a.astype(np.float32)), np.sort(b.astype(np.float32))
+        x = np.sort(a.astype(np.float32))
+        y = np.sort(b.astype(np.float32))
         grid = np.concatenate([x, y])
         grid += 1e-6 * np.abs(grid)
         gaps = (
@@ -133,7 +137,8 @@ def _same_law(a: NDArray[np.float64], b: NDArray[np.float64]) -> bool | None:
 
 
 def _same_curve(a: TestResult, b: TestResult) -> bool:
-    x, y = a.rate, b.rate
+    x = a.rate
+    y = b.rate
     if not (x and y) or x.slope is None or y.slope is None:
         return True
     assert x.slope_high is not None and y.slope_high is not None

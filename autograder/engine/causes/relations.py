@@ -12,7 +12,9 @@ from ..checks.compare import Floats
 from ..checks.evidence import Call, Comparison, numbers
 from ..value_types import is_table
 
-_RTOL, _FIRST_CASES, _MOST_NUMBERS = 1e-5, 200, 20_000
+_RTOL = 1e-5
+_FIRST_CASES = 200
+_MOST_NUMBERS = 20_000
 _PLACES = ("first", "second", "third", "fourth")
 _CONSTANTS = {"(1 / log 2)": 1 / math.log(2), "log 10": math.log(10), "sqrt(2)": 2**0.5}
 _FACTORS: dict[str, Callable[[Any], Any]] = {
@@ -104,7 +106,7 @@ def _between_values(compared: list[Comparison], parameters: list[str]) -> str:
             got, right = (None if is_table(value) else numbers(value) for value in pair)
             if got is not None and right is not None and got.size <= _MOST_NUMBERS:
                 cases = whole if part is None else parts.setdefault(part, [])
-                cases.append(_Case(got, right, sizes, each))
+                cases.append(_Case(got=got, right=right, sizes=sizes, source=each))
             elif each.failed and not isinstance(pair[1], tuple):
                 return ""
     wrong = {i: own for i, own in parts.items() if not all(c.close(c.got, c.right) for c in own)}
@@ -198,13 +200,15 @@ def _scalings(words: str, factor: Callable[[Any], Any], fitted: bool = False) ->
     def over(value: Floats, sizes: dict[str, float]) -> Any:
         return value / factor(sizes)
 
-    yield _Rule(f"the right value times {words}", times, over, fitted)
-    yield _Rule(f"the right value divided by {words}", over, times, fitted)
+    yield _Rule(words=f"the right value times {words}", spoil=times, mend=over, fitted=fitted)
+    yield _Rule(words=f"the right value divided by {words}", spoil=over, mend=times, fitted=fitted)
 
 
 def _shift(amount: float, fitted: bool = False) -> _Rule:
     words = f"the right value {'plus' if amount > 0 else 'minus'} {abs(amount):.4g}"
-    return _Rule(words, lambda x, _: x + amount, lambda y, _: y - amount, fitted)
+    return _Rule(
+        words=words, spoil=lambda x, _: x + amount, mend=lambda y, _: y - amount, fitted=fitted
+    )
 
 
 def _fitted_rules(wrong: list[_Case]) -> Iterator[_Rule]:
@@ -214,7 +218,8 @@ def _fitted_rules(wrong: list[_Case]) -> Iterator[_Rule]:
     usable = np.isfinite(got) & (got != right) & (got * right != 0) & (got != wrong[0].source.cap)
     if not usable.any():
         return
-    ratio, gap = np.median(got[usable] / right[usable]), np.median(got[usable] - right[usable])
+    ratio = np.median(got[usable] / right[usable])
+    gap = np.median(got[usable] - right[usable])
     power = np.median(np.log(got[usable]) / np.log(right[usable]))
     if abs(ratio - 1) > 100 * _RTOL:
         size = max(ratio, 1 / ratio, key=abs)
@@ -224,7 +229,12 @@ def _fitted_rules(wrong: list[_Case]) -> Iterator[_Rule]:
         yield _shift(gap, True)
     if abs(power - 1) > 100 * _RTOL:
         words = f"the right value to the power {power:.4g}"
-        yield _Rule(words, lambda x, _: x**power, lambda y, _: y ** (1 / power), True)
+        yield _Rule(
+            words=words,
+            spoil=lambda x, _: x**power,
+            mend=lambda y, _: y ** (1 / power),
+            fitted=True,
+        )
 
 
 def _arguments(call: Call, parameters: list[str]) -> dict[str, Any]:

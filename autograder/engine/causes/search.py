@@ -21,8 +21,10 @@ from ..trials.passes import Passes, Trial
 from .failed_calls import FailedCall, failed_calls
 
 # An edit may make a test this much slower than the answer or the model does, and no less than this.
-_SLOWER, _LEAST_SECONDS = 6, 0.1
-_MOST_LINES, _SCREENS = 3, 4
+_SLOWER = 6
+_LEAST_SECONDS = 0.1
+_MOST_LINES = 3
+_SCREENS = 4
 
 
 class Search:
@@ -39,9 +41,12 @@ class Search:
         model: Sequence[Observation],
         seconds: float,
     ) -> None:
-        self._passes, self._exercise, self._trial = passes, exercise, trial
+        self._passes = passes
+        self._exercise = exercise
+        self._trial = trial
         self._reached = passes.answer(exercise)["reached"]
-        self._seconds, self._in_child = seconds, 0.0
+        self._seconds = seconds
+        self._in_child = 0.0
         self._started = time.process_time(), time.monotonic()
         self._limits = {
             ours.result.id: _LEAST_SECONDS
@@ -77,7 +82,8 @@ class Search:
         """The first edit that passes on each line, among those of the lowest rank that has any."""
         found: dict[Location, Edit] = {}
         with closing(self._passes.session(self._edited(None, quick=True))) as session:
-            tests, screen = self._cheapest_first(session), self._screen(session)
+            tests = self._cheapest_first(session)
+            screen = self._screen(session)
             for edit in edits if tests else ():
                 if self._is_over() or any(edit.rank > each.rank for each in found.values()):
                     break
@@ -133,7 +139,8 @@ class Search:
             return self._passes_all(session, tests, b"edit")
 
     def _edited(self, edit: Edit | None, quick: bool) -> Program:
-        steps, program = self._passes.plan["steps"], self._trial.program
+        steps = self._passes.plan["steps"]
+        program = self._trial.program
         sources = {edit.step: edit.apply(steps[edit.step]["source"])} if edit else {}
         if quick:
             return program.edited(sources, self._load_seconds, self._reached)

@@ -85,7 +85,8 @@ def _is_library_function(function: FunctionType) -> bool:
 
 
 def _function_state(function: FunctionType) -> tuple[Any, ...]:
-    code, module = function.__code__, function.__globals__
+    code = function.__code__
+    module = function.__globals__
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     names = () if _in_package(function) else _names(code)
     read = {name: module[name] for name in names if name in module}

@@ -202,18 +202,29 @@ class Check(PlotChecks):
         require(given("noise", noise, ()) >= 0, "noise is a standard deviation, so at least 0.")
         require(given("ceiling", ceiling, ()) > 0, "ceiling must be positive.")
         rng = np.random.default_rng(self._rng.integers(2**63))
-        experiment = Experiment(learner, family, noise, inputs, rng, self.array)
+        experiment = Experiment(
+            learner=learner, family=family, noise=noise, inputs=inputs, rng=rng, read=self.array
+        )
         self._rate, problem = judge(experiment, scaling, slope, ceiling, alpha)
         if problem:
             expected = f"a log-log slope of at most {slope:.3g}, to an error under {ceiling:.3g}"
-            raise Failure(problem.reason, Detail(self._last_call(), "", expected, problem.message))
+            raise Failure(
+                problem.reason,
+                Detail(
+                    called=self._last_call(),
+                    returned="",
+                    expected=expected,
+                    message=problem.message,
+                ),
+            )
 
     def _collect(
         self, draw: Callable[[Any], Any], sizes: Sequence[Any], reps: int
     ) -> tuple[list[Floats], list[Recent]]:
         """Every size before any verdict, so that a wrong answer still gets its whole curve."""
         require(callable(draw), "draw must be a function of the size.")
-        samples, calls = [], []
+        samples = []
+        calls = []
         for n in sizes:
             samples.append(self.array(draw(n), (reps,)))
             calls.append(self._recent())
@@ -226,7 +237,9 @@ class Check(PlotChecks):
         cases = list(zip(samples, calls, targets, strict=True))
         for sample, recent, target in cases:
             judge = partial(_resembles, target)
-            self._compared.append(Comparison(sample, recent, judge, str, sampled=True))
+            self._compared.append(
+                Comparison(got=sample, recent=recent, judge=judge, describe=str, sampled=True)
+            )
         for sample, recent, target in cases:
             try:
                 _test(sample, target, self._rng, alpha)
@@ -261,7 +274,9 @@ def _scaling(
     points = _per_size("sizes" if x is None else "x", sizes if x is None else x, sizes)
     require(len(set(points)) > 1, "A rate needs at least two different sizes.")
     slope = float(given("exponent", exponent, ()))
-    return rate_curve.Scaling(points, slope, summary, x_label, y_label or summary)
+    return rate_curve.Scaling(
+        x=points, exponent=slope, summary=summary, x_label=x_label, y_label=y_label or summary
+    )
 
 
 def _per_size(name: str, source: Any, sizes: Sequence[Any]) -> Floats:

@@ -14,7 +14,8 @@ from .failure import Misuse
 Floats = NDArray[np.float64]
 Shape = tuple[int | None, ...]
 
-_MAX_DEPTH, _MOST_DENSE = 16, 1 << 24
+_MAX_DEPTH = 16
+_MOST_DENSE = 1 << 24
 _CLOSE = 1e-2
 _KINDS = {
     str: "text",
@@ -33,7 +34,8 @@ class Mismatch(Exception):
 
     def __init__(self, reason: str, message: str = "") -> None:
         super().__init__(reason)
-        self.reason, self.message = reason, message
+        self.reason = reason
+        self.message = message
 
 
 def require(condition: Any, message: str) -> None:
@@ -130,10 +132,12 @@ def _compare_columns(got: Any, expected: Any, rtol: float, atol: float, cap: flo
     missing = expected.isna().to_numpy()
     if (got.isna().to_numpy() != missing).any():
         raise Mismatch("The wrong entries are missing (NaN).")
-    got, expected = got[~missing], expected[~missing]
+    got = got[~missing]
+    expected = expected[~missing]
     if expected.dtype.kind in "biuf":
         # Missing entries become 0 on both sides, so that a message counts the rows as they are.
-        ours, theirs = np.zeros(len(missing)), np.zeros(len(missing), expected.dtype.type)
+        ours = np.zeros(len(missing))
+        theirs = np.zeros(len(missing), expected.dtype.type)
         ours[~missing] = read(got.tolist(), (len(got),), finite=False)
         theirs[~missing] = expected.tolist()
         _compare_numbers(ours, theirs, rtol, atol, cap)
@@ -191,11 +195,13 @@ def _compare_numbers(got: Any, expected: Any, rtol: float, atol: float, cap: flo
 def _describe_error(got: Floats, wanted: Floats, allowed: Floats, everything: Floats) -> str:
     """What the wrong entries have in common, in words that give no value away."""
     with np.errstate(all="ignore"):
-        ratios, errors = got / wanted, np.abs(got - wanted)
+        ratios = got / wanted
+        errors = np.abs(got - wanted)
         # An entry that should be near 0, as from a solver, is measured by the others.
         scale = np.abs(everything).max(initial=0) if (everything <= 0).any() else np.abs(wanted)
         worst = np.argmax(errors / allowed)
-        share, tolerance = (errors / scale)[worst], (allowed / scale)[worst]
+        share = (errors / scale)[worst]
+        tolerance = (allowed / scale)[worst]
     if (np.abs(ratios + 1) < 1e-6).all():
         return ": the sign is reversed"
     if (errors < _CLOSE * scale).all():

@@ -28,7 +28,10 @@ class ExactChecks:
         recent: Callable[[], Recent],
         cache: dict[Any, Any],
     ) -> None:
-        self._rng, self._last_call, self._recent, self._cache = rng, last_call, recent, cache
+        self._rng = rng
+        self._last_call = last_call
+        self._recent = recent
+        self._cache = cache
         self._compared: list[Comparison] = []
         self._root = int(rng.integers(2**63))
         self._slots = 0
@@ -67,7 +70,7 @@ class ExactChecks:
         results = answer.map(batch)
         direct = any(last[0].of_answer for last in self._recent()[-1:])
         calls = (
-            Call(answer.__name__, tuple(case), of_answer=direct, result=got)
+            Call(name=answer.__name__, args=tuple(case), of_answer=direct, result=got)
             for case, got in zip(batch, results, strict=True)
         )
         self._settle(
@@ -109,7 +112,7 @@ class ExactChecks:
         def describe() -> str:
             return f"{describe_value(table.argmin(axis=-1))}, or any tie"
 
-        self._settle([Comparison(got, self._recent(), judge, describe)])
+        self._settle([Comparison(got=got, recent=self._recent(), judge=judge, describe=describe)])
 
     def that(self, condition: Any, reason: str, got: Any = _UNSET, expected: Any = "") -> None:
         """`condition` holds, in every entry. Students read `reason` even for a hidden test."""
@@ -191,7 +194,9 @@ class ExactChecks:
         self, problem: Mismatch, got: Any, expected: str, recent: Recent = (), shown: str = ""
     ) -> Failure:
         """Word a failure. `shown` describes `got`, which the test may have worked out itself."""
-        called, message, recent = self._last_call(), problem.message, recent or self._recent()
+        called = self._last_call()
+        message = problem.message
+        recent = recent or self._recent()
         shown = "" if got is _UNSET else shown or describe_value(got)
         if shown and recent:
             origin = find_origin(recent, got)
@@ -200,7 +205,10 @@ class ExactChecks:
             if not (origin and origin.whole):
                 message = f"From what was returned, the test took {shown}. {message}".strip()
                 shown = describe_value(results_of(calls))
-        return Failure(problem.reason, Detail(called, shown, expected, message))
+        return Failure(
+            problem.reason,
+            Detail(called=called, returned=shown, expected=expected, message=message),
+        )
 
     def _solve(self, reference: Callable[..., Any], cases: list[Sequence[Any]]) -> list[Any]:
         """Return the reference's results, reused only for the same reference and cases."""
@@ -228,7 +236,15 @@ def _comparison(
 ) -> Comparison:
     judge = partial(compare, expected=expected, rtol=rtol, atol=atol, cap=cap)
     describe = partial(_describe_expected, expected, cap)
-    return Comparison(got, recent, judge, describe, expected, atol, cap)
+    return Comparison(
+        got=got,
+        recent=recent,
+        judge=judge,
+        describe=describe,
+        expected=expected,
+        atol=atol,
+        cap=cap,
+    )
 
 
 def _require_answer(answer: Any) -> None:

@@ -28,8 +28,11 @@ class Failure(AssertionError):
     ) -> None:
         super().__init__(reason)
         self.ending = ending
-        self.reason, self.detail, self.outcome = reason, detail or Detail(), outcome
-        self.location, self.sample = location, sample
+        self.reason = reason
+        self.detail = detail or Detail()
+        self.outcome = outcome
+        self.location = location
+        self.sample = sample
 
 
 class Misuse(Exception):

@@ -100,7 +100,8 @@ def _finite(values: Any, probabilities: Any) -> Finite:
         (masses >= 0).all() and abs(masses.sum() - 1) < 1e-9,
         "A law's probabilities must be non-negative and sum to 1.",
     )
-    atoms, masses = atoms[masses > 0], masses[masses > 0]
+    atoms = atoms[masses > 0]
+    masses = masses[masses > 0]
     order = np.argsort(atoms)
     groups = tie_groups(atoms[order])
     first = np.diff(groups, prepend=-1) > 0

@@ -14,7 +14,8 @@ from .failure import Answer
 TEST_POINTS = 32
 # A small sample is cheap and its error is erratic, so a round averages over several.
 SMALL_RUNS = 12
-_BLAME_TARGETS, _BLAME_SAMPLES = 6, 4
+_BLAME_TARGETS = 6
+_BLAME_SAMPLES = 4
 
 _VARIANCE = (
     "Variance is to blame: the predictions change too much from one sample to the next, "
@@ -114,7 +115,8 @@ def judge(
     rate = rate_curve.curve(scaling, [starts, ends], [(0, start, start), (0, line, allowed(start))])
     if not rejected:
         return rate, None
-    slow, high = int(np.sum(ends > factor * starts)), int(np.sum(ends > ceiling))
+    slow = int(np.sum(ends > factor * starts))
+    high = int(np.sum(ends > ceiling))
     what = "shrinks too slowly as n grows" if slow >= high else "is above the ceiling"
     return rate, Mismatch(
         f"The error {what}. {experiment.blame(large)}",

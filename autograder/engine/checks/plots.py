@@ -79,7 +79,8 @@ class PlotChecks(ExactChecks):
         def fits(across: Floats, up: Floats) -> bool:
             if callable(y):
                 return _on_graph(across, up, xs, y, close)
-            ours, theirs = np.lexsort((up, across)), np.lexsort((ys, xs))
+            ours = np.lexsort((up, across))
+            theirs = np.lexsort((ys, xs))
             return close(across[ours], xs[theirs], 1e-6, 0) and close(up[ours], ys[theirs])
 
         with np.errstate(all="ignore"):
@@ -102,12 +103,14 @@ def _on_graph(
     x: Floats, y: Floats, span: Floats, function: Any, close: Callable[[Floats, Floats], bool]
 ) -> bool:
     """Whether the points reach both ends of `span`, and lie on the graph within it."""
-    low, high = span.min(), span.max()
+    low = span.min()
+    high = span.max()
     slack = 1e-6 * (high - low)
     if not (x.size and x.min() <= low + slack and x.max() >= high - slack):
         return False
     inside = (x >= low - slack) & (x <= high + slack)
-    across, up = x[inside], y[inside]
+    across = x[inside]
+    up = y[inside]
     # A line that goes past an end may have too few points between them, as one from `axhline`.
     if across.size < span.size and not inside.all():
         across = np.union1d(across, span)

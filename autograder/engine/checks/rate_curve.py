@@ -68,17 +68,17 @@ def curve(scaling: Scaling, samples: Sequence[Floats], bands: Sequence[Band]) ->
         reach = 1.96 * math.hypot(*(weights * errors / observed))
         slopes = [slope, slope - reach, slope + reach]
     return Rate(
-        scaling.x.tolist(),
-        observed.tolist(),
-        expected,
-        low,
-        high,
-        scaling.exponent,
-        slopes[0],
-        slopes[1],
-        slopes[2],
-        scaling.x_label,
-        scaling.y_label,
+        sizes=scaling.x.tolist(),
+        observed=observed.tolist(),
+        expected=expected,
+        low=low,
+        high=high,
+        exponent=scaling.exponent,
+        slope=slopes[0],
+        slope_low=slopes[1],
+        slope_high=slopes[2],
+        x_label=scaling.x_label,
+        y_label=scaling.y_label,
     )
 
 
@@ -98,7 +98,8 @@ def slope_range(x: Floats, lows: Floats, highs: Floats) -> tuple[float, float]:
 
 def _summarise(sample: Floats, summary: str) -> tuple[float, float]:
     """The mean or the median, and its standard error."""
-    values, root = np.clip(sample, -LARGEST, LARGEST), math.sqrt(len(sample))
+    values = np.clip(sample, -LARGEST, LARGEST)
+    root = math.sqrt(len(sample))
     if summary == "mean":
         return float(values.mean()), float(values.std() / root)
     below, median, above = np.quantile(values, [0.5 - 1 / root, 0.5, 0.5 + 1 / root])

@@ -15,7 +15,9 @@ LEAST_SAMPLE = 8
 
 # The sequential sign test is tuned to an event of this probability, which it misses with
 # probability at most MISS, or by running out of rounds.
-LIKELY, MISS, MOST_ROUNDS = 0.8, 1e-3, 400
+LIKELY = 0.8
+MISS = 1e-3
+MOST_ROUNDS = 400
 
 _LOCATION = ("The values are too small on the whole.", "The values are too large on the whole.")
 _SPREAD = ("The values vary too little.", "The values are too spread out.")
@@ -32,7 +34,8 @@ def match_law(values: Floats, law: Law, rng: np.random.Generator, alpha: float) 
     """Null: `values` are independent draws from `law`. Five tests share alpha."""
     from scipy.special import chdtr, chdtrc, ndtri
 
-    count, level = len(values), alpha / 5
+    count = len(values)
+    level = alpha / 5
     if count < LEAST_SAMPLE:
         raise Mismatch(_TOO_FEW)
     if _constant(values):
@@ -43,7 +46,8 @@ def match_law(values: Floats, law: Law, rng: np.random.Generator, alpha: float) 
 
     shift = scores.sum() / math.sqrt(count)
     squares = count * scores.var()
-    narrow, wide = chdtr(count - 1, squares), chdtrc(count - 1, squares)
+    narrow = chdtr(count - 1, squares)
+    wide = chdtrc(count - 1, squares)
     _reject(
         level,
         (_normal_tails(shift), _LOCATION[int(shift > 0)]),
@@ -54,13 +58,15 @@ def match_law(values: Floats, law: Law, rng: np.random.Generator, alpha: float) 
     _reject(level, (2 * math.exp(-2 * count * distance**2), _SHAPE))
 
     # Given the first of each pair, this is a unit combination of independent standard normals.
-    first, second = scores[: count - 1 : 2], scores[1::2]
+    first = scores[: count - 1 : 2]
+    second = scores[1::2]
     _reject(level, (_normal_tails(first @ second / math.sqrt(first @ first or 1.0)), _DEPENDENT))
 
 
 def match_sample(values: Floats, reference: Floats, rng: np.random.Generator, alpha: float) -> None:
     """Null: both are independent draws from one law. Mann-Whitney and Siegel-Tukey share alpha."""
-    m, n = len(values), len(reference)
+    m = len(values)
+    n = len(reference)
     require(
         _rank_bound(0, n, n) <= alpha / 2,
         f"A reference sample of {n} is too small for a rank test ever to fail at this level.",
@@ -76,7 +82,8 @@ def match_sample(values: Floats, reference: Floats, rng: np.random.Generator, al
     # Siegel-Tukey ranks count inwards from both ends, so a wide sample gets the small ones.
     inward = np.minimum(2 * ranks + ranks % 2, 2 * from_top + 1 - from_top % 2)
     above, inside = (int(r.sum()) - m * (m - 1) // 2 for r in (ranks, inward))
-    location, spread = _LOCATION[2 * above > m * n], _SPREAD[2 * inside < m * n]
+    location = _LOCATION[2 * above > m * n]
+    spread = _SPREAD[2 * inside < m * n]
     if _constant(values):
         location = spread = _CONSTANT
     _reject(alpha / 2, (_rank_bound(above, m, n), location), (_rank_bound(inside, m, n), spread))

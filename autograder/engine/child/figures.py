@@ -20,7 +20,8 @@ class Drawing:
         self._figures: list[Any] = []
 
     def __call__(self, *args: Any, **keywords: Any) -> list[dict[str, Any]]:
-        pyplot, made = sys.modules["matplotlib.pyplot"], list[Any]()
+        pyplot = sys.modules["matplotlib.pyplot"]
+        made = list[Any]()
         create = pyplot.Figure.__init__
 
         def record(figure: Any, *args: Any, **keywords: Any) -> None:

@@ -31,7 +31,8 @@ ConfineChild = Callable[[str, int, int], None]
 
 
 def main() -> None:
-    reader, writer = os.dup(0), os.dup(1)
+    reader = os.dup(0)
+    writer = os.dup(1)
     channel = Channel(reader, writer)
     config: Config = json.loads(channel.receive().text)
     if not config["fork"]:

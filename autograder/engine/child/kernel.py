@@ -125,14 +125,16 @@ class _EitherNumpy(doctest.OutputChecker):
 class _FirstFailure(doctest.DocTestRunner):
     def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
         if not _cell.example:
-            _cell.example, _cell.expected = example.source.strip(), example.want.strip()
+            _cell.example = example.source.strip()
+            _cell.expected = example.want.strip()
             _cell.value = got.strip()[:_KEPT_TEXT]
 
     def report_unexpected_exception(self, out: Any, test: Any, example: Any, raised: Any) -> None:
         if isinstance(raised[1], OutOfTime):
             raise raised[1]
         if not _cell.example:
-            _cell.example, _cell.error = example.source.strip(), raised[1]
+            _cell.example = example.source.strip()
+            _cell.error = raised[1]
 
 
 def _draw(figure: Any, *args: Any, **keywords: Any) -> None:

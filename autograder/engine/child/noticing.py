@@ -9,7 +9,8 @@ import numpy as np
 
 from .run_code import line_of
 
-_COPIED_CALLS, _COPIED_BYTES = 20, 1 << 18
+_COPIED_CALLS = 20
+_COPIED_BYTES = 1 << 18
 
 
 class Noticed:
@@ -24,7 +25,8 @@ class Noticed:
     def __init__(self) -> None:
         self.warning: list[Any] = []
         self.changed: set[int] = set()
-        self.drew, self._calls = False, 0
+        self.drew = False
+        self._calls = 0
 
     def report(self) -> list[Any]:
         return [self.warning, sorted(self.changed), self.drew]

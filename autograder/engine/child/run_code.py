@@ -19,7 +19,9 @@ SOURCE_PREFIX = "<student>"
 # A type hint earns no points, so a name that only a hint uses must not cost any.
 _FLAGS = __future__.annotations.compiler_flag
 # Past either of these, the file has spent its budget and a statement gets a small share of its own.
-_FILE_BUDGETS, _OVERRUNS, _SMALL_SHARE = 2, 6, 0.05
+_FILE_BUDGETS = 2
+_OVERRUNS = 6
+_SMALL_SHARE = 0.05
 
 
 def line_of(frame: FrameType, line: int) -> list[int] | None:
@@ -34,7 +36,8 @@ def line_of(frame: FrameType, line: int) -> list[int] | None:
 
 def student_line(error: BaseException) -> list[int] | None:
     """The step, and the line within it, at which `error` last left the student's own code."""
-    place, trace = None, error.__traceback__
+    place = None
+    trace = error.__traceback__
     while trace:
         place = line_of(trace.tb_frame, trace.tb_lineno) or place
         trace = trace.tb_next
@@ -63,7 +66,8 @@ class _KeptNames:
     """
 
     def __init__(self, namespace: dict[str, Any], uses: dict[str, list[str]]) -> None:
-        self._namespace, self._uses = namespace, uses
+        self._namespace = namespace
+        self._uses = uses
         self._last_usable: dict[str, Any] = {}
 
     def remember(self, names: list[str]) -> None:
@@ -111,14 +115,18 @@ class Modules:
     ) -> None:
         self._is_full = is_full
         self._borrowed = borrowed
-        self._load, self._packages, self._timer, self._announce = load, packages, timer, announce
+        self._load = load
+        self._packages = packages
+        self._timer = timer
+        self._announce = announce
         self._steps = dict(load["steps"])
         self._helpers = load["kept"].keys() - {MAIN}
         self._loaded: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | {"__import__": self._import}
         self._running: list[int] = []
         self._retried: set[tuple[int, str]] = set()
-        self._spent, self._overruns = 0.0, 0
+        self._spent = 0.0
+        self._overruns = 0
         self.skipped: dict[int, BaseException] = {}
         # Importing is set-up, even from inside a function: it is not charged to a test.
         for name in {name: None for step in self._steps.values() for name in step["imports"]}:

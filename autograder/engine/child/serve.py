@@ -52,7 +52,9 @@ class _Child:
     """The state of one child. The request `x` is answered by the method `_do_x`."""
 
     def __init__(self, channel: Channel, config: Config, folder: str) -> None:
-        self.channel, self.config, self.folder = channel, config, folder
+        self.channel = channel
+        self.config = config
+        self.folder = folder
         self.objects: list[Any] = []
         self.classes: tuple[type, ...] = ()
         self.timer = Timer()
@@ -193,7 +195,8 @@ class _Child:
             return {"yours": value._number} if is_theirs else self._export(value)
 
         with self.turn:
-            before, self.timer.interruptible = self.timer.interruptible, False
+            before = self.timer.interruptible
+            self.timer.interruptible = False
             try:
                 packer = Packer(export, kept=self.classes)
                 self.channel.send(packer.frame(packer.pack(list(message))))

@@ -24,7 +24,8 @@ class _Progress(contextlib.nullcontext[Any]):
 
     def __init__(self, iterable: Any = (), *args: Any, total: Any = None, **kwargs: Any) -> None:
         super().__init__(self)
-        self._items, self.total = iterable, total
+        self._items = iterable
+        self.total = total
         self.n: float = 0
 
     def __iter__(self) -> Iterator[Any]:

@@ -20,13 +20,15 @@ class Timer:
 
     def __init__(self) -> None:
         self.expired = self.interruptible = False
-        self._started, self._due = 0.0, math.inf
+        self._started = 0.0
+        self._due = math.inf
         if not hasattr(signal, "setitimer"):
             signal.signal(signal.SIGTERM, self._expire_if_due)
             threading.Thread(target=self._poll, daemon=True).start()
 
     def start(self, seconds: float) -> None:
-        self.expired, self._started = False, time.process_time()
+        self.expired = False
+        self._started = time.process_time()
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGPROF, self._expire)
             signal.setitimer(signal.ITIMER_PROF, seconds)
@@ -39,7 +41,8 @@ class Timer:
     def run(self, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
         if self.expired:
             raise OutOfTime
-        before, self.interruptible = self.interruptible, True
+        before = self.interruptible
+        self.interruptible = True
         try:
             return function(*args, **keywords)
         finally:

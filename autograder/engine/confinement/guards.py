@@ -16,9 +16,16 @@ _libc = ctypes.CDLL(None, use_errno=True)
 _prctl = _libc.prctl
 _syscall = _libc.syscall
 
-_SET_PDEATHSIG, _SET_DUMPABLE, _SET_SECCOMP, _SET_NO_NEW_PRIVS = 1, 4, 22, 38
+_SET_PDEATHSIG = 1
+_SET_DUMPABLE = 4
+_SET_SECCOMP = 22
+_SET_NO_NEW_PRIVS = 38
 _NEW_MOUNTS = 0x20000
-_READ_ONLY, _REMOUNT, _BIND, _RECURSIVE, _PRIVATE = 1, 1 << 5, 1 << 12, 1 << 14, 1 << 18
+_READ_ONLY = 1
+_REMOUNT = 1 << 5
+_BIND = 1 << 12
+_RECURSIVE = 1 << 14
+_PRIVATE = 1 << 18
 _KEPT_OPTIONS = {"nosuid": 2, "nodev": 4, "noexec": 8}
 
 

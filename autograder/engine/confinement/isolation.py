@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-LANDLOCK, UID, PLAIN = "landlock", "uid", "plain"
+LANDLOCK = "landlock"
+UID = "uid"
+PLAIN = "plain"
 LEVELS = (LANDLOCK, UID, PLAIN)
 
 

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-SWAP, ADD, RARE = 0, 1, 3
+SWAP = 0
+ADD = 1
+RARE = 3
 """Ranks: something is exchanged or taken out; something is added; the rest."""
 
 Change = tuple[int, str]
@@ -102,7 +104,9 @@ class Context:
     """A function or a statement, in a source whose lines begin at `starts`."""
 
     def __init__(self, scope: ast.stmt, source: bytes, starts: list[int]) -> None:
-        self.scope, self.source, self.starts = scope, source, starts
+        self.scope = scope
+        self.source = source
+        self.starts = starts
         nodes = list(ast.walk(scope))
         self.parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
         self.parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
@@ -207,7 +211,8 @@ def expression_edits(node: ast.expr, context: Context) -> Iterator[Change]:
 
 
 def _additions(node: ast.expr, context: Context) -> Iterator[Change]:
-    text, parent = context.operand(node), context.parents[node]
+    text = context.operand(node)
+    parent = context.parents[node]
     if isinstance(parent, ast.Expr | ast.If | ast.While) or text == "rng":
         return
     for rank, forms in ((ADD, _AROUND), (RARE, _RARELY_AROUND)):
@@ -227,17 +232,20 @@ def _additions(node: ast.expr, context: Context) -> Iterator[Change]:
 
 
 def _arithmetic(node: ast.BinOp, context: Context) -> Iterator[Change]:
-    left, right = context.operand(node.left), context.operand(node.right)
+    left = context.operand(node.left)
+    right = context.operand(node.right)
     sign, others = _OPERATORS[type(node.op)]
     yield from ((SWAP, context.text(side)) for side in (node.left, node.right))
     yield from ((SWAP, f"{left} {other} {right}") for other in others.split())
     if sign not in ("+", "*", "&", "|"):
         yield SWAP, f"{right} {sign} {left}"
     if isinstance(inner := node.left, ast.BinOp):
-        first, second = context.operand(inner.left), context.operand(inner.right)
+        first = context.operand(inner.left)
+        second = context.operand(inner.right)
         yield SWAP, f"{first} {_OPERATORS[type(inner.op)][0]} ({second} {sign} {right})"
     if isinstance(inner := node.right, ast.BinOp):
-        first, second = context.operand(inner.left), context.operand(inner.right)
+        first = context.operand(inner.left)
+        second = context.operand(inner.right)
         yield SWAP, f"({left} {sign} {first}) {_OPERATORS[type(inner.op)][0]} {second}"
     if sign == "**":
         yield SWAP, f"np.abs({left})"
@@ -300,7 +308,8 @@ def _called(
 
 
 def _call(node: ast.Call, context: Context) -> Iterator[Change]:
-    function, args = context.text(node.func), list(map(context.text, node.args))
+    function = context.text(node.func)
+    args = list(map(context.text, node.args))
     name = function.rpartition(".")[2]
     owner = function.removesuffix(name)
     for other in sorted({other for group in _KINDRED if name in group for other in group}):
@@ -331,12 +340,14 @@ def _call(node: ast.Call, context: Context) -> Iterator[Change]:
 
 def _other_arguments(node: ast.Call, name: str, context: Context) -> Iterator[Change]:
     """Leave out, exchange or add an argument in a call of the function `name`."""
-    args, keywords = list(map(context.text, node.args)), list(map(context.text, node.keywords))
+    args = list(map(context.text, node.args))
+    keywords = list(map(context.text, node.keywords))
     for place in range(len(args)):
         yield SWAP, _called(node, context, [*args[:place], ""])
         for earlier in range(place):
             swapped = list(args)
-            swapped[place], swapped[earlier] = args[earlier], args[place]
+            swapped[place] = args[earlier]
+            swapped[earlier] = args[place]
             yield SWAP, _called(node, context, swapped)
     for first, second in pairwise(context.names(node)) if args[1:] else ():
         for place in range(1, len(args)):  # Data and its labels are confused together.

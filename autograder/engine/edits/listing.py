@@ -10,7 +10,8 @@ from typing import NamedTuple
 from .expressions import ADD, Context, expression_edits
 from .statements import Span, moves, rewritings
 
-_MOST_EDITS, _MOST_NODES = 8000, 1500
+_MOST_EDITS = 8000
+_MOST_NODES = 1500
 _REPEATED = 2  # the rank of one change made at each place that reads alike
 _NUMPY = re.compile(r"\bnp\.")
 
@@ -37,9 +38,11 @@ class Edit(NamedTuple):
 
     def show(self, source: str) -> str:
         """The lines that it changes, as they become; or the line that it moves, and where to."""
-        before, after = source.split("\n"), self.apply(source).split("\n")
+        before = source.split("\n")
+        after = self.apply(source).split("\n")
         if self.beside:
-            moved, neighbour = before[self.line - 1].strip(), before[self.beside - 1].strip()
+            moved = before[self.line - 1].strip()
+            neighbour = before[self.beside - 1].strip()
             return f"{moved}  # moved {self.side}: {neighbour}"
         return " / ".join(line.strip() for line in after if line not in before) or "(left out)"
 
@@ -58,7 +61,8 @@ def list_edits(sources: dict[int, str], has_numpy: bool) -> list[Edit]:
 
 
 def _of_step(step: int, source: str) -> Iterator[Edit]:
-    tree, data = ast.parse(source), source.encode()
+    tree = ast.parse(source)
+    data = source.encode()
     if sum(1 for _ in ast.walk(tree)) > _MOST_NODES:
         return
     starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n"))]
@@ -66,18 +70,36 @@ def _of_step(step: int, source: str) -> Iterator[Edit]:
     for scope in _scopes(tree):
         context = Context(scope, data, starts)
         for node in context.expressions():
-            (start, end), seen = context.span(node), {context.text(node)}
+            (start, end) = context.span(node)
+            seen = {context.text(node)}
             for rank, text in expression_edits(node, context):
                 if text not in seen:
                     seen.add(text)
-                    edit = Edit(rank, step, node.lineno, [(start, end, context.fitted(node, text))])
+                    edit = Edit(
+                        rank=rank,
+                        step=step,
+                        line=node.lineno,
+                        spans=[(start, end, context.fitted(node, text))],
+                    )
                     alike[_gist(context.text(node), text)].append(edit)
                     yield edit
         for rank, statement, text in rewritings(context):
-            yield Edit(rank, step, statement.lineno, [(*context.span(statement), text)])
+            yield Edit(
+                rank=rank,
+                step=step,
+                line=statement.lineno,
+                spans=[(*context.span(statement), text)],
+            )
         for move in moves(scope):
             spans = move.spans(context)
-            yield Edit(ADD, step, move.statement.lineno, spans, move.side, move.beside.lineno)
+            yield Edit(
+                rank=ADD,
+                step=step,
+                line=move.statement.lineno,
+                spans=spans,
+                side=move.side,
+                beside=move.beside.lineno,
+            )
     for first, *others in alike.values():
         spans = sorted(edit.spans[0] for edit in (first, *others))
         if others and all(one[1] <= other[0] for one, other in pairwise(spans)):

@@ -41,7 +41,8 @@ class Arranged(TypedDict):
 
 def arrange(files: Files, notebooks: list[Notebook], main: str | None) -> list[Arranged]:
     """Find each notebook's copy among the files. `main` comes before any other copy of its own."""
-    read, damaged = {}, {}
+    read = {}
+    damaged = {}
     for path in sorted(path for path in files if path == main or not is_ignored(path)):
         try:
             read[path] = read_saved_cells(path, files[path])
@@ -142,7 +143,8 @@ def _find(given: list[Given], entries: list[SavedCell]) -> dict[int, int]:
     Of several cells with one id, nbgrader takes the last.
     """
     by_id = {entry.label: index for index, entry in enumerate(entries) if entry.label}
-    ids, by_text = {cell["id"] for cell in given}, dict[str, list[int]]()
+    ids = {cell["id"] for cell in given}
+    by_text = dict[str, list[int]]()
     for index, entry in enumerate(entries):
         if entry.text.strip() and not (entry.label and entry.label in ids):
             by_text.setdefault(fingerprint(entry.text), []).append(index)

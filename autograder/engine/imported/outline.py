@@ -7,7 +7,10 @@ from typing import TypedDict
 
 from ...bundle import HIDDEN_OUTLINE, OUTLINE, Bundle, TestInfo
 
-CELL, DOCTEST, FUNCTION, ALL = "cell", "doctest", "function", "all"
+CELL = "cell"
+DOCTEST = "doctest"
+FUNCTION = "function"
+ALL = "all"
 """A test is nbgrader's cell, one of otter's two kinds of case, or that all the others pass."""
 
 # otter adds these to the text of the cells that it hands out.
@@ -101,6 +104,13 @@ def all_tests(bundle: Bundle) -> list[Test]:
 
 def describe_tests(bundle: Bundle) -> tuple[TestInfo, ...]:
     return tuple(
-        TestInfo(t["id"], t["exercise"], t["label"], t["points"], t["hidden"], t["cell"])
+        TestInfo(
+            id=t["id"],
+            exercise=t["exercise"],
+            label=t["label"],
+            points=t["points"],
+            hidden=t["hidden"],
+            line=t["cell"],
+        )
         for t in all_tests(bundle)
     )

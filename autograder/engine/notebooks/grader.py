@@ -41,9 +41,13 @@ class NotebookGrader:
     """Grades work after work. All that it keeps between them is how the model answer does."""
 
     def __init__(self, bundle: Bundle, sandbox: Sandbox) -> None:
-        self._bundle, self._sandbox, self._tests = bundle, sandbox, all_tests(bundle)
-        self._full, self._public = outline_of(bundle), outline_of(bundle, hidden=False)
-        self._staff_files, self._hidden_files = staff_files(bundle), bundle.files_in(HIDDEN_FILES)
+        self._bundle = bundle
+        self._sandbox = sandbox
+        self._tests = all_tests(bundle)
+        self._full = outline_of(bundle)
+        self._public = outline_of(bundle, hidden=False)
+        self._staff_files = staff_files(bundle)
+        self._hidden_files = bundle.files_in(HIDDEN_FILES)
         solved = (notebook for notebook in self._full["notebooks"] if notebook["has_model"])
         self._with_model = {test["id"] for notebook in solved for test in notebook["tests"]}
         self._model_results = cache(self._run_model)
@@ -60,11 +64,15 @@ class NotebookGrader:
             own = [found.tests[t["id"]] for t in self._tests if t["exercise"] == exercise.name]
             tests = (t if work == self._bundle.model else self._confirm(t, key) for t in own)
             points = round(sum(test.points for test in own), 6)
-            graded.append(ExerciseResult(exercise.name, exercise.title, points, tuple(tests)))
+            graded.append(
+                ExerciseResult(
+                    name=exercise.name, title=exercise.title, points=points, tests=tuple(tests)
+                )
+            )
         result = Result(
-            self._bundle.spec.name,
-            Status.GRADED,
-            tuple(graded),
+            assignment=self._bundle.spec.name,
+            status=Status.GRADED,
+            exercises=tuple(graded),
             file=", ".join(each["file"] for each in arranged if each["file"]),
             notes=tuple(found.notes[:_MOST_NOTES]),
             flags=tuple(dict.fromkeys(found.flags)),
@@ -91,8 +99,10 @@ class NotebookGrader:
     def _run(
         self, work: Work, exercises: list[Exercise], key: bytes, with_feedback: bool
     ) -> tuple[list[Arranged], _Found]:
-        everything, found = self._arrange(work, self._full), _Found()
-        names, due = {exercise.name for exercise in exercises}, []
+        everything = self._arrange(work, self._full)
+        found = _Found()
+        names = {exercise.name for exercise in exercises}
+        due = []
         for index, (notebook, arranged) in enumerate(
             zip(self._full["notebooks"], everything, strict=True)
         ):
@@ -121,7 +131,8 @@ class NotebookGrader:
         self, work: Work, outline: Outline, index: int, arranged: Arranged, key: bytes
     ) -> NotebookJob:
         is_full = outline is self._full
-        folder, theirs = posixpath.dirname(arranged["file"]), work.files | work.data
+        folder = posixpath.dirname(arranged["file"])
+        theirs = work.files | work.data
         files = dict(theirs)
         for path, file in (self._bundle.data | (self._hidden_files if is_full else {})).items():
             place = posixpath.join(folder, path)
@@ -134,14 +145,25 @@ class NotebookGrader:
         is_secret = is_full and (self._has_secrets(index) or key != self._bundle.key)
         digest = hmac.digest(key if is_secret else b"", b"notebook", "sha256")
         seed = int.from_bytes(digest[:16], "big")
-        notebook, spec = outline["notebooks"][index], self._bundle.spec
+        notebook = outline["notebooks"][index]
+        spec = self._bundle.spec
         seconds = max((e.cpu_seconds for e in spec.notebook_exercises), default=30)
         memory = max((e.memory_mb for e in spec.notebook_exercises), default=2048)
-        return NotebookJob(outline, notebook, arranged, files, seed, seconds, memory, copies)
+        return NotebookJob(
+            outline=outline,
+            notebook=notebook,
+            arranged=arranged,
+            files=files,
+            seed=seed,
+            seconds=seconds,
+            memory_mb=memory,
+            copies=copies,
+        )
 
     def _has_secrets(self, index: int) -> bool:
         """Whether the full run of a notebook holds anything that its student does not have."""
-        full, public = self._full["notebooks"][index], self._public["notebooks"][index]
+        full = self._full["notebooks"][index]
+        public = self._public["notebooks"][index]
         return (
             bool(self._hidden_files or self._full["before_each_cell"])
             or full["cells"] != public["cells"]
@@ -159,9 +181,14 @@ class NotebookGrader:
     ) -> None:
         full = run_notebook(self._sandbox, job)
         results = score_run(job, full)
-        found.usage |= {i: Usage(each.cpu_seconds, 0, 0, "") for i, each in full.tests.items()}
         found.usage |= {
-            f"{job.notebook['name']}::cell {step['number']}": Usage(each.cpu_seconds, 0, 0, "")
+            i: Usage(cpu_seconds=each.cpu_seconds, alpha=0, statistical_checks=0, inputs="")
+            for i, each in full.tests.items()
+        }
+        found.usage |= {
+            f"{job.notebook['name']}::cell {step['number']}": Usage(
+                cpu_seconds=each.cpu_seconds, alpha=0, statistical_checks=0, inputs=""
+            )
             for step, each in full.cells
             if step["number"]
         }
@@ -200,7 +227,8 @@ class NotebookGrader:
 
         otter's first cell then fails, and every test runs at the end.
         """
-        file, name = job.arranged["file"], job.notebook["name"]
+        file = job.arranged["file"]
+        name = job.notebook["name"]
         errors = (ending.error for _, ending in full.cells if ending.error)
         if any(error.kind == "FileNotFoundError" and name in error.message for error in errors):
             files = {posixpath.join(posixpath.dirname(file), name): job.files[file], **job.files}

@@ -13,7 +13,8 @@ from ..imported.outline import ALL, CELL, Notebook, Outline, Test
 from ..sandbox.connection import CallFailed, Connection, Transcript
 from ..sandbox.sandbox import Sandbox
 
-_MOST_REPLAYS, _MOST_PICTURES = 10, 4
+_MOST_REPLAYS = 10
+_MOST_PICTURES = 4
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,15 @@ class _Run:
     def __init__(
         self, connection: Connection, job: NotebookJob, left_out: dict[int | str, Ending]
     ) -> None:
-        self._connection, self._job, self._left_out = connection, job, left_out
+        self._connection = connection
+        self._job = job
+        self._left_out = left_out
         self._ran: list[tuple[str, CellToRun | None]] = []
         self.endings = Endings()
 
     def all_cells(self) -> None:
-        job, tests = self._job, self._job.notebook["tests"]
+        job = self._job
+        tests = self._job.notebook["tests"]
         self._connection.begin(job.seed, job.seconds, Transcript())
         self._connection.give(job.files, posixpath.dirname(job.arranged["file"]))
         in_place = {test["known_as"]: test for test in tests if test["format"] == CELL}
@@ -121,7 +125,9 @@ class _Run:
     ) -> Ending:
         if key in self._left_out:
             return self._left_out[key]
-        job, transcript, number = self._job, Transcript(), len(self._ran)
+        job = self._job
+        transcript = Transcript()
+        number = len(self._ran)
         self._ran.append((source, step))
         context = job.outline["before_each_cell"] if form == CELL else check
         shown = step is None or bool(step["question"])
@@ -150,7 +156,9 @@ class _Run:
         text = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
         if text and step and not step["id"]:
             file = self._job.arranged["file"]
-            return replace(ending, location=Location(file, step["number"], line, text))
+            return replace(
+                ending, location=Location(file=file, cell=step["number"], line=line, text=text)
+            )
         return replace(ending, example=ending.example or text)
 
 
@@ -165,13 +173,13 @@ def _as_ending(reply: object) -> Ending:
         ]:
             value, warned, example, expected = (text[:2000] for text in texts)
             return Ending(
-                None if error is None else CallFailed.from_reply(error),
-                value,
-                warned,
-                example,
-                expected,
-                tuple(dict.fromkeys(name for name in checks if isinstance(name, str))),
-                commands,
-                tuple(filter(None, (as_png([each]) for each in drawn[:_MOST_PICTURES]))),
+                error=None if error is None else CallFailed.from_reply(error),
+                value=value,
+                warned=warned,
+                example=example,
+                expected=expected,
+                checks=tuple(dict.fromkeys(name for name in checks if isinstance(name, str))),
+                commands=commands,
+                pictures=tuple(filter(None, (as_png([each]) for each in drawn[:_MOST_PICTURES]))),
             )
     raise CallFailed("Garbled")

@@ -27,7 +27,14 @@ _NOT_REACHED = "The notebook ended Python too often to get as far as this test."
 
 
 def blank_result(test: Test, outcome: Outcome, reason: str = "") -> TestResult:
-    return TestResult(test["id"], test["label"], test["hidden"], test["points"], outcome, reason)
+    return TestResult(
+        id=test["id"],
+        label=test["label"],
+        hidden=test["hidden"],
+        points=test["points"],
+        outcome=outcome,
+        reason=reason,
+    )
 
 
 def _score(test: Test, ending: Ending | None) -> TestResult:
@@ -39,7 +46,13 @@ def _score(test: Test, ending: Ending | None) -> TestResult:
         return blank_result(test, outcome)
     said = ending.error.message if ending.error else ending.warned
     message = "\n".join(filter(None, [said, test["advice"]]))
-    detail = Detail(ending.example, ending.value, ending.expected, message, ending.output)
+    detail = Detail(
+        called=ending.example,
+        returned=ending.value,
+        expected=ending.expected,
+        message=message,
+        output=ending.output,
+    )
     result = blank_result(test, outcome, reason)
     return replace(result, detail=detail, location=ending.location, credit=credit)
 

@@ -19,7 +19,9 @@ from .processes import Child, SandboxFault
 from .watchdog import Watch, Watchdog, ends_by_itself
 
 _MAX_NESTING = 20
-_KEPT_TRIPS, _KEPT_BYTES, _RECENT = 100, 16 << 20, 8
+_KEPT_TRIPS = 100
+_KEPT_BYTES = 16 << 20
+_RECENT = 8
 
 
 @dataclass
@@ -40,9 +42,17 @@ class CallFailed(Exception):
     def from_reply(cls, reply: Any) -> "CallFailed":
         match reply:
             case [str(kind), str(message), [int(step), int(line)], int(case), str(missing)]:
-                return cls(kind, message[:1100], (step, line), case, missing)
+                return cls(
+                    kind=kind,
+                    message=message[:1100],
+                    place=(step, line),
+                    case=case,
+                    missing=missing,
+                )
             case [str(kind), str(message), _, int(case), str(missing)]:
-                return cls(kind, message[:1100], None, case, missing)
+                return cls(
+                    kind=kind, message=message[:1100], place=None, case=case, missing=missing
+                )
         return cls("Garbled")
 
 
@@ -50,7 +60,8 @@ class Relayed(Exception):
     """A callback's error, which the answer gets as the built-in exception `kind`."""
 
     def __init__(self, kind: str, text: str) -> None:
-        self.kind, self.text = kind, text
+        self.kind = kind
+        self.text = text
 
 
 class Lent(functools.partial[Any]):
@@ -70,10 +81,12 @@ class Transcript:
         self.calls: list[list[Call]] = []
         self.recent: deque[list[Call]] = deque(maxlen=_RECENT)
         self.raised: Call | None = None
-        self.complete, self.sent_generator = True, False
+        self.complete = True
+        self.sent_generator = False
         self.used: set[int] = set()
         self.noticed: Any = None
-        self.received, self.cpu_seconds = 0, 0.0
+        self.received = 0
+        self.cpu_seconds = 0.0
         self.output = ""
         self.last_call: Callable[[], str] = str
 
@@ -108,15 +121,21 @@ class Connection:
         wrap: Callable[[int, str], Any] = lambda number, name: None,
         number_of: Callable[[Any], int | None] = lambda value: None,
     ) -> None:
-        self._child, self._watchdog, self._confined = child, watchdog, confined
-        self._tables, self._wrap, self._number_of = tables, wrap, number_of
+        self._child = child
+        self._watchdog = watchdog
+        self._confined = confined
+        self._tables = tables
+        self._wrap = wrap
+        self._number_of = number_of
         self._callbacks: dict[int, Callable[..., Any]] = {}
         self._numbers = itertools.count()
         self._watch = Watch(child, 0)
         self._start: list[Any] | None = None
         self._waits = self._nesting = 0
         self.transcript = Transcript()
-        self.alive, self._loading, self.step = True, False, -1
+        self.alive = True
+        self._loading = False
+        self.step = -1
         self.renew_memory = child.renew_memory
 
     @property
@@ -132,7 +151,8 @@ class Connection:
         notice: bool = False,
     ) -> None:
         """Start a test, which may take `seconds`. With `notice`, the child looks out for causes."""
-        self._start, self.transcript = [seed, seconds, seed_globals, notice], transcript
+        self._start = [seed, seconds, seed_globals, notice]
+        self.transcript = transcript
         self._watch = Watch(self._child, seconds)
         self._watchdog.mind(self._child, self._watch)
 
@@ -185,7 +205,8 @@ class Connection:
                         frame = self._call_back(self._resolve("yours", number), args, keywords)
                     case ["ok" | "raised" as status, value, float(cpu), str(output), *noticed]:
                         self.transcript.noticed = noticed
-                        self.transcript.cpu_seconds, self.transcript.output = cpu, output[:2000]
+                        self.transcript.cpu_seconds = cpu
+                        self.transcript.output = output[:2000]
                         if status == "ok":
                             return value
                         raise CallFailed.from_reply(value)

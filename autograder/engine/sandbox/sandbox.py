@@ -27,7 +27,8 @@ _NUMPY = ("numpy.random", "numpy.linalg", "fractions", "statistics", "heapq", "d
 _SCIENCE = ("scipy.optimize", "scipy.integrate", "scipy.stats", "matplotlib.pyplot")
 _KERNEL = (*_NUMPY, "matplotlib.pyplot", "IPython")
 _TOOLKITS = "mpl_toolkits"  # part of matplotlib under another name
-_READING_SECONDS, _READING_MB = 30, 2048
+_READING_SECONDS = 30
+_READING_MB = 2048
 _MOST_SHARED = 5
 
 
@@ -50,7 +51,8 @@ class Sandbox:
         for name in packages:
             if not importlib.util.find_spec(name):
                 raise UserError(f"This assignment uses the package {name}. Install it with pip.")
-        self._isolation, self._kernel = isolation, kernel
+        self._isolation = isolation
+        self._kernel = kernel
         self._packages = (*packages, _TOOLKITS) if "matplotlib" in packages else packages
         self._tables = "pandas" in packages
         self._path = os.pathsep.join(filter(None, sys.path))

@@ -30,8 +30,12 @@ class Watch:
     """
 
     def __init__(self, child: Child, seconds: float) -> None:
-        self._child, self._seconds, self._limit = child, seconds, seconds
-        self.waiting, self.expired, self.deadline = 0, "", math.inf
+        self._child = child
+        self._seconds = seconds
+        self._limit = seconds
+        self.waiting = 0
+        self.expired = ""
+        self.deadline = math.inf
         self.used = self._waited = 0.0
         self._last: tuple[int, float] | None = None
 
@@ -40,7 +44,8 @@ class Watch:
         self._limit = min(self._seconds, self.used + seconds)
 
     def tick(self) -> None:
-        waiting, pid = self.waiting, self._child.pid
+        waiting = self.waiting
+        pid = self._child.pid
         self._waited += _TICK if waiting else 0
         if state := _state(Path(f"/proc/{pid}")):
             if self._last:
@@ -99,7 +104,8 @@ class Watchdog:
     """
 
     def __init__(self) -> None:
-        self.deadline, self.share = math.inf, 1.0
+        self.deadline = math.inf
+        self.share = 1.0
         self._watches: dict[int, Watch] = {}
         self._lock = threading.Lock()
         threading.Thread(target=self._run, daemon=True).start()
@@ -108,7 +114,8 @@ class Watchdog:
     def limited(self, seconds: float, share: float = 1.0) -> Iterator[None]:
         """Set the deadline and the share for a while."""
         before = self.deadline, self.share
-        self.deadline, self.share = time.monotonic() + seconds, share
+        self.deadline = time.monotonic() + seconds
+        self.share = share
         try:
             yield
         finally:

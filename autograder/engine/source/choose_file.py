@@ -30,7 +30,8 @@ def make_plan(
     tests = [path for path in folder.paths if PurePosixPath(path).match("test_*.py")]
     paths = [path for path in folder.paths if path not in tests]
     if main is not None and main in files:
-        paths, tests = [main], []
+        paths = [main]
+        tests = []
     projects = folder.projects(paths, names)
     if not any(project.main.attempted.intersection(names) for project in projects):
         projects += folder.projects(tests, names)
@@ -71,12 +72,16 @@ def _plan(
         name: each.names_to_keep(list(names), variables, name != MAIN)
         for name, each in selectors.items()
     }
-    main, answers, redefined, suspicions = selectors[MAIN], {}, list[str](), list[str]()
+    main = selectors[MAIN]
+    answers = {}
+    redefined = list[str]()
+    suspicions = list[str]()
     borrowed = {name for name, answer in names.items() if answer["borrowed"]}
     for name in names:
         # For a variable, the better of two passes would be the better of two guesses.
         quick = set() if name in variables else main.quick_pass(name, kept[MAIN])
-        attempted, missing = name in project.main.attempted, ""
+        attempted = name in project.main.attempted
+        missing = ""
         misplaced = filter(None, (remarks.misplaced(document, name) for document in documents))
         if not attempted and (missing := next(misplaced, "")):
             doubts.append(missing)
@@ -219,7 +224,8 @@ def _nothing_to_grade(
     with_code = [d.path for d in documents if any(cell.text.strip() for cell in d.cells)]
     if folder.damaged:
         path, why = next(iter(folder.damaged.items()))
-        status, reason = Status.CORRUPT, f"{path} {why}. Save it again and submit the new copy."
+        status = Status.CORRUPT
+        reason = f"{path} {why}. Save it again and submit the new copy."
     elif with_code:
         status = Status.WRONG_ASSIGNMENT
         reason = (

@@ -75,7 +75,9 @@ class _Search:
         self, project: Project, answer: str, forbidden: Sequence[str], unread: set[str]
     ) -> None:
         self._unread = unread
-        self._modules, self._answer, self._forbidden = project.modules, answer, forbidden
+        self._modules = project.modules
+        self._answer = answer
+        self._forbidden = forbidden
         self._binders: dict[tuple[str, str], list[tuple[int, Statement]]] = defaultdict(list)
         self._own_methods: set[str] = set()
         for module, content in project.modules.items():
@@ -93,7 +95,12 @@ class _Search:
 
     def run(self) -> list[Use]:
         for _, statement in self._binders[MAIN, self._answer][-1:]:
-            self._look_up(MAIN, (self._answer,), _Site(MAIN, statement, math.inf, True), False)
+            self._look_up(
+                MAIN,
+                (self._answer,),
+                _Site(module=MAIN, statement=statement, position=math.inf, sure=True),
+                False,
+            )
         while True:
             while self._code or self._names:
                 if self._code:
@@ -139,7 +146,8 @@ class _Search:
         """Follow a dotted name through a function's own imports and plain assignments."""
         if "" in scope:
             site = replace(site, position=math.inf)
-        pending, followed = [(name, site)], set()
+        pending = [(name, site)]
+        followed = set()
         for (first, *rest), here in pending:
             if first not in scope:
                 self._names.append((here.module, (first, *rest), here, passed_on))
@@ -168,7 +176,8 @@ class _Search:
         alone = sum(not statement.guarded for _, statement in binders) <= 1
         for position, statement in binders:
             sure = site.sure and alone and (not statement.guarded or len(binders) == 1)
-            here, aliases = replace(site, sure=sure), statement.names.aliases
+            here = replace(site, sure=sure)
+            aliases = statement.names.aliases
             if not statement.is_definition and (path := aliases.get(first) or aliases.get(STAR)):
                 path = path.replace(STAR, first).lstrip(".")
                 self._imported((*path.split("."), *rest), here, passed_on)
@@ -180,7 +189,7 @@ class _Search:
                 self._methods_named(rest, here)
                 if (statement, sure) not in self._seen:
                     self._seen.add((statement, sure))
-                    inside = _Site(module, statement, position, sure)
+                    inside = _Site(module=module, statement=statement, position=position, sure=sure)
                     self._code.append((ast.parse(statement.source), {}, inside))
 
     def _in_force(self, module: str, name: str, position: float) -> list[tuple[int, Statement]]:

@@ -5,8 +5,10 @@ import symtable
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-CALL, STAR = "__call__", "*"
-_MOST_KNOWN, _LONGEST_KNOWN = 2000, 4000
+CALL = "__call__"
+STAR = "*"
+_MOST_KNOWN = 2000
+_LONGEST_KNOWN = 4000
 
 
 @dataclass
@@ -47,7 +49,8 @@ def names_of(source: str, node: ast.stmt) -> Names:
 
 
 def _find_names(source: str, node: ast.stmt) -> Names:
-    names, nodes = Names(), list(ast.walk(node))
+    names = Names()
+    nodes = list(ast.walk(node))
     # To the symbol table, `x += 1` only assigns.
     updates = (part.target for part in nodes if isinstance(part, ast.AugAssign))
     updated = {target.id for target in updates if isinstance(target, ast.Name)}

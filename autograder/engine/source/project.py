@@ -33,7 +33,9 @@ class Project:
         answers: dict[str, Wanted],
         open_module: Callable[[str], Document | None],
     ) -> None:
-        self.document, self._answers, self._open = document, answers, open_module
+        self.document = document
+        self._answers = answers
+        self._open = open_module
         self.modules: dict[str, Module] = {}
         self.main = self._read(MAIN, document.cells, package="", depth=0)
         self.statements = [s for module in self.modules.values() for s in module.statements]
@@ -55,7 +57,8 @@ class Project:
             statement.unfilled = is_unfilled(statement.node, self._answers)
             if isinstance(statement.node, ast.Assign):  # Model.fit = fit
                 module.attempted |= statement.names.assigns & classes
-            binds, attempted = statement.names.binds, self._import(statement, package, depth)
+            binds = statement.names.binds
+            attempted = self._import(statement, package, depth)
             if statement.node is None and not statement.is_definition:
                 binds -= module.defined  # A broken assignment leaves the earlier value.
             if statement.is_stub:
@@ -95,7 +98,8 @@ class Project:
     def _helper(self, name: str, depth: int) -> Module | None:
         if name in self.modules or depth > _MAX_IMPORT_DEPTH:
             return self.modules.get(name)
-        stem, folder = name.replace(".", "/"), posixpath.dirname(self.document.path)
+        stem = name.replace(".", "/")
+        folder = posixpath.dirname(self.document.path)
         if written := self.document.written.get(f"{stem}.py"):
             return self._read(name, written, name.rpartition(".")[0], depth + 1)
         for path in (f"{stem}/__init__.py", f"{stem}.py", f"{stem}/"):

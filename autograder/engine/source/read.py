@@ -77,7 +77,12 @@ def read(path: str, data: bytes) -> Document:
     text = _script(text)
     code = _COLAB_MAGIC.sub(_uncomment, text) if _COLAB_HEADER in text else text
     note = f"Colab's export had commented out the timed code of {path}, and it was put back."
-    return Document(path, False, [Cell(path, None, code)], notes=(note,) if code != text else ())
+    return Document(
+        path=path,
+        notebook=False,
+        cells=[Cell(path, None, code)],
+        notes=(note,) if code != text else (),
+    )
 
 
 def _is_notebook(path: str, text: str) -> bool:
@@ -108,7 +113,15 @@ def _notebook(path: str, text: str) -> Document:
         if entry.is_code:
             _add_cell(document, entry.number, entry.text)
         else:
-            document.prose.append(Cell(path, entry.number, entry.text, entry.label, entry.pasted))
+            document.prose.append(
+                Cell(
+                    file=path,
+                    number=entry.number,
+                    text=entry.text,
+                    label=entry.label,
+                    pasted=entry.pasted,
+                )
+            )
     return document
 
 
@@ -129,7 +142,12 @@ def _saved_cell(number: int, saved: dict[str, Any]) -> SavedCell:
     metadata = saved["metadata"] if type(saved.get("metadata")) is dict else {}
     pasted = saved["attachments"] if type(saved.get("attachments")) is dict else {}
     return SavedCell(
-        number, text, saved.get("cell_type") == "code", _label(metadata), metadata, pasted
+        number=number,
+        text=text,
+        is_code=saved.get("cell_type") == "code",
+        label=_label(metadata),
+        metadata=metadata,
+        pasted=pasted,
     )
 
 

@@ -21,13 +21,16 @@ _MAX_DEPTH = 200
 
 def blocks(text: str) -> Iterator[tuple[int, str]]:
     """Each block that starts in column 0, with the number of its first line."""
-    start, lines, decorated = 1, list[str](), False
+    start = 1
+    lines = list[str]()
+    decorated = False
     for line in _logical_lines(text):
         if not _CONTINUES.match(line):
             if lines and not decorated:
                 block = "".join(lines)
                 yield start, block
-                start, lines = start + block.count("\n"), []
+                start = start + block.count("\n")
+                lines = []
             decorated = line.startswith("@")
         lines.append(line)
     yield start, "".join(lines)
@@ -60,7 +63,8 @@ def _next_line(text: str, at: int) -> int:
 
 def _line_end(text: str, start: int) -> int:
     """Where a logical line ends. One that leaves a bracket or string open ends with its line."""
-    at, depth = start, 0
+    at = start
+    depth = 0
     while token := _TOKEN.search(text, at):
         at = token.end()
         if token[0] in _CLOSER:

@@ -34,7 +34,8 @@ class Selector:
         self, names: Iterable[str], guarded: bool = False, but: Container[Statement] = ()
     ) -> set[Statement]:
         """The statements that bind `names`, those that bind what these read, and so on."""
-        seen, found = set(names), set[Statement]()
+        seen = set(names)
+        found = set[Statement]()
         queue = list(seen)
         for name in queue:
             for statement in self.binders.get(name, ()):

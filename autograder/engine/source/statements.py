@@ -43,7 +43,7 @@ class Statement:
     def place(self, line: int | None = None) -> Location:
         line = line or self.line
         text = self.source.split("\n")[line - self.line].strip()
-        return Location(self.cell.file, self.cell.number, line, text)
+        return Location(file=self.cell.file, cell=self.cell.number, line=line, text=text)
 
     @property
     def is_definition(self) -> bool:
@@ -131,10 +131,12 @@ def _parts(text: str) -> list[tuple[int, str, ast.Module | SyntaxError]]:
         tree = _tree(source)
         if isinstance(tree, SyntaxError) and (cut := (tree.lineno or 1) - 1):
             lines = source.split("\n")
-            head, tail = "\n".join(lines[:cut]), "\n".join(lines[cut:])
+            head = "\n".join(lines[:cut])
+            tail = "\n".join(lines[cut:])
             if isinstance(above := _tree(head), ast.Module) and _is_complete(above, tail):
                 parts.append((line, head, above))
-                line, source = line + cut, tail
+                line = line + cut
+                source = tail
                 tree = SyntaxError(tree.msg)
         parts.append((line, source, tree))
     return parts
@@ -173,7 +175,12 @@ def _broken(cell: Cell, first: int, source: str, error: SyntaxError) -> Statemen
     elif assigned := _ASSIGNS.match(source):
         meant = set(re.findall(r"\w+", assigned[1])) - {assigned[2]}
     return Statement(
-        cell, first, source, None, Names(meant), error=(first + index, shorten(message).rstrip("."))
+        cell=cell,
+        line=first,
+        source=source,
+        node=None,
+        names=Names(meant),
+        error=(first + index, shorten(message).rstrip(".")),
     )
 
 
@@ -192,7 +199,14 @@ def _statements(
             yield from _cell(replace(cell, text="\n" * (first + node.lineno - 2) + code))
             continue
         for part, line, source in _pieces(node, lines):
-            yield Statement(cell, first + line - 1, source, part, names_of(source, part), guarded)
+            yield Statement(
+                cell=cell,
+                line=first + line - 1,
+                source=source,
+                node=part,
+                names=names_of(source, part),
+                guarded=guarded,
+            )
 
 
 def _exported_magic(node: ast.stmt) -> str:
@@ -230,5 +244,6 @@ def _pieces(node: ast.stmt, lines: list[str]) -> Iterator[tuple[ast.stmt, int, s
     if not hasattr(node, "body") and not isinstance(node, ast.Match):
         own[0] = own[0].encode()[node.col_offset :].decode()
     elif node.col_offset:
-        own, start = ["if True:", *own], start - 1
+        own = ["if True:", *own]
+        start = start - 1
     yield node, start, "\n".join(own)

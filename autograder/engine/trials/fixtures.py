@@ -104,7 +104,8 @@ def describe_test(item: pytest.Item, spec: Spec) -> TestInfo:
     marker = item.get_closest_marker("exercise")
     if not marker or len(marker.args) != 1 or set(marker.kwargs) != {"points"}:
         raise UserError(f"{where} must name its exercise and its points. Write {_EXAMPLE}.")
-    exercise, points = marker.args[0], marker.kwargs["points"]
+    exercise = marker.args[0]
+    points = marker.kwargs["points"]
     names = [e.name for e in spec.exercises]
     if exercise not in names:
         raise UserError(
@@ -126,8 +127,14 @@ def describe_test(item: pytest.Item, spec: Spec) -> TestInfo:
         number = siblings.index(item) + 1 if item in siblings else case.id
         label = f"{label} (case {number})"
     name = f"{item.path.name}::{item.nodeid.partition('::')[2]}"
-    hidden, held_out = (
-        item.path.name != PUBLIC_TESTS,
-        HIDDEN_DATA in getattr(item, "fixturenames", ()),
+    hidden = item.path.name != PUBLIC_TESTS
+    held_out = HIDDEN_DATA in getattr(item, "fixturenames", ())
+    return TestInfo(
+        id=name,
+        exercise=exercise,
+        label=label,
+        points=float(points),
+        hidden=hidden,
+        line=line,
+        reads_hidden_data=held_out,
     )
-    return TestInfo(name, exercise, label, float(points), hidden, line, held_out)

@@ -34,20 +34,34 @@ class Observation:
 
 
 def observe(suite: Suite, exercise: Exercise, test_run: TestRun) -> Observation:
-    info, budget = test_run.info, test_run.budget
-    spent, checks = budget.spent, budget.checks
+    info = test_run.info
+    budget = test_run.budget
+    spent = budget.spent
+    checks = budget.checks
     failure, crashed = _run(suite, exercise, test_run)
     transcript = test_run.session.transcript
     inputs = transcript.inputs.hexdigest()
-    usage = Usage(transcript.cpu_seconds, budget.spent - spent, budget.checks - checks, inputs)
+    usage = Usage(
+        cpu_seconds=transcript.cpu_seconds,
+        alpha=budget.spent - spent,
+        statistical_checks=budget.checks - checks,
+        inputs=inputs,
+    )
     rate = test_run.check._rate if test_run.check else None
-    result = TestResult(info.id, info.label, info.hidden, info.points, Outcome.PASSED, rate=rate)
+    result = TestResult(
+        id=info.id,
+        label=info.label,
+        hidden=info.hidden,
+        points=info.points,
+        outcome=Outcome.PASSED,
+        rate=rate,
+    )
     if failure is None and test_run.check and test_run.check._part_marks:
         credit, failure = test_run.check._part_marks
         result = replace(result, credit=credit)
     compared = test_run.check._compared if test_run.check else ()
     if failure is None:
-        return Observation(result, transcript, usage, compared=compared)
+        return Observation(result=result, transcript=transcript, usage=usage, compared=compared)
     result = replace(
         result,
         outcome=failure.outcome,
@@ -55,7 +69,15 @@ def observe(suite: Suite, exercise: Exercise, test_run: TestRun) -> Observation:
         detail=replace(failure.detail, output=transcript.output),
         location=failure.location,
     )
-    return Observation(result, transcript, usage, failure.sample, crashed, compared, failure.ending)
+    return Observation(
+        result=result,
+        transcript=transcript,
+        usage=usage,
+        sample=failure.sample,
+        crashed=crashed,
+        compared=compared,
+        ending=failure.ending,
+    )
 
 
 def fault_of(result: TestResult, control: TestResult) -> TestResult:

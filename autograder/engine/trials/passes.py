@@ -76,8 +76,13 @@ class Passes:
         fail_fast: bool = False,
         lent: Program | None = None,
     ) -> None:
-        self._state, self._part, self._work, self._lent = state, part, work, lent
-        self._key, self._usual_key, self._fail_fast = key, key == state.bundle.key, fail_fast
+        self._state = state
+        self._part = part
+        self._work = work
+        self._lent = lent
+        self._key = key
+        self._usual_key = key == state.bundle.key
+        self._fail_fast = fail_fast
         self._entries = {e.name: e.name for e in part.exercises} | work.entries
         names = wanted(part, work.entries, [e.name for e in lent.entries] if lent else ())
         self.plan = plan_part(
@@ -202,7 +207,11 @@ class Passes:
         usual = self._key if info.hidden else b""
         key = hmac.digest(self._key, salt, "sha256") if salt else usual
         cache = self._state.caches.setdefault(f"{info.id} {salt!r}" if salt else info.id, {})
-        return observe(self._state.suite, exercise, TestRun(info, session, key, Budget(), cache))
+        return observe(
+            self._state.suite,
+            exercise,
+            TestRun(info=info, session=session, key=key, budget=Budget(), cache=cache),
+        )
 
     def _run(self, session: Session, exercise: Exercise, info: TestInfo) -> Observation:
         key = b"" if self._usual_key and not info.hidden else self._key
@@ -210,7 +219,11 @@ class Passes:
         # A test that runs again draws on the false-failure budget once.
         self._alphas.pop(info.id, None)
         budget = Budget(spent=sum(self._alphas.values()))
-        seen = observe(self._state.suite, exercise, TestRun(info, session, key, budget, cache))
+        seen = observe(
+            self._state.suite,
+            exercise,
+            TestRun(info=info, session=session, key=key, budget=budget, cache=cache),
+        )
         self._alphas[info.id] = seen.usage.alpha
         worth_showing = not info.hidden or seen.result.outcome is not Outcome.PASSED
         if worth_showing and not (self._fail_fast or self._lent) and (picture := session.picture()):

@@ -22,7 +22,8 @@ from .fixtures import Fixtures, TestRun, describe_test
 _UNUSED_PLUGINS = """cacheprovider capture debugging doctest faulthandler junitxml logging pastebin
     stepwise terminal threadexception unittest unraisableexception warnings"""
 # An answer can put the test's own code to work, through a callback or an odd value.
-_TEST_CPU_SECONDS, _TEST_MEMORY = 60, 2 << 30
+_TEST_CPU_SECONDS = 60
+_TEST_MEMORY = 2 << 30
 
 
 class Overtime(BaseException):
@@ -33,7 +34,8 @@ class Suite:
     """The collected tests of the files in `folder`."""
 
     def __init__(self, folder: Path, spec: Spec, fixtures: Fixtures, items: list[Any]) -> None:
-        self.folder, self._fixtures = folder, fixtures
+        self.folder = folder
+        self._fixtures = fixtures
         self.tests = tuple(describe_test(item, spec) for item in items)
         self._items = {info.id: item for info, item in zip(self.tests, items, strict=True)}
         # A generator at the top of a test file would give each student other data.

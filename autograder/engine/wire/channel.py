@@ -12,7 +12,8 @@ class Channel:
     """Frames over two blocking file descriptors. EOFError means that the other side is gone."""
 
     def __init__(self, reader: int, writer: int) -> None:
-        self._reader, self._writer = reader, writer
+        self._reader = reader
+        self._writer = writer
         self._ahead = b""
 
     def send(self, frame: Frame) -> None:
@@ -38,7 +39,8 @@ class Channel:
 
     def _read_on(self, start: bytes, size: int) -> bytes:
         """`start` and what follows it: at least `size` bytes in all."""
-        parts, have = [start], len(start)
+        parts = [start]
+        have = len(start)
         while have < size:
             try:
                 part = os.read(self._reader, max(min(size - have, 1 << 20), 1 << 16))

@@ -3,7 +3,9 @@
 import struct
 from typing import TypedDict
 
-FORK, LIMIT, REAP = 1, 2, 3
+FORK = 1
+LIMIT = 2
+REAP = 3
 """The actions: start a child, set its limit on memory, and end it."""
 
 REQUEST = struct.Struct("qqqq")
@@ -12,7 +14,9 @@ REQUEST = struct.Struct("qqqq")
 REPLY = struct.Struct("q")
 """A new child's process id, or the exit code of one that has ended."""
 
-WORK, TEMPORARY, ELSEWHERE = "work", "tmp", "elsewhere"
+WORK = "work"
+TEMPORARY = "tmp"
+ELSEWHERE = "elsewhere"
 """The parts of a child's folder: where it runs, its temporary files, and all its other files."""
 
 

@@ -19,7 +19,9 @@ import numpy as np
 
 from .typed_values import Builder, take_apart
 
-MAX_TEXT, MAX_BYTES, MAX_DEPTH = 32 << 20, 128 << 20, 40
+MAX_TEXT = 32 << 20
+MAX_BYTES = 128 << 20
+MAX_DEPTH = 40
 _PLAIN = frozenset({type(None), bool, float, str})
 _COMMON = frozenset({tuple, dict, np.int64, np.bool_, np.random.Generator})
 _NESTED = frozenset({list, dict})
@@ -51,7 +53,9 @@ class Packer:
     def __init__(
         self, export: Callable[[Any], Any], tables: bool = True, kept: tuple[type, ...] = ()
     ) -> None:
-        self._export, self._tables, self._kept = export, tables, kept
+        self._export = export
+        self._tables = tables
+        self._kept = kept
         self._buffers: list[bytes] = []
         self._size = 0
         self.sent_generator = False
@@ -146,7 +150,8 @@ class Unpacker:
             raise WireError("the frame is not JSON") from error
         if end != len(frame.text):
             raise WireError("the frame has more than one value")
-        self._buffers, self._resolve = frame.buffers, resolve
+        self._buffers = frame.buffers
+        self._resolve = resolve
         self._offset = self._copy = self._spent = 0
 
     @cached_property
@@ -155,7 +160,9 @@ class Unpacker:
 
     def value(self, copy: int = 0) -> Any:
         """A new copy of the value. Each number `copy` gives other generators."""
-        self._offset, self._spent, self._copy = 0, 0, copy
+        self._offset = 0
+        self._spent = 0
+        self._copy = copy
         try:
             return self._unpack(self._tree, 0)
         except (TypeError, ValueError, LookupError, OverflowError) as error:
@@ -206,7 +213,8 @@ class Unpacker:
 
     def _take(self, size: int) -> int:
         """Use up the next `size` bytes of the buffers, and give the place where they start."""
-        start, end = self._offset, self._offset + size
+        start = self._offset
+        end = self._offset + size
         if not start <= end <= len(self._buffers):
             raise WireError("the frame is cut short")
         self._offset = end

@@ -15,7 +15,9 @@ import numpy as np
 
 from ..value_types import is_sparse, is_table
 
-_COLUMN_COST, _CLASS_COST, _MOST_FIELDS = 2 << 10, 1 << 20, 255
+_COLUMN_COST = 2 << 10
+_CLASS_COST = 1 << 20
+_MOST_FIELDS = 255
 _SPARSE_FORMATS = ("csr", "csc", "coo")
 _DTYPES = re.compile(r"object|str|string|boolean|U?Int\d+|Float\d+|period\[[\w-]+\]")
 _TIMES = re.compile(r"(datetime|timedelta)64\[(s|ms|us|ns)\]")
@@ -47,17 +49,20 @@ def _index_parts(index: Any) -> list[Any]:
 
 def _column_parts(column: Any) -> list[Any]:
     """The values of a Series or of an Index, after a word that says how to read them."""
-    dtype, array = column.dtype, column.array
+    dtype = column.dtype
+    array = column.array
     if isinstance(dtype, np.dtype) and dtype.kind in "biufc":
         return ["numbers", column.to_numpy()]
     if hasattr(array, "unit"):
-        name, zone = array.dtype.base.name, getattr(array, "tz", None)
+        name = array.dtype.base.name
+        zone = getattr(array, "tz", None)
         return ["times", name, zone and getattr(zone, "key", "UTC"), array.asi8]
     if dtype.name == "category":
         return ["category", _column_parts(array.categories), array.ordered, array.codes]
     if dtype.name == "interval":
         return ["interval", _column_parts(array.left), _column_parts(array.right), array.closed]
-    name, values = dtype.name if _DTYPES.fullmatch(dtype.name) else "object", column.tolist()
+    name = dtype.name if _DTYPES.fullmatch(dtype.name) else "object"
+    values = column.tolist()
     if name.startswith("period"):
         values = list(map(str, values))
     kept = (isinstance(v, float) or not gone for v, gone in zip(values, array.isna(), strict=True))

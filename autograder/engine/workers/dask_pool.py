@@ -49,14 +49,22 @@ def grade_all(
             f"No Dask scheduler answers at {scheduler} ({error}). Check the address, or leave "
             "--scheduler out to grade on this machine."
         ) from error
-    token, waiting = uuid.uuid4().hex, iter(works)
+    token = uuid.uuid4().hex
+    waiting = iter(works)
     keys: dict[Any, K] = {}
     finished = distributed.as_completed(loop=client.loop)
 
     def top_up() -> None:
         room = max(2 * sum(client.nthreads().values()), 8) - len(keys)
         for key, work in islice(waiting, max(room, 0)):
-            task = _Task(token, _identity(), bundle, isolation, private_paths, work)
+            task = _Task(
+                token=token,
+                identity=_identity(),
+                bundle=bundle,
+                isolation=isolation,
+                private_paths=private_paths,
+                work=work,
+            )
             future = client.submit(task, key=f"ltgrade-{uuid.uuid4().hex}")
             keys[future] = key
             finished.add(future)

@@ -42,7 +42,8 @@ class Worker:
     def __init__(
         self, bundle: Bundle, isolation: Isolation = OWN_CODE, background: bool = False
     ) -> None:
-        self.bundle, self._start = bundle, partial(_Process, bundle, isolation, background)
+        self.bundle = bundle
+        self._start = partial(_Process, bundle, isolation, background)
         self._process = self._start()
         self._closed = False
         self._lock = threading.Lock()
@@ -73,7 +74,8 @@ class Worker:
             run = Run(Result.ungraded(self.bundle.spec, work.status, work.reason), {})
         else:
             run = self._ask_twice((work, key, fail_fast, seconds))
-        notes, flags = (*work.notes, *run.result.notes), (*work.flags, *run.result.flags)
+        notes = (*work.notes, *run.result.notes)
+        flags = (*work.flags, *run.result.flags)
         return replace(run, result=replace(run.result, notes=notes, flags=flags))
 
     def _ask_twice(self, request: object) -> Run:
@@ -139,7 +141,9 @@ class _Process:
         )
         if hasattr(os, "nice") and (niceness := BACKGROUND if background else os.nice(0)) > 0:
             _set_niceness(self._popen.pid, niceness)
-        self.pid, self.ended, self._busy = self._popen.pid, False, True
+        self.pid = self._popen.pid
+        self.ended = False
+        self._busy = True
         self.tests: tuple[TestInfo, ...] = ()
         self.level = ""
         self._send((bundle, isolation))

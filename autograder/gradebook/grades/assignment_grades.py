@@ -95,21 +95,31 @@ def open_grades(
     write: bool = True,
 ) -> AssignmentGrades:
     """Open the grades of an assignment that has been graded. The policy's place is remembered."""
-    stored, number = get_setup(book, name), numbers_by_name(book)[name]
+    stored = get_setup(book, name)
+    number = numbers_by_name(book)[name]
     place, policy = find_policy(book, out, course, stored, policy_file)
     setup = replace(_with_restored_tests(book, number, stored, course), policy=place)
     if write and setup != stored:
         with transaction(book):
             if get_setup(book, name) == stored:  # A grading run may have moved on meanwhile.
                 put_setup(book, setup)
-    return AssignmentGrades(book, out, course, number, setup, policy)
+    return AssignmentGrades(
+        book=book, out=out, course=course, number=number, setup=setup, policy=policy
+    )
 
 
 def read_grades(book: Book, out: Path, name: str, course: Course) -> AssignmentGrades:
     """Open the grades under the tests that were last stored. This is quick, and writes nothing."""
     setup = get_setup(book, name)
     _, policy = find_policy(book, out, course, setup, None)
-    return AssignmentGrades(book, out, course, numbers_by_name(book)[name], setup, policy)
+    return AssignmentGrades(
+        book=book,
+        out=out,
+        course=course,
+        number=numbers_by_name(book)[name],
+        setup=setup,
+        policy=policy,
+    )
 
 
 def _with_restored_tests(book: Book, number: int, setup: Setup, course: Course) -> Setup:

@@ -26,7 +26,8 @@ def in_order(student: Student, zone: tzinfo, entered: bool = True) -> list[Timed
     """
     given = {entry.attempt: entry.value for entry in student.entries if entry.kind == TIME}
     listed, doubted = _listed_times(student, zone)
-    floor, keyed = datetime.min.replace(tzinfo=timezone.utc), []
+    floor = datetime.min.replace(tzinfo=timezone.utc)
+    keyed = []
     # Once staff have placed some work in time, a copy of older work cannot overtake it.
     for attempt in sorted(student.attempts, key=lambda a: a.id) if given else student.attempts:
         own = given.get(attempt.id, "") if entered else ""
@@ -62,7 +63,8 @@ def _listed_times(student: Student, zone: tzinfo) -> tuple[dict[int, str], dict[
         if row.system == MOODLE and bound and readings(time, zone)[0] > readings(bound, zone)[0]:
             doubted[newest.id] = time
         else:
-            listed[newest.id], timed_in[newest.id] = row.time, row.download
+            listed[newest.id] = row.time
+            timed_in[newest.id] = row.download
             doubted.pop(newest.id, None)
     return listed, doubted
 

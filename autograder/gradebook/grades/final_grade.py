@@ -76,10 +76,15 @@ class FinalGrade:
 def final_grade(
     setup: Setup, policy: Policy, student: Student, scored: list[ScoredAttempt]
 ) -> FinalGrade:
-    chosen, most = counted(policy, scored), max_final(setup, policy)
-    attempt, result = chosen.attempt, chosen.result
+    chosen = counted(policy, scored)
+    most = max_final(setup, policy)
+    attempt = chosen.attempt
+    result = chosen.result
     marks = tuple(_marks(setup, chosen, most))
-    whole = next((mark for mark in marks if mark.item == FINAL), Mark(FINAL, "", None, most))
+    whole = next(
+        (mark for mark in marks if mark.item == FINAL),
+        Mark(item=FINAL, title="", points=None, max_points=most),
+    )
     excused = whole.excused or (whole.points is None and _excused_from_all(setup, policy, marks))
     by_rule = whole.points is None and not excused
     flags = (
@@ -128,7 +133,7 @@ def _excused_from_all(setup: Setup, policy: Policy, marks: tuple[Mark, ...]) -> 
 def _marks(setup: Setup, chosen: ScoredAttempt, most: float) -> Iterator[Mark]:
     titles = {name: (item.title, item.points) for name, item in setup.items.items()}
     for name, (title, out_of) in (titles | {FINAL: ("Final grade", most)}).items():
-        entry = chosen.marks.get(name) or Entry(0, MARK, name, "")
+        entry = chosen.marks.get(name) or Entry(identity=0, kind=MARK, item=name, value="")
         excused = entry.value == EXCUSED
         comment = entry.comment if name != FINAL else ""
         given = setup.points_of(entry) if entry.value and not excused else None
@@ -139,7 +144,8 @@ def _marks(setup: Setup, chosen: ScoredAttempt, most: float) -> Iterator[Mark]:
 
 
 def _flags(student: Student, scored: list[ScoredAttempt], chosen: ScoredAttempt) -> Iterator[str]:
-    attempt, timed = chosen.attempt, {e.attempt for e in student.entries if e.kind == TIME}
+    attempt = chosen.attempt
+    timed = {e.attempt for e in student.entries if e.kind == TIME}
     if student.enrolled is False:
         yield "Not on the roster."
     yield from student.questions

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta, timezone, tzinfo
 
 from ...text import count, points
 
-LATEST, BEST = "latest", "best"
+LATEST = "latest"
+BEST = "best"
 YEARS = range(1971, 3000)
 """A time outside these is a slip or a clock that was never set."""
 
@@ -126,7 +127,8 @@ def with_slip_days(
     policy: Policy, submitted: datetime | None, said_late: bool | None, extension: str, left: int
 ) -> Lateness:
     """Spend the fewest slip days that give the smallest penalty. Each moves the deadline a day."""
-    best, deadline = judge(policy, submitted, said_late, extension), due(policy, extension)
+    best = judge(policy, submitted, said_late, extension)
+    deadline = due(policy, extension)
     most = left if policy.max_slip_days is None else min(left, policy.max_slip_days)
     for days in range(1, most + 1):
         later = due(replace(policy, deadline=deadline), f"{days}d")

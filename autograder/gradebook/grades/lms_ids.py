@@ -34,10 +34,12 @@ def find_on_sheet(grades: AssignmentGrades, sheet: Roster, everyone: bool = Fals
     rows = dict(enumerate(of_roster(sheet, grades.number), max(evidence.identities, default=0) + 1))
     for number, identity in rows.items():
         evidence.identities[number] = identity
-        evidence.lists[number], evidence.assignments[number] = {newest_list}, {grades.number}
+        evidence.lists[number] = {newest_list}
+        evidence.assignments[number] = {grades.number}
     evidence.sheet = set(rows)
     matching = match(evidence)
-    row_of, in_doubt = {matching.person[number]: number for number in rows}, _in_doubt(matching)
+    row_of = {matching.person[number]: number for number in rows}
+    in_doubt = _in_doubt(matching)
     claims: dict[int, list[Student]] = defaultdict(list)
     students = [
         student for student in grades.students() if everyone or student.attempts or student.entries
@@ -64,7 +66,8 @@ def identities_of_students(grades: AssignmentGrades) -> dict[str, list[Identity]
     """List, by student, the identities that their grade may be sent under: their own first."""
     evidence = read_evidence(grades.book)
     matching = match(evidence)
-    members, in_doubt = defaultdict(list), _in_doubt(matching)
+    members = defaultdict(list)
+    in_doubt = _in_doubt(matching)
     for number, person in matching.person.items():
         members[person].append(number)
     found = {}

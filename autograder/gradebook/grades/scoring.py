@@ -56,21 +56,34 @@ def score_attempts(
     book: Book, setup: Setup, policy: Policy, student: Student, slip_days_left: Callable[[], int]
 ) -> list[ScoredAttempt]:
     """Score each of a student's attempts, the latest last, or a stand-in where there is none."""
-    extension, ordered = student.entry(EXTENSION), in_order(student, policy.zone)
+    extension = student.entry(EXTENSION)
+    ordered = in_order(student, policy.zone)
     if not ordered:
         result = Result.ungraded(setup.spec, Status.MISSING, "Nothing was handed in.")
         marks = _marks(student, [], set())
         earned = _earned(setup, policy, result, marks)
-        return [ScoredAttempt(None, result, None, Lateness(), marks, earned)]
-    until, ids = extension.value if extension else "", [each.attempt.id for each in ordered]
+        return [
+            ScoredAttempt(
+                attempt=None,
+                result=result,
+                time=None,
+                lateness=Lateness(),
+                marks=marks,
+                earned=earned,
+            )
+        ]
+    until = extension.value if extension else ""
+    ids = [each.attempt.id for each in ordered]
     judged = [judge(policy, each.time, each.attempt.late, until) for each in ordered]
     scored = []
     for index, (timed, lateness) in enumerate(zip(ordered, judged, strict=True)):
-        attempt, time = timed.attempt, timed.time
+        attempt = timed.attempt
+        time = timed.time
         as_late = {
             n for n, other in zip(ids, judged, strict=True) if other.percent == lateness.percent
         }
-        result, marks = _result(book, setup, attempt), _marks(student, ids[: index + 1], as_late)
+        result = _result(book, setup, attempt)
+        marks = _marks(student, ids[: index + 1], as_late)
         earned = _earned(setup, policy, result, marks)
         if lateness.percent and earned and policy.term.slip_days:
             lateness = with_slip_days(policy, time, attempt.late, until, slip_days_left())
@@ -80,7 +93,16 @@ def score_attempts(
                 "this work and costs it nothing. Download the submissions again."
             )
             lateness = replace(lateness, flag=flag)
-        scored.append(ScoredAttempt(attempt, result, time, lateness, marks, earned))
+        scored.append(
+            ScoredAttempt(
+                attempt=attempt,
+                result=result,
+                time=time,
+                lateness=lateness,
+                marks=marks,
+                earned=earned,
+            )
+        )
     return scored
 
 

@@ -65,13 +65,13 @@ def term_grade(parts: Sequence[AssignmentShare], term: Term) -> TermGrade:
     known = not any(part.unknown for part in parts)
     percent = earned / sum(part.weight for part in kept) if known and kept else None
     return TermGrade(
-        parts,
-        sum(part.final or 0 for part in parts) if known else None,
-        sum(part.most for part in parts if not (part.excused or part.policy.bonus)),
-        percent,
-        [part.name for part in required if part not in kept and known],
-        sum(part.slip_days for part in parts),
-        list(_warnings([part for part in required if not part.unknown], percent, term)),
+        parts=parts,
+        total=sum(part.final or 0 for part in parts) if known else None,
+        max_total=sum(part.most for part in parts if not (part.excused or part.policy.bonus)),
+        percent=percent,
+        dropped=[part.name for part in required if part not in kept and known],
+        slip_days=sum(part.slip_days for part in parts),
+        warnings=list(_warnings([part for part in required if not part.unknown], percent, term)),
     )
 
 

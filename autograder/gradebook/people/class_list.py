@@ -41,7 +41,16 @@ def _members(book: Book, numbers: str) -> list[Member]:
         identity = from_json(text)
         email = dict(identity.ids).get(EMAIL, "")
         logins = (value.casefold() for system, value in identity.ids if system not in LMS_SYSTEMS)
-        found.append(Member(number, person, identity.id, identity.name, email, frozenset(logins)))
+        found.append(
+            Member(
+                identity=number,
+                person=person,
+                id=identity.id,
+                name=identity.name,
+                email=email,
+                logins=frozenset(logins),
+            )
+        )
     return sorted(found, key=lambda member: member.id)
 
 

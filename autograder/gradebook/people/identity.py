@@ -10,7 +10,8 @@ from ...intake.roster import Roster
 from ...intake.submission import BRIGHTSPACE, CANVAS, CANVAS_ANONYMOUS, EMAIL, MOODLE
 from ..store.database import Book
 
-FILE, DOWNLOAD = "file", "download"
+FILE = "file"
+DOWNLOAD = "download"
 """The systems of a file's name, and of an id that a download gives beside a name."""
 LMS_SYSTEMS = (CANVAS, BRIGHTSPACE, MOODLE, CANVAS_ANONYMOUS)
 """Their numbers mean nothing outside them, and nobody has two in one of them."""
@@ -70,13 +71,18 @@ class Evidence:
 
 
 def of_sender(submission: Submission, assignment: int) -> Identity:
-    student, name, email = submission.student, submission.name, submission.email
+    student = submission.student
+    name = submission.name
+    email = submission.email
     system = submission.lms or (DOWNLOAD if name or email else FILE)
     # Gradescope's id is optional, and the address or the name then stands in for it.
     ids = [] if system == DOWNLOAD and student in (name, email) else [(system, student)]
     ids += [(EMAIL, email)] if email else []
     return Identity(
-        tuple(ids), name, False, assignment if system in (*OF_ONE_ASSIGNMENT, FILE) else 0
+        ids=tuple(ids),
+        name=name,
+        listed=False,
+        assignment=assignment if system in (*OF_ONE_ASSIGNMENT, FILE) else 0,
     )
 
 
@@ -89,11 +95,11 @@ def of_roster(roster: Roster, assignment: int) -> list[Identity]:
     rows = Counter(each for person in roster.people for each in {key(*i) for i in person.ids})
     return [
         Identity(
-            (*person.ids[:1], *(each for each in person.ids[1:] if rows[key(*each)] == 1)),
-            person.name,
-            True,
-            assignment if roster.lms == MOODLE else 0,
-            person.group,
+            ids=(*person.ids[:1], *(each for each in person.ids[1:] if rows[key(*each)] == 1)),
+            name=person.name,
+            listed=True,
+            assignment=assignment if roster.lms == MOODLE else 0,
+            group=person.group,
         )
         for person in roster.people
     ]

@@ -14,8 +14,13 @@ from .identity import FILE, LMS_SYSTEMS, Evidence, Identity, Pair, loose
 from .moodle_groups import find_groups
 from .names import name_keys, share_a_word
 
-LINK, SEPARATE, BY_NAME, BY_LIKELY_ID = "link", "separate", "name", "likely id"
-SAME_ID, SAME_NAME, NAMESAKE = "same id", "same name", "namesake"
+LINK = "link"
+SEPARATE = "separate"
+BY_NAME = "name"
+BY_LIKELY_ID = "likely id"
+SAME_ID = "same id"
+SAME_NAME = "same name"
+NAMESAKE = "namesake"
 # A name that more people than this share, such as "Anonymous", tells nothing.
 _MOST_NAMESAKES = 100
 
@@ -91,24 +96,29 @@ class _Matcher:
         self._join_by_name(certain)
         questions = [(k, a, b) for k, a, b in self._questions if self._of[a] is not self._of[b]]
         return Matching(
-            {number: min(person.members) for number, person in self._of.items()},
-            {number: min(person.members) for number, person in certain.items()},
-            self._guesses,
-            [(k, a, b) for k, a, b in questions if not self._kept_apart(self._of[a], self._of[b])],
-            self._groups,
+            person={number: min(person.members) for number, person in self._of.items()},
+            certain={number: min(person.members) for number, person in certain.items()},
+            guesses=self._guesses,
+            questions=[
+                (k, a, b) for k, a, b in questions if not self._kept_apart(self._of[a], self._of[b])
+            ],
+            groups=self._groups,
         )
 
     def _alone(self, number: int) -> _Person:
-        identity, lists = self._evidence.identities[number], frozenset(self._evidence.lists[number])
+        identity = self._evidence.identities[number]
+        lists = frozenset(self._evidence.lists[number])
         has_plain_id = bool(_plain_ids(identity)) and identity.system != FILE
         return _Person(
-            frozenset([number]),
-            {(s, identity.assignment): value for s, value in identity.ids if s in LMS_SYSTEMS},
-            lists if identity.listed else frozenset(),
-            frozenset() if identity.listed else lists,
-            frozenset((n, identity.listed) for n in lists if has_plain_id),
-            frozenset(value.casefold() for system, value in identity.ids if system == EMAIL),
-            frozenset([identity.name] if squash(identity.name) else []),
+            members=frozenset([number]),
+            numbers={
+                (s, identity.assignment): value for s, value in identity.ids if s in LMS_SYSTEMS
+            },
+            rosters=lists if identity.listed else frozenset(),
+            downloads=frozenset() if identity.listed else lists,
+            plain_lists=frozenset((n, identity.listed) for n in lists if has_plain_id),
+            emails=frozenset(value.casefold() for system, value in identity.ids if system == EMAIL),
+            names=frozenset([identity.name] if squash(identity.name) else []),
         )
 
     def _join(self, first: int, second: int) -> None:
@@ -144,7 +154,8 @@ class _Matcher:
     def _has_other_ids(self, first: _List, second: _List) -> bool:
         """Whether two lists are one class under two kinds of id: most names agree, and no id."""
         if (first, second) not in self._other_ids:
-            (ids, names), (other_ids, other_names) = self._rows(first), self._rows(second)
+            (ids, names) = self._rows(first)
+            (other_ids, other_names) = self._rows(second)
             known = set[str]().union(*other_names)
             shared = sum(not keys.isdisjoint(known) for keys in names)
             most = 2 * shared > max(min(len(names), len(other_names)), 2)
@@ -203,7 +214,8 @@ class _Matcher:
 
     def _vouches(self, system: str, number: int, other: int) -> bool:
         """Whether an id in common is enough. Where it can be somebody else's, the names tell."""
-        a, b = self._identities[number], self._identities[other]
+        a = self._identities[number]
+        b = self._identities[other]
         if system == MOODLE and b.listed and not a.listed:
             # It may be a group's number. Moodle gives one name in the download and the worksheet,
             # though a site may put more before it, or it hides the name in both.
@@ -215,7 +227,8 @@ class _Matcher:
 
     def _alike(self, number: int, other: int) -> bool:
         """Whether two people's names may be one person's, or one of them has no name."""
-        ours, theirs = self._of[number], self._of[other]
+        ours = self._of[number]
+        theirs = self._of[other]
         keys, other_keys = (
             {k for name in p.names for k in name_keys(name)} for p in (ours, theirs)
         )
@@ -250,7 +263,8 @@ class _Matcher:
 
         unknown = []
         for number in (number for numbers in files.values() for number in numbers):
-            text, assignment = self._identities[number].id, self._identities[number].assignment
+            text = self._identities[number].id
+            assignment = self._identities[number].assignment
             exact = index["exact", 0, text] + index["exact", assignment, text]
             if found := index["own roster", assignment, text] or exact:
                 self._join_the_only(number, found)
@@ -273,7 +287,8 @@ class _Matcher:
 
         `00417.py` and `417.py` in one download are two people, whoever the roster has.
         """
-        others, person = self._one_each(others), self._of[number]
+        others = self._one_each(others)
+        person = self._of[number]
         if len(others) == 1 and person.downloads.isdisjoint(self._files_downloads(others[0])):
             self._join_one_of(number, others)
         self._questions += [
@@ -299,7 +314,8 @@ class _Matcher:
             if identity.listed and (address := dict(identity.ids).get(EMAIL)):
                 index[0, loose(address.partition("@")[0])].append(number)
         for number, identity in self._identities.items():
-            person, is_number = self._of[number], identity.system in LMS_SYSTEMS
+            person = self._of[number]
+            is_number = identity.system in LMS_SYSTEMS
             if person.rosters and not is_number:
                 continue
             places = self._evidence.assignments[number] if is_number else [0]
@@ -331,7 +347,8 @@ class _Matcher:
                     self._doubt_guesses(b, a, certain)
 
     def _guess(self, first: int, second: int) -> None:
-        a, b = self._of[first], self._of[second]
+        a = self._of[first]
+        b = self._of[second]
         if a is not b and not self._disagree(a, b):
             self._join(first, second)
             self._guesses.append((BY_NAME, first, second))
@@ -356,7 +373,8 @@ class _Matcher:
         for start in holders:
             if start in seen:
                 continue
-            queue, found = [start], []
+            queue = [start]
+            found = []
             seen.add(start)
             for key in queue:
                 found += holders[key]

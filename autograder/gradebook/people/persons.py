@@ -43,7 +43,8 @@ def _read(book: Book) -> tuple[Evidence, dict[int, _Known]]:
 
     A download that was taken back, and an assignment that was removed, count for nothing.
     """
-    evidence, classes = Evidence(), {number: _Known() for number in numbers_by_name(book).values()}
+    evidence = Evidence()
+    classes = {number: _Known() for number in numbers_by_name(book).values()}
     for query in (_LISTED, _SENT, _ENTERED):
         for assignment, download, identity in book.execute(query):
             if assignment not in classes and assignment != COURSE:
@@ -144,7 +145,8 @@ def _row_ids(firsts: dict[int, int], evidence: Evidence) -> dict[int, str]:
 def _word_question(question: Pair, evidence: Evidence) -> str:
     """Word a question for staff, with the commands that answer it."""
     kind, first, second = question
-    a, b = evidence.identities[first], evidence.identities[second]
+    a = evidence.identities[first]
+    b = evidence.identities[second]
     if kind == SAME_ID:
         doubt = f"{a} and {b} have an id in common, but something else tells them apart"
     elif kind == NAMESAKE:
@@ -157,7 +159,8 @@ def _word_question(question: Pair, evidence: Evidence) -> str:
 def decide(book: Book, kind: str, first: str, second: str) -> tuple[str, str]:
     """Link or separate the people with two ids. Return how each is described."""
     with transaction(book):
-        ours, theirs = _identities_called(book, first), _identities_called(book, second)
+        ours = _identities_called(book, first)
+        theirs = _identities_called(book, second)
         if shared := set(ours) & set(theirs):
             source = "roster" if get_identity(book, min(shared)).listed else "download"
             advice = "There is nothing to link." if kind == LINK else f"Correct the {source}."
@@ -209,7 +212,8 @@ def _identities_called(book: Book, text: str) -> list[int]:
 def describe_people(book: Book) -> Iterator[tuple[str, list[str]]]:
     """Yield each kind of thing that staff should know of who is who, with its lines."""
     evidence = read_evidence(book)
-    matching, who = match(evidence), evidence.identities
+    matching = match(evidence)
+    who = evidence.identities
     yield "Questions", [_word_question(question, evidence) for question in matching.questions]
     for kind, heading in ((BY_NAME, "Joined by name"), (BY_LIKELY_ID, "Joined by a likely id")):
         yield heading, [f"{who[a]} = {who[b]}" for k, a, b in matching.guesses if k == kind]

@@ -50,7 +50,8 @@ class Student:
 
 def read_students(book: Book, assignment: int, person: int | None = None) -> list[Student]:
     """Read everyone whom the assignment knows of, in order of id, or just one person."""
-    attempts, entries = read_attempts(book, assignment, person), in_force(book, assignment, person)
+    attempts = read_attempts(book, assignment, person)
+    entries = in_force(book, assignment, person)
     times = read_listed_times(book, assignment, person)
     rows = book.execute(
         "SELECT person, id, identity, name, enrolled, page, aliases, questions FROM students "
@@ -59,10 +60,10 @@ def read_students(book: Book, assignment: int, person: int | None = None) -> lis
     )
     students = [
         Student(
-            number,
-            text,
-            identity,
-            name,
+            person=number,
+            id=text,
+            identity=identity,
+            name=name,
             enrolled=None if enrolled is None else bool(enrolled),
             page=page,
             aliases=tuple(json.loads(aliases)),
@@ -134,6 +135,6 @@ def _known_elsewhere(book: Book, assignment: int, text: str) -> list[Student]:
         identity = get_identity(book, number)
         ids = [value for system, value in identity.ids if system not in OF_ONE_ASSIGNMENT]
         if loose(text) in map(loose, ids if identity.system in OF_ONE_ASSIGNMENT else [text]):
-            stranger = Student(person, identity.id, number, identity.name)
+            stranger = Student(person=person, id=identity.id, identity=number, name=identity.name)
             found[person] = next(iter(read_students(book, assignment, person)), stranger)
     return list(found.values())

@@ -69,9 +69,11 @@ def _arrivals(
     everyone = read_attempts(book, assignment).values()
     known = {attempt.id: attempt for own in everyone for attempt in own}
     newest = {own[-1].id for own in everyone}
-    arrivals, count = {}, last_arrival(book)
+    arrivals = {}
+    count = last_arrival(book)
     for stored in handed_in:
-        number, sent = _put_attempt(book, assignment, stored, downloaded_at), stored.submission
+        number = _put_attempt(book, assignment, stored, downloaded_at)
+        sent = stored.submission
         old = known.get(number)
         same_upload = old and (old.submitted_at or (sent.lms, sent.origin) == (CANVAS, old.origin))
         if number in before:
@@ -87,7 +89,8 @@ def _arrivals(
 def _put_attempt(
     book: Book, assignment: int, stored: StoredSubmission, downloaded_at: datetime
 ) -> int:
-    sent, time = stored.submission, stored_time(stored.submission.submitted_at)
+    sent = stored.submission
+    time = stored_time(stored.submission.submitted_at)
     if stored.code != stored.work:
         # The same upload as was read before without its data, which version 1 did not keep.
         book.execute(

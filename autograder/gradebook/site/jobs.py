@@ -6,10 +6,15 @@ from typing import Any
 
 from ..store.database import Book, author_name, now, transaction
 
-OPEN, GRADE, SIMILAR = "open", "grade", "similar"
+OPEN = "open"
+GRADE = "grade"
+SIMILAR = "similar"
 UPDATE = "update"
 """The job that grades new uploads and rewrites the reports. Nobody asks for it."""
-WAITING, RUNNING, DONE, FAILED = "waiting", "running", "done", "failed"
+WAITING = "waiting"
+RUNNING = "running"
+DONE = "done"
+FAILED = "failed"
 
 
 @dataclass(frozen=True)

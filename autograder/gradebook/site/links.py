@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from ..store.database import Book, author_name, now
 
-STUDENT, MARKER, INSTRUCTOR = "student", "marker", "instructor"
+STUDENT = "student"
+MARKER = "marker"
+INSTRUCTOR = "instructor"
 OWNER = "owner"
 """The role of the link that `serve` prints. It is an instructor's until the next start."""
 

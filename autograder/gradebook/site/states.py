@@ -3,7 +3,9 @@
 from ..store.database import Book, transaction
 from ..store.entries import SITE, STATE, Entry, for_everyone, record
 
-OPEN, CLOSED, PUBLISHED = "open", "closed", "published"
+OPEN = "open"
+CLOSED = "closed"
+PUBLISHED = "published"
 
 
 def state_of(book: Book, assignment: int) -> str:
@@ -15,4 +17,4 @@ def state_of(book: Book, assignment: int) -> str:
 def set_state(book: Book, assignment: int, state: str) -> None:
     with transaction(book):
         if state != state_of(book, assignment):
-            record(book, assignment, [Entry(0, STATE, "", state)], SITE)
+            record(book, assignment, [Entry(identity=0, kind=STATE, item="", value=state)], SITE)

@@ -89,7 +89,8 @@ def read_attempts(
 
 def _attempt(row: sqlite3.Row, arrivals: list[list[int]]) -> Attempt:
     """Build an attempt from its row, and from the (arrival, download) of each time it was seen."""
-    arrival, details = max(arrivals)[0], json.loads(row["details"])
+    arrival = max(arrivals)[0]
+    details = json.loads(row["details"])
     first = min(download for _, download in arrivals)
     last = min(download for number, download in arrivals if number == arrival)
     return Attempt(

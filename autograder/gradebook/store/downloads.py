@@ -43,12 +43,12 @@ def store_files(book: Book, submission: Submission, work: Work) -> StoredSubmiss
     details = {key: getattr(work, key) for key in ("checksum", "reason", "notes", "flags")}
     with transaction(book, durable=False):
         return StoredSubmission(
-            submission,
-            put_work(book, work),
-            put_work(book, replace(work, data={})),
-            put_files(book, work.attachments),
-            str(work.status or ""),
-            json.dumps({"origin": submission.origin, **details}),
+            submission=submission,
+            work=put_work(book, work),
+            code=put_work(book, replace(work, data={})),
+            attachments=put_files(book, work.attachments),
+            status=str(work.status or ""),
+            details=json.dumps({"origin": submission.origin, **details}),
         )
 
 

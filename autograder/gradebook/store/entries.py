@@ -9,15 +9,23 @@ from ...text import printable
 from .attempts import people_between
 from .database import Book, author_name, now, transaction
 
-MARK, EXTENSION, TIME, DROP, UNDO = "mark", "extension", "time", "drop", "undo"
-LINE, REGRADE = "line", "regrade"
+MARK = "mark"
+EXTENSION = "extension"
+TIME = "time"
+DROP = "drop"
+UNDO = "undo"
+LINE = "line"
+REGRADE = "regrade"
 """The kinds of a comment on a line of code, and of a request for a regrade or its answer."""
-RUBRIC, STATE, NOTE = "rubric", "state", "note"
+RUBRIC = "rubric"
+STATE = "state"
+NOTE = "note"
 """The kinds that are nobody's, and so have the identity 0.
 
 They change a rubric, change what students may do on the site, and tell of a changed course file.
 """
-COMMAND, SITE = "command", "site"
+COMMAND = "command"
+SITE = "site"
 """Where a change was entered, unless it came from a sheet."""
 EXCUSED = "EX"
 """The value of a mark that excuses a student from its item."""
@@ -104,7 +112,7 @@ def trail(book: Book, assignment: int) -> list[LoggedEntry]:
         (assignment,),
     )
     return [
-        LoggedEntry(change, at, origin, Entry(*entry), bool(undone))
+        LoggedEntry(change=change, at=at, origin=origin, entry=Entry(*entry), undone=bool(undone))
         for change, at, origin, undone, *entry in rows
     ]
 
@@ -122,7 +130,10 @@ def undo(book: Book, assignment: int, name: str, change: int, origin: str = COMM
         if logged[0].entry.kind == NOTE:
             raise UserError(f"Change {change} was made in a file of the course. Change it there.")
         identities = dict.fromkeys(line.entry.identity for line in logged)
-        undos = (Entry(identity, UNDO, "", str(change)) for identity in identities)
+        undos = (
+            Entry(identity=identity, kind=UNDO, item="", value=str(change))
+            for identity in identities
+        )
         return record(book, assignment, undos, origin)
 
 

@@ -13,7 +13,8 @@ from ...text import suggest
 from .database import Book
 from .entries import MARK, RUBRIC, Entry, trail
 
-_TICKS, NONE = "ticks ", "none"
+_TICKS = "ticks "
+NONE = "none"
 
 
 def ticked(value: str) -> list[str] | None:
@@ -46,7 +47,7 @@ def price(question: Question, ids: list[str]) -> float:
 
 def edit(question: str, item: RubricItem) -> Entry:
     """Make the entry that adds an item, or changes the one of that id."""
-    return Entry(0, RUBRIC, question, json.dumps(asdict(item)))
+    return Entry(identity=0, kind=RUBRIC, item=question, value=json.dumps(asdict(item)))
 
 
 def edited_item(entry: Entry) -> RubricItem:

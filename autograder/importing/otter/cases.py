@@ -36,10 +36,12 @@ def read_config(lines: list[str]) -> dict[str, Any]:
 
 def read_case(number: int, cell: NotebookNode, as_doctest: bool) -> Case:
     """Read a test cell. As a doctest, it expects the output that is saved with it."""
-    lines, config = cell.source.splitlines(), dict[str, Any]()
+    lines = cell.source.splitlines()
+    config = dict[str, Any]()
     if _BEGIN_CONFIG.match(lines[0]):
         end = next((n for n, line in enumerate(lines) if _END_CONFIG.match(line)), len(lines))
-        config, lines = read_config(lines[1:end]), lines[end + 1 :]
+        config = read_config(lines[1:end])
+        lines = lines[end + 1 :]
     hidden = bool(re.match(r"\s*#.*\bhidden\b", "\n".join(lines), re.IGNORECASE))
     try:
         statements = ast.parse("\n".join(lines)).body
@@ -51,7 +53,9 @@ def read_case(number: int, cell: NotebookNode, as_doctest: bool) -> Case:
         source = ast.unparse(statements[0])
     else:
         raise ValueError("with `ok_format: false`, a test must start with a function")
-    return Case(number, source, bool(config.get("hidden", hidden)), config)
+    return Case(
+        number=number, source=source, hidden=bool(config.get("hidden", hidden)), config=config
+    )
 
 
 def _example(statement: ast.stmt) -> str:
@@ -88,7 +92,8 @@ def share_points(total: Any, cases: list[Case]) -> list[float]:
     if isinstance(total, dict) and type(total.get("each", 1)) in (int, float):
         total = total.get("each", 1) * len(cases)
     elif isinstance(total, list):
-        own, total = total, None
+        own = total
+        total = None
     numbers = (each for each in (total, *own) if each is not None)
     if len(own) != len(cases) or not all(map(_is_points, numbers)):
         raise ValueError("points must be a number, 0 or more, or a list with one for each test")

@@ -59,8 +59,11 @@ class _Reader:
     """Takes the cells in turn. It raises ValueError for one that otter would refuse too."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._name = path, path.name
-        self._draft = Draft("otter", path.stem, _SECONDS, {path.name: []})
+        self._path = path
+        self._name = path.name
+        self._draft = Draft(
+            tool="otter", title=path.stem, cpu_seconds=_SECONDS, notebooks={path.name: []}
+        )
         self._cells = self._draft.notebooks[path.name]
         self._config: dict[str, Any] = {}
         self._question: _Question | None = None
@@ -83,7 +86,9 @@ class _Reader:
             self._draft.add_cell(self._name, number, cell, self._lines(number, cell), Role())
 
     def finish(self) -> Draft:
-        draft, seed, generate = self._draft, self._table("seed"), self._table("generate")
+        draft = self._draft
+        seed = self._table("seed")
+        generate = self._table("generate")
         if self._question:
             where = f"{self._path}, cell {self._question.number}"
             raise UserError(f"{where}: this question never ends. Add a raw cell # END QUESTION.")
@@ -122,7 +127,8 @@ class _Reader:
         if mark == "config":
             self._configure(read_config(lines))
         elif mark == "begin question" and not question:
-            self._question, self.opening = _Question(number, read_config(lines)), number
+            self._question = _Question(number, read_config(lines))
+            self.opening = number
             if "name" not in self._question.config:
                 raise ValueError("this question has no name")
         elif not question or question.block != (block if side == "end" else "question"):
@@ -137,9 +143,11 @@ class _Reader:
             question.has_prompt |= block == "prompt"
 
     def _lines(self, number: int, cell: NotebookNode) -> list[Line]:
-        remark, question = partial(self._draft.remark, self._name, number), self._question
+        remark = partial(self._draft.remark, self._name, number)
+        question = self._question
         texts = without_ignored(cell.source)
-        source, is_solution = "\n".join(texts), question and question.block == "solution"
+        source = "\n".join(texts)
+        is_solution = question and question.block == "solution"
         if cell.cell_type != "code":
             is_included = "otter_include" in cell.get("metadata", {}).get("tags", ())
             if question and is_solution and not is_included:
@@ -167,13 +175,16 @@ class _Reader:
         return lines
 
     def _end(self, question: _Question) -> None:
-        draft, config, unused = self._draft, question.config, shadowed(question.cases)
+        draft = self._draft
+        config = question.config
+        unused = shadowed(question.cases)
         cases = [case for case in question.cases if case not in unused]
         for case in unused:
             reason = "a later test of its question has the same name, so otter never ran this one."
             draft.remark(self._name, case.number, reason)
         add = partial(draft.add_item, self._name, question.number)
-        remark, name = partial(draft.remark, self._name, question.number), str(config["name"])
+        remark = partial(draft.remark, self._name, question.number)
+        name = str(config["name"])
         if cases:
             shares = share_points(config.get("points"), cases)
             is_whole = bool(config.get("all_or_nothing"))
@@ -186,7 +197,11 @@ class _Reader:
             remark(f"{name} has tests and is manual too. Give {item.name} its points.")
         else:
             total = config.get("points")
-            item = add(name, share_points(total or 0, [Case(0, "", False, {})])[0], by_hand=True)
+            item = add(
+                name,
+                share_points(total or 0, [Case(number=0, source="", hidden=False, config={})])[0],
+                by_hand=True,
+            )
             if not config.get("manual"):
                 remark(f"{name} has no test, so it is marked by hand.")
             if total is None:

@@ -13,7 +13,8 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 def take_side_files(draft: Draft, master: Path, config: dict[str, Any]) -> None:
     """Give students the master's pictures and its `files`, and the grader all that it uses."""
-    folder, cells = master.parent, draft.notebooks[master.name]
+    folder = master.parent
+    cells = draft.notebooks[master.name]
     given, hidden, theirs = (
         _listed(draft, master, key, config.get(key))
         for key in ("files", "autograder_files", "student_files")

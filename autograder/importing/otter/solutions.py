@@ -8,7 +8,8 @@ from ...course.imported.cell_markers import ANSWER, SHARED, STUB, Line
 from ...course.scripts.solution_markers import BEGIN, END
 from ..draft import marked_lines
 
-_BEGIN, _NO_PROMPT = re.compile(r"\s*# BEGIN SOLUTION"), "BEGIN SOLUTION NO PROMPT"
+_BEGIN = re.compile(r"\s*# BEGIN SOLUTION")
+_NO_PROMPT = "BEGIN SOLUTION NO PROMPT"
 _SOLUTION = re.compile(r"# ?SOLUTION|(?<=\S) +(?i:# *solution *$)")
 _TARGETS = re.compile(r"\s*(?:(?:[\w., ]|\[[^][]*\])+=(?!=))?")
 _STAFF_ONLY = ("# SOLUTION NO PROMPT", "# SEED")
@@ -22,7 +23,8 @@ _CHECK = re.compile(r"""grader\.check\( *["'](.+?)["'] *\);?""")
 
 def without_ignored(source: str) -> list[str]:
     """The lines of a cell, less those that otter gives neither to students nor to its grader."""
-    kept, ignoring = [], False
+    kept = []
+    ignoring = False
     for line in source.splitlines():
         ignoring |= bool(re.match(r"\s*#\s*BEGIN\s*IGNORE", line, re.IGNORECASE))
         if not (ignoring or line.rstrip().endswith("# IGNORE")):
@@ -37,7 +39,8 @@ def code_lines(texts: list[str], remark: Callable[[str], None]) -> list[Line]:
         t for t in texts if not (_SET_UP.fullmatch(t.rstrip()) or _CHECK.fullmatch(t.rstrip()))
     ]
     silent = iter([_NO_PROMPT in text for text in texts if _marker(text) == BEGIN])
-    lines, in_prompt = [], False
+    lines = []
+    in_prompt = False
     for line in marked_lines(texts, _marker, "...", remark):
         if line.role == STUB:
             lines.append(replace(line, text="") if next(silent, False) else line)

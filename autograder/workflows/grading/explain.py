@@ -22,7 +22,8 @@ def explain(
     grades: AssignmentGrades, run: Runner, progress: Callable[[int, int], None]
 ) -> tuple[int, int]:
     """Search the works that are new. Count the wrong answers, and the lines found."""
-    book, bundle = grades.book, grades.setup.bundle
+    book = grades.book
+    bundle = grades.setup.bundle
     waiting = works_to_explain(book, grades.number, bundle)
     searched = found = 0
     if not waiting:

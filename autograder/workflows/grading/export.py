@@ -175,7 +175,8 @@ def _totals(request: ExportRequest) -> None:
     from ...gradebook.opening import open_book
     from .term import TERM_PAGE, write_totals
 
-    out, path = request.out, request.path(request.out / "totals.csv")
+    out = request.out
+    path = request.path(request.out / "totals.csv")
     with open_book(out) as book:
         totals = write_totals(book, out, find_course(request.course), request.policy, path)
         for grades, reports in totals.assignments:

@@ -120,7 +120,9 @@ def grade_class(
             if submissions:
                 place = printable(options.place or seen_from(out, submissions))
                 take_in(book, number, place, _made_at(submissions), stored, roster)
-        grades = AssignmentGrades(book, out, course, number, setup, policy)
+        grades = AssignmentGrades(
+            book=book, out=out, course=course, number=number, setup=setup, policy=policy
+        )
         private = filter(None, [submissions, out])
         isolation = course.isolation(options.isolation, *private, allow_plain=options.allow_plain)
         # A result from a weaker sandbox than the one asked for is not reused.
@@ -141,7 +143,9 @@ def grade_class(
 
 def grade_new_work(grades: AssignmentGrades, options: Options, progress: Progress) -> None:
     """Grade what has no result yet, with the stored tests and whatever the course has now."""
-    book, out, name = grades.book, grades.out, grades.setup.name
+    book = grades.book
+    out = grades.out
+    name = grades.setup.name
     if not works_never_graded(book, grades.number, grades.setup.bundle):
         return
     with grading_lock(out, name):
@@ -205,7 +209,8 @@ def _set_up(
     download: Download,
     options: Options,
 ) -> tuple[Setup, Policy]:
-    name, known = assignment.spec.name, numbers_by_name(book)
+    name = assignment.spec.name
+    known = numbers_by_name(book)
     last = get_setup(book, name) if name in known else None
     ignored = tuple(f"Ignored: {line}" for line in download.ignored)
     setup = Setup(
@@ -297,7 +302,8 @@ def _grade_works(
     progress: Progress,
 ) -> None:
     """Grade from the stored files, so that students from earlier downloads get new tests too."""
-    book, setup = grades.book, grades.setup
+    book = grades.book
+    setup = grades.setup
     if not waiting:
         with transaction(book):
             put_setup(book, setup)
@@ -357,4 +363,13 @@ def _summarise(
     place = grades.setup.policy
     policy = (grades.out.resolve() / place).resolve() if place else None
     ids = [submission.student for submission in download.submissions]
-    return Summary(download.kind, ids, download.ignored, graded, earlier, policy, notices, reports)
+    return Summary(
+        kind=download.kind,
+        submissions=ids,
+        ignored=download.ignored,
+        graded=graded,
+        earlier=earlier,
+        policy=policy,
+        notices=notices,
+        reports=reports,
+    )

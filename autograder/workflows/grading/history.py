@@ -81,10 +81,17 @@ def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Ch
     owners = owners_by_identity(grades.book, grades.number)
     found: dict[int, Change] = {}
     for line in trail(grades.book, grades.number):
-        entry, keys = line.entry, owners.get(line.entry.identity, [])
+        entry = line.entry
+        keys = owners.get(line.entry.identity, [])
         if student is None or student.id in keys:
             new = Change(
-                line.change, line.at, entry.author, line.origin, line.undone, entry.kind, []
+                number=line.change,
+                at=line.at,
+                author=entry.author,
+                origin=line.origin,
+                undone=line.undone,
+                kind=entry.kind,
+                lines=[],
             )
             lines = found.setdefault(line.change, new).lines
             lines.append(f"{', '.join(keys) or 'everyone'}: {_describe(line)}")

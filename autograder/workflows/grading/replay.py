@@ -44,20 +44,28 @@ def replay(
     grades: AssignmentGrades, who: str, exercise: str | None, isolation: Isolation
 ) -> Replay:
     """Run the attempt that counts. The gradebook is left as it is."""
-    book, setup = grades.book, grades.setup
+    book = grades.book
+    setup = grades.setup
     student = grades.find(who)
     names = [each.name for each in setup.spec.exercises]
     if exercise is not None and exercise not in names:
         raise UserError(f"{setup.name} has no exercise {exercise!r}. {suggest(exercise, names)}")
     scored = counted(grades.policy, grades.scored(student))
-    attempt, recorded = scored.attempt, scored.result
+    attempt = scored.attempt
+    recorded = scored.result
     if attempt is None or attempt.status:
         raise UserError(f"{student.id} has no work to run ({recorded.status}). {recorded.reason}")
     bundle = get_bundle(book, setup.bundle)
     work = replace(get_work(book, attempt.work), exercises=(exercise,) if exercise else None)
     with Worker(bundle, isolation) as worker:
         run = worker.grade(work)
-    return Replay(student.id, attempt, recorded, run, bundle_digest(bundle) == setup.bundle)
+    return Replay(
+        student=student.id,
+        attempt=attempt,
+        recorded=recorded,
+        run=run,
+        same_grader=bundle_digest(bundle) == setup.bundle,
+    )
 
 
 def describe(again: Replay) -> Iterator[str]:

@@ -27,15 +27,18 @@ def write_similar(
     grades: AssignmentGrades, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> tuple[Path, list[tuple[str, str, float]]]:
     """Compare the attempts that count. A group's work takes part once, under its first member."""
-    handout, students = _handout_runs(grades), grades.students()
-    prints, seen = {}, set()
+    handout = _handout_runs(grades)
+    students = grades.students()
+    prints = {}
+    seen = set()
     for done, student in enumerate(students, 1):
         if (attempt := _counting(grades, student)) and attempt.id not in seen:
             seen.add(attempt.id)
             prints[student.id] = fingerprints(_code(grades, attempt), handout)
         if done % 50 == 0:
             progress(done, len(students))
-    pairs, path = similar_pairs(prints), grades.folder / SIMILAR
+    pairs = similar_pairs(prints)
+    path = grades.folder / SIMILAR
     write_csv(path, [HEADER, *((a, b, f"{similarity:.3f}") for a, b, similarity in pairs)])
     return path, pairs
 
@@ -54,7 +57,8 @@ def side_by_side(
     grades: AssignmentGrades, first: Student, second: Student
 ) -> list[tuple[Shown, Shown]]:
     """Pair the statements in which two students share more than the handout, the most first."""
-    handout, sides = _handout_runs(grades), []
+    handout = _handout_runs(grades)
+    sides = []
     for student in (first, second):
         attempt = _counting(grades, student)
         code = _code(grades, attempt) if attempt else []

@@ -59,13 +59,22 @@ def read_totals(book: Book, out: Path, course: Course, policy: Path | None = Non
     everything = write_all_reports(book, out, course, policy)
     if not everything:
         raise UserError("The gradebook has no assignment. Run `ltgrade grade` first.")
-    term, now = everything[-1][0].policy.term, datetime.now(timezone.utc)
+    term = everything[-1][0].policy.term
+    now = datetime.now(timezone.utc)
     blanks = [
-        AssignmentShare(g.setup.name, g.policy, g.max_final, pending=_is_to_come(g, now))
+        AssignmentShare(
+            name=g.setup.name, policy=g.policy, most=g.max_final, pending=_is_to_come(g, now)
+        )
         for g, _ in everything
     ]
     lines = _term_lines(everything, blanks, term, now)
-    return Totals(everything, blanks, term, lines, list(_notices(book, course, everything)))
+    return Totals(
+        assignments=everything,
+        parts=blanks,
+        term=term,
+        lines=lines,
+        notices=list(_notices(book, course, everything)),
+    )
 
 
 def _is_to_come(grades: AssignmentGrades, now: datetime) -> bool:
@@ -96,7 +105,9 @@ def _term_lines(
         name = next((line.name for line in own.values() if line.name), "")
         pages = {each: line.page for each, line in own.items() if each in with_pages}
         left = bool(enrolled) and person not in enrolled
-        lines[student] = TermLine(student, name, result, pages, left)
+        lines[student] = TermLine(
+            student=student, name=name, term_grade=result, pages=pages, left=left
+        )
     return [lines[student] for student in sorted(lines)]
 
 
@@ -115,7 +126,8 @@ def _part(blank: AssignmentShare, line: StudentLine | None, now: datetime) -> As
 
 
 def _notices(book: Book, course: Course, everything: ReportedAssignments) -> Iterator[str]:
-    names, graded = set(course.folder_names()), [grades.setup.name for grades, _ in everything]
+    names = set(course.folder_names())
+    graded = [grades.setup.name for grades, _ in everything]
     for grades, reports in everything:
         name = grades.setup.name
         is_its_course = not names.isdisjoint([*grades.setup.course_names, *graded])

@@ -54,7 +54,8 @@ def refuse_defects(name: str, defects: Sequence[str]) -> None:
 
 def describe_faults(reports: Reports) -> str:
     reasons = Counter(reports.faults.values()).most_common(5)
-    name, first = reports.folder.name, next(iter(reports.faults))
+    name = reports.folder.name
+    first = next(iter(reports.faults))
     return (
         f"a grader fault left {count(len(reports.faults), 'student')} without a score.\n"
         + "".join(f"  {count(n, 'student')}: {reason}\n" for reason, n in reasons)

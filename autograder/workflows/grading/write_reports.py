@@ -24,7 +24,9 @@ from ...reports.student_line import StudentLine, student_line
 from ...reports.tables import csv_line, grade_cells, grade_header
 from ...result import Status
 
-GRADES_CSV, REPORT, FEEDBACK = "grades.csv", "report.html", "feedback"
+GRADES_CSV = "grades.csv"
+REPORT = "report.html"
+FEEDBACK = "feedback"
 
 _REPORTS = PACKAGE / "reports"
 
@@ -93,7 +95,8 @@ class _Writer:
     """Writes what has changed since the last time, and remembers what it wrote."""
 
     def __init__(self, grades: AssignmentGrades) -> None:
-        self._grades, self._book = grades, grades.book
+        self._grades = grades
+        self._book = grades.book
         self._state = get_state(self._book, grades.number)
         self._old = get_rows(self._book, grades.number)
         self._rows: dict[str, ReportedRow] = {}
@@ -103,7 +106,8 @@ class _Writer:
         self._page_design = _digest((__version__, design, shown))
 
     def write(self, check_all: bool) -> Reports:
-        grades, book = self._grades, self._book
+        grades = self._grades
+        book = self._book
         sources = [*grades.earlier, grades]
         basis = _digest(
             (self._page_design, [(g.setup, g.policy, revision(book, g.number)) for g in sources])
@@ -130,7 +134,12 @@ class _Writer:
         rows = [self._rows[key] for key in order]
         text = csv_line(grade_header(grades.setup)) + "".join(row.csv for row in rows)
         write_file(grades.folder / GRADES_CSV, text.encode())
-        reports = Reports(grades.folder, grades.setup.pages, [lines[k] for k in order], moved)
+        reports = Reports(
+            folder=grades.folder,
+            pages=grades.setup.pages,
+            lines=[lines[k] for k in order],
+            moved=moved,
+        )
         digests = [row.digest for row in rows]
         shown = _digest((self._page_design, grades.setup.notices, grades.policy.term, digests))
         render = partial(report, grades, reports.lines)
@@ -153,12 +162,14 @@ class _Writer:
 
     def _write_student(self, student: Student) -> Iterator[GradeChange]:
         grades = self._grades
-        grade, extension = grades.row(student), student.entry(EXTENSION)
+        grade = grades.row(student)
+        extension = student.entry(EXTENSION)
         attempt = grade.attempt if grades.setup.questions else None
         written = attempt and (attempt.work, attachments(grades.book, attempt))
         deadline = due(grades.policy, extension.value if extension else "")
         facts = (student.person, student.enrolled, deadline.isoformat() if deadline else "")
-        key, old = _digest((self._page_design, grade, facts, written)), self._old.get(student.id)
+        key = _digest((self._page_design, grade, facts, written))
+        old = self._old.get(student.id)
         path = grades.folder / FEEDBACK / student.page
         render = partial(_feedback, grades, grade)
         stamp = self._write_page(path, old.stamp if old else "", key, render)

@@ -126,7 +126,8 @@ def _mark(grades: AssignmentGrades, cells: list[str], bonus: bool) -> CheckedEnt
 
 
 def _long(columns: _Columns, item: int) -> Iterator[tuple[int, list[str]]]:
-    ticks, comment = columns.find(*_RUBRIC), columns.find(*_COMMENT)
+    ticks = columns.find(*_RUBRIC)
+    comment = columns.find(*_COMMENT)
     given = columns.need(*_POINTS, say="points") if ticks is None else columns.find(*_POINTS)
     for line, cells in columns.rows(item, given, ticks, comment):
         if any(cells[2:]):

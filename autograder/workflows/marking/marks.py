@@ -49,11 +49,13 @@ def mark(
 
     What is left blank stays as it was. `attempt` numbers the work that it is for.
     """
-    student, worth = grades.find(who), {n: each.points for n, each in grades.setup.items.items()}
+    student = grades.find(who)
+    worth = {n: each.points for n, each in grades.setup.items.items()}
     worth[FINAL] = grades.max_final
     name = item if item in worth else next((key for key in worth if _same(key, item)), None)
     if name is None and not given and item.casefold() in _EXCUSALS:
-        name, given = FINAL, item
+        name = FINAL
+        given = item
     if name is None and not given and re.fullmatch(r"[\d.,]+", item):
         raise UserError(
             f"Say what the points are for, as in `{who} {FINAL} {item}`. "
@@ -68,7 +70,7 @@ def mark(
         scored = _default_attempt(grades, everything)
     else:
         scored = _numbered(student, everything, attempt)
-    entry = Entry(student.identity, MARK, name, "", attempt=scored.id)
+    entry = Entry(identity=student.identity, kind=MARK, item=name, value="", attempt=scored.id)
     old = scored.marks.get(name, entry)
     if given:
         with_bonus = worth[name] + grades.max_final if bonus else 0
@@ -96,7 +98,8 @@ def mark(
 
 def _default_attempt(grades: AssignmentGrades, attempts: list[ScoredAttempt]) -> ScoredAttempt:
     """Choose the attempt that counts; but a mark that may be for later work takes its penalty."""
-    best, last = counted(grades.policy, attempts), latest(attempts)
+    best = counted(grades.policy, attempts)
+    last = latest(attempts)
     return best if best.lateness.percent == last.lateness.percent else last
 
 
@@ -133,7 +136,8 @@ def _ticks(question: Question | None, text: str) -> str:
 def _points(text: str, item: str, most: float, with_bonus: float) -> str:
     if text.strip().casefold() in _EXCUSALS:
         return EXCUSED
-    value, limit = parse_number(text), max(most, with_bonus)
+    value = parse_number(text)
+    limit = max(most, with_bonus)
     if not 0 <= value <= limit:
         whole = "the final grade" if item == FINAL else item
         advice = " For more, add --bonus." if value > most and not with_bonus else ""
@@ -146,7 +150,8 @@ def _points(text: str, item: str, most: float, with_bonus: float) -> str:
 def extension(
     grades: AssignmentGrades, who: str, until: str, comment: str, day_first: bool | None = None
 ) -> CheckedEntry:
-    student, until = grades.find(who), until.strip()
+    student = grades.find(who)
+    until = until.strip()
     if not is_duration(until):
         ending = f" {END_OF_DAY}"
         try:
@@ -154,7 +159,16 @@ def extension(
         except UserError as error:
             problem = str(error).replace(ending, "", 1)
             raise UserError(f"{problem} Or give a length, such as 2d or 36h.") from None
-    return CheckedEntry(student, Entry(student.identity, EXTENSION, "", until, printable(comment)))
+    return CheckedEntry(
+        student,
+        Entry(
+            identity=student.identity,
+            kind=EXTENSION,
+            item="",
+            value=until,
+            comment=printable(comment),
+        ),
+    )
 
 
 def _is_date(text: str) -> bool:
@@ -183,7 +197,17 @@ def received(
         work = _numbered(student, scored, attempt).attempt or work
     when = _time(time, day_first).isoformat(" ")
     identity = marked_identity(grades, student, work.sender)
-    return CheckedEntry(student, Entry(identity, TIME, "", when, printable(comment), work.id))
+    return CheckedEntry(
+        student,
+        Entry(
+            identity=identity,
+            kind=TIME,
+            item="",
+            value=when,
+            comment=printable(comment),
+            attempt=work.id,
+        ),
+    )
 
 
 def _time(text: str, day_first: bool | None) -> datetime:
@@ -196,7 +220,15 @@ def _time(text: str, day_first: bool | None) -> datetime:
 def drop(grades: AssignmentGrades, who: str, comment: str) -> CheckedEntry:
     student = grades.find(who)
     return CheckedEntry(
-        student, Entry(student.identity, DROP, "", "", printable(comment), student.newest)
+        student,
+        Entry(
+            identity=student.identity,
+            kind=DROP,
+            item="",
+            value="",
+            comment=printable(comment),
+            attempt=student.newest,
+        ),
     )
 
 

@@ -53,7 +53,7 @@ def name_mistake(
             if code and _diagnoses(grades, assignment, before + code, answer, label, isolation):
                 write_file(path, f"{before}{code}\n".encode())
                 note = f"named the mistake {group.exercise}__{label}"
-                return add_on_site(grades, Entry(0, NOTE, "", note))
+                return add_on_site(grades, Entry(identity=0, kind=NOTE, item="", value=note))
     raise UserError(
         "A copy of these answers does not behave like them, or another named mistake does too. "
         f"Nothing was changed. Add the mistake to {MISTAKES} by hand."
@@ -68,7 +68,8 @@ def _standing_alone(code: list[Block], exercise: str, label: str, sentence: str)
         return ""
     node = statements.pop(own)[0]
     needed = _needed_by(node, [each for body in statements.values() for each in body], exercise)
-    name, above = f"{exercise}__{label}", []
+    name = f"{exercise}__{label}"
+    above = []
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         body = node.body[1:] if ast.get_docstring(node) is not None else node.body
     else:  # The mistake of a variable is a function that returns its value.
@@ -76,8 +77,10 @@ def _standing_alone(code: list[Block], exercise: str, label: str, sentence: str)
         node = ast.parse(f"def {name}(): pass").body[0]
     assert isinstance(node, ast.FunctionDef | ast.ClassDef)
     if isinstance(node, ast.ClassDef):  # Its methods could not see what is nested in it.
-        above, needed = [each for each in needed if isinstance(each, ast.Import)], []
-    node.name, node.body = name, [ast.Expr(ast.Constant(sentence)), *needed, *body]
+        above = [each for each in needed if isinstance(each, ast.Import)]
+        needed = []
+    node.name = name
+    node.body = [ast.Expr(ast.Constant(sentence)), *needed, *body]
     for each in ast.walk(node):  # A hint could name what is now imported further in.
         if isinstance(each, ast.arg):
             each.annotation = None

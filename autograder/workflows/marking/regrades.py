@@ -13,7 +13,8 @@ from ...text import printable
 from .marks import CheckedEntry, mark
 from .on_site import Overtaken, add_on_site, enter_on_site, entry_for
 
-ASKED, ANSWERED = "asked", "answered"
+ASKED = "asked"
+ANSWERED = "answered"
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,12 @@ def regrades(student: Student) -> list[Regrade]:
             last[entry.item] = len(found)
             found.append(Regrade(entry.item, entry.comment))
         elif (place := last.get(entry.item)) is not None:
-            found[place] = Regrade(entry.item, found[place].reason, entry.comment, entry.author)
+            found[place] = Regrade(
+                item=entry.item,
+                reason=found[place].reason,
+                answer=entry.comment,
+                author=entry.author,
+            )
     return found
 
 
@@ -47,14 +53,25 @@ def ask(grades: AssignmentGrades, student: Student, item: str, reason: str) -> N
     with transaction(grades.book):
         if _is_open(grades, student.person, item):
             raise UserError("You have asked about this item already. Wait for the answer.")
-        add_on_site(grades, Entry(student.identity, REGRADE, item, ASKED, printable(reason)))
+        add_on_site(
+            grades,
+            Entry(
+                identity=student.identity,
+                kind=REGRADE,
+                item=item,
+                value=ASKED,
+                comment=printable(reason),
+            ),
+        )
 
 
 def answer(grades: AssignmentGrades, student: Student, item: str, text: str, given: str) -> None:
     """Close a request. Any points that are `given` are for the attempt that counts."""
     if not text.strip():
         raise UserError("Write an answer for the student to read.")
-    reply = Entry(student.identity, REGRADE, item, ANSWERED, printable(text))
+    reply = Entry(
+        identity=student.identity, kind=REGRADE, item=item, value=ANSWERED, comment=printable(text)
+    )
     with transaction(grades.book):
         if not _is_open(grades, student.person, item):
             raise Overtaken("Somebody answered this request while you were writing.")

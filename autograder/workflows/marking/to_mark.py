@@ -16,7 +16,8 @@ from ...gradebook.store.stored_files import get_work
 from ...handed_in.written import find_answers
 from ...spec import Question
 
-MARKED, UNMARKED = "marked", "unmarked"
+MARKED = "marked"
+UNMARKED = "unmarked"
 OUTDATED = "outdated"
 """The mark was given for earlier work. It still counts, but the answer needs another look."""
 
@@ -90,12 +91,17 @@ def _could_win(
     answers = {each.id: _answers(grades, each) for each in everything}
     hopes = []
     for asked in grades.setup.questions:
-        name, own = asked.name, answers[rival.id][asked.name]
+        name = asked.name
+        own = answers[rival.id][asked.name]
         marked = (each for each in everything if _is_for(each.marks.get(name), each.id))
         same = (each.marks[name].value for each in marked if answers[each.id][name] == own)
         if not _is_for(rival.marks.get(name), rival.id):
             value = next(same, str(asked.points if own else 0))
-            hopes.append(Entry(student.identity, MARK, name, value, attempt=rival.id))
+            hopes.append(
+                Entry(
+                    identity=student.identity, kind=MARK, item=name, value=value, attempt=rival.id
+                )
+            )
     hoped = grades.scored(replace(student, entries=(*student.entries, *hopes)))
     best = next(each.final for each in hoped if each.id == rival.id)
     return (best or 0) > (counted(grades.policy, everything).final or 0)

@@ -65,7 +65,8 @@ def mark_group(
         entries = []
         for answer in answers:
             assert answer.row.attempt
-            item, attempt = answer.result.name, answer.row.attempt.id
+            item = answer.result.name
+            attempt = answer.row.attempt.id
             student = unchanged(grades, answer.student.person, item, version(answer.student, item))
             entries.append(entry_for(grades, student, attempt, item, given, comment))
         enter_on_site(grades, entries)

@@ -27,7 +27,8 @@ def extended_until(grades: AssignmentGrades, student: Student) -> datetime | Non
 
 def may_upload(grades: AssignmentGrades, student: Student, time: datetime) -> bool:
     """Tell whether a student can hand in: while it is open, or later under an extension."""
-    state, until = state_of(grades.book, grades.number), extended_until(grades, student)
+    state = state_of(grades.book, grades.number)
+    until = extended_until(grades, student)
     extended = until is not None and time.replace(microsecond=0) <= until + grades.policy.grace
     return state == OPEN or (bool(state) and extended)
 

@@ -18,7 +18,8 @@ from ...gradebook.store.database import Book
 from ...gradebook.store.stored_files import get_bundle, get_work
 from ...text import warn
 
-_SECONDS_AN_UPLOAD, _RETRY_SECONDS = 120, 30
+_SECONDS_AN_UPLOAD = 120
+_RETRY_SECONDS = 30
 
 
 class UploadChecker:
@@ -26,10 +27,12 @@ class UploadChecker:
 
     def __init__(self, out: Path, isolation: Isolation, jobs: int | None) -> None:
         self.problem = ""
-        self._out, self._isolation = out, isolation
+        self._out = out
+        self._isolation = isolation
         # With one, a student's endless loop would hold everybody up.
         self._size = max(jobs or cores(), 2)
-        self._changed, self._stopped = threading.Condition(), threading.Event()
+        self._changed = threading.Condition()
+        self._stopped = threading.Event()
         self._busy: set[int] = set()
         self._idle: dict[Worker, str] = {}
 

@@ -16,7 +16,8 @@ from ..marking.on_site import add_on_site
 
 def set_deadline(grades: AssignmentGrades, deadline: datetime, zone: str) -> None:
     """Write the deadline into the policy, provided that the policy is valid afterwards."""
-    path, setup = policy_path(grades.out, grades.course, grades.setup), grades.setup
+    path = policy_path(grades.out, grades.course, grades.setup)
+    setup = grades.setup
     with lock(grades.out, "policy"), replacing(path) as draft:
         policy = tomlkit.parse(
             read_text(path, only_utf_8=False) if path.exists() else f"version = {VERSION}\n"
@@ -32,4 +33,9 @@ def set_deadline(grades: AssignmentGrades, deadline: datetime, zone: str) -> Non
             find_policy(grades.book, grades.out, grades.course, setup, draft)
         except UserError as error:
             raise UserError(str(error).replace(str(draft), path.name)) from None
-    add_on_site(grades, Entry(0, NOTE, "", f"deadline {deadline:%Y-%m-%d %H:%M:%S} {zone}"))
+    add_on_site(
+        grades,
+        Entry(
+            identity=0, kind=NOTE, item="", value=f"deadline {deadline:%Y-%m-%d %H:%M:%S} {zone}"
+        ),
+    )

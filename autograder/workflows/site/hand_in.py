@@ -41,11 +41,14 @@ def hand_in(
     Each PDF or picture in it is `answering` those questions, if any are given. An upload that
     holds nothing to grade or to mark is refused, so that it cannot displace one that does.
     """
-    book, setup = grades.book, grades.setup
+    book = grades.book
+    setup = grades.setup
     files = _named(uploaded, answering)
     entries = [ListedFile(name, len(data), partial(bytes, data)) for name, data in files.items()]
     load = partial(unpack.load, entries, setup.name)
-    sent = Submission(student.id, submitted_at=arrived, origin=shorten(", ".join(files)), load=load)
+    sent = Submission(
+        student=student.id, submitted_at=arrived, origin=shorten(", ".join(files)), load=load
+    )
     work = read_work(sent, setup)
     _refuse_if_useless(work, setup)
     work = replace(work, checksum=work.checksum or checksum(files))

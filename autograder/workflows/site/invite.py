@@ -41,7 +41,7 @@ def chosen_members(book: Book, ids: Sequence[str]) -> list[Member]:
 
 
 def as_user(member: Member) -> User:
-    return User(STUDENT, member.id, member.identity, member.person)
+    return User(role=STUDENT, name=member.id, identity=member.identity, person=member.person)
 
 
 def new_link(book: Book, user: User) -> str:
@@ -87,7 +87,14 @@ def former_members(book: Book) -> list[Member]:
     """List those who have left the roster, and still have a link."""
     present = {member.person for member in members(book)}
     return [
-        Member(user.identity, user.person, user.name, "", "", frozenset())
+        Member(
+            identity=user.identity,
+            person=user.person,
+            id=user.name,
+            name="",
+            email="",
+            logins=frozenset(),
+        )
         for user in {user.person: user for user in links.holders(book)}.values()
         if user.identity and user.person and user.person not in present
     ]

@@ -32,9 +32,11 @@ from ..grading.grade import Options, Progress, grade_class, grade_new_work
 from ..grading.write_reports import write_reports
 from .queueing import INCOMING, NO_FILES, state_changes
 
-_POLL_SECONDS, _MOST_STARTS = 0.2, 3
+_POLL_SECONDS = 0.2
+_MOST_STARTS = 3
 # An update waits for a pause in the uploads, so that a rush has the processor and the gradebook.
-_PAUSE, _LONGEST_WAIT = timedelta(seconds=2), timedelta(minutes=10)
+_PAUSE = timedelta(seconds=2)
+_LONGEST_WAIT = timedelta(minutes=10)
 
 
 def release_root(course: Course, out: Path) -> Path:
@@ -88,7 +90,8 @@ class JobRunner:
                     blocked.add(job.name)
 
     def _run(self, book: Book, job: Job) -> None:
-        said, state = [], jobs.FAILED
+        said = []
+        state = jobs.FAILED
         try:
             if job.starts >= _MOST_STARTS:
                 raise UserError("This job was cut short three times. See whether memory is short.")
@@ -110,7 +113,8 @@ class JobRunner:
         shutil.rmtree(folder, ignore_errors=True)
 
     def _do(self, book: Book, job: Job, progress: Progress) -> Iterator[str]:
-        course, name = find_course(self.root), job.name
+        course = find_course(self.root)
+        name = job.name
         if job.kind == jobs.OPEN:
             yield from self._open(book, course, job, progress)
         elif job.kind == jobs.GRADE:
@@ -126,7 +130,8 @@ class JobRunner:
 
     def _open(self, book: Book, course: Course, job: Job, progress: Progress) -> Iterator[str]:
         """Release the handout, take the tests that go with it, and let students hand in."""
-        name, root = job.name, release_root(course, self.out)
+        name = job.name
+        root = release_root(course, self.out)
         released = release(course.assignment(name), course.secret(self.out), root)
         wording.refuse_defects(name, released.verification.defects)
         summary = grade_class(course, name, None, self.out, self._options(book, name), progress)
@@ -177,7 +182,8 @@ class JobRunner:
 
 
 def _can_wait(book: Book, job: Job) -> bool:
-    now, queued = datetime.now(timezone.utc), datetime.fromisoformat(job.at)
+    now = datetime.now(timezone.utc)
+    queued = datetime.fromisoformat(job.at)
     last = max(queued, last_upload(book) or queued)
     return last <= now < min(last + _PAUSE, queued + _LONGEST_WAIT)
 

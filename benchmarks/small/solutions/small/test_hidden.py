@@ -11,7 +11,9 @@ def test_hoeffding(student):
 @pytest.mark.exercise("knn_classify", points=1)
 def test_knn(student):
     rng = np.random.default_rng(1)
-    points, labels, queries = rng.random((1000, 2)), rng.integers(0, 2, 1000), rng.random((50, 2))
+    points = rng.random((1000, 2))
+    labels = rng.integers(0, 2, 1000)
+    queries = rng.random((50, 2))
     order = np.linalg.norm(queries[:, None] - points, axis=2).argsort(axis=1)
     expected = labels[order[:, :5]].sum(axis=1) > 2
     assert np.array_equal(student.knn_classify(points, labels, queries, 5), expected)
