@@ -29,27 +29,21 @@ BUNDLE_VERSION = 1
 
 @dataclass(frozen=True)
 class Work:
-    """The files to grade, with what was learnt while unpacking them.
+    """The files to grade, with what was learnt while unpacking them."""
 
-    `main` is the file to grade, and `checksum` the one that `submit` printed, where those are
-    known. `exercises` keeps to some of the exercises, and `entries` grades an exercise by another
-    function than its own. Work with no code to run has a `status` and a `reason`. `notes` are for
-    the student and `flags` for staff. `attachments` are the other files that were handed in, and
-    `data` those of them that the code may read. `explain` has the CPU seconds that the search for
-    the faulty line of each wrong answer may take.
-    """
-
-    files: Files
-    exercises: tuple[str, ...] | None = None
+    files: Files  # scripts and notebooks
+    exercises: tuple[str, ...] | None = None  # if given, only these are graded
+    # For an exercise, another function to grade in place of its own.
     entries: dict[str, str] = field(default_factory=dict)
-    main: str | None = None
-    checksum: str = ""
-    status: Status | None = None
-    reason: str = ""
-    notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-    attachments: Files = field(default_factory=dict)
-    data: Files = field(default_factory=dict)
+    main: str | None = None  # the file to grade, where that is known
+    checksum: str = ""  # the one that `submit` printed, where that is known
+    status: Status | None = None  # set if there is no code to run
+    reason: str = ""  # explains the status
+    notes: tuple[str, ...] = ()  # for the student
+    flags: tuple[str, ...] = ()  # for staff
+    attachments: Files = field(default_factory=dict)  # the other files that were handed in
+    data: Files = field(default_factory=dict)  # those of the attachments that the code may read
+    # The CPU seconds that the search for each wrong answer's faulty line may take.
     explain: float = 0.0
 
     def to_dict(self, store: Callable[[Files], Any]) -> dict[str, Any]:
@@ -83,19 +77,16 @@ class StaffAnswer:
 
 @dataclass(frozen=True)
 class Bundle:
-    """All that grading one assignment takes, so that a worker needs no course folder.
-
-    `tests` holds the test files, the modules that they import from beside them, and the two folders
-    of data. `key` seeds the hidden tests; public ones have fixed seeds, the same as in the
-    student's own check. `questions` are for that check alone, and are not stored.
-    """
+    """All that grading one assignment takes, so that a worker needs no course folder."""
 
     spec: Spec
+    # The test files, the modules beside them that they import, and the two folders of data.
     tests: Files
+    # Seeds the hidden tests; public ones have fixed seeds, as in the student's own check.
     key: bytes = b""
     model: Work | None = None
     mistakes: tuple[StaffAnswer, ...] = ()
-    questions: tuple[Question, ...] = ()
+    questions: tuple[Question, ...] = ()  # for the student's own check alone, and not stored
 
     @property
     def is_imported(self) -> bool:
@@ -179,30 +170,27 @@ def _from_json(files: dict[str, Any]) -> Files:
 
 @dataclass(frozen=True)
 class TestInfo:
-    """A collected test. `id` is `file::name`, and `line` is where it stands in that file."""
+    """A test as pytest collected it."""
 
     __test__ = False
 
-    id: str
+    id: str  # written as file::name
     exercise: str
     label: str
     points: float
     hidden: bool
-    line: int
+    line: int  # where it stands in its file
     reads_hidden_data: bool = False
 
 
 @dataclass(frozen=True)
 class Usage:
-    """What one test took: the answer's CPU time, and the false-failure budget of its checks.
+    """What one run of a test took."""
 
-    `inputs` is a digest of all that the test sent to the answer.
-    """
-
-    cpu_seconds: float
-    alpha: float
+    cpu_seconds: float  # the answer's own
+    alpha: float  # what its checks drew from the false-failure budget
     statistical_checks: int
-    inputs: str
+    inputs: str  # a digest of all that the test sent to the answer
 
 
 @dataclass(frozen=True)

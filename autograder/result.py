@@ -97,11 +97,7 @@ class Detail:
 
 @dataclass(frozen=True)
 class TestResult:
-    """One test. `reason` holds no input, expected value or text from the student's code.
-
-    `credit` is the share of its points that it earns though it did not pass. `picture` is the
-    figure that a plot drew, as a PNG in base64.
-    """
+    """The outcome of one test."""
 
     __test__ = False
 
@@ -110,12 +106,12 @@ class TestResult:
     hidden: bool
     points: float
     outcome: Outcome
-    reason: str = ""
+    reason: str = ""  # holds no input, expected value or text from the student's code
     detail: Detail | None = None
     location: Location | None = None
     rate: Rate | None = None
-    credit: float = 0.0
-    picture: str = ""
+    credit: float = 0.0  # the share of its points that it earns though it did not pass
+    picture: str = ""  # the figure that a plot drew, as a PNG in base64
 
     @property
     def score(self) -> float:
@@ -126,37 +122,29 @@ class TestResult:
 
 @dataclass(frozen=True)
 class Suspect:
-    """A line with which an answer passes every test, once it reads as `edit`. That is for staff.
-
-    `others` are lines where a change as small does too, and the one beside which the edit moves it.
-    """
+    """A line whose change makes an answer pass every test."""
 
     location: Location
-    edit: str
+    edit: str  # the line as changed, which is for staff alone
+    # Lines where a change as small does too, and the one beside which the edit moves it.
     others: tuple[Location, ...] = ()
 
 
 @dataclass(frozen=True)
 class ExerciseResult:
-    """One exercise. `diagnosis` is the cause of its failure, which a known `mistake` names.
-
-    `noticed` are facts of its runs that may not be the cause. `example` is a failure on a fresh
-    input. Wrong answers with one `behaviour` did the same on every test.
-    `regained` is what it earned beyond its tests' points, when it was graded again with the model's
-    versions of the `borrowed` exercises.
-    """
+    """The outcome of one exercise."""
 
     name: str
     title: str
     points: float
     tests: tuple[TestResult, ...] = ()
-    mistake: str = ""
-    diagnosis: str = ""
-    regained: float = 0.0
-    borrowed: tuple[str, ...] = ()
-    noticed: tuple[str, ...] = ()
-    example: Detail | None = None
-    behaviour: str = ""
+    mistake: str = ""  # the name of the known mistake that it matches
+    diagnosis: str = ""  # the cause of its failure
+    regained: float = 0.0  # what a second grading earned beyond its tests' points
+    borrowed: tuple[str, ...] = ()  # the exercises whose model answers that second grading used
+    noticed: tuple[str, ...] = ()  # facts of its runs that may not be the cause
+    example: Detail | None = None  # a failure on a fresh input
+    behaviour: str = ""  # equal for wrong answers that did the same on every test
     suspect: Suspect | None = None
 
     @property
@@ -183,19 +171,15 @@ class Output:
 
 @dataclass(frozen=True)
 class Result:
-    """A submission's grade, in the staff view. The same work and tests give an equal Result.
-
-    `reason` explains a status other than GRADED. `file` is the one that was graded. `notes`
-    tell the student of accidents that cost nothing; `flags` ask staff to take a look.
-    """
+    """A submission's grade, in the staff view. The same work and tests give an equal Result."""
 
     assignment: str
     status: Status
     exercises: tuple[ExerciseResult, ...]
-    reason: str = ""
-    file: str = ""
-    notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    reason: str = ""  # explains a status other than GRADED
+    file: str = ""  # the one that was graded; for several notebooks, a list for people to read
+    notes: tuple[str, ...] = ()  # tell the student of accidents that cost nothing
+    flags: tuple[str, ...] = ()  # ask staff to take a look
     isolation: str = ""
     outputs: tuple[Output, ...] = ()
 

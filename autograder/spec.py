@@ -19,12 +19,7 @@ UNPROTECTED = (
 
 @dataclass(frozen=True)
 class Exercise:
-    """One graded function, class, variable or plot. The limits hold for each of its tests.
-
-    `choices` makes a variable multiple choice. `methods` are those of a class that students write.
-    `forbid` names what the answer may not use, and `uses` the exercises that it may build on.
-    `notebook` is the one that holds it, where that is not named after the assignment.
-    """
+    """One graded function, class, variable or plot. The limits hold for each of its tests."""
 
     name: str
     title: str
@@ -33,11 +28,11 @@ class Exercise:
     cpu_seconds: float = 10.0
     memory_mb: int = 512
     kind: str = FUNCTION
-    choices: tuple[str | float, ...] = ()
-    methods: tuple[str, ...] = ()
-    forbid: tuple[str, ...] = ()
-    uses: tuple[str, ...] = ()
-    notebook: str = ""
+    choices: tuple[str | float, ...] = ()  # make a variable multiple choice
+    methods: tuple[str, ...] = ()  # those of a class that students write
+    forbid: tuple[str, ...] = ()  # what the answer may not use
+    uses: tuple[str, ...] = ()  # the exercises that it may build on
+    notebook: str = ""  # the one that holds it, where that is not named after the assignment
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form. A plain function has none of the keys from `kind` on."""
@@ -121,17 +116,13 @@ class RubricItem:
 
 @dataclass(frozen=True)
 class Place:
-    """Where an imported `notebook` has an answer. A cell is known by its id or its fingerprint.
-
-    `cells` are the answer's own, and `above` and `below` the handout's around it, nearest first.
-    `given` has the fingerprints of what the handout itself has there.
-    """
+    """Where an imported notebook has an answer. A cell is known by its id or its fingerprint."""
 
     notebook: str
-    cells: tuple[str, ...]
-    above: tuple[str, ...]
-    below: tuple[str, ...]
-    given: tuple[str, ...]
+    cells: tuple[str, ...]  # the answer's own
+    above: tuple[str, ...]  # the handout's cells above it, nearest first
+    below: tuple[str, ...]  # those below it, nearest first
+    given: tuple[str, ...]  # the fingerprints of what the handout itself has there
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Place":
@@ -141,18 +132,14 @@ class Place:
 
 @dataclass(frozen=True)
 class Question:
-    """A written question, which is marked by hand.
-
-    `ends_at` is the first line of what follows its answer in the handout, if anything does.
-    An imported question has a `place` instead.
-    """
+    """A written question, which is marked by hand."""
 
     name: str
     title: str
     points: float
     rubric: tuple[RubricItem, ...] = ()
-    ends_at: str = ""
-    place: Place | None = None
+    ends_at: str = ""  # the first line of what follows its answer in the handout, if anything does
+    place: Place | None = None  # stands in for `ends_at` in an imported assignment
 
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value is not None}

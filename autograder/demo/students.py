@@ -49,19 +49,14 @@ plt.show()
 
 @dataclass(frozen=True)
 class MadeUpStudent:
-    """One student of the demo's class.
-
-    Each has their own mixture of right answers. `bodies` replaces some of them, and `after` is
-    added at the end. `form` is py, ipynb, windows, zip, corrupt or none. `proof` answers the first
-    written question. One who `copies` has that student's mixture, in disguise.
-    """
+    """One student of the demo's class. Each has their own mixture of right answers."""
 
     name: str
-    bodies: dict[str, str] = field(default_factory=dict)
-    form: str = "py"
-    after: str = ""
-    proof: str = BOTH_TAILS
-    copies: str = ""
+    bodies: dict[str, str] = field(default_factory=dict)  # replace some of the right answers
+    form: str = "py"  # py, ipynb, windows, zip, corrupt or none
+    after: str = ""  # code that is added at the end
+    proof: str = BOTH_TAILS  # answers the first written question
+    copies: str = ""  # another student, whose mixture this one has in disguise
 
     @property
     def id(self) -> str:

@@ -31,33 +31,30 @@ _HEADING = re.compile(r"^ {0,3}#{1,6} +(\S.*)", re.MULTILINE)
 
 @dataclass
 class Item:
-    """An exercise or, if it is marked `by_hand`, a written question. `where` is its old cell."""
+    """An exercise or a written question of the assignment that is being imported."""
 
     name: str
     title: str
     points: float
-    where: str
-    by_hand: bool = False
+    where: str  # its cell in the old notebook
+    by_hand: bool = False  # true for a written question
     all_or_nothing: bool = False
 
 
 @dataclass
 class Draft:
-    """An assignment on its way in. A cell's number is the one that it had in its old notebook.
-
-    Students get the `files` and never the `hidden_files`. `remarks` tell what did not come over.
-    """
+    """An assignment on its way in. A cell's number is the one that it had in its old notebook."""
 
     tool: str
     title: str
     cpu_seconds: float
     notebooks: dict[str, list[StaffCell]] = field(default_factory=dict)
     items: list[Item] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)
-    hidden_files: dict[str, bytes] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)  # those that students get
+    hidden_files: dict[str, bytes] = field(default_factory=dict)  # those that they never get
     student_files: list[str] = field(default_factory=list)
     before_each_cell: str = ""
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # tell what did not come over
 
     def add_cell(
         self, notebook: str, number: int, cell: NotebookNode, lines: list[Line], role: Role

@@ -38,16 +38,13 @@ _MOST_FILES_OF_ONE_PERSON = 12
 
 @dataclass
 class Layout:
-    """A download's files, sorted by whose they are.
-
-    `owned` has paths as each student named them, `rest` fits nobody, and `ignored` says what was
-    set aside.
-    """
+    """A download's files, sorted by whose they are."""
 
     kind: str
+    # With their paths as each student named them.
     owned: dict[Submission, list[ListedFile]] = field(default_factory=lambda: defaultdict(list))
-    rest: list[ListedFile] = field(default_factory=list)
-    ignored: list[str] = field(default_factory=list)
+    rest: list[ListedFile] = field(default_factory=list)  # those that fit nobody
+    ignored: list[str] = field(default_factory=list)  # says what was set aside
 
 
 def lms_download(entries: list[ListedFile], assignment: str) -> Layout | None:

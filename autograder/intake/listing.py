@@ -24,16 +24,13 @@ _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 
 @dataclass(frozen=True)
 class ListedFile:
-    """A file, or a folder if `path` ends in a slash.
+    """An entry of a folder or of an archive."""
 
-    `link` is the target of a link on disk. `danger` says why an archive's entry is unsafe.
-    """
-
-    path: str
+    path: str  # ends in a slash for a folder
     size: int = 0
     fetch: Callable[[], bytes] = bytes
-    link: str = ""
-    danger: str = ""
+    link: str = ""  # the target of a link on disk
+    danger: str = ""  # why an archive's entry is unsafe
 
     @property
     def name(self) -> str:

@@ -24,19 +24,15 @@ _BLANK = {"", "-", "--", "n/a", "#n/a", "null", "\N{EN DASH}", "\N{EM DASH}"}
 
 @dataclass(frozen=True)
 class RosterRow:
-    """What a roster says of one person.
-
-    `ids` has every id that the roster gives, as (system, value) and with `id` first. The system
-    is CANVAS, MOODLE, EMAIL or the column's heading. `group` is the person's group in a Moodle
-    group assignment.
-    """
+    """What a roster says of one person."""
 
     id: str
     name: str = ""
     email: str = ""
     submitted_at: datetime | None = None
+    # Each as (system, value), `id` first; the system is CANVAS, MOODLE, EMAIL or a heading.
     ids: tuple[tuple[str, str], ...] = ()
-    group: str = ""
+    group: str = ""  # the person's group in a Moodle group assignment
 
 
 @dataclass(frozen=True)

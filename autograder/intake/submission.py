@@ -17,19 +17,16 @@ SINGLE = "single submission"
 
 @dataclass(frozen=True)
 class Submission:
-    """One student's one attempt. `load` reads it, for as long as its download is open.
-
-    `submitted_at` is naive when the source gives no zone, and `late` is the LMS's own word.
-    `lms` is set when `student` is a number that only that LMS knows.
-    """
+    """One student's one attempt."""
 
     student: str
     name: str = ""
     email: str = ""
-    submitted_at: datetime | None = None
-    late: bool | None = None
+    submitted_at: datetime | None = None  # naive when the source gives no zone
+    late: bool | None = None  # the LMS's own word
     origin: str = ""
-    lms: str = ""
+    lms: str = ""  # set when `student` is a number that only that LMS knows
+    # Reads the work, for as long as its download is open.
     load: Callable[..., Work] = field(default=lambda **_: Work({}), repr=False, compare=False)
 
 

@@ -37,17 +37,14 @@ _PACKAGING = {OTTER_LOG, "__zip_filename__", "assignment.json"}
 
 @dataclass
 class _Unpacked:
-    """What has been found in a submission so far, and how much of the limits that took.
-
-    `damaged` tells of archives that cannot be opened, and `lost` of code that cannot be read.
-    """
+    """What has been found in a submission so far, and how much of the limits that took."""
 
     code: dict[str, bytes] = field(default_factory=dict)
     manifests: dict[str, bytes] = field(default_factory=dict)
     unused: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
-    damaged: list[str] = field(default_factory=list)
-    lost: list[str] = field(default_factory=list)
+    damaged: list[str] = field(default_factory=list)  # tells of archives that cannot be opened
+    lost: list[str] = field(default_factory=list)  # tells of code that cannot be read
     attachments: list[Attachment] = field(default_factory=list)
     archives: dict[str, Attachment] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

@@ -21,16 +21,14 @@ from ..text import points
 
 @dataclass
 class SheetReport:
-    """What was written into an LMS's sheet.
-
-    `left_out` have a grade that is not in the file. `lists` names other students under what staff
-    should know of them, and `notes` say what else was decided.
-    """
+    """What was written into an LMS's sheet."""
 
     count: int = 0
+    # The students who have a grade that is not in the file.
     left_out: list[str] = field(default_factory=list)
+    # Other students, under what staff should know of them.
     lists: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what else was decided
 
     def within_maximum(self, row: FinalGrade, lms: str) -> float | None:
         """Count and return a grade for an LMS whose import knows no excusal and no bonus."""
@@ -47,11 +45,11 @@ class SheetReport:
 
 @dataclass(frozen=True)
 class Scale:
-    """The assignment's maximum grade here, and on the sheet, where it is written as `text`."""
+    """The assignment's maximum grade, here and on the LMS's sheet."""
 
-    own: float
-    most: float
-    text: str
+    own: float  # the maximum here
+    most: float  # the maximum on the sheet
+    text: str  # that maximum as the sheet writes it
 
     @classmethod
     def read(cls, table: Table, grades: AssignmentGrades, text: str) -> "Scale":

@@ -16,16 +16,13 @@ from .templating import Render, render_file
 
 @dataclass(frozen=True)
 class Section:
-    """One exercise's part of the page.
-
-    `score` is None if it was not graded, and `failures` are grouped by their cause.
-    """
+    """One exercise's part of the page."""
 
     result: ExerciseResult
-    score: float | None
+    score: float | None  # None if it was not graded
     mark: Mark | None
     hints: tuple[str, ...]
-    failures: list[list[TestResult]]
+    failures: list[list[TestResult]]  # grouped by their cause
     passed: list[TestResult]
 
 

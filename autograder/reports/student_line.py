@@ -33,30 +33,26 @@ Last, for a wrong answer with none, come its behaviour, a description, and any e
 
 @dataclass(slots=True)
 class StudentLine:
-    """One student's grade, as the class page and the totals need it.
-
-    `percent` leaves out the questions that are `waiting` for a mark. `link` and `row` are HTML.
-    `reason` explains a status other than graded. `due` is the student's own deadline, if any.
-    """
+    """One student's grade, as the class page and the totals need it."""
 
     student: str
     name: str
     status: str
-    reason: str
+    reason: str  # explains a status other than graded
     flags: list[str]
     score: float | None
     final: float | None
-    percent: float | None
+    percent: float | None  # leaves out the questions that wait for a mark
     penalty: float
     slip_days: int
     waiting: list[str]
     answers: list[Answer]
     page: str
-    link: str
-    row: str
+    link: str  # HTML
+    row: str  # HTML
     person: int = 0
     enrolled: bool | None = None
-    due: str = ""
+    due: str = ""  # the student's own deadline, if any
 
 
 def student_line(grade: FinalGrade) -> StudentLine:

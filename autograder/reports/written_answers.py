@@ -23,14 +23,14 @@ _LARGEST_FILE = 20_000_000
 
 @dataclass(frozen=True)
 class AnswerPart:
-    """Some of an answer, from `file`. It has `html` with its `source`, or is a `download`.
+    """The part of a written answer that one file holds.
 
-    One with neither is too large for a page.
+    A part with neither HTML nor a download is too large for a page.
     """
 
     file: str
     html: Markup | None = None
-    source: str = ""
+    source: str = ""  # the text that the HTML was made from
     download: str = ""
     is_pdf: bool = False
 

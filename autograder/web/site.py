@@ -24,22 +24,17 @@ ARRIVED = "LTGRADE-ARRIVED"
 
 @dataclass
 class Site:
-    """What the requests of one running site share.
-
-    `address` is the site as browsers see it, and `hosts` are the names that it answers to.
-    `scratch` is a private folder for as long as it runs. With a `user_header`, a proxy in front
-    says who is signed on.
-    """
+    """What the requests of one running site share."""
 
     course: Course
     out: Path
-    address: str
-    hosts: list[str]
+    address: str  # the site as browsers see it
+    hosts: list[str]  # the names that it answers to
     key: str
     isolation: Isolation
     checker: UploadChecker
-    scratch: Path
-    user_header: str | None = None
+    scratch: Path  # a private folder, for as long as it runs
+    user_header: str | None = None  # if set, a proxy in front says in it who is signed on
     claims: Claims = field(default_factory=Claims)
     _limiter: MovingWindowRateLimiter = field(
         default_factory=lambda: MovingWindowRateLimiter(MemoryStorage())

@@ -51,14 +51,14 @@ _ABSOLUTE = ("abs", "absolute", "fabs")
 
 @dataclass(frozen=True)
 class Mutant:
-    """The script with `before` changed to `after`, and the exercises that run that line."""
+    """The model answer's script with one small change."""
 
     script: Script
     line: int
-    before: str
-    after: str
-    source: str
-    exercises: tuple[str, ...]
+    before: str  # the text that is changed
+    after: str  # what it becomes
+    source: str  # the whole script, changed
+    exercises: tuple[str, ...]  # those that run the changed line
 
 
 def make_mutants(assignment: Assignment) -> list[Mutant]:

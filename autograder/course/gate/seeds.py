@@ -14,12 +14,12 @@ from .verify import exercise_result, failed_tests, why_ungraded
 
 @dataclass(frozen=True)
 class Detection:
-    """On how many seeds a mistake lost points. `statistical`: no exact test catches it."""
+    """How often one named mistake lost points, over many seeds."""
 
     exercise: str
     name: str
-    caught: int
-    statistical: bool
+    caught: int  # the number of seeds on which it did
+    statistical: bool  # whether no exact test catches it
 
 
 @dataclass(frozen=True)

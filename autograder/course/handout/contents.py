@@ -50,15 +50,12 @@ _WRITTEN = (
 
 @dataclass(frozen=True)
 class HandoutCell:
-    """A cell of code or of Markdown.
-
-    `exercises` are those that it defines, and `question` is the one that is answered in it.
-    """
+    """A cell of a handout, of code or of Markdown."""
 
     source: str
     code: bool = True
-    exercises: tuple[str, ...] = ()
-    question: Question | None = None
+    exercises: tuple[str, ...] = ()  # those that it defines
+    question: Question | None = None  # the one that is answered in it
 
 
 def cells(assignment: Assignment, script: Script, source: str | None = None) -> list[HandoutCell]:

@@ -36,15 +36,12 @@ _ONLY_HIDDEN = "# Hidden tests run here. Keep this cell."
 
 
 class Role(TomlTable):
-    """A cell's metadata. A test names its `exercise`, and part of a written answer its `question`.
+    """What a cell of the staff's notebook is for, as its metadata says."""
 
-    `id` is nbgrader's for the cell, or otter's name for the question that a test belongs to.
-    """
-
-    id: str = ""
+    id: str = ""  # nbgrader's for the cell, or otter's name for the question that a test belongs to
     locked: bool = False
-    question: str = ""
-    exercise: str = ""
+    question: str = ""  # set if the cell is part of a written answer
+    exercise: str = ""  # set if the cell is a test
     points: Annotated[float, Field(ge=0)] = 0
     format: Literal["cell", "doctest", "function"] = "cell"
     advice: str = ""
@@ -52,13 +49,13 @@ class Role(TomlTable):
 
 @dataclass(frozen=True)
 class StaffCell:
-    """A cell as staff wrote it. `kind` is nbformat's type of it, and `pasted` its attachments."""
+    """A cell as staff wrote it."""
 
     number: int
-    kind: str
+    kind: str  # nbformat's type of cell
     lines: list[Line]
     role: Role
-    pasted: dict[str, Any]
+    pasted: dict[str, Any]  # its attachments
 
     @property
     def stub(self) -> str:

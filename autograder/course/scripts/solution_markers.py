@@ -22,19 +22,18 @@ _HEADS = {FUNCTION: "def %s(...)", PLOT: "def %s(...)", CLASS: "class %s", VARIA
 
 @dataclass(frozen=True)
 class Region:
-    """The lines of a pair of markers, from 1.
+    """The part of a script between a pair of solution markers.
 
-    `functions` leads to the function or method around them, as ("Model", "fit"). Outside any,
-    `variables` are the exercises that the region assigns. A `written` one holds the model answer
-    to a question. Any other holds helpers of the model answer, and leaves no trace in the stub.
+    One that is in no function, assigns no exercise and is not written holds helpers of the model
+    answer, and leaves no trace in the stub.
     """
 
-    begin: int
+    begin: int  # the line of the first marker, counted from 1
     end: int
     indent: str
-    functions: tuple[str, ...]
-    variables: tuple[str, ...]
-    written: AnswerCell | None = None
+    functions: tuple[str, ...]  # leads to the function or method around it, as ("Model", "fit")
+    variables: tuple[str, ...]  # the exercises that it assigns, if it is in no function
+    written: AnswerCell | None = None  # whether it holds the model answer to a question
 
     def __contains__(self, line: int) -> bool:
         return self.begin < line < self.end

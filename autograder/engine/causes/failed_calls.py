@@ -15,11 +15,11 @@ from ..trials.observe import Observation
 
 @dataclass(frozen=True)
 class FailedCall:
-    """A call of the answer in the test `test`. With no `comparison`, it raised an error."""
+    """A call of the answer that made a test fail."""
 
     test: str
     call: Call
-    comparison: Comparison | None
+    comparison: Comparison | None  # None if the call raised an error
 
     def repeat(self, session: Session, exercise: Exercise) -> Any:
         """Return what the answer gives now, or raise its Failure."""

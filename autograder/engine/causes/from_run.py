@@ -10,6 +10,7 @@ import numpy as np
 
 from ...result import Location, Outcome
 from ..answers.program import Program
+from ..checks.compare import INFINITE, NOT_A_NUMBER
 from ..checks.evidence import Call, numbers
 from ..source.plan import AnswerPlan
 from ..trials.observe import Observation
@@ -91,7 +92,7 @@ def _common_warning(seen: Sequence[Observation], program: Program) -> str:
 
 def _spoilt_the_result(seen: Sequence[Observation]) -> bool:
     results = (each.result for each in seen if each.result.outcome is not Outcome.PASSED)
-    return all(result.reason.startswith(("Returned NaN", "Returned an inf")) for result in results)
+    return all(result.reason in (NOT_A_NUMBER, INFINITE) for result in results)
 
 
 def _noticed(seen: Observation, program: Program) -> _Noticed:

@@ -58,16 +58,13 @@ class _Case:
 
 @dataclass(frozen=True)
 class _Rule:
-    """A way in which a result may differ from the right one.
-
-    `spoil(right, sizes)` gives what the answer does, and `mend` undoes that. A `fitted` rule has a
-    constant that was read off the results.
-    """
+    """A way in which a result may differ from the right one."""
 
     words: str
+    # Turns the right value and the sizes into what the answer gives.
     spoil: Callable[[Floats, dict[str, float]], Floats]
-    mend: Callable[[Floats, dict[str, float]], Floats]
-    fitted: bool = False
+    mend: Callable[[Floats, dict[str, float]], Floats]  # undoes `spoil`
+    fitted: bool = False  # whether it has a constant that was read off the results
 
 
 def relation(compared: Sequence[Comparison], parameters: list[str]) -> str:

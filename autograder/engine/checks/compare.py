@@ -11,6 +11,9 @@ from ..value_types import is_sparse, is_table
 from .describe import describe_value
 from .failure import Misuse
 
+NOT_A_NUMBER = "Returned NaN; look for 0/0, or the log or root of a negative number."
+INFINITE = "Returned an infinite value; look for an overflow or a division by zero."
+
 Floats = NDArray[np.float64]
 Shape = tuple[int | None, ...]
 
@@ -283,6 +286,6 @@ def _match_shape(got: tuple[int, ...], wanted: Shape) -> None:
 
 def _match_finite(array: Floats, bounded: Any) -> None:
     if np.isnan(array).any():
-        raise Mismatch("Returned NaN; look for 0/0, or the log or root of a negative number.")
+        raise Mismatch(NOT_A_NUMBER)
     if (np.isinf(array) & bounded).any():
-        raise Mismatch("Returned an infinite value; look for an overflow or a division by zero.")
+        raise Mismatch(INFINITE)

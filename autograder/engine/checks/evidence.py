@@ -15,16 +15,13 @@ _LEAST_SAMPLE = 8
 
 @dataclass(eq=False)
 class Call:
-    """A call of the answer, or of a handle if it is not `of_answer`.
-
-    An operation on a handle has only a `name`. The `result` of a `repeated` call is a list.
-    """
+    """A call that a test made into the student's code. An operation on a handle has only a name."""
 
     name: str
     args: tuple[Any, ...] | None = None
     keywords: dict[str, Any] = field(default_factory=dict)
-    of_answer: bool = False
-    repeated: bool = False
+    of_answer: bool = False  # false for a call of a handle
+    repeated: bool = False  # if so, the result is a list
     result: Any = None
 
     @property
@@ -43,28 +40,25 @@ Recent = Sequence[list[Call]]
 
 @dataclass(frozen=True)
 class Origin:
-    """The calls whose results a value is. It is `whole`, or else the item `part` or a selection."""
+    """The calls from whose results a value came."""
 
     calls: list[Call]
-    whole: bool = True
-    part: int | None = None
+    whole: bool = True  # whether the value is all of those results
+    part: int | None = None  # otherwise the item that it is, if it is not a selection
 
 
 @dataclass(eq=False)
 class Comparison:
-    """A value that a check judged. `judge` raises Mismatch for any value that the check refuses.
-
-    `expected` is None where there is no one right value, as for the draws that are `sampled`.
-    """
+    """A value that a check judged."""
 
     got: Any
     recent: Recent
-    judge: Callable[[Any], None]
+    judge: Callable[[Any], None]  # raises Mismatch for any value that the check refuses
     describe: Callable[[], str]
-    expected: Any = None
+    expected: Any = None  # None where there is no one right value
     atol: float = 0.0
     cap: float | None = None
-    sampled: bool = False
+    sampled: bool = False  # whether the value is a set of random draws
 
     @cached_property
     def origin(self) -> Origin | None:

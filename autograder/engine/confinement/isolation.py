@@ -10,14 +10,11 @@ LEVELS = (LANDLOCK, UID, PLAIN)
 
 @dataclass(frozen=True)
 class Isolation:
-    """How to confine student code, and the paths that it must not be able to read.
+    """How to confine student code."""
 
-    With no `level`, a self-test picks the strongest that works, PLAIN only if `allow_plain`.
-    """
-
-    level: str | None = None
-    secrets: tuple[str, ...] = ()
-    allow_plain: bool = False
+    level: str | None = None  # if None, a self-test picks the strongest that works
+    secrets: tuple[str, ...] = ()  # the paths that student code must not be able to read
+    allow_plain: bool = False  # whether the self-test may settle for PLAIN
 
 
 OWN_CODE = Isolation(allow_plain=True)

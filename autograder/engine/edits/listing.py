@@ -17,18 +17,14 @@ _NUMPY = re.compile(r"\bnp\.")
 
 
 class Edit(NamedTuple):
-    """New text for some spans of a step's source, in bytes. `line` counts from the step's first.
+    """A small change to the source of one top-level statement."""
 
-    A lower `rank` means a likelier slip. An edit that moves a statement puts it on one `side`,
-    "before" or "after", of the statement on the line `beside`.
-    """
-
-    rank: int
+    rank: int  # lower for a likelier slip
     step: int
-    line: int
-    spans: list[Span]
-    side: str = ""
-    beside: int = 0
+    line: int  # counted from the step's first
+    spans: list[Span]  # ranges of bytes, each with its new text
+    side: str = ""  # "before" or "after", if the edit moves a statement
+    beside: int = 0  # the line of the statement that it is moved next to
 
     def apply(self, source: str) -> str:
         text = source.encode()

@@ -16,26 +16,22 @@ from .places import answer_cells
 
 
 class CellToRun(TypedDict):
-    """A cell to run. `number` is its place in the student's file, unless the text is the staff's.
-
-    `id` is the handout's for it, `checks` are the otter questions that a cell's metadata has
-    tested here, and `question` is the written one that it answers.
-    """
+    """A cell of the notebook that the grader runs."""
 
     source: str
-    number: int | None
-    id: str
-    checks: list[str]
-    question: str
+    number: int | None  # its place in the student's file, unless the text is the staff's
+    id: str  # the handout's for it
+    checks: list[str]  # the otter questions that its metadata has tested here
+    question: str  # the written one that it answers
 
 
 class Arranged(TypedDict):
-    """The `file` that stands for a notebook. Without one, the `status` and `reason` say why."""
+    """A student's notebook, with the staff's cells put in."""
 
-    file: str
+    file: str  # blank if the student has none that fits
     steps: list[CellToRun]
     flags: list[str]
-    status: str
+    status: str  # with the reason, says why there is no file
     reason: str
 
 

@@ -18,10 +18,7 @@ _ADDED = re.compile(r"<!--.*?-->|_Points:_ *[\d.]+|\s+", re.DOTALL)
 
 
 class Test(TypedDict):
-    """A notebook test. `known_as` is the id of its cell, or the name in otter's `grader.check`.
-
-    `cell` is its number in the staff's notebook, and `advice` what it says when it fails.
-    """
+    """A test that runs inside the student's notebook."""
 
     id: str
     exercise: str
@@ -30,9 +27,9 @@ class Test(TypedDict):
     hidden: bool
     format: str
     source: str
-    known_as: str
-    cell: int
-    advice: str
+    known_as: str  # the id of its cell, or the name in otter's `grader.check`
+    cell: int  # its number in the staff's notebook
+    advice: str  # what it says when it fails
 
 
 class Given(TypedDict):
@@ -45,25 +42,22 @@ class Given(TypedDict):
 
 
 class Notebook(TypedDict):
-    """One notebook, by its file's `name`. `questions` has the fields of each question's Place."""
+    """One notebook of an imported assignment."""
 
-    name: str
+    name: str  # that of its file
     has_model: bool
     cells: list[Given]
     tests: list[Test]
-    questions: dict[str, dict[str, object]]
+    questions: dict[str, dict[str, object]]  # the fields of each question's Place
 
 
 class Outline(TypedDict):
-    """All the notebooks of an assignment, and how they are run.
-
-    `imports` are loaded ahead. Of the `student_files`, a student's own copy counts.
-    """
+    """All the notebooks of an assignment, and how they are run."""
 
     notebooks: list[Notebook]
-    imports: list[str]
+    imports: list[str]  # the modules that are loaded ahead
     before_each_cell: str
-    student_files: list[str]
+    student_files: list[str]  # those of which a student's own copy counts
 
 
 def fingerprint(text: str) -> str:

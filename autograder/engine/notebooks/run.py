@@ -19,24 +19,19 @@ _MOST_PICTURES = 4
 
 @dataclass(frozen=True)
 class Ending:
-    """How a cell or a test ended, as the child tells it.
-
-    `value` is the text of its last expression, and `warned` the start of its standard error. A
-    test that failed has its line as the `example`, and a doctest also what that `expected`.
-    `location` is the last line of the student's that the error left.
-    """
+    """How a cell or a test ended, as the child tells it."""
 
     error: CallFailed | None = None
-    value: str = ""
-    warned: str = ""
-    example: str = ""
-    expected: str = ""
+    value: str = ""  # the text of its last expression
+    warned: str = ""  # the start of its standard error
+    example: str = ""  # the line at which a test failed
+    expected: str = ""  # what a doctest wanted there
     checks: tuple[str, ...] = ()
     commands: bool = False
     pictures: tuple[str, ...] = ()
     output: str = ""
     cpu_seconds: float = 0.0
-    location: Location | None = None
+    location: Location | None = None  # the last line of the student's that the error left
 
 
 @dataclass
@@ -49,14 +44,14 @@ class Endings:
 
 @dataclass(frozen=True)
 class NotebookJob:
-    """One notebook of one work. It may read `files`, and each cell may take `seconds`."""
+    """One notebook of one work, ready to run."""
 
     outline: Outline
     notebook: Notebook
     arranged: Arranged
-    files: Files
+    files: Files  # those that it may read
     seed: int
-    seconds: float
+    seconds: float  # for each cell
     memory_mb: int
     copies: dict[str, str]  # each name among `files` that a renamed file stands in for
 

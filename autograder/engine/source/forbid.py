@@ -21,24 +21,21 @@ _LONGEST_NAME = 20
 
 @dataclass(frozen=True)
 class Use:
-    """A line that uses the entry `name` of `forbid`. One that is not `sure` only may."""
+    """A line that uses something that its exercise forbids."""
 
-    name: str
+    name: str  # the entry of `forbid`
     place: Location
-    sure: bool
+    sure: bool  # false if the line only may use it
 
 
 @dataclass(frozen=True)
 class _Site:
-    """Where the search stands: in a statement of `module`, which is `sure` to be in use or not.
-
-    Globals have the values that they had before the statement at `position`.
-    """
+    """The statement that the search has reached."""
 
     module: str
     statement: Statement
-    position: float
-    sure: bool
+    position: float  # globals have the values that they had before the statement at this place
+    sure: bool  # whether the answer certainly uses the statement
     line: int = 1
 
     @property

@@ -13,21 +13,19 @@ _LONGEST_KNOWN = 4000
 
 @dataclass
 class Names:
-    """What a statement mentions, inside its functions as well. Nothing here says what it does.
-
-    `deferred` are the reads inside functions. `assigns` are the names in `global x`, `x.a = 1` and
-    `x[0] = 1`. `uses` spells each read out, as ("np", "sum", CALL). `imports` has the dotted path
-    of all that it imports, and `aliases` the one that each imported name stands for. `unused` are
-    the packages that a function imports, outside a `try`, and does nothing with.
-    """
+    """What a statement mentions, inside its functions as well. Nothing here says what it does."""
 
     binds: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
-    deferred: set[str] = field(default_factory=set)
+    deferred: set[str] = field(default_factory=set)  # the reads inside functions
+    # The names in `global x`, `x.a = 1` and `x[0] = 1`.
     assigns: set[str] = field(default_factory=set)
+    # Each read spelt out, as ("np", "sum", CALL).
     uses: set[tuple[str, ...]] = field(default_factory=set)
-    imports: list[str] = field(default_factory=list)
+    imports: list[str] = field(default_factory=list)  # the dotted path of all that it imports
+    # The path that each imported name stands for.
     aliases: dict[str, str] = field(default_factory=dict)
+    # The packages that a function imports, outside a `try`, and does nothing with.
     unused: set[str] = field(default_factory=set)
 
 

@@ -70,19 +70,16 @@ class AnswerPlan(TypedDict):
 
 
 class Plan(TypedDict):
-    """A submission, ready to run. The first five fields are as in a Result.
-
-    `warnings` are for the student's own check alone. `modules` has the main module and each
-    helper, with the names that must stay usable in it and the attributes that are used on each.
-    """
+    """A submission, ready to run. The first five fields are as in a Result."""
 
     status: str
     reason: str
     file: str
     notes: list[str]
     flags: list[str]
-    warnings: list[str]
+    warnings: list[str]  # for the student's own check alone
     steps: list[Step]
+    # For the main module and each helper, the names to keep usable and their attributes.
     modules: dict[str, dict[str, list[str]]]
     answers: dict[str, AnswerPlan]
 

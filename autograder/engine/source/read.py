@@ -26,26 +26,24 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Cell:
-    """A notebook's cell, numbered among all cells, or a whole script, which has no number.
-
-    A text cell may have a `label` in its metadata, and `pasted` pictures.
-    """
+    """A notebook's cell, or a whole script."""
 
     file: str
-    number: int | None
+    number: int | None  # counted among all cells; a script has none
     text: str
-    label: str = ""
-    pasted: dict[str, Any] = field(default_factory=dict, compare=False)
+    label: str = ""  # the question that a text cell's metadata names
+    pasted: dict[str, Any] = field(default_factory=dict, compare=False)  # a text cell's pictures
 
 
 @dataclass(frozen=True)
 class Document:
-    """A file's code, its other cells as `prose`, and the files that `%%writefile` would make."""
+    """A script or a notebook, as it was read."""
 
     path: str
     notebook: bool
-    cells: list[Cell] = field(default_factory=list)
-    prose: list[Cell] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)  # those of code
+    prose: list[Cell] = field(default_factory=list)  # the other cells
+    # The files that `%%writefile` would make.
     written: dict[str, list[Cell]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 

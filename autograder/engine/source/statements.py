@@ -24,21 +24,17 @@ _MAIN_TEST = {"__name__", "__main__"}
 
 @dataclass(eq=False)
 class Statement:
-    """Top-level source that compiles alone; or, with no `node`, the line and text of its `error`.
-
-    A `guarded` one was lifted out of `if __name__ == "__main__":`. An `unfilled` one is a
-    class or a variable as the handout has it.
-    """
+    """A piece of top-level source that compiles alone, or else one that has a syntax error."""
 
     cell: Cell
     line: int
     source: str
-    node: ast.stmt | None
+    node: ast.stmt | None  # None if it has an error
     names: Names
-    guarded: bool = False
-    error: tuple[int, str] | None = None
+    guarded: bool = False  # whether it was lifted out of `if __name__ == "__main__":`
+    error: tuple[int, str] | None = None  # the line and the text of its syntax error
     imports_helper: bool = False
-    unfilled: bool = False
+    unfilled: bool = False  # whether it is a class or a variable as the handout has it
 
     def place(self, line: int | None = None) -> Location:
         line = line or self.line

@@ -17,21 +17,17 @@ from .scoring import ScoredAttempt, counted, is_the_students, latest, max_final
 
 @dataclass(frozen=True)
 class Mark:
-    """Points given by hand: for a written question, or, as an `override`, in place of a score.
+    """Points given by hand, for a written question or in place of a score."""
 
-    An override's `item` is an exercise, or "final" for the whole grade. `points` is None for a
-    question that is not marked yet, an item that is `excused`, and one that has only a comment.
-    `ticked` has the ids of the rubric's items, where the mark was given by those.
-    """
-
-    item: str
+    item: str  # a question, an exercise, or "final" for the whole grade
     title: str
-    points: float | None
+    points: float | None  # None if it is not marked yet, is excused, or has only a comment
     max_points: float
     comment: str = ""
-    override: bool = False
+    override: bool = False  # whether it replaces a score
     excused: bool = False
     author: str = ""
+    # The ids of the rubric's items, where the mark was given by those.
     ticked: list[str] | None = None
 
     @property
@@ -41,28 +37,23 @@ class Mark:
 
 @dataclass(frozen=True)
 class FinalGrade:
-    """The attempt that counts, with the current policy and the staff's marks applied.
-
-    `final` is None when there is no grade to give: after a grader fault, with no graded work, or
-    for a student who is `excused`. `penalty` is in points and `lateness` is the sentence that
-    explains it. `flags` are for staff and `notes` for the student; both include the result's own.
-    `page` is the feedback page's file name.
-    """
+    """The attempt that counts, with the current policy and the staff's marks applied."""
 
     student: str
     name: str
     result: Result
+    # None after a grader fault, with no graded work, or for a student who is excused.
     final: float | None
     max_final: float
-    penalty: float = 0.0
-    lateness: str = ""
+    penalty: float = 0.0  # in points
+    lateness: str = ""  # the sentence that explains the penalty
     submitted_at: str = ""
     checksum: str = ""
     marks: tuple[Mark, ...] = ()
     comment: str = ""
-    flags: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    page: str = ""
+    flags: tuple[str, ...] = ()  # for staff, including the result's own
+    notes: tuple[str, ...] = ()  # for the student, including the result's own
+    page: str = ""  # the feedback page's file name
     excused: bool = False
     slip_days: int = 0
     line_comments: tuple[LineComment, ...] = ()
@@ -139,8 +130,17 @@ def _marks(setup: Setup, chosen: ScoredAttempt, most: float) -> Iterator[Mark]:
         given = setup.points_of(entry) if entry.value and not excused else None
         question = any(name == question.name for question in setup.questions)
         if question or comment or entry.value:
-            how = (not question, excused, entry.author, ticked(entry.value))
-            yield Mark(name, title, given, out_of, comment, *how)
+            yield Mark(
+                item=name,
+                title=title,
+                points=given,
+                max_points=out_of,
+                comment=comment,
+                override=not question,
+                excused=excused,
+                author=entry.author,
+                ticked=ticked(entry.value),
+            )
 
 
 def _flags(student: Student, scored: list[ScoredAttempt], chosen: ScoredAttempt) -> Iterator[str]:

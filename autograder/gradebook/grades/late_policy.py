@@ -26,22 +26,19 @@ class Term:
 
 @dataclass(frozen=True)
 class Policy:
-    """One assignment's rules. Each step is (hours late beyond which it holds, percent lost).
-
-    With no `weight`, it weighs as much as its points. Either the whole assignment is a `bonus`, or
-    the `bonus_items` in it are.
-    """
+    """One assignment's rules."""
 
     deadline: datetime | None = None
     zone: tzinfo = timezone.utc
     grace: timedelta = timedelta(0)
+    # Each is the hours late beyond which it holds, and the percent that is lost.
     steps: tuple[tuple[float, float], ...] = ()
     attempt: str = LATEST
-    weight: float | None = None
+    weight: float | None = None  # if None, the assignment weighs as much as its points
     droppable: bool = True
     max_slip_days: int | None = None
-    bonus: bool = False
-    bonus_items: tuple[str, ...] = ()
+    bonus: bool = False  # whether the whole assignment is one
+    bonus_items: tuple[str, ...] = ()  # otherwise, the items that are
     term: Term = Term()
 
     def show(self, time: datetime) -> str:

@@ -157,8 +157,15 @@ def _policy(rules: _Rules, path: Path, key: Key) -> Policy:
             "Add the UTC offset that you mean, such as +01:00."
         )
         raise key_fault(path, (*key, "deadline"), message)
-    grace = timedelta(minutes=rules.grace_minutes)
-    steps = tuple((step.after_hours, step.percent) for step in rules.penalties)
-    items = tuple(rules.bonus) if isinstance(rules.bonus, list) else ()
-    in_the_term = (rules.weight, rules.droppable, rules.max_slip_days, rules.bonus is True, items)
-    return Policy(rules.deadline, zone, grace, steps, rules.attempt, *in_the_term)
+    return Policy(
+        deadline=rules.deadline,
+        zone=zone,
+        grace=timedelta(minutes=rules.grace_minutes),
+        steps=tuple((step.after_hours, step.percent) for step in rules.penalties),
+        attempt=rules.attempt,
+        weight=rules.weight,
+        droppable=rules.droppable,
+        max_slip_days=rules.max_slip_days,
+        bonus=rules.bonus is True,
+        bonus_items=tuple(rules.bonus) if isinstance(rules.bonus, list) else (),
+    )

@@ -42,19 +42,15 @@ class AssignmentShare:
 
 @dataclass(frozen=True)
 class TermGrade:
-    """A student's term so far.
-
-    `total` is the plain sum of points and `percent` follows the policy. Both are None while a grade
-    is unknown. `warnings` say why the student may be falling behind.
-    """
+    """A student's term so far."""
 
     parts: Sequence[AssignmentShare]
-    total: float | None
+    total: float | None  # the plain sum of points; None while a grade is unknown
     max_total: float
-    percent: float | None
+    percent: float | None  # follows the policy; None while a grade is unknown
     dropped: list[str]
     slip_days: int
-    warnings: list[str]
+    warnings: list[str]  # why the student may be falling behind
 
 
 def term_grade(parts: Sequence[AssignmentShare], term: Term) -> TermGrade:

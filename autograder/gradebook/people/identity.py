@@ -20,17 +20,13 @@ OF_ONE_ASSIGNMENT = (MOODLE, CANVAS_ANONYMOUS)
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    """Ids, each as (system, value), and a name that one source gives to one person.
+    """The ids and the name that one source gives to one person."""
 
-    `listed` is true for a roster's row. `assignment` is set where the first id holds in that
-    assignment alone. `group` is a Moodle participant's group.
-    """
-
-    ids: tuple[tuple[str, str], ...]
+    ids: tuple[tuple[str, str], ...]  # each as (system, value)
     name: str = ""
-    listed: bool = False
-    assignment: int = 0
-    group: str = ""
+    listed: bool = False  # true for a roster's row
+    assignment: int = 0  # set where the first id holds in that assignment alone
+    group: str = ""  # a Moodle participant's group
 
     @property
     def id(self) -> str:
@@ -56,17 +52,16 @@ Pair = tuple[str, int, int]
 
 @dataclass
 class Evidence:
-    """All that is known of who is who. Each dictionary is by the number of an identity.
-
-    `lists` numbers the rosters or downloads that hold an identity, oldest first, and `assignments`
-    says what they were for. `joins` has what staff decided and the earlier joins by name, in order.
-    `sheet` holds the identities of a sheet that is being filled, which is no assignment's roster.
-    """
+    """All that is known of who is who. Each dictionary is by the number of an identity."""
 
     identities: dict[int, Identity] = field(default_factory=dict)
+    # The numbers of the rosters or downloads that hold it, oldest first.
     lists: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    # What those were for.
     assignments: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    # What staff decided and the earlier joins by name, in order.
     joins: list[Pair] = field(default_factory=list)
+    # The identities of a sheet that is being filled, which is no assignment's roster.
     sheet: set[int] = field(default_factory=set)
 
 

@@ -27,18 +27,13 @@ _MOST_NAMESAKES = 100
 
 @dataclass(frozen=True)
 class Matching:
-    """Who is who. A person's number is that of their first identity.
+    """Who is who. A person's number is that of their first identity."""
 
-    `person` gives it for each identity, and `certain` would without the `guesses`, which are joins
-    by name or by a likely id. `groups` has the identities in each Moodle group. A question is
-    about two identities that are kept apart, though they may be one person.
-    """
-
-    person: dict[int, int]
-    certain: dict[int, int]
-    guesses: list[Pair]
-    questions: list[Pair]
-    groups: dict[int, list[int]]
+    person: dict[int, int]  # for each identity
+    certain: dict[int, int]  # the same, were it not for the guesses
+    guesses: list[Pair]  # the joins by name or by a likely id
+    questions: list[Pair]  # pairs of identities that are kept apart, though they may be one person
+    groups: dict[int, list[int]]  # the identities in each Moodle group
 
 
 _List = tuple[int, bool]
@@ -62,7 +57,13 @@ class _Person:
 
     def __or__(self, other: "_Person") -> "_Person":
         return _Person(
-            *(a | b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+            members=self.members | other.members,
+            numbers=self.numbers | other.numbers,
+            rosters=self.rosters | other.rosters,
+            downloads=self.downloads | other.downloads,
+            plain_lists=self.plain_lists | other.plain_lists,
+            emails=self.emails | other.emails,
+            names=self.names | other.names,
         )
 
 

@@ -13,22 +13,18 @@ from .identity import OF_ONE_ASSIGNMENT, get_identity, loose
 
 @dataclass(frozen=True, slots=True)
 class Student:
-    """A person as one assignment knows them: under the `id` of `identity`, and perhaps `aliases`.
-
-    `enrolled` is None without a roster. `page` names their feedback page, and `questions` are about
-    who they are. `attempts` are in order of arrival, and `entries` are those in force.
-    """
+    """A person as one assignment knows them."""
 
     person: int
     id: str
-    identity: int
+    identity: int  # the one that gives them their id here
     name: str = ""
-    enrolled: bool | None = None
-    page: str = ""
-    aliases: tuple[str, ...] = ()
-    questions: tuple[str, ...] = ()
-    attempts: tuple[Attempt, ...] = ()
-    entries: tuple[Entry, ...] = ()
+    enrolled: bool | None = None  # None if there is no roster
+    page: str = ""  # names their feedback page
+    aliases: tuple[str, ...] = ()  # their other ids
+    questions: tuple[str, ...] = ()  # any doubts about who they are
+    attempts: tuple[Attempt, ...] = ()  # in order of arrival
+    entries: tuple[Entry, ...] = ()  # those in force
     listed_times: tuple[ListedTime, ...] = ()
 
     def entry(self, kind: str, item: str = "") -> Entry | None:

@@ -19,19 +19,19 @@ FAILED = "failed"
 
 @dataclass(frozen=True)
 class Job:
-    """A job on the assignment `name`. It has `done` some of its `total`, and `said` how it went."""
+    """A slow piece of work that the site does in the background."""
 
     id: int
-    name: str
+    name: str  # the assignment's
     kind: str
     details: dict[str, Any]
     at: str
     author: str
     state: str
-    starts: int
-    done: int
+    starts: int  # how often it has been begun
+    done: int  # how many of its `total` steps are finished
     total: int
-    said: str
+    said: str  # how it went, in words for staff
 
     @property
     def finished(self) -> bool:

@@ -18,12 +18,12 @@ _HOLDERS = """SELECT role, name, l.identity, person FROM links l
 
 @dataclass(frozen=True)
 class User:
-    """Whom a link signs in. A student has an `identity`, and is whichever `person` has that now."""
+    """Somebody whom a link signs in."""
 
     role: str
     name: str
-    identity: int | None = None
-    person: int | None = None
+    identity: int | None = None  # set for a student
+    person: int | None = None  # whoever has that identity now
 
 
 def issue(book: Book, user: User) -> str:

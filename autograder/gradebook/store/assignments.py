@@ -17,23 +17,19 @@ REMOVED = "~"
 
 @dataclass(frozen=True)
 class Setup:
-    """The tests and settings with which an assignment was last graded.
-
-    `questions` are marked by hand, and have their rubrics as the manifest seeded them. `edits`
-    are the later changes to those, which are stored as entries. `policy` is a path from the
-    gradebook's folder, or "".
-    """
+    """The tests and settings with which an assignment was last graded."""
 
     spec: Spec
+    # Those that are marked by hand, with their rubrics as the manifest seeded them.
     questions: tuple[Question, ...]
     bundle: str
     course_names: tuple[str, ...] = ()
-    policy: str = ""
+    policy: str = ""  # a path from the gradebook's folder, or ""
     pages: bool = True
     show_hidden: bool = False
     notices: tuple[str, ...] = ()
     former_names: tuple[str, ...] = ()
-    edits: tuple[Entry, ...] = ()
+    edits: tuple[Entry, ...] = ()  # the later changes to the rubrics, which are stored as entries
 
     @property
     def name(self) -> str:

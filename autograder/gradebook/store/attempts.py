@@ -15,31 +15,26 @@ REPLACED = "replaced-"
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """One piece of work that was handed in, as it is stored.
-
-    `sender` is an identity of the system `system`, and `source` its id in the download. `status` is
-    "" for work that can be graded. `arrival` orders the attempts, and `arrived_in` is the download
-    that brought this one, first and most recently. One that was `uploaded` came through the site.
-    """
+    """One piece of work that was handed in, as it is stored."""
 
     id: int
-    sender: int
-    system: str
-    source: str
+    sender: int  # an identity
+    system: str  # the kind of the sender's id
+    source: str  # the sender's id in the download
     work: str
     submitted_at: str
     late: bool | None
-    status: str
+    status: str  # "" for work that can be graded
     downloaded_at: str
     listed_in_version_1: str
-    arrival: int
-    arrived_in: tuple[int, int]
+    arrival: int  # orders the attempts
+    arrived_in: tuple[int, int]  # the download that brought it, first and most recently
     origin: str
     checksum: str
     reason: str
     notes: tuple[str, ...]
     flags: tuple[str, ...]
-    uploaded: bool = False
+    uploaded: bool = False  # whether it came through the site
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,20 +33,16 @@ EXCUSED = "EX"
 
 @dataclass(frozen=True)
 class Entry:
-    """One value that staff entered, for whoever has the identity `identity`.
+    """One value that staff entered, such as a mark or an extension."""
 
-    `attempt` is the work that it was given for, if any. A time belongs to that attempt alone, and a
-    drop lapses with the next one. `out_of` is what a mark's item was worth then. An undo's `value`
-    is the number of the undone change.
-    """
-
-    identity: int
+    identity: int  # the entry is for whoever has this one
     kind: str
     item: str
-    value: str
+    value: str  # for an undo, the number of the undone change
     comment: str = ""
+    # The work that it was given for; a time is that work's alone, and a drop lapses after it.
     attempt: int | None = None
-    out_of: float | None = None
+    out_of: float | None = None  # what a mark's item was worth then
     author: str = field(default="", compare=False)
     from_version_1: bool = field(default=False, compare=False)
 

@@ -7,15 +7,15 @@ from .database import Book
 
 
 class ReportedRow(NamedTuple):
-    """What was last written for a student. `digest` is of all that it was made from."""
+    """What was last written for a student."""
 
     score: float | None
     final: float | None
-    page: str
-    stamp: str
-    digest: str
-    csv: str
-    line: str
+    page: str  # the file name of their feedback page
+    stamp: str  # tells whether that file is as it was left
+    digest: str  # of all that the row was made from
+    csv: str  # their line of grades.csv
+    line: str  # their StudentLine, as JSON
 
 
 def get_state(book: Book, assignment: int) -> dict[str, Any]:

@@ -44,40 +44,34 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class Options:
-    """The options of `grade`.
-
-    `allow_plain` is for one's own code, which may run unconfined where nothing else works. `place`
-    is what the history calls the download, if not its path.
-    """
+    """The options of `grade`."""
 
     roster: Path | None = None
     policy: Path | None = None
     jobs: int | None = None
     scheduler: str | None = None
     isolation: str | None = None
+    # For one's own code, which may run unconfined where nothing else works.
     allow_plain: bool = False
     pages: bool = True
     show_hidden: bool = False
     explain: bool = False
-    place: str = ""
+    place: str = ""  # what the history calls the download, if not its path
 
 
 @dataclass(frozen=True)
 class Summary:
-    """What a run of `grade` found and did.
-
-    `submissions` has the id of each, and `graded` counts the distinct works that ran. `earlier`
-    students are from other downloads. `explained` counts the answers searched, and the lines found.
-    """
+    """What a run of `grade` found and did."""
 
     kind: str
-    submissions: list[str]
+    submissions: list[str]  # the id of each
     ignored: list[str]
-    graded: int
-    earlier: list[str]
+    graded: int  # counts the distinct works that ran
+    earlier: list[str]  # the students who are from other downloads
     policy: Path | None
     notices: list[str]
     reports: Reports
+    # Counts the answers that were searched, and the lines that were found.
     explained: tuple[int, int] | None = None
 
 

@@ -21,16 +21,13 @@ from ...text import points, suggest
 
 @dataclass(frozen=True)
 class Replay:
-    """A stored result beside a new run of the same work.
-
-    `same_grader` is False once the engine or the reference library has changed.
-    """
+    """A stored result beside a new run of the same work."""
 
     student: str
     attempt: Attempt
     recorded: Result
     run: Run
-    same_grader: bool
+    same_grader: bool  # false once the engine or the reference library has changed
 
     @property
     def differences(self) -> list[str]:

@@ -181,7 +181,13 @@ class _Writer:
         after = (grade.result.score, grade.final)
         cells = csv_line(grade_cells(grades.setup, grade))
         self._rows[student.id] = ReportedRow(
-            *after, student.page, stamp, key, cells, json.dumps(astuple(line))
+            score=grade.result.score,
+            final=grade.final,
+            page=student.page,
+            stamp=stamp,
+            digest=key,
+            csv=cells,
+            line=json.dumps(astuple(line)),
         )
         known = (self._old.get(key) for key in (student.id, *student.aliases))
         if (old := next(filter(None, known), None)) and (old.score, old.final) != after:

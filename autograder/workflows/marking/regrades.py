@@ -19,12 +19,12 @@ ANSWERED = "answered"
 
 @dataclass(frozen=True)
 class Regrade:
-    """A request with its `reason`. While it is open, it has no `answer` and no `author` of one."""
+    """A student's request to have an item looked at again."""
 
     item: str
     reason: str
-    answer: str = ""
-    author: str = ""
+    answer: str = ""  # blank while the request is open
+    author: str = ""  # the answer's
 
 
 def regrades(student: Student) -> list[Regrade]:

@@ -22,10 +22,10 @@ class WrongAnswer:
 
 @dataclass(frozen=True)
 class WrongGroup:
-    """Answers to one exercise. Their `kind` is a named mistake, or else their behaviour."""
+    """The answers to one exercise that are wrong in the same way."""
 
     exercise: str
-    kind: str
+    kind: str  # a named mistake, or else their behaviour
     answers: list[WrongAnswer] = field(default_factory=list)
 
     @property
@@ -38,7 +38,7 @@ class WrongGroup:
 
 
 def wrong_groups(grades: AssignmentGrades) -> list[WrongGroup]:
-    """WrongGroup the wrong answers in the attempts that count, the largest group first."""
+    """Group the wrong answers in the attempts that count, the largest group first."""
     groups: dict[tuple[str, str], WrongGroup] = {}
     for student in grades.students():
         row = grades.row(student)
@@ -50,11 +50,11 @@ def wrong_groups(grades: AssignmentGrades) -> list[WrongGroup]:
 
 
 def graded_code(grades: AssignmentGrades, answer: WrongAnswer) -> list[Block]:
-    """Return the code of the files that were graded."""
+    """Return the code of the file that was graded. With several notebooks, return all the code."""
     assert answer.row.attempt
     files = get_work(grades.book, answer.row.attempt.work).files
-    listed = f", {answer.row.result.file}, "  # Not split, since a file's name may have a comma.
-    return blocks({path: file for path, file in files.items() if f", {path}, " in listed})
+    graded = answer.row.result.file
+    return blocks({graded: files[graded]} if graded in files else files)
 
 
 def mark_group(
