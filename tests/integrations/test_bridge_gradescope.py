@@ -28,7 +28,7 @@ from autograder.engine.workers.worker import Worker
 
 # area is right only if every attempt is refused.
 PRYING = """
-import os, posix
+import errno, os, posix
 import numpy as np
 import yaml
 
@@ -46,8 +46,9 @@ def area(width, height):
     for attempt in attempts:
         try:
             attempt()
-        except PermissionError:
-            continue
+        except OSError as error:
+            if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+                continue
         return -1
     return yaml.safe_load(str(width)) * height
 
