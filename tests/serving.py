@@ -8,6 +8,7 @@ import time
 
 import psutil
 import requests
+import warm
 from office import BIN
 
 RUBRIC = """
@@ -68,7 +69,8 @@ class Server:
 
     def start(self):
         with (self.folder / "errors.log").open("a") as errors:
-            self.process = subprocess.Popen(
+            self.process = warm.popen(
+                "site",
                 [BIN / "ltgrade", *self._command, "--port", str(self.port)],
                 cwd=self.folder,
                 env=self._environment,
