@@ -1,10 +1,7 @@
 import os
 import signal
-import sys
-from contextlib import ExitStack
 
 import pytest
-import warm
 from hypothesis import HealthCheck, settings
 
 collect_ignore = ["minicourse", "formats/v1", "formats/v2"]
@@ -23,24 +20,6 @@ settings.load_profile("quick")
 
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def pytest_configure(config):
-    if sys.platform == "linux":
-        warm.install()
-        if not hasattr(config, "workerinput"):  # The processes of xdist share them.
-            stack = ExitStack()
-            stack.enter_context(warm.nurseries())
-            config.add_cleanup(stack.close)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_protocol(item):
-    """Keep a test that is marked `cold` or `full` from the nurseries, and its fixtures too."""
-    with pytest.MonkeyPatch.context() as patch:
-        if item.get_closest_marker("cold") or item.get_closest_marker("full"):
-            patch.delenv(warm.FOLDER, raising=False)
-        return (yield)
 
 
 @pytest.fixture(scope="module")

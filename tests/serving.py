@@ -8,7 +8,6 @@ import time
 
 import psutil
 import requests
-import warm
 from office import BIN
 
 RUBRIC = """
@@ -69,8 +68,7 @@ class Server:
 
     def start(self):
         with (self.folder / "errors.log").open("a") as errors:
-            self.process = warm.popen(
-                "site",
+            self.process = subprocess.Popen(
                 [BIN / "ltgrade", *self._command, "--port", str(self.port)],
                 cwd=self.folder,
                 env=self._environment,

@@ -8,8 +8,6 @@ import pytest
 
 from autograder.files import PACKAGE, source_files
 
-pytestmark = pytest.mark.cold
-
 DIGEST = "from autograder.engine.fingerprint import code_digest; print(code_digest())"
 
 

@@ -15,8 +15,6 @@ from autograder.engine.confinement.isolation import Isolation
 from autograder.engine.workers import dask_pool, pool
 from autograder.errors import UserError
 
-pytestmark = pytest.mark.cold
-
 BUSY = "def total(v):\n    sum(range(3_000_000))\n    return sum(v)\n"
 ANSWERS = [TOTAL, BUSY, TOTAL.replace("sum", "max"), "def total(v):\n    1 / 0\n"] * 6
 ANSWERS += ["def total(v):\n    while True: pass\n"]

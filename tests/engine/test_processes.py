@@ -18,8 +18,6 @@ from autograder.engine.workers.pool import grade_all
 from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 
-pytestmark = pytest.mark.cold
-
 PROCESSES = [
     "import multiprocessing; multiprocessing.Pool(2).map(abs, [1])",
     "import multiprocessing; multiprocessing.Process(target=print).start()",

@@ -26,7 +26,6 @@ def gradings(site):
     return Counter(work for (work,) in site.sql("SELECT work FROM results"))
 
 
-@pytest.mark.cold
 def test_every_receipt_is_graded_once_after_a_kill(site):
     students = [site.as_(student) for student in ("ada", "ben", "cy", "dot")]
     receipts = [

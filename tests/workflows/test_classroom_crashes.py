@@ -10,13 +10,10 @@ import subprocess
 import time
 from contextlib import suppress
 
-import pytest
 from office import BIN, SCORES, WORK, Office, descendants, started
 
 from autograder.course import find_course
 from autograder.workflows.grading.grade import Options, grade_class
-
-pytestmark = pytest.mark.cold
 
 RESULTS = "SELECT work, bundle, status, score, result FROM results ORDER BY work"
 

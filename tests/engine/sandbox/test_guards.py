@@ -22,8 +22,6 @@ from autograder.engine.confinement.isolation import LANDLOCK, PLAIN, Isolation
 from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 
-pytestmark = pytest.mark.cold
-
 REFERENCE = Path(importlib.util.find_spec("lt_reference").origin).parent
 
 

@@ -12,8 +12,6 @@ from autograder.engine.confinement.isolation import Isolation
 from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 
-pytestmark = pytest.mark.cold
-
 CALLS = bundle('@exercise("f", points=1)\ndef test_f(student):\n    student.f()', {"f": 1})
 IMPORTS = "import matplotlib.pyplot as plt, pathlib, scipy\n"
 

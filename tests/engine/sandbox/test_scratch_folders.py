@@ -18,8 +18,6 @@ from autograder.engine.confinement import quota
 from autograder.engine.confinement.isolation import PLAIN, Isolation
 from autograder.engine.workers.worker import Worker
 
-pytestmark = pytest.mark.cold
-
 CALLS = bundle('@exercise("f", points=1)\ndef test_f(student):\n    student.f()', {"f": 1})
 IMPORTS = "import ctypes, io, mmap, os, posix, tempfile, time\nKEPT = []\n"
 QUARTER = quota.Room().size // 4
