@@ -9,12 +9,13 @@ COMPILE := $(BIN)/python -m compileall -q autograder lt_reference
 demo: .venv/.base
 	$(BIN)/ltgrade demo
 
+# Many tests wait for a time limit or a server, so three of them keep two cores busy.
 test: .venv/.dev
 	$(BIN)/python tests/browser.py
 	$(COMPILE)
-	$(BIN)/pytest -q -n 2 --dist loadfile -m "not full"
+	$(BIN)/pytest -q -n 3 --dist loadfile -m "not full"
 
-# The slow matrices that `test` leaves out.
+# The slow tests that `test` leaves out.
 test-full: .venv/.dev
 	$(COMPILE)
 	$(BIN)/pytest -q -n 2 --dist loadgroup -m full

@@ -4,12 +4,19 @@ import json
 import os
 from textwrap import dedent
 
+import pytest
+
 from autograder.bundle import Bundle, Work
 from autograder.engine.confinement.isolation import LANDLOCK, UID
 from autograder.spec import Exercise, Spec
 
 # The uid level needs root. CI is root, and must never leave it out.
 CONFINED = [LANDLOCK, UID] if os.geteuid() == 0 or os.environ.get("CI") else [LANDLOCK]
+# For slow tests that are not about a guard. `make test-full` repeats them at the uid level.
+CONFINED_IN_FULL = [
+    LANDLOCK,
+    *(pytest.param(each, marks=pytest.mark.full) for each in CONFINED[1:]),
+]
 
 
 def script(source, name="work.py", **helpers):

@@ -108,6 +108,7 @@ def test_a_wrong_test_marker_is_refused_with_its_line(draft):
     assert "test_hidden.py, line 12" in defect
 
 
+@pytest.mark.full
 def test_seeds_expose_a_flaky_test_and_a_weak_one(draft):
     flaky = "assert student.dice_mean(1, rng) <= 3"
     draft.append("test_hidden.py", free_test("dice_mean", "flaky", flaky))
@@ -123,6 +124,7 @@ def test_seeds_expose_a_flaky_test_and_a_weak_one(draft):
     assert 0 < rates["wide"][0] < 8
 
 
+@pytest.mark.full
 def test_mutation_finds_the_hole_and_outlasts_a_loop(draft):
     body = "while width < 0:\n        pass\n    return abs(width * height)"
     draft.edit("mini.py", "return width * height", body)

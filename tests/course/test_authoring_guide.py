@@ -13,6 +13,7 @@ import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 
 from autograder.course.config import COLUMNS
@@ -71,6 +72,7 @@ def be_a_student(commands, course, home):
     (inbox / "cy.py").write_text(untouched)
 
 
+@pytest.mark.full
 def test_the_guide_leads_from_nothing_to_grades(tmp_path):
     here, said = tmp_path, ""
     for target, text in BLOCK.findall(GUIDE):

@@ -73,6 +73,7 @@ def test_every_learner_gets_its_verdict(group, expected):
     assert verdicts == {name: {expected} for name in group}
 
 
+@pytest.mark.full
 def test_a_ready_made_tree_earns_nothing(grade):
     result = grade(
         "knn",
@@ -85,6 +86,7 @@ def test_a_ready_made_tree_earns_nothing(grade):
     assert "cKDTree" in result.tests[0].reason
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("squares", ["a2 + b2 - 2 * ab", "a2 - 2 * ab + b2"])
 def test_a_public_test_shows_the_root_of_a_negative_square(grade, squares):
     result = grade(
@@ -96,6 +98,7 @@ def test_a_public_test_shows_the_root_of_a_negative_square(grade, squares):
     assert public(result) == [Outcome.FAILED]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "vote", ["Counter(row).most_common(1)[0][0]", "max(sorted(row)[::-1], key=list(row).count)"]
 )
@@ -110,6 +113,7 @@ def test_the_manhattan_distance_is_named_under_any_rule_for_ties(grade, vote):
     assert result.mistake == "manhattan"
 
 
+@pytest.mark.full
 def test_the_public_ridge_example_tells_n_from_2(grade):
     penalised = "Phi.T @ Phi + 2 * lam * np.eye(Phi.shape[1])"
     result = grade("erm", "ridge", f"return np.linalg.solve({penalised}, Phi.T @ y)")
@@ -127,6 +131,7 @@ def test_a_simulation_that_never_calls_the_learner_earns_nothing(grade):
     assert result.score == 0
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "hits", ["rng.binomial(n, 0.25, trials) / n - 0.25 >= t", "rng.random(trials) < 0.1897"]
 )
@@ -135,6 +140,7 @@ def test_a_tail_with_a_fixed_p_fails_under_every_key(grade, hits):
     assert [hidden_score(grade(*answer, key=bytes([key]))) for key in range(6)] == [0] * 6
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("steps", "named"), [("n - 1", "one_step_short"), ("n + 1", "")])
 def test_a_walk_of_the_wrong_length_gets_no_false_cause(grade, steps, named):
     walks = f"(2 * rng.integers(2, size=(reps, {steps})) - 1).cumsum(axis=1)"

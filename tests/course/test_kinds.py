@@ -16,6 +16,8 @@ from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 from autograder.result import Result
 
+pytestmark = [pytest.mark.full, pytest.mark.xdist_group("kinds")]
+
 KINDS = ("MeanModel", "vc_dimension", "larger_k")
 
 

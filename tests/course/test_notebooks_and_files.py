@@ -99,6 +99,7 @@ def test_too_much_data_is_refused_unread(draft):
         draft.read()
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("kind", ["class", "variable", "plot", "written"])
 def test_each_scaffold_passes_the_gate(draft, kind):
     office = Office(draft.root)

@@ -113,6 +113,7 @@ def test_work_that_outlasts_the_reader_is_refused_and_the_next_is_graded():
     assert short.score == 1
 
 
+@pytest.mark.full
 def test_a_staff_answer_that_outlasts_the_reader_is_not_blamed_on_the_student():
     tests = SHORT_READING + HEAD + "check.equal(student.f(1), [1])"
     work = bundle(tests, {"f": 1}, TOO_LONG)

@@ -16,6 +16,7 @@ def test_a_part_that_names_nothing_is_an_error():
         source_files("*.py", "renamed")
 
 
+@pytest.mark.full
 def test_the_digest_follows_each_module_that_a_worker_loads(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "autograder", ignore=shutil.ignore_patterns("__pycache__"))
 

@@ -48,6 +48,7 @@ def test_order_workers_and_load_change_nothing(alone):
             process.wait()
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("part", ["engine.workers.worker_main", "engine.child.fork_server"])
 def test_a_killed_process_costs_no_grade(alone, part):
     before = set(psutil.Process().children(recursive=True))
@@ -71,6 +72,7 @@ def on_cluster(dask, bundle=PAIR, level=None):
     return dask_pool.grade_all(bundle, WORKS, isolation=Isolation(level), scheduler=address)
 
 
+@pytest.mark.full
 def test_a_cluster_gives_the_same_grades_though_a_worker_is_killed(alone, dask):
     assert results(on_cluster(dask)) == alone
     victim = dask.workers[0].pid
@@ -78,6 +80,7 @@ def test_a_cluster_gives_the_same_grades_though_a_worker_is_killed(alone, dask):
     assert dask.workers[0].pid != victim
 
 
+@pytest.mark.full
 def test_a_cluster_finds_the_faulty_line(dask):
     work = replace(script(f"def total(v):\n    return -sum(v)\n{POSITIVE}"), explain=10)
     address = dask.scheduler_address
@@ -85,12 +88,14 @@ def test_a_cluster_finds_the_faulty_line(dask):
     assert run.result.exercises[0].suspect.edit == "return sum(v)"
 
 
+@pytest.mark.full
 def test_workers_of_another_version_refuse(dask, monkeypatch):
     monkeypatch.setattr(dask_pool, "__version__", "0.0.1")
     with pytest.raises(UserError, match="same version"):
         results(on_cluster(dask))
 
 
+@pytest.mark.full
 def test_workers_that_cannot_confine_refuse(dask):
     with distributed.Client(dask) as client:
         client.wait_for_workers(2)
@@ -102,6 +107,7 @@ def test_workers_that_cannot_confine_refuse(dask):
             client.run(lambda: os.environ.pop("LTGRADE_NO_FORK"))
 
 
+@pytest.mark.full
 def test_workers_that_lack_a_package_refuse(dask):
     needy = replace(PAIR, spec=replace(PAIR.spec, packages=("numpy", "not_installed")))
     with pytest.raises(UserError, match="not_installed"):

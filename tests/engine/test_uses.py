@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from rig import CONFINED, bundle, script
+from rig import CONFINED_IN_FULL, bundle, script
 
 from autograder.bundle import StaffAnswer, Work
 from autograder.engine.confinement.isolation import Isolation
@@ -76,7 +76,7 @@ def chain():
     return replace(plain, spec=spec, model=work(), mistakes=(mistake,))
 
 
-@pytest.fixture(scope="module", params=CONFINED)
+@pytest.fixture(scope="module", params=CONFINED_IN_FULL)
 def worker(request):
     with Worker(chain(), Isolation(request.param)) as started:
         yield started

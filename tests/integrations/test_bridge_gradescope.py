@@ -134,6 +134,7 @@ def test_a_fault_leaves_a_result_that_says_so(root, variables, status):
     assert found["output"].startswith("NOT GRADED")
 
 
+@pytest.mark.full
 def test_an_exercise_that_outlasts_the_job_leaves_time_for_the_others():
     patient = tuple(replace(e, cpu_seconds=600) for e in reversed(PAIR.spec.exercises))
     bundle = replace(PAIR, spec=replace(PAIR.spec, exercises=patient))

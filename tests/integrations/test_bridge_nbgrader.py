@@ -17,6 +17,8 @@ from bridging import (
     text_of,
 )
 
+pytestmark = [pytest.mark.full, pytest.mark.xdist_group("nbgrader")]
+
 BACK_END = "ltgrade export mini --to nbgrader-gradebook --jobs 1"
 
 # Each would give a wrong mark, or none, to a test cell that simply ended in its score.
@@ -107,7 +109,7 @@ def test_autograde_feedback_and_export(root):
     ]
 
 
-@pytest.mark.parametrize("lost", [False, pytest.param(True, marks=pytest.mark.full)])
+@pytest.mark.parametrize("lost", [False, True])
 def test_a_fault_stops_autograde_and_is_no_score(root, lost):
     if lost:
         shutil.rmtree(root / "ltgrade")
@@ -117,7 +119,6 @@ def test_a_fault_stops_autograde_and_is_no_score(root, lost):
     assert set(nbgrader_scores(root, "mini")["ada"].values()) == {None}
 
 
-@pytest.mark.full
 def test_the_back_end_keeps_manual_marks_and_can_run_again(course, root):
     from nbgrader.api import Gradebook
 
@@ -164,7 +165,6 @@ def test_the_back_end_flags_a_damaged_notebook(course, root):
 
 
 @pytest.mark.parametrize("name", ["mini-Copy1.ipynb", "answers.py"])
-@pytest.mark.full
 def test_the_back_end_shows_the_code_that_it_graded(course, root, name):
     stub, body = hand_in(root, "mini", "cy"), "return height * width * 1"
     if name.endswith(".py"):
@@ -191,14 +191,12 @@ def test_the_back_end_gives_no_score_after_a_fault(course, root):
     assert {s["area"] for s in nbgrader_scores(root, "mini").values()} == {None}
 
 
-@pytest.mark.full
 def test_the_back_end_refuses_other_points(course):
     manifest = course / "solutions" / "mini" / "assignment.toml"
     manifest.write_text(manifest.read_text().replace("points = 4", "points = 40"))
     assert "has other exercises or points" in run(BACK_END, course, status=1)
 
 
-@pytest.mark.full
 def test_exporting_again_loses_no_edit(course, root):
     (root / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'lt101'\n")
     assert "c.Execute.timeout_func" in run("ltgrade export mini --to nbgrader", course)

@@ -17,6 +17,8 @@ from bridging import (
     text_of,
 )
 
+pytestmark = [pytest.mark.full, pytest.mark.xdist_group("otter")]
+
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
@@ -65,7 +67,6 @@ def test_check_export_and_run(course, bundle, tmp_path):
     assert {name: float(row[name]) for name in MODEL} == scores_in(results)
 
 
-@pytest.mark.full
 def test_an_accident_costs_only_its_exercise(bundle, tmp_path):
     bodies = MODEL | {"area": "import time\ntime.sleep(60)"}
     notebook = bundle / "student" / "mini.ipynb"

@@ -247,6 +247,7 @@ def test_markers_get_the_written_answers_and_the_figure(office, grade):
     )
 
 
+@pytest.mark.full
 def test_a_student_checks_and_submits_from_the_handout_alone(office, tmp_path):
     with zipfile.ZipFile(office.root / "dist" / "hw.zip") as archive:
         archive.extractall(tmp_path)

@@ -71,7 +71,8 @@ def write_class(folder, size):
     return clean
 
 
-@pytest.mark.parametrize("size", [90, pytest.param(1000, marks=pytest.mark.full)])
+@pytest.mark.full
+@pytest.mark.parametrize("size", [90, 1000])
 def test_every_clean_submission_gets_the_grade_that_it_gets_alone(tmp_path, size):
     (work := tmp_path / "work").mkdir()
     clean = write_class(work, size)

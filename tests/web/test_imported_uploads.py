@@ -1,5 +1,6 @@
 """An assignment that came from nbgrader, handed in and marked on the site."""
 
+import pytest
 from importing import MEAN, Importer, answer_cell, code, fill, flags, graded_cell, marked, save
 from serving import ROSTER, Server, links_in, wait_for
 
@@ -12,6 +13,7 @@ TESTS = """
 FIRST_VALUE = "def mean(values):\n    return values[0]"
 
 
+@pytest.mark.full
 def test_a_notebook_is_checked_graded_and_marked(tmp_path):
     office = Importer(tmp_path)
     cells = [

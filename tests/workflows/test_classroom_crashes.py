@@ -10,6 +10,7 @@ import subprocess
 import time
 from contextlib import suppress
 
+import pytest
 from office import BIN, SCORES, WORK, Office, descendants, started
 
 from autograder.course import find_course
@@ -43,6 +44,7 @@ def published(office):
     return {path.name: path.read_bytes() for path in office.folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.full
 def test_kill_9_at_random_points_then_a_rerun_equals_an_undisturbed_run(office, tmp_path):
     add_students(office, 18)
     calm = Office(shutil.copytree(office.root, tmp_path / "calm"))

@@ -2,11 +2,13 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
 from office import environment, table
 
 GUIDE = Path(__file__).parents[2] / "docs" / "instructors.md"
 
 
+@pytest.mark.full
 def test_the_guides_commands_run_in_order(tmp_path):
     script = "\n".join(re.findall(r"```sh\n(.*?)```", GUIDE.read_text(), re.DOTALL))
     ran = subprocess.run(

@@ -61,6 +61,7 @@ def _end_with_grader(lifeline: int) -> None:
 
 def _prepare(config: Config) -> ConfineChild | None:
     """Preload the libraries, and take on the guards that all children share."""
+    gc.disable()  # Nearly all that the imports make is there to stay.
     for module in config["preload"]:
         importlib.import_module(module)
     _warm_up()
@@ -85,6 +86,7 @@ def _prepare(config: Config) -> ConfineChild | None:
     paths.install(libraries, confined=config["level"] != PLAIN)
     # The collector would otherwise touch, and so copy, every page in every child.
     gc.freeze()
+    gc.enable()
     return confine_child
 
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from rig import CONFINED, bundle, script
+from rig import CONFINED_IN_FULL, bundle, script
 
 from autograder.bundle import StaffAnswer, Work
 from autograder.engine.checks.figure import as_figure, as_png
@@ -39,7 +39,7 @@ def plot(body, name="f"):
     return script(f"{HEAD}def {name}(x):\n    {body}\n")
 
 
-@pytest.fixture(scope="module", params=CONFINED)
+@pytest.fixture(scope="module", params=CONFINED_IN_FULL)
 def worker(request):
     cube = plot(f"plt.plot(x, x**3); {DRESS}", "f__cube").files
     mistake = StaffAnswer("f", "cube", "That is the cube.", Work(cube, ("f",), {"f": "f__cube"}))

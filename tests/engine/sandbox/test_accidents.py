@@ -3,7 +3,7 @@
 import zipfile
 
 import pytest
-from rig import CONFINED, PAIR, POSITIVE, TOTAL, notebook, outcomes, script
+from rig import CONFINED_IN_FULL, PAIR, POSITIVE, TOTAL, notebook, outcomes, script
 
 from autograder.bundle import Work
 from autograder.engine.confinement.isolation import Isolation
@@ -11,7 +11,7 @@ from autograder.engine.workers.worker import Worker
 from autograder.intake import open_download
 
 
-@pytest.fixture(scope="module", params=CONFINED)
+@pytest.fixture(scope="module", params=CONFINED_IN_FULL)
 def grade(request):
     with Worker(PAIR, Isolation(request.param)) as worker:
         assert worker.level == request.param

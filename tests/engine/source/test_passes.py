@@ -98,8 +98,10 @@ NEEDS_THE_FILE = "K = int('1')\ndef f(): return K\n"
     ("experiment", "why"),
     [
         ("while True: K += 1", "It ran out of time."),
-        ("sum(range(10**12))", "It ran out of time."),
-        ("__import__('time').sleep(600)", "It ran out of time."),
+        pytest.param("sum(range(10**12))", "It ran out of time.", marks=pytest.mark.full),
+        pytest.param(
+            "__import__('time').sleep(600)", "It ran out of time.", marks=pytest.mark.full
+        ),
         ("__import__('ctypes').string_at(0)", "It crashed Python."),
         ("__import__('os')._exit(0)", "It ended the process."),
         ("1 / 0", "ZeroDivisionError: division by zero"),
@@ -114,6 +116,7 @@ def test_a_statement_that_goes_wrong_is_skipped_and_named(judge, experiment, why
     assert result.flags == ()
 
 
+@pytest.mark.full
 def test_finished_experiments_do_not_take_the_time_of_the_set_up_below(judge):
     """Three of 3.5 s spend the file's budget of 10 s. A later demo would get only 0.25 s."""
     work = "import time\ndef work(s):\n    end = time.process_time() + s\n"

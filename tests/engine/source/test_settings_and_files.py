@@ -18,7 +18,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from plans import Judge
-from rig import CONFINED
+from rig import CONFINED_IN_FULL
 
 from autograder.engine.confinement.isolation import PLAIN
 
@@ -130,7 +130,7 @@ def under_plain_python():
         yield run
 
 
-@pytest.fixture(scope="module", params=[*CONFINED, PLAIN])
+@pytest.fixture(scope="module", params=[*CONFINED_IN_FULL, PLAIN])
 def judge(request, tmp_path_factory):
     """A student's own check runs at the level `plain`."""
     judge = Judge(tmp_path_factory.mktemp("judge"), request.param)
