@@ -9,11 +9,10 @@ COMPILE := $(BIN)/python -m compileall -q autograder lt_reference
 demo: .venv/.base
 	$(BIN)/ltgrade demo
 
-# Many tests wait for a time limit or a server, so three of them keep two cores busy.
 test: .venv/.dev
 	$(BIN)/python tests/browser.py
 	$(COMPILE)
-	$(BIN)/pytest -q -n 3 --dist loadfile -m "not full"
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not full"
 
 # The slow tests that `test` leaves out.
 test-full: .venv/.dev

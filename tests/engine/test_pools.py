@@ -37,6 +37,7 @@ def alone():
     return found
 
 
+@pytest.mark.full
 def test_order_workers_and_load_change_nothing(alone):
     spin = [sys.executable, "-c", "import time\nwhile time.process_time() < 60: pass"]
     load = [subprocess.Popen(spin) for _ in range(pool.cores())]

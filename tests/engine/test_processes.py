@@ -50,6 +50,7 @@ def total(values):
 """
 
 
+@pytest.mark.full
 def test_waiting_for_ones_own_thread_on_a_busy_machine_is_not_sleep():
     """Nine other processes share the core, so 0.25 s of a 0.5 s limit takes 2.5 s by the clock."""
     cores = os.sched_getaffinity(0)

@@ -149,6 +149,7 @@ def test_a_rubric_in_use_cannot_turn_into_one_of_deductions(stopped):
     assert stopped.column("why")["ada"] == "0"
 
 
+@pytest.mark.full
 def test_anonymous_marking_shows_no_name_id_or_file_name(stopped):
     stopped.write("course.toml", 'version = 1\ntitle = "Mini"\nanonymous_marking = true\n')
     with stopped.serve():
@@ -211,6 +212,7 @@ def mark_all(marker, *ticks):
     return sorted(offered)
 
 
+@pytest.mark.full
 def test_where_the_best_counts_each_attempt_that_could_win_is_marked(site):
     """Ada repeats her proof late. Ben's proof comes with worse code. Cy hands in the same again."""
     ada, ben, cy = map(site.as_, ("ada", "ben", "cy"))
@@ -227,6 +229,7 @@ def test_where_the_best_counts_each_attempt_that_could_win_is_marked(site):
     assert site.exported("final") == {"ada": "13", "ben": "11", "cy": "7", "dot": ""}
 
 
+@pytest.mark.full
 def test_points_for_earlier_code_are_listed_until_they_are_set_again(site):
     site.run("mark", "mini", "ben", "area", "1")
     site.as_("ben").upload({"mini.py": AREA + DICE})

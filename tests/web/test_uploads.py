@@ -164,6 +164,7 @@ def test_too_many_uploads(site):
     assert site.as_("cy").upload({"mini.py": AREA}).status_code == 200
 
 
+@pytest.mark.full
 def test_a_student_who_joins_late_and_a_namesake(site):
     """An upload is its link's, though the roster now has two people of that name."""
     site.write("later.csv", "student,name\nada,Ada Quill\nada2,Ada Quill\n")

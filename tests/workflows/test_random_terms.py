@@ -397,9 +397,8 @@ class Term(RuleBasedStateMachine):
             assert owners or row["name"].startswith("Team"), f"{row} mixes two students' grades"
 
 
-@pytest.mark.parametrize(
-    "second", [CANVAS, *(pytest.param(each, marks=pytest.mark.full) for each in (MOODLE, TEAMS))]
-)
+@pytest.mark.full
+@pytest.mark.parametrize("second", [CANVAS, MOODLE, TEAMS])
 def test_no_grade_ever_lands_on_another_student(course, second):
     Term.template, Term.assignments = course, [GRADESCOPE, second]
     quick = settings(
