@@ -20,6 +20,11 @@ pytestmark = [pytest.mark.full, pytest.mark.xdist_group("container")]
 ROOT = Path(__file__).parents[2]
 INSTALLED = "/opt/ltgrade/lib/python3.11/site-packages"
 CERTIFICATES = Path("/usr/local/share/ca-certificates")
+# Docker gives each container these two of its own, where buildah's chroot would pass on the host's.
+OWN_SHARED_MEMORY = """mount -t tmpfs shm /dev/shm
+if [ -d /dev/mqueue ]; then mount -t mqueue mqueue /dev/mqueue; fi
+exec "$@"
+"""
 READER = """def area(width, height):
     __import__("io").FileIO({!r}).read()
     return width * height
@@ -58,7 +63,8 @@ def docker_run(tmp_path_factory):
 
     def command(course, *arguments):
         options = ["--isolation", "chroot", "--volume", f"{course}:{settings['WorkingDir']}"]
-        return [*buildah, "run", *options, container, "--", *settings["Entrypoint"], *arguments]
+        start = [*buildah, "run", *options, container, "--", *settings["Entrypoint"], *arguments]
+        return ["unshare", "--mount", "--ipc", "sh", "-ec", OWN_SHARED_MEMORY, "sh", *start]
 
     yield command
     shutil.rmtree(top)

@@ -21,8 +21,8 @@ MINI = find_course(MINICOURSE).assignment("mini")
 ENDLESS = b"def dice_mean(n, rng):\n    while True: pass\n"
 # It leaves a mark on the disk once it runs, which the plain level allows.
 MARKED_ENDLESS = """def area(width, height):
-    import os
-    os.close(os.open({mark!r}, os.O_CREAT))
+    import io
+    io.FileIO({mark!r}, "w").close()
     while True: pass
 """
 USES_FILES = r"""import os

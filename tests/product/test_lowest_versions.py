@@ -24,6 +24,7 @@ TESTS = (
     "workflows/test_written.py",
     "workflows/test_classroom_manual.py",
 )
+TOOLS = ("hypothesis", "ipykernel", "nbclient", "pandas", "playwright", "psutil", "requests")
 
 
 def run(*command, cwd=ROOT):
@@ -36,7 +37,7 @@ def test_the_bounds_are_true(tmp_path):
     lowest = [re.sub(r">=([\d.]+)(,<\d+)?", r"==\1", each) for each in project["dependencies"]]
     tools = tmp_path / "env/bin"
     run(sys.executable, "-m", "venv", tools.parent)
-    run(tools / "pip", "install", "--editable", ".", *lowest, "hypothesis", "psutil", "requests")
+    run(tools / "pip", "install", "--editable", ".", *lowest, *TOOLS)
     run(tools / "ltgrade", "grade", "--help")
     run(tools / "ltgrade", "demo", cwd=tmp_path)
     paths = (f"tests/{each}" for each in TESTS)
