@@ -1,5 +1,6 @@
 """A worker's process: collect the tests, start the sandbox, then grade what arrives."""
 
+import _thread
 import gc
 import os
 import pickle
@@ -42,6 +43,10 @@ def main() -> None:
     def end(*_: object) -> NoReturn:
         """End this process and the sandbox's, which are all that its process group holds."""
         with ending:
+            if threading.current_thread() is not threading.main_thread():
+                # The main thread would answer its child's end by starting another. This sends it
+                # here, where it waits.
+                _thread.interrupt_main(signal.SIGTERM)
             try:
                 cleanup.close()
             finally:
