@@ -184,6 +184,7 @@ class Sandbox:
 
     def close(self) -> None:
         """End every process, and remove all that they wrote."""
+        self.watchdog.stop()
         self._end_processes()
         self._folder.remove()
 

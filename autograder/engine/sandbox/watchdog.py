@@ -16,6 +16,7 @@ from ..confinement.quota import FULL
 from .processes import Child
 
 _TICK = 0.1
+_LAST_LOOK = 3.0
 # The child's own timer goes first, since it can tell which line was running.
 _GRACE = 0.5
 # Where CPU time cannot be read, this much of the time on the clock counts.
@@ -108,7 +109,9 @@ class Watchdog:
         self.share = 1.0
         self._watches: dict[int, Watch] = {}
         self._lock = threading.Lock()
-        threading.Thread(target=self._run, daemon=True).start()
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
 
     @contextlib.contextmanager
     def limited(self, seconds: float, share: float = 1.0) -> Iterator[None]:
@@ -123,6 +126,8 @@ class Watchdog:
 
     def mind(self, child: Child, watch: Watch | None) -> None:
         """Once this returns, the earlier watch kills nothing, so the child may be reaped."""
+        if self._stopped.is_set():
+            return
         if watch:
             now = time.monotonic()
             watch.deadline = now + (self.deadline - now) * self.share
@@ -131,9 +136,14 @@ class Watchdog:
             if watch:
                 self._watches[child.pid] = watch
 
+    def stop(self) -> None:
+        """Stop looking at the children. Windows cannot remove a folder that is being measured."""
+        self._stopped.set()
+        # The wait is limited, since a signal may have halted a thread that holds the lock.
+        self._thread.join(_LAST_LOOK)
+
     def _run(self) -> None:
-        while True:
-            time.sleep(_TICK)
+        while not self._stopped.wait(_TICK):
             with self._lock:
                 for watch in self._watches.values():
                     watch.tick()
