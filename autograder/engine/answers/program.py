@@ -3,7 +3,9 @@
 import copy
 import json
 import posixpath
-from collections.abc import Callable, Container, Iterator
+import re
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +15,7 @@ from ...spec import CLASS, FUNCTION, PLOT, VARIABLE, Exercise
 from ..checks.failure import Failure
 from ..confinement import quota
 from ..sandbox.connection import CallFailed, Connection
-from ..source.plan import MAIN, QUICK, SCRIPT, Load, Plan
+from ..source.plan import MAIN, QUICK, SCRIPT, Load, Plan, Step
 
 _LEAST_SECONDS = 5.0
 # In statements' budgets: what one load may take, and what may go on loads that are done again.
@@ -38,6 +40,22 @@ class Dropped:
     replays: int = 0
 
 
+def _without_idle_imports(steps: dict[int, Step], answers: Iterable[str]) -> dict[int, Step]:
+    """Spare a child the libraries of functions that nothing else mentions, even in a string.
+
+    The handout's closing figure is one, and a child with pyplot costs more to start.
+    """
+    mentions = Counter(answers)
+    for step in steps.values():
+        mentions.update(set(re.findall(r"\w+", step["source"])))
+
+    def is_idle(step: Step) -> bool:
+        is_function = step["source"].startswith("def ")
+        return is_function and all(mentions[name] == 1 for name in step["binds"])
+
+    return {i: {**step, "imports": []} if is_idle(step) else step for i, step in steps.items()}
+
+
 class Program:
     """What the pass `mode` runs for some exercises. `entries` names the answer of each.
 
@@ -60,7 +78,8 @@ class Program:
             chosen = {
                 i for i, s in enumerate(plan["steps"]) if not s["guarded"] or s["module"] == guards
             }
-        self._steps = {index: plan["steps"][index] for index in sorted(chosen)}
+        steps = {index: plan["steps"][index] for index in sorted(chosen)}
+        self._steps = steps if mode == QUICK else _without_idle_imports(steps, entries.values())
         self._mode = mode
         self._is_edited = False
         self.imports = [name for step in self._steps.values() for name in step["imports"]]

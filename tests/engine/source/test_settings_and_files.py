@@ -188,6 +188,14 @@ def test_control_the_value_without_the_top_level_is_another(under_plain_python):
         assert under_plain_python(answer) != under_plain_python(answer + statement.format(n=3))
 
 
+@pytest.mark.parametrize("call", ["", "draw()", "globals()['draw']()"])
+def test_a_function_that_nothing_calls_loads_no_library(judge, call):
+    text = "import sys\ndef draw():\n    import matplotlib.pyplot as plt\n    plt.plot([1])\n"
+    text += f"{call}\nLOADED = int('matplotlib.pyplot' in sys.modules)\ndef f(): return LOADED"
+    assert judge.accepts(text, int(bool(call)))
+    assert not judge.accepts(text, int(not call))
+
+
 # What docs/loading.md lists. Its limits on time, memory and written files have tests of their own.
 EXCEPTIONS = {
     "Imports": ["__import__('yaml') and 1"],
