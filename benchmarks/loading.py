@@ -16,16 +16,16 @@ USES_THE_FILE = "\nimport math\nmath = math if int(1) else None\n"
 
 
 def costs(
-    worker: Worker, sources: list[str], exercises: tuple[str, ...] | None = None
+    worker: Worker, sources: list[str], exercises: tuple[str, ...] | None = None, runs: int = RUNS
 ) -> list[float]:
     """The mean CPU seconds of grading each source. They take turns, to share the noise."""
     spent = [0.0] * len(sources)
-    for run in range(1 + RUNS):
+    for run in range(1 + runs):
         for index, source in enumerate(sources):
             before = cpu_of_family()
             result = worker.grade(Work({"work.py": source.encode()}, exercises)).result
             assert result.status == "graded"
-            spent[index] += (cpu_of_family() - before) / RUNS if run else 0
+            spent[index] += (cpu_of_family() - before) / runs if run else 0
     return spent
 
 
@@ -47,8 +47,9 @@ def rows() -> Rows:
             one, ten, hundred = costs(worker, sources, ("hoeffding_tail",))
             found = f"{ten / one:.1f}x and {hundred / one:.0f}x of {one * 1000:.0f} ms"
             yield f"Files of 10 and 100 times the usual size, {name} pass", found
-        for name, source in (("Right", right), ("Wrong", wrong)):
-            bare, cluttered = costs(worker, [without_figure(source), source + DEMO])
+        # Wrong answers wait for the demo to reach its time limit, which varies little.
+        for name, source, runs in (("Right", right, RUNS), ("Wrong", wrong, 3)):
+            bare, cluttered = costs(worker, [without_figure(source), source + DEMO], runs=runs)
             found = (
                 f"{cluttered / bare:.2f}x: {cluttered * 1000:.0f} ms against {bare * 1000:.0f} ms"
             )
