@@ -16,6 +16,7 @@ from ..confinement.quota import FULL
 from .processes import Child
 
 _TICK = 0.1
+# How long `stop` waits for a look at the children to end.
 _LAST_LOOK = 3.0
 # The child's own timer goes first, since it can tell which line was running.
 _GRACE = 0.5
@@ -137,9 +138,12 @@ class Watchdog:
                 self._watches[child.pid] = watch
 
     def stop(self) -> None:
-        """Stop looking at the children. Windows cannot remove a folder that is being measured."""
+        """Stop looking at the children. Windows cannot remove a folder that is being measured.
+
+        A signal may have halted a thread that holds the lock. So the wait here is limited, and
+        `mind` no longer takes the lock afterwards.
+        """
         self._stopped.set()
-        # The wait is limited, since a signal may have halted a thread that holds the lock.
         self._thread.join(_LAST_LOOK)
 
     def _run(self) -> None:
