@@ -1,9 +1,10 @@
 """What a worker is given, and what it gives back."""
 
 import base64
+import hmac
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -108,6 +109,12 @@ class Bundle:
         """What a student's own check has: no hidden test, key, model answer or mistake."""
         tops = (PUBLIC_TESTS, OUTLINE, DATA, SOURCE)
         return Bundle(self.spec, {p: f for p, f in self.tests.items() if p.split("/")[0] in tops})
+
+    def for_round(self, number: int) -> "Bundle":
+        """The same tests with other seeds, for work that came after results were published."""
+        if not number:
+            return self
+        return replace(self, key=hmac.digest(self.key, b"round %d" % number, "sha256"))
 
     @property
     def handed_out(self) -> Files:

@@ -48,6 +48,7 @@ class Status(_Word):
     REFUSED = "refused"
     MISSING = "missing"
     GRADER_FAULT = "grader_fault"
+    PENDING = "pending"
 
 
 @dataclass(frozen=True)
@@ -185,8 +186,8 @@ class Result:
 
     @property
     def score(self) -> float | None:
-        """The autograded sum; None after a grader fault, which must never read as a zero."""
-        if self.status is Status.GRADER_FAULT:
+        """The autograded sum; None while pending or after a grader fault, and never a false 0."""
+        if self.status in (Status.GRADER_FAULT, Status.PENDING):
             return None
         return round(sum(exercise.score for exercise in self.exercises), 6)
 

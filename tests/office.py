@@ -87,11 +87,10 @@ class Office:
 
     def forget_class(self):
         """Keep only the results, so that a new class with the same work starts no worker."""
-        tables = (
-            "attempts sightings downloads listings published identities aliases students owners"
-        )
-        self.sql(*(f"DELETE FROM {table}" for table in tables.split()))
-        self.sql("UPDATE assignments SET students = '', published = '{}'")
+        kept = ("blobs", "chunks", "works", "bundles", "results", "assignments", "settings")
+        tables = self.sql("SELECT name FROM sqlite_master WHERE type = 'table'")
+        self.sql(*(f"DELETE FROM {name}" for (name,) in tables if name not in kept))
+        self.sql("UPDATE assignments SET basis = '', touch_seen = 0, written = '', report = ''")
         for page in self.folder.rglob("*.html"):
             page.unlink()
 

@@ -53,6 +53,16 @@ def wait_for(condition, seconds=240):
     return value
 
 
+def wait_until_settled(office, seconds=240):
+    """Wait until the queues are empty, and grades.csv has all that they gave."""
+    unfinished = """SELECT 1 FROM jobs WHERE state IN ('waiting', 'running')
+        UNION SELECT 1 FROM runs WHERE NOT faults
+        UNION SELECT 1 FROM assignments a WHERE name NOT LIKE '%~%' AND (
+            written NOT LIKE edition || ' %'
+            OR EXISTS (SELECT 1 FROM touches WHERE assignment = a.id AND id > touch_seen))"""
+    wait_for(lambda: not office.sql(unfinished), seconds)
+
+
 def links_in(text):
     """The links of `invite`'s CSV, by the student's id or the name of the member of staff."""
     return {row["student"] or row["name"]: row["link"] for row in csv.DictReader(io.StringIO(text))}

@@ -8,17 +8,19 @@ import typer
 from .. import __version__
 from ..errors import UserError
 from ..text import warn
-from . import author, export, grade, mark, site, student, term
+from . import author, export, grade, mark, people, site, student, term
+from .help import GroupedByUser
 
 app = typer.Typer(
     help="Write, release and grade programming assignments.",
+    cls=GroupedByUser,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _commands in (grade, site, export, mark, term, author, student):
+for _commands in (grade, site, export, mark, people, term, author, student):
     app.add_typer(_commands.app)
 
 

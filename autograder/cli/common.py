@@ -89,6 +89,11 @@ IsolationOption = Annotated[
 ]
 
 
+AloneOption = Annotated[
+    bool, typer.Option("--alone", help="For this student, and not for the rest of their team.")
+]
+
+
 def say_lines(lines: Iterable[str]) -> None:
     for line in lines:
         say(line)

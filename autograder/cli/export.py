@@ -11,7 +11,7 @@ import typer
 
 from ..errors import UserError
 from ..text import count, points, say
-from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest
+from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest, HeldBack
 from .common import (
     GRADES,
     CourseOption,
@@ -155,6 +155,9 @@ def export(
     output: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Where to write, if not the usual place.")
     ] = None,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Send unsettled grades to the LMS as well.")
+    ] = False,
     out: OutOption = GRADES,
     policy: PolicyOption = None,
     jobs: JobsOption = None,
@@ -170,19 +173,25 @@ def export(
         raise UserError(
             "--sheet goes with --to canvas, moodle or brightspace, and --column with --sheet."
         )
+    if partial and to not in SHEET_TARGETS:
+        raise UserError("--partial goes with --to canvas, moodle or brightspace.")
     if (jobs or isolation) and to != "nbgrader-gradebook":
         raise UserError("--jobs and --isolation go with --to nbgrader-gradebook.")
-    TARGETS[to](
-        ExportRequest(
-            name=name,
-            out=out,
-            course=course,
-            tell=say,
-            output=output,
-            sheet=sheet,
-            column=column,
-            policy=policy,
-            jobs=jobs,
-            isolation=isolation,
-        )
+    request = ExportRequest(
+        name=name,
+        out=out,
+        course=course,
+        tell=say,
+        output=output,
+        sheet=sheet,
+        column=column,
+        policy=policy,
+        jobs=jobs,
+        isolation=isolation,
+        partial=partial,
     )
+    try:
+        TARGETS[to](request)
+    except HeldBack as error:
+        advice = f"`ltgrade settle {name}` says how to settle each, or --partial sends them too."
+        raise UserError(f"{error}\n{advice}") from None

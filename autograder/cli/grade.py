@@ -50,6 +50,7 @@ def demo(
 ) -> None:
     """Release an assignment, and grade a made-up class."""
     from ..course.course import SOLUTIONS, find_course
+    from ..course.gate.verify import refuse_defects
     from ..course.release import release
     from ..course.scaffold import init_course
     from ..demo.students import CLASS
@@ -66,7 +67,7 @@ def demo(
     out = folder / "grades"
     assignment = course.assignment(_DEMO)
     released = release(assignment, course.secret(out), folder)
-    wording.refuse_defects(_DEMO, released.verification.defects)
+    refuse_defects(_DEMO, released.verification.defects)
     say(f"Released the handout: {released.written[-1]}")
     write_class(assignment, CLASS, folder)
     say(f"Wrote the work of a made-up class of {len(CLASS)}: {folder / 'submissions'}\n")
@@ -151,7 +152,7 @@ def _grade(course: Course, name: str, submissions: Path, out: Path, options: Opt
         say_lines(wording.graded(summary))
 
     try:
-        with _progress_bar() as progress:
+        with progress_bar() as progress:
             summary = grade_class(course, name, submissions, out, options, progress, tell)
     except KeyboardInterrupt:
         warn("Stopped. Finished results are kept: run the same command again to go on.")
@@ -161,7 +162,7 @@ def _grade(course: Course, name: str, submissions: Path, out: Path, options: Opt
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator[Progress]:
     """Show a bar on a terminal, from the moment that there is something to grade."""
     if not sys.stderr.isatty():
         yield lambda done, total: None

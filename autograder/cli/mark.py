@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,7 @@ from ..workflows.grading import wording
 from ..workflows.grading.opened import opened
 from .common import (
     GRADES,
+    AloneOption,
     CourseOption,
     Name,
     OutOption,
@@ -27,6 +29,21 @@ if TYPE_CHECKING:
     from ..workflows.marking.marks import CheckedEntry
 
 app = typer.Typer()
+
+_CURES = {
+    "open": "Run `ltgrade close {name}`, and wait for any extension to end.",
+    "pending": "Run `ltgrade grade`, unless the site is running, which grades it by itself.",
+    "fault": "Put the fault right, and grade again.",
+    "who": "`ltgrade people` has the questions to answer.",
+    "unmarked": "Run `ltgrade mark {name} STUDENT QUESTION POINTS`.",
+    "no-answer": "Mark it, or give 0 with `ltgrade settle {name} --accept no-answer`.",
+    "late": "Enter the time with `ltgrade received`, or take it as on time with `ltgrade settle "
+    "{name} --accept late`.",
+    "order": "Choose with `ltgrade settle {name} STUDENT --attempt N`, or keep the one that counts "
+    "now with `--accept order`.",
+    "points": "Keep your points with `ltgrade settle {name} --accept points`, or take the tests' "
+    "with `--accept tests`.",
+}
 
 StudentArgument = Annotated[
     str, typer.Argument(metavar="[STUDENT]", help="An id or an email address.")
@@ -56,6 +73,7 @@ def mark(
     comment: Annotated[str, typer.Option(metavar="TEXT", help="For the student to read.")] = "",
     bonus: Annotated[bool, typer.Option("--bonus", help="Allow more than the maximum.")] = False,
     attempt: AttemptOption = None,
+    alone: AloneOption = False,
     author: Annotated[
         str, typer.Option(metavar="NAME", help="Who marked; else your login name.")
     ] = "",
@@ -75,10 +93,10 @@ def mark(
     _one_way(sheet, comment or attempt, student, usage="STUDENT ITEM POINTS")
     with opened(name, out, course, policy) as grades:
         if sheet:
-            _enter_sheet(grades, mark_sheets.read_marks(grades, sheet, bonus), sheet, author)
+            _enter_sheet(grades, mark_sheets.read_marks(grades, sheet, bonus, alone), sheet, author)
         else:
             entry = changes.mark(
-                grades, student, item, points, comment, bonus=bonus, attempt=attempt
+                grades, student, item, points, comment, bonus=bonus, attempt=attempt, alone=alone
             )
             _enter(grades, [entry], author=author)
 
@@ -117,6 +135,7 @@ def extend(
         list[str] | None,
         typer.Argument(metavar="[UNTIL]", help="A date, a date and time, or 2d or 36h."),
     ] = None,
+    alone: AloneOption = False,
     comment: Comment = "",
     sheet: SheetOption = None,
     out: OutOption = GRADES,
@@ -134,9 +153,9 @@ def extend(
     _one_way(sheet, comment, student, until, usage="STUDENT UNTIL")
     with opened(name, out, course, policy) as grades:
         if sheet:
-            _enter_sheet(grades, mark_sheets.read_extensions(grades, sheet), sheet)
+            _enter_sheet(grades, mark_sheets.read_extensions(grades, sheet, alone), sheet)
         else:
-            _enter(grades, [changes.extension(grades, student, until, comment)])
+            _enter(grades, [changes.extension(grades, student, until, comment, alone=alone)])
         if grades.policy.deadline is None:
             say(f"The policy sets no deadline for {name}, so extensions have no effect yet.")
 
@@ -170,6 +189,50 @@ def received(
             _enter_sheet(grades, mark_sheets.read_times(grades, sheet), sheet)
         else:
             _enter(grades, [changes.received(grades, student, time, comment, attempt=attempt)])
+
+
+@app.command()
+def settle(
+    name: Name,
+    students: Annotated[
+        list[str] | None, typer.Argument(metavar="[STUDENT]", help="By default, everyone.")
+    ] = None,
+    accept: Annotated[
+        str, typer.Option(metavar="WAY", help="One of: no-answer, late, order, points, tests.")
+    ] = "",
+    attempt: Annotated[
+        int | None, typer.Option(metavar="N", help="Let this attempt of the student's count.")
+    ] = None,
+    out: OutOption = GRADES,
+    policy: PolicyOption = None,
+    course: CourseOption = None,
+) -> None:
+    """List the unsettled grades, or settle some."""
+    from ..workflows.marking import marks as changes
+    from ..workflows.marking.settle import settling
+
+    students = students or []
+    if attempt is not None and (accept or len(students) != 1):
+        raise UserError("--attempt goes with one student, and without --accept.")
+    with opened(name, out, course, policy) as grades:
+        if attempt is not None:
+            _enter(grades, [changes.choice(grades, students[0], attempt)])
+        elif accept:
+            chosen = list(map(grades.find, students)) or grades.students()
+            _enter(grades, settling(grades, accept, chosen))
+        else:
+            say_lines(_unsettled(grades, {grades.find(each).person for each in students}))
+
+
+def _unsettled(grades: AssignmentGrades, people: set[int]) -> Iterator[str]:
+    from ..workflows.grading.standings import lines_of, unsettled_lines
+
+    lines = [line for line in lines_of(grades) if not people or line.person in people]
+    found = unsettled_lines(grades, lines)
+    yield "Unsettled:" if found else "Every grade is settled."
+    for kind, own in found.items():
+        yield from wording.unsettled({kind: own})
+        yield f"    {_CURES[kind].format(name=grades.setup.name)}"
 
 
 @app.command()
@@ -254,9 +317,9 @@ def _enter(
 
     new, change = enter(grades, entries, origin, author)
     say(f"Entered {count(new, 'value')} as change {change}." if new else "Nothing new to enter.")
-    for entry in entries:
-        if entry.warning:
-            warn(f"Warning: {entry.warning}")
+    say_lines(dict.fromkeys(entry.remark for entry in entries if entry.remark))
+    for warning in dict.fromkeys(entry.warning for entry in entries if entry.warning):
+        warn(f"Warning: {warning}")
     _refresh(grades)
 
 

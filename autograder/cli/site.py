@@ -1,4 +1,4 @@
-"""The commands of the course site: serving it, inviting people to it, and finding copies."""
+"""The commands of the course site: serving it, inviting people, opening, closing and publishing."""
 
 from pathlib import Path
 from typing import Annotated
@@ -18,7 +18,10 @@ from .common import (
     OutOption,
     PortOption,
     SchedulerOption,
+    say_lines,
 )
+from .grade import progress_bar
+from .people import set_roster
 
 app = typer.Typer()
 
@@ -75,7 +78,10 @@ def invite(
     ] = None,
     out: OutOption = GRADES,
 ) -> None:
-    """Print personal sign-in links for the course site, as CSV. Earlier links go on working."""
+    """Print personal sign-in links for the course site, as CSV.
+
+    A link for somebody whom you name ends their earlier ones.
+    """
     from ..gradebook.opening import open_book
     from ..workflows.site import invite as people
 
@@ -85,8 +91,7 @@ def invite(
         raise UserError("Say whose links to revoke: a student's id, or --staff NAME.")
     with open_book(out, create=bool(roster or staff) and not revoke) as book:
         if roster:
-            for notice in people.load_roster(book, roster).notices:
-                warn(notice)  # Standard output is the CSV of links.
+            set_roster(book, roster, warn)  # Standard output is the CSV of links.
         if revoke:
             if staff:
                 ended = people.revoke_staff(book, staff)
@@ -97,9 +102,89 @@ def invite(
         if staff is not None:
             rows = people.invite_staff(book, staff, instructor)
         else:
-            rows = people.invite_students(book, people.chosen_members(book, students or []))
+            rows = people.invite_students(
+                book, people.chosen_members(book, students or []), replacing=bool(students)
+            )
     for line in people.as_csv(rows):
         say(line.removesuffix("\r\n"))
+
+
+@app.command("open")
+def open_(
+    name: Name,
+    again: Annotated[
+        bool, typer.Option("--again", help="Open it though its grades have been published.")
+    ] = False,
+    out: OutOption = GRADES,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    isolation: IsolationOption = None,
+    course: CourseOption = None,
+) -> None:
+    """Release an assignment, and let students hand it in on the site."""
+    from ..course.course import enclosing_course, find_course
+    from ..gradebook.opening import open_book
+    from ..gradebook.store.changes import COMMAND
+    from ..gradebook.store.database import FILE_NAME
+    from ..workflows.grading.grade import Options
+    from ..workflows.site import opening
+
+    if not (course or enclosing_course() or (out / FILE_NAME).exists()):
+        raise UserError(NO_COURSE)
+    found = find_course(course)
+    found.assignment(name)  # A wrong name makes no gradebook.
+    options = Options(jobs=jobs, scheduler=scheduler, isolation=isolation)
+    with open_book(out, create=True) as book, progress_bar() as progress:
+        try:
+            opening.refuse_unless_meant(book, name, again)
+        except opening.OpensAgain as error:
+            raise UserError(f"{error} To do so, add --again.") from None
+        before = opening.last_state_change(book, name)
+        say_lines(
+            opening.open_assignment(book, out, found, name, options, before, COMMAND, progress)
+        )
+
+
+@app.command()
+def close(name: Name, out: OutOption = GRADES, course: CourseOption = None) -> None:
+    """Let students hand in only under an extension."""
+    from ..gradebook.store.changes import COMMAND
+    from ..workflows.site import opening
+
+    with opened(name, out, course) as grades:
+        say(opening.close(grades, COMMAND))
+
+
+@app.command()
+def publish(
+    name: Name,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the unpublished changes, and change nothing.")
+    ] = False,
+    withdraw: Annotated[
+        bool, typer.Option("--withdraw", help="Hide the grades from students again.")
+    ] = False,
+    out: OutOption = GRADES,
+    course: CourseOption = None,
+) -> None:
+    """Close an assignment, and show students their settled grades on the site."""
+    from ..gradebook.store.changes import COMMAND
+    from ..workflows.site import publish as publishing
+
+    if dry_run and withdraw:
+        raise UserError("Give either --dry-run or --withdraw.")
+    with opened(name, out, course) as grades:
+        if withdraw:
+            say(publishing.withdraw(grades, COMMAND))
+            return
+        found = publishing.preview(grades)
+        if dry_run:
+            say_lines(publishing.describe(grades, found))
+        else:
+            say_lines(publishing.changes(grades, [each for each in found.ready if each.before]))
+            say_lines(publishing.publish(grades, COMMAND))
+    if found.held:
+        say(f"`ltgrade settle {name}` says how to settle each.")
 
 
 @app.command()

@@ -41,12 +41,14 @@ def read_toml(
     only_utf_8: bool = True,
     misplaced: dict[str, str] | None = None,
     syntax_advice: str = "text with a backslash in 'single quotes'",
+    text: str | None = None,
 ) -> _Model:
     """Read a file whose `version` is at most `newest`, or raise a UserError with all its faults.
 
     `misplaced` has the message for each key that is right in another table of the file.
+    A `text` is read in place of the file.
     """
-    text = read_text(path, only_utf_8)
+    text = read_text(path, only_utf_8) if text is None else text
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from ..course import Course
 from ..gradebook.grades.assignment_grades import open_grades
+from ..gradebook.grades.unsettled import NO_ANSWER
 from ..gradebook.people.class_list import find_member, members
-from ..gradebook.site import states
+from ..gradebook.store.changes import SITE
 from ..gradebook.store.database import Book, acting_as
-from ..gradebook.store.entries import SITE
 from ..workflows.grading.similar import write_similar
-from ..workflows.marking import marks, regrades
-from ..workflows.site import access, invite
+from ..workflows.marking import marks, regrades, settle
+from ..workflows.site import invite, publish
 from ..workflows.site.queueing import queue_opening
 
 _MARKER = "Tam Reed"
@@ -24,16 +24,20 @@ _REASON = "I bounded the upper tail, and the lower one is the same by symmetry. 
 def set_scene(book: Book, out: Path, course: Course, graded: str, following: str) -> Iterator[str]:
     """Publish one assignment and open the next, the first time. Yield two people's links."""
     grades = open_grades(book, out, graded, course)
-    if not states.state_of(book, grades.number):
+    if not grades.state:
         with acting_as(_MARKER):
             given = [marks.mark(grades, who, _QUESTION, _ONE_TAIL, "") for who in (_STUDENT, "ivo")]
             marks.enter(grades, given, SITE)
-        access.publish(grades)
+            marked = [grades.find(each.student.id) for each in given]
+            marks.enter(grades, settle.settling(grades, NO_ANSWER, marked), SITE)
+        publish.publish(grades, SITE)
         with acting_as(_STUDENT):
             regrades.ask(grades, grades.find(_STUDENT), _QUESTION, _REASON)
         write_similar(grades)
         queue_opening(book, following)
-    (student,) = invite.invite_students(book, [find_member(members(book), _STUDENT)])
+    (student,) = invite.invite_students(
+        book, [find_member(members(book), _STUDENT)], replacing=False
+    )
     (marker,) = invite.invite_staff(book, _MARKER, instructor=False)
     for role, (_, name, _, link) in (("student", student), ("marker", marker)):
         yield f"This link signs you in as the {role} {name}:\n  {link}"

@@ -17,6 +17,7 @@ from .confinement import quota
 from .notebooks.grader import NotebookGrader
 from .sandbox.processes import SandboxFault
 from .sandbox.sandbox import ReaderFailed, Sandbox
+from .sandbox.watchdog import Overran
 from .source.plan import Plan
 from .trials.observe import FAULT, Observation, fault_of
 from .trials.passes import Passes, Trial, WorkerState
@@ -56,8 +57,16 @@ class Grader:
         key: bytes | None = None,
         fail_fast: bool = False,
         seconds: float = math.inf,
+        patience: float = math.inf,
     ) -> Run:
         """Grade `work`, with the options of `Worker.grade`."""
+        try:
+            with self._sandbox.watchdog.patient_for(patience):
+                return self._grade(work, key, fail_fast, seconds)
+        except Overran:
+            return Run(Result.ungraded(self._bundle.spec, Status.PENDING, ""), {})
+
+    def _grade(self, work: Work, key: bytes | None, fail_fast: bool, seconds: float) -> Run:
         spec = self._bundle.spec
         deadline = time.monotonic() + seconds
         thorough = key is None and not fail_fast
@@ -251,7 +260,9 @@ class Grader:
         key = self._bundle.key
         assert model
         graded = self._staff_run("", model, exercise, key)
-        return has_random_inputs(self._staff_passes(model, exercise, key), exercise, info, graded)
+        with self._sandbox.watchdog.patient_for(math.inf):
+            passes = self._staff_passes(model, exercise, key)
+            return has_random_inputs(passes, exercise, info, graded)
 
     def _confirm(
         self, exercise: Exercise, index: int, result: TestResult, key: bytes
@@ -278,7 +289,8 @@ class Grader:
         """What one of the staff's answers does. It is run when first needed, and remembered."""
         slot = (exercise.name, name, key)
         if slot not in self._staff_runs:
-            trials = self._staff_passes(work, exercise, key).best([exercise])
+            with self._sandbox.watchdog.patient_for(math.inf):
+                trials = self._staff_passes(work, exercise, key).best([exercise])
             self._staff_runs[slot] = trials[exercise.name].seen
         return self._staff_runs[slot]
 

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..files import replacing
-from .store import schema
-from .store.database import FILE_NAME, Book, Busy, connect, lock, transaction
+from ..text import warn
+from .after_upgrade import finish_upgrade
+from .migrations import SCHEMA_VERSION, create_tables, migrate
+from .store.database import FILE_NAME, Book, Busy, connect, lock
 
 
 @contextmanager
@@ -58,10 +60,7 @@ def _create(path: Path) -> None:
                 draft.unlink(missing_ok=True)
                 draft.touch(0o600)
                 with closing(connect(draft)) as book:
-                    with transaction(book):
-                        parts = (schema.CONTENT, schema.FACTS, schema.DERIVED, schema.SITE)
-                        for sql in schema.statements(*parts):
-                            book.execute(sql)
+                    create_tables(book)
                     book.execute("PRAGMA journal_mode = WAL")
 
 
@@ -69,14 +68,11 @@ def _upgrade(book: Book, path: Path) -> None:
     (version,) = book.execute("PRAGMA user_version").fetchone()
     if version == 0:
         raise _damaged(path, "it is empty")
-    if version > schema.SCHEMA_VERSION:
+    if version > SCHEMA_VERSION:
         raise UserError(f"{path} was written by a newer ltgrade. Upgrade ltgrade.")
-    if version == 1:
-        from .migration import migrate
-
-        migrate(book, path)
-    if version == 2:
-        with transaction(book):
-            if book.execute("PRAGMA user_version").fetchone()[0] == 2:  # Another may be first.
-                for sql in schema.statements(schema.SITE):
-                    book.execute(sql)
+    if version < SCHEMA_VERSION and (backup := migrate(book, path)):
+        warn(
+            f"Upgraded {path} to version {SCHEMA_VERSION}. The old one is kept as {backup.name}."
+            + " `ltgrade export --to totals` lists any grade that this corrects." * (version == 1)
+        )
+    finish_upgrade(book, path.parent)

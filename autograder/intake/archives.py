@@ -46,6 +46,11 @@ def list_archive(file: IO[bytes], name: str, *, limited: bool = False) -> list[L
         raise Damaged(f"{name} is damaged, cut short, or not an archive.") from error
 
 
+def keep_in_memory() -> None:
+    """Put nothing aside on disk from now on, as a process that can open no file must."""
+    _Aside.in_memory = 0
+
+
 def _entry(name: str, is_folder: bool, is_file: bool, size: int, fetch: Any) -> ListedFile:
     name = name.replace("\\", "/")
     parts = [part for part in name.split("/") if part not in ("", ".")]
@@ -141,8 +146,10 @@ def _tar(file: IO[bytes], name: str, limited: bool) -> Iterator[ListedFile]:
 class _Aside:
     """A temporary file without a name, which lasts as long as anything in it can be fetched."""
 
+    in_memory = 16 * MB  # With 0, no file is ever made.
+
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(16 * MB)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(self.in_memory)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def keep(self, content: bytes) -> Callable[[], bytes]:

@@ -182,6 +182,7 @@ def _gradescope_owners(metadata: ListedFile) -> dict[str, list[Submission]]:
                     email=_text(person, ":email"),
                     submitted_at=time_or_none(_text(record, ":created_at")),
                     origin=folder,
+                    team=folder if len(record[":submitters"]) > 1 else "",
                 )
                 for person in record.get(":submitters") or ()
             ]

@@ -18,6 +18,7 @@ _NAMES = ("name", "full name", "student name")
 _FIRST_NAMES = ("first name", "given name", "forename", "first", "vorname", "prénom")
 _LAST_NAMES = ("last name", "surname", "family name", "last", "nachname", "nom")
 _TIMES = ("submitted at", "submission time", "submission date", "submitted", "timestamp")
+_SECTIONS = ("section", "sections", "section name", "lab section", "tutorial")
 _NOBODY = {"pointspossible", "studenttest", "teststudent"}
 _BLANK = {"", "-", "--", "n/a", "#n/a", "null", "\N{EN DASH}", "\N{EM DASH}"}
 
@@ -33,6 +34,7 @@ class RosterRow:
     # Each as (system, value), `id` first; the system is CANVAS, MOODLE, EMAIL or a heading.
     ids: tuple[tuple[str, str], ...] = ()
     group: str = ""  # the person's group in a Moodle group assignment
+    section: str = ""
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,7 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, RosterRow]]:
     name = table.column(*_NAMES)
     email = table.column(*EMAIL_HEADINGS)
     time = table.column(*_TIMES)
+    section = table.column(*_SECTIONS)
     first = table.column(*_FIRST_NAMES)
     last = table.column(*_LAST_NAMES)
     if "student" in columns and len(columns) > 1 and (lms or (name is None and last is None)):
@@ -169,7 +172,12 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, RosterRow]]:
         yield (
             line,
             RosterRow(
-                id=ids[0][1] if ids else full, name=full, email=address, submitted_at=when, ids=ids
+                id=ids[0][1] if ids else full,
+                name=full,
+                email=address,
+                submitted_at=when,
+                ids=ids,
+                section=cell(section),
             ),
         )
 

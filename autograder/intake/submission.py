@@ -26,6 +26,7 @@ class Submission:
     late: bool | None = None  # the LMS's own word
     origin: str = ""
     lms: str = ""  # set when `student` is a number that only that LMS knows
+    team: str = ""  # equal for the members of a group who handed in one work together
     # Reads the work, for as long as its download is open.
     load: Callable[..., Work] = field(default=lambda **_: Work({}), repr=False, compare=False)
 

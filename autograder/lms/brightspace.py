@@ -1,6 +1,7 @@
 """Grades back to Brightspace, under the ids of the course's own export."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +17,11 @@ _MAXIMUM = re.compile(r" <Numeric Max ?Points:([^\s>]+)", re.IGNORECASE)
 
 
 def fill_brightspace(
-    path: Path, grades: AssignmentGrades, sheet: Path, column: str | None
+    path: Path, grades: AssignmentGrades, sheet: Path, column: str | None, held: Container[int]
 ) -> SheetReport:
     """Write the key columns and the grade item's, for the students who have a grade."""
     table, matched, filled = match_sheet(
-        grades, sheet, BRIGHTSPACE, "Grades > Enter Grades > Export"
+        grades, sheet, BRIGHTSPACE, "Grades > Enter Grades > Export", held
     )
     titles = {i: m[1] for i, text in enumerate(table.header) if (m := _ITEM.fullmatch(text))}
     heading = table.header[choose_column(table, grades, column, titles, titles)]

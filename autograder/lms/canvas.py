@@ -1,14 +1,15 @@
 """Grades back to Canvas, in the rows of the course's own export or as a new file."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.final_grade import FinalGrade
-from ..gradebook.grades.lms_ids import identities_of_students
-from ..gradebook.people.identity import LMS_SYSTEMS, Identity
+from ..gradebook.grades.lms_ids import ids_of_students
+from ..gradebook.people.identity import LMS_SYSTEMS
 from ..gradebook.store.entries import EXCUSED
 from ..intake.id_columns import damage
 from ..intake.spreadsheets import squash
@@ -26,13 +27,13 @@ _ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 
 
 def fill_canvas(
-    path: Path, grades: AssignmentGrades, sheet: Path, column: str | None
+    path: Path, grades: AssignmentGrades, sheet: Path, column: str | None, held: Container[int]
 ) -> SheetReport:
     """Write the id columns and the assignment's, for the students who have a grade.
 
     Canvas imports every cell that it is given, so any other would undo marks entered since.
     """
-    table, matched, filled = match_sheet(grades, sheet, CANVAS, "Grades > Export")
+    table, matched, filled = match_sheet(grades, sheet, CANVAS, "Grades > Export", held)
     ids = [index for heading in _ID_COLUMNS if (index := table.column(heading)) is not None]
     titles = {i: m[1] for i, text in enumerate(table.header) if (m := _ASSIGNMENT.fullmatch(text))}
     if table.column("Student", "LastName") is None and 0 not in (*ids, *titles):
@@ -56,16 +57,16 @@ def fill_canvas(
     return replace(filled, count=len(lines), notes=scale.notes)
 
 
-def write_canvas(path: Path, grades: AssignmentGrades) -> SheetReport:
+def write_canvas(path: Path, grades: AssignmentGrades, held: Container[int]) -> SheetReport:
     """Write a new import file.
 
     Students without a grade are left out: a blank would erase theirs.
     """
     scale = Scale(grades.max_final, grades.max_final, "")
-    known = identities_of_students(grades)
+    known = ids_of_students(grades)
     lines = []
     left_out = []
-    for row in grades.rows():
+    for row in (grades.row(each) for each in grades.students() if each.person not in held):
         if grade := _grade(row, scale):
             if any(ids := _ids(known[row.student])):
                 lines.append([row.name or row.student, *ids, "", "", grade])
@@ -89,12 +90,11 @@ def _grade(row: FinalGrade, scale: Scale) -> str:
     return "" if row.final is None else scale.write(row.final)
 
 
-def _ids(identities: list[Identity]) -> tuple[str, str]:
+def _ids(ids: list[tuple[str, str]]) -> tuple[str, str]:
     """Return a student's Canvas id, or else an id that may be their SIS id.
 
     A file that was named after another LMS's number is no such id.
     """
-    ids = [each for identity in identities for each in identity.ids]
     numbers = {value for system, value in ids if system in LMS_SYSTEMS}
     if canvas := next((value for system, value in ids if system == CANVAS), ""):
         return canvas, ""

@@ -4,7 +4,7 @@ import html
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from ..files import replacing
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.final_grade import FinalGrade
 from ..gradebook.people.identity import get_identity
-from ..gradebook.people.moodle_groups import group_keys
 from ..gradebook.people.students import Student
+from ..gradebook.people.teams import group_keys
 from ..intake.moodle_worksheet import find_columns
 from ..intake.spreadsheets import squash
 from ..intake.submission import MOODLE
@@ -34,10 +34,15 @@ class _Recipient:
 
 
 def fill_moodle(
-    path: Path, feedback: Path, grades: AssignmentGrades, sheet: Path, column: str | None
+    path: Path,
+    feedback: Path,
+    grades: AssignmentGrades,
+    sheet: Path,
+    column: str | None,
+    held: Container[int],
 ) -> SheetReport:
     """Write the grading worksheet, and a zip of feedback pages to upload beside it."""
-    table, matched, filled = match_sheet(grades, sheet, MOODLE, "Download grading worksheet")
+    table, matched, filled = match_sheet(grades, sheet, MOODLE, "Download grading worksheet", held)
     columns = find_columns(table)
     target = table.column(column) if column else columns.grade
     maximum = (target or 0) + 1 if columns.maximum is None else columns.maximum
@@ -65,7 +70,7 @@ def fill_moodle(
         _write_pages(feedback, grades, _by_participant(grades, recipients))
         notes = []
     else:
-        notes = _write_group_pages(feedback, grades, recipients)
+        notes = _write_group_pages(feedback, grades, recipients, held)
     # Older versions read only commas.
     write_sheet(path, replace(table, delimiter=","), cells)
     return replace(filled, notes=scale.notes + notes)
@@ -86,7 +91,7 @@ def _not_a_formula(comment: str) -> str:
 
 
 def _write_group_pages(
-    path: Path, grades: AssignmentGrades, recipients: list[_Recipient]
+    path: Path, grades: AssignmentGrades, recipients: list[_Recipient], held: Container[int]
 ) -> list[str]:
     """Write a group assignment's pages in both of Moodle's ways, and return what to say of it.
 
@@ -102,7 +107,8 @@ def _write_group_pages(
             number for student in members for number in _group_numbers(grades, student, group)
         }
         first, *others = (_as_group(grades.row(student), group) for student in members)
-        if len(numbers) == 1 and all(other == first for other in others):
+        is_whole = not any(mate.person in held for each in members for mate in each.mates)
+        if is_whole and len(numbers) == 1 and all(other == first for other in others):
             # Versions before 4.1 skip a folder that does not end in an underscore.
             pages.append((_folder(group, numbers.pop()), first))
         else:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -113,11 +113,12 @@ def write_sheet(path: Path, table: Table, cells: list[list[str]]) -> None:
 
 
 def match_sheet(
-    grades: AssignmentGrades, sheet: Path, lms: str, menu: str
+    grades: AssignmentGrades, sheet: Path, lms: str, menu: str, held: Container[int]
 ) -> tuple[Table, dict[str, Student], SheetReport]:
     """Join the students to the rows of an LMS's sheet.
 
     Return the sheet, the students by the id of their row, and what there is to say so far.
+    The people who are `held` back get no row.
     """
     roster = read_roster(sheet)
     if roster.lms != lms:
@@ -130,4 +131,5 @@ def match_sheet(
         )
     filled = SheetReport(left_out=found.left_out)
     filled.lists["Found in the sheet by name or number alone, so check them"] = found.guessed
-    return read_table(sheet), found.students, filled
+    sent = {row: each for row, each in found.students.items() if each.person not in held}
+    return read_table(sheet), sent, filled

@@ -18,7 +18,7 @@ _BINS = 10
 FIRST_ROWS = 400
 _URGENCY = (
     *("grader_fault", "corrupt", "refused", "wrong_assignment", "empty"),
-    *("flagged", "low", "to mark", "missing"),
+    *("flagged", "low", "to mark", "pending", "missing"),
 )
 
 

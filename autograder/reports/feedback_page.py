@@ -1,17 +1,17 @@
 """One student's feedback, as one self-contained page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..bundle import Work
 from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.feedback import Feedback, feedback_of
 from ..gradebook.grades.final_grade import FinalGrade, Mark
-from ..gradebook.store.assignments import FINAL
-from ..gradebook.store.attempts import whole_work
-from ..gradebook.store.rubrics import with_edits
+from ..gradebook.store.attempts import attachments
+from ..gradebook.store.entries import FINAL
 from ..result import Detail, ExerciseResult, Location, Outcome, Status, TestResult
 from ..spec import Question, Spec
 from .templating import Render, render_file
+from .written_answers import Address, AnswerPart, answer_parts
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,29 @@ class Section:
     passed: list[TestResult]
 
 
-def student_page(grades: AssignmentGrades, row: FinalGrade, render: Render = render_file) -> str:
-    """Render a student's page, with their written answers from the gradebook."""
-    setup = grades.setup
-    work = whole_work(grades.book, row.attempt) if setup.questions and row.attempt else None
-    questions = [with_edits(question, setup.edits) for question in setup.questions]
+def student_page(
+    grades: AssignmentGrades,
+    row: FinalGrade,
+    render: Render = render_file,
+    address: Address | None = None,
+) -> str:
+    """Render a student's page as their grade now stands."""
+    return stored_page(grades, feedback_of(grades.setup, grades.policy, row), render, address)
+
+
+def stored_page(
+    grades: AssignmentGrades, feedback: Feedback, render: Render, address: Address | None
+) -> str:
+    """Render some feedback, with the written answers from the gradebook."""
+    attempt = feedback.attempt if feedback.questions else None
     return feedback_page(
-        setup.spec, row, questions, work, show_hidden=setup.show_hidden, render=render
+        feedback.spec,
+        feedback.grade,
+        feedback.questions,
+        answer_parts(grades.book, attempt, grades.setup.questions, address) if attempt else {},
+        other_files=list(attachments(grades.book, attempt)) if attempt else [],
+        show_hidden=True,  # Feedback holds no more than its student may see.
+        render=render,
     )
 
 
@@ -40,20 +56,13 @@ def feedback_page(
     spec: Spec,
     row: FinalGrade,
     questions: Sequence[Question] = (),
-    work: Work | None = None,
+    answers: Mapping[str, list[AnswerPart]] | None = None,
     *,
+    other_files: Sequence[str] = (),
     show_hidden: bool = False,
     render: Render = render_file,
 ) -> str:
-    """Render the student view of `row`: no staff flags, and hidden inputs only on request.
-
-    `work` holds the answers to the written `questions`.
-    """
-    answers = {}
-    if questions and work:
-        from .written_answers import answer_parts  # Its libraries are slow to import.
-
-        answers = answer_parts(questions, work)
+    """Render the student view of `row`: no staff flags, and hidden inputs only on request."""
     result = row.result.for_student(show_hidden)
     hints = {exercise.name: exercise.hints for exercise in spec.exercises}
     marks = {mark.item: mark for mark in row.marks}
@@ -71,8 +80,8 @@ def feedback_page(
         final_mark=marks.pop(FINAL, None),
         questions=list(marks.values()),
         rubrics={question.name: question.rubric for question in questions},
-        answers=answers,
-        other_files=sorted(work.attachments) if work else [],
+        answers=answers or {},
+        other_files=other_files,
     )
 
 

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from pygments.token import Comment, Name, String, Text
 
-from .code_blocks import LEXER, Block
+from ..reading.code_blocks import LEXER, Block
 
 Key = TypeVar("Key", bound=Hashable)
 Prints = frozenset[int]

@@ -1,14 +1,14 @@
 """What the pages about a whole class need of one student's grade.
 
-A line is stored when it is published, so that one new mark need not read everyone's results again.
+A line is stored with the standings, so that one new mark need not read everyone's results again.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import quote
 
 from ..gradebook.grades.final_grade import FinalGrade, Mark
-from ..gradebook.store.assignments import FINAL
+from ..gradebook.store.entries import FINAL
 from ..result import ExerciseResult, Outcome, Status
 from ..text import points, printable
 
@@ -20,9 +20,10 @@ STATUSES = {
     "refused": "Refused",
     "missing": "No submission",
     "grader_fault": "Grader fault",
+    "pending": "Pending",
     "excused": "Excused",
 }
-TONES = {"grader_fault": "bad", "missing": "idle", "excused": "idle"}
+TONES = {"grader_fault": "bad", "missing": "idle", "pending": "idle", "excused": "idle"}
 
 Answer = tuple[float, str, list[str], str, list[str]]
 """An exercise's score, how it went, the labels of its failed tests, and its named mistake.
@@ -53,6 +54,15 @@ class StudentLine:
     person: int = 0
     enrolled: bool | None = None
     due: str = ""  # the student's own deadline, if any
+    handed_in: bool = False
+    extended_until: str = ""  # when an extension ends, if it lets them hand in on the site
+    has_left: bool = False
+    doubts: list[str] = field(default_factory=list)  # why the grade is unsettled, but for the clock
+    outdated: list[str] = field(default_factory=list)  # exercises set by hand for earlier code
+    requests: int = 0  # for a regrade, that wait for an answer
+
+    def __str__(self) -> str:
+        return self.student if self.name in ("", self.student) else f"{self.student} ({self.name})"
 
 
 def student_line(grade: FinalGrade) -> StudentLine:

@@ -14,11 +14,13 @@ from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.attempt_times import in_order
 from ..gradebook.grades.final_grade import FinalGrade
 from ..gradebook.store.assignments import Setup
-from ..gradebook.store.attempts import whole_work
+from ..gradebook.store.attempts import all_files
 from ..gradebook.store.entries import EXCUSED
+from ..gradebook.store.stored_files import blob_pieces
 from ..text import points, printable
 
 EXPORT_VERSION = 1
+SUBMISSIONS_INDEX = "files.csv"
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _HARMLESS = re.compile(r"-[\d.,]*")  # A negative number, or the dash of an empty Moodle cell.
@@ -89,12 +91,21 @@ def write_json(path: Path, grades: AssignmentGrades) -> None:
 
 
 def write_submissions(path: Path, grades: AssignmentGrades) -> int:
-    """Zip every file of every attempt, as `<student>/attempt-<n>/<file>`. Return how many."""
+    """Zip each student's files, as `<student>/attempt-<n>/<file>`. Return how many.
+
+    A file stands under the first attempt that has it, and SUBMISSIONS_INDEX lists every attempt's.
+    """
+    index = [csv_line(["student", "attempt", "file", "stored_as"])]
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for student in grades.students():
+            stored: dict[tuple[str, str], str] = {}
             for number, timed in enumerate(in_order(student, grades.policy.zone), 1):
-                work = whole_work(grades.book, timed.attempt)
                 folder = f"{student.page.removesuffix('.html')}/attempt-{number}"
-                for name, content in (work.attachments | work.files).items():
-                    archive.writestr(printable(f"{folder}/{name}"), content)
-        return len(archive.filelist)
+                for name, blob in all_files(grades.book, timed.attempt).items():
+                    if (name, blob) not in stored:
+                        stored[name, blob] = printable(f"{folder}/{name}")
+                        with archive.open(stored[name, blob], "w") as file:
+                            file.writelines(blob_pieces(grades.book, blob))
+                    index.append(csv_line([student.id, str(number), name, stored[name, blob]]))
+        archive.writestr(SUBMISSIONS_INDEX, "".join(index))
+        return len(archive.filelist) - 1

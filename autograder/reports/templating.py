@@ -77,7 +77,9 @@ def _prose(text: str) -> Markup:
 
 
 def _typeset(latex: str) -> str:
-    from .markup import mathml  # Its libraries are slow to import, and many pages need none.
+    from ..reading.markup import (
+        mathml,  # Its libraries are slow to import, and many pages need none.
+    )
 
     return mathml(latex)
 

@@ -1,90 +1,56 @@
-"""A student's answer to a written question, ready to stand in a page."""
+"""A student's stored answers to the written questions, ready to stand in a page."""
 
 import base64
-import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from ..bundle import Work
-from ..files import Files
-from ..gradebook.store.attempts import REPLACED
-from ..handed_in.written import Text, find_answers
-from ..saved_text import read_saved
+from ..gradebook.store.answers import Part, answers_of
+from ..gradebook.store.database import Book
+from ..gradebook.store.stored_files import get_blob
+from ..reading.documents import OTHER, PDF
 from ..spec import Question
-from .markup import markdown
 
-_PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 _LARGEST_FILE = 20_000_000
+
+Address = Callable[[str, int], str]
+"""Gives the address of an answer's file on the site, from its question and its position."""
 
 
 @dataclass(frozen=True)
 class AnswerPart:
     """The part of a written answer that one file holds.
 
-    A part with neither HTML nor a download is too large for a page.
+    A part with neither HTML nor an address is too large for a page.
     """
 
     file: str
     html: Markup | None = None
     source: str = ""  # the text that the HTML was made from
-    download: str = ""
+    address: str = ""  # on the site, or else the file itself as data
+    is_picture: bool = False
     is_pdf: bool = False
 
 
-def answer_parts(questions: Sequence[Question], work: Work) -> dict[str, list[AnswerPart]]:
-    files = {path: file for path, file in work.attachments.items() if not path.startswith(REPLACED)}
+def answer_parts(
+    book: Book, attempt: int, questions: Sequence[Question], address: Address | None = None
+) -> dict[str, list[AnswerPart]]:
     return {
         name: [
-            *(_typed(text, files) for text in answer.texts),
-            *(_document(path, files) for path in answer.documents),
+            _shown(book, part, address(name, position) if address else "")
+            for position, part in enumerate(parts)
         ]
-        for name, answer in find_answers(questions, work.files, list(files)).items()
+        for name, parts in answers_of(book, attempt, questions).items()
     }
 
 
-def is_pdf(content: bytes) -> bool:
-    return content.startswith(b"%PDF-")
-
-
-def _typed(text: Text, files: Files) -> AnswerPart:
-    return AnswerPart(
-        text.file, markdown(text.markdown, partial(_picture, text, files)), text.markdown
-    )
-
-
-def _document(path: str, files: Files) -> AnswerPart:
-    suffix = posixpath.splitext(path.lower())[1]
-    content = files[path]
-    if len(content) > _LARGEST_FILE:
-        return AnswerPart(path, is_pdf=is_pdf(content))
-    if suffix in (".md", ".txt", ".tex"):
-        return _typed(Text(path, read_saved(content).text), files)
-    if suffix in _PICTURES:
-        data = _data(f"image/{_PICTURES[suffix]}", content)
-        return AnswerPart(path, Markup('<img alt="A picture of the answer" src="%s">') % data)
-    return AnswerPart(
-        path, download=_data("application/octet-stream", content), is_pdf=is_pdf(content)
-    )
-
-
-def _picture(text: Text, files: Files, link: str) -> str:
-    """Return the data of a picture that was pasted into a cell, or handed in beside it."""
-    if link.startswith("data:image/"):
-        return link
-    match text.pasted.get(unquote(link).removeprefix("attachment:")):
-        case dict(versions):
-            for kind in (f"image/{each}" for each in _PICTURES.values()):
-                if isinstance(encoded := versions.get(kind), str | list):
-                    return f"data:{kind};base64,{''.join(map(str, encoded))}"
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(text.file), unquote(link)))
-    kind = _PICTURES.get(posixpath.splitext(path.lower())[1], "")
-    shown = kind and path in files and len(files[path]) <= _LARGEST_FILE
-    return _data(f"image/{kind}", files[path]) if shown else ""
-
-
-def _data(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+def _shown(book: Book, part: Part, address: str) -> AnswerPart:
+    if part.html:
+        source = get_blob(book, part.content).decode() if part.is_typed else ""
+        return AnswerPart(part.file, Markup(get_blob(book, part.html).decode()), source)
+    is_picture = part.kind.startswith("image/")
+    if not address and part.size <= _LARGEST_FILE:
+        data = base64.b64encode(get_blob(book, part.content)).decode()
+        address = f"data:{part.kind if is_picture else OTHER};base64,{data}"
+    return AnswerPart(part.file, address=address, is_picture=is_picture, is_pdf=part.kind == PDF)

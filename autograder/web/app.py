@@ -1,6 +1,7 @@
 """The site as a WSGI application, with the guards that every request passes."""
 
 import hashlib
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from flask import Blueprint, Flask, abort, g, request
@@ -11,11 +12,12 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from ..errors import UserError
 from ..gradebook.opening import open_book
-from ..gradebook.site.links import INSTRUCTOR, MARKER, OWNER, STUDENT
+from ..gradebook.people.persons import STUDENT
+from ..gradebook.site.links import INSTRUCTOR, MARKER, OWNER
 from ..gradebook.store.database import acting_as
 from ..intake.limits import FILE_BYTES, MB
 from ..text import warn
-from . import code, course, entrance, grades, marking, people, student, wrong_answers
+from . import code, course, entrance, grades, marking, people, publishing, student, wrong_answers
 from .pages import LONGEST_TEXT, render
 from .site import Site, site
 
@@ -31,13 +33,14 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     wrong_answers.routes: (_STAFF, MB),
     course.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     grades.routes: (_INSTRUCTORS, LARGEST_REQUEST),
+    publishing.routes: (_INSTRUCTORS, MB),
     people.routes: (_INSTRUCTORS, LARGEST_REQUEST),
 }
 # The bars and plots of the reports are sized by style attributes, which can load nothing.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
-    "img-src data:; connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'"
+    "img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'"
 )
 _PDF_POLICY = "frame-ancestors 'self'"  # A stricter one stops the browser's own viewer.
 _LONG_TEXTS = ("comment", "reason", "answer", "sentence")
@@ -93,6 +96,19 @@ def create_app(served: Site) -> Flask:
     for kind in (UserError, OSError):
         app.register_error_handler(kind, _unavailable)
     return app
+
+
+def largest_body(app: Flask, headers: Mapping[str, str]) -> int:
+    """Return the most that any page takes from the sender of `headers`, as waitress names them."""
+    given = {name.replace("_", "-"): value for name, value in headers.items()}
+    wanted = ("COOKIE", (app.extensions["site"].user_header or "").upper())
+    with app.test_request_context(headers={name: given[name] for name in wanted if name in given}):
+        try:
+            with open_book(site().out) as g.book:
+                role = entrance.signed_in().role
+        except (HTTPException, UserError, OSError):
+            return MB
+    return max(limit for roles, limit in _PARTS.values() if roles is None or role in roles)
 
 
 def _with_headers(response: Response) -> Response:

@@ -3,19 +3,23 @@
 from flask import Blueprint, abort, request
 
 from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.grades.line_comments import comment_entry, line_comments
-from ..gradebook.grades.scoring import ScoredAttempt, counted
+from ..gradebook.grades.line_comments import line_comments
+from ..gradebook.grades.scoring import ScoredAttempt
 from ..gradebook.people.students import Student
-from ..gradebook.store.attempts import whole_work
-from ..reports.code_blocks import MOST_LINES, blocks, definition
+from ..gradebook.store.attempts import all_files
+from ..gradebook.store.entries import LineNote
+from ..gradebook.store.stored_files import get_code
+from ..reading.code_blocks import MOST_LINES, definition
 from ..reports.feedback_page import section_of
 from ..result import Location, Result
 from ..text import printable
-from ..workflows.marking.marks import marked_identity
+from ..workflows.grading.history import value_of
 from ..workflows.marking.on_site import add_on_site, save_mark, version
+from ..workflows.marking.to_read import listing_of
+from .downloads import send_own_file, send_part
 from .labels import file_labels, label_of, student_with, with_labels
-from .pages import Page, act, go_to, hidden_number, render, send_own_file, typed
-from .site import grades_of
+from .pages import Page, act, go_to, hidden_number, render, typed
+from .site import book, grades_of
 
 routes = Blueprint("code", __name__, url_prefix="/mark/<name>/work/<key>")
 
@@ -27,7 +31,7 @@ def _scored(grades: AssignmentGrades, student: Student, attempt: int) -> ScoredA
 @routes.get("/")
 def latest(name: str, key: str) -> Page:
     grades = grades_of(name)
-    attempt = counted(grades.policy, grades.scored(student_with(grades, key))).id
+    attempt = grades.counted(student_with(grades, key)).id
     return go_to(".listing", name=name, key=key, attempt=attempt)
 
 
@@ -36,17 +40,25 @@ def listing(name: str, key: str, attempt: int) -> Page:
     grades = grades_of(name)
     student = student_with(grades, key)
     scored = _scored(grades, student, attempt)
-    assert scored.attempt
-    work = whole_work(grades.book, scored.attempt)
-    code = blocks(work.files)
-    identity = marked_identity(grades, student, scored.attempt.sender)
+    shown = scored.attempt
+    assert shown
+    code = listing_of(grades, shown)
     lines = [line for block in code for line in block.lines()]
 
     def comment() -> Page:
         if (place := hidden_number("line")) >= len(lines):
             abort(400)
-        text = printable(typed("comment"))
-        add_on_site(grades, comment_entry(identity, attempt, lines[place][0], text))
+        location = lines[place][0]
+        note = LineNote(
+            identity=shown.sender,
+            attempt=attempt,
+            file=location.file,
+            cell=location.cell,
+            line=location.line,
+            code=location.text,
+            comment=printable(typed("comment")),
+        )
+        add_on_site(grades, note)
         return go_to(".listing", name=name, key=key, attempt=attempt, _anchor=f"line-{place}")
 
     def set_points() -> str:
@@ -59,7 +71,8 @@ def listing(name: str, key: str, attempt: int) -> Page:
 
     if response := act(comment=comment, points=set_points):
         return response
-    result = with_labels(scored.result, work)
+    files = file_labels(all_files(book(), shown))
+    result = with_labels(scored.result, {p: files[p] for p in get_code(book(), shown.work).files})
     places = {_place(location): place for place, (location, _) in enumerate(lines)}
     starts = {each.name: definition(code, each.name) for each in grades.setup.spec.exercises}
     return render(
@@ -68,14 +81,15 @@ def listing(name: str, key: str, attempt: int) -> Page:
         setup=grades.setup,
         key=key,
         attempt=attempt,
-        label=label_of(grades, student),
-        files=file_labels(work),
+        label=label_of(student),
+        files=files,
         lines=lines,
         most_lines=MOST_LINES,
         starts={n: places[b.file, b.cell, b.line] for n, b in starts.items() if b},
         suspects={places.get(_place(each)) for each in _suspects(scored.result)},
-        comments=[each for each in line_comments(student, attempt) if not each.other_work],
-        marks=scored.marks,
+        comments=[each for each in line_comments(student, shown) if not each.other_work],
+        scored=scored,
+        value_of=value_of,
         versions={name: version(student, name) for name in starts},
         chosen=request.values.get("line", type=int),
         result=result,
@@ -97,5 +111,11 @@ def file(name: str, key: str, attempt: int, place: int) -> Page:
     grades = grades_of(name)
     found = _scored(grades, student_with(grades, key), attempt).attempt
     assert found
-    work = whole_work(grades.book, found)
-    return send_own_file(work, place, list(file_labels(work).values()))
+    return send_own_file(found, place, for_marker=True)
+
+
+@routes.get("/<int:attempt>/answers/<question>/<int:position>")
+def part(name: str, key: str, attempt: int, question: str, position: int) -> Page:
+    grades = grades_of(name)
+    _scored(grades, student_with(grades, key), attempt)
+    return send_part(attempt, question, position)

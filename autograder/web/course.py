@@ -10,30 +10,28 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from flask import Blueprint, abort, make_response, request, send_from_directory
-from werkzeug import Response
 
 from ..course.config import MANIFEST, read_manifest
 from ..course.course import SOLUTIONS
-from ..engine.confinement.isolation import LEVELS
 from ..errors import UserError
-from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.grades.late_policy import due
+from ..gradebook.grades.late_policy import due, to_the_end_of_the_day
 from ..gradebook.people.class_list import members
-from ..gradebook.people.students import Student
-from ..gradebook.site import jobs, states
+from ..gradebook.people.decisions import open_questions
+from ..gradebook.site import jobs, runs
 from ..gradebook.store.assignments import get_setup, numbers_by_name
-from ..gradebook.store.results import works_to_grade
+from ..gradebook.store.changes import SITE
+from ..gradebook.store.states import is_published
 from ..intake.cell_values import parse_time
-from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest
-from ..workflows.marking import marks, on_site, regrades, to_mark
-from ..workflows.site import access
+from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest, HeldBack
+from ..workflows.grading.grade import grader_changed
+from ..workflows.grading.standings import lines_of
+from ..workflows.marking import marks, on_site
+from ..workflows.site import opening, publish
 from ..workflows.site.deadline import set_deadline
-from ..workflows.site.queueing import (
-    incoming_folder,
-    queue_grading,
-    queue_opening,
-)
+from ..workflows.site.job_runner import SUBMISSIONS
+from ..workflows.site.queueing import incoming_folder, queue_grading, queue_opening, queue_packing
 from .pages import Page, act, render, save_upload, typed
+from .publishing import publish_now
 from .site import book, grades_of, site
 
 routes = Blueprint("course", __name__, url_prefix="/course")
@@ -57,17 +55,20 @@ def _title(name: str) -> str:
 def _summary(name: str) -> dict[str, Any]:
     """Gather what both pages say of an assignment, which the gradebook may not have yet."""
     grades = grades_of(name) if name in numbers_by_name(book()) else None
-    students = grades.students() if grades else []
+    lines = lines_of(grades) if grades else []
+    published = bool(grades and is_published(book(), grades.number))
     deadline = grades and due(grades.policy, "")
     return {
         "name": name,
         "title": _title(name),
         "grades": grades,
-        "state": states.state_of(book(), grades.number) if grades else "",
+        "state": grades.state if grades else "",
         "deadline": deadline.astimezone(grades.policy.zone) if grades and deadline else None,
-        "students": students,
-        "handed_in": sum(bool(student.attempts) for student in students),
-        "requests": sum(not each.answer for s in students for each in regrades.regrades(s)),
+        "lines": lines,
+        "handed_in": sum(line.handed_in for line in lines),
+        "requests": sum(line.requests for line in lines),
+        "published": published,
+        "found": publish.preview(grades) if grades else None,
     }
 
 
@@ -77,7 +78,8 @@ def assignments() -> Page:
         "course/assignments.html",
         rows=list(map(_summary, _names())),
         has_students=bool(members(book())),
-        failed=jobs.failed_updates(book()),
+        questions=len(open_questions(book())),
+        problems=runs.problems(book()),
     )
 
 
@@ -86,9 +88,10 @@ def assignment(name: str) -> Page:
     if name not in (*numbers_by_name(book()), *site().course.folder_names()):
         abort(404)
     response = act(
-        open=lambda: queue_opening(book(), name),
-        close=partial(_close, name),
-        publish=partial(_publish, name),
+        open=lambda: queue_opening(book(), name, again="again" in request.form),
+        close=lambda: opening.close(grades_of(name), SITE),
+        publish=lambda: publish_now(grades_of(name)),
+        withdraw=lambda: publish.withdraw(grades_of(name), SITE),
         deadline=partial(_set_deadline, name),
         extend=partial(_extend, name),
         grade=partial(_grade, name),
@@ -98,22 +101,15 @@ def assignment(name: str) -> Page:
         return response
     summary = _summary(name)
     grades = summary["grades"]
-    students = summary["students"]
-    ungraded = works_to_grade(book(), grades.number, grades.setup.bundle, LEVELS) if grades else []
     return render(
         "course/assignment.html",
         **summary,
         jobs=jobs.recent(book(), name),
-        unmarked=_unmarked(grades, students) if grades else 0,
-        ungraded=len(ungraded),
-        outdated=sum(len(to_mark.outdated_points(grades, each)) for each in students),
+        opens_again=opening.would_open_again(book(), name),
+        grader_changed=bool(grades and summary["handed_in"] and grader_changed(grades)),
+        outdated=sum(len(line.outdated) for line in summary["lines"]),
         zones=sorted(_zones()),
     )
-
-
-def _unmarked(grades: AssignmentGrades, students: list[Student]) -> int:
-    handed_in = [student for student in students if student.attempts]
-    return sum(len(handed_in) - done for done in to_mark.count_marked(grades, handed_in).values())
 
 
 @cache
@@ -121,20 +117,9 @@ def _zones() -> set[str]:
     return available_timezones()
 
 
-def _close(name: str) -> str:
-    access.close(grades_of(name))
-    return "Students can hand in only under an extension, and cannot see their grades."
-
-
-def _publish(name: str) -> str:
-    access.publish(grades_of(name))
-    return "Students can read their feedback now, unless an extension still lets them hand in."
-
-
 def _set_deadline(name: str) -> str:
-    time = parse_time(typed("deadline").replace("T", " "))
-    # A deadline of 23:59 includes that minute, as a date alone does in the policy.
-    time = time.replace(second=59) if (time.hour, time.minute) == (23, 59) else time
+    text = typed("deadline").replace("T", " ")
+    time = to_the_end_of_the_day(parse_time(text), text)
     set_deadline(grades_of(name), time, typed("zone"))
     return "The deadline is saved in the policy."
 
@@ -144,7 +129,8 @@ def _extend(name: str) -> str:
     grades = grades_of(name)
     entry = marks.extension(grades, typed("student"), typed("until"), "")
     on_site.enter_on_site(grades, [entry])
-    return f"{entry.student.name or entry.student.id} has the extension."
+    said = f"{entry.student.name or entry.student.id} has the extension."
+    return " ".join(filter(None, [said, entry.remark, entry.warning]))
 
 
 def _grade(name: str) -> None:
@@ -154,12 +140,15 @@ def _grade(name: str) -> None:
     queue_grading(book(), name, folder, explain="explain" in request.form)
 
 
-def _export(name: str) -> Response:
+def _export(name: str) -> Page:
     """Export into a folder of its own, so that a download is never an earlier export's."""
     target = typed("target")
     said = list[str]()
     if target not in GRADE_TARGETS:
         abort(400)
+    if target == "submissions":  # It can take minutes.
+        queue_packing(book(), name)
+        return "The files are being packed. The zip will stand under Activity."
     for old in sorted(site().scratch.iterdir(), key=os.path.getmtime)[:-_KEPT_EXPORTS]:
         shutil.rmtree(old, ignore_errors=True)
     folder = Path(mkdtemp(dir=site().scratch))
@@ -175,17 +164,31 @@ def _export(name: str) -> Response:
         output=folder,
         sheet=sheet,
         column=column or None,
+        partial="partial" in request.form,
     )
     problem = ""
+    is_held = False
     try:
         GRADE_TARGETS[target](asked)
     except UserError as error:  # After a grader fault, the file is written all the same.
         problem = str(error).replace(f"{folder / 'sheet'}{os.sep}", "")
+        is_held = isinstance(error, HeldBack)
     if not (files := sorted(path.name for path in folder.iterdir() if path.is_file())):
         raise UserError(problem)
     lines = [line.replace(f"{folder}{os.sep}", "") for line in said]
-    values = {"folder": folder.name, "files": files, "said": lines, "problem": problem}
+    values = {
+        "folder": folder.name,
+        "files": files,
+        "said": lines,
+        "problem": problem,
+        "is_held": is_held,
+    }
     return make_response(render("course/export.html", name=name, title=_title(name), **values))
+
+
+@routes.get(f"/<name>/{SUBMISSIONS}")
+def submissions(name: str) -> Page:
+    return send_from_directory(grades_of(name).folder.resolve(), SUBMISSIONS, as_attachment=True)
 
 
 @routes.get("/exports/<folder>/<file>")

@@ -8,7 +8,8 @@ from jinja2 import TemplateNotFound
 from werkzeug import Response
 
 from ..errors import UserError
-from ..gradebook.site.links import MARKER, STUDENT, User, holder
+from ..gradebook.people.persons import STUDENT
+from ..gradebook.site.links import MARKER, User, holder
 from ..workflows.site.invite import signed_on
 from .pages import Page, go_to, render, templates
 from .site import book, site
@@ -33,7 +34,7 @@ def signed_in() -> User:
 
 def _holder(token: str) -> User:
     found = holder(book(), token)
-    if found is None or (found.role == STUDENT and found.person is None):
+    if found is None:
         if session.get("link") == token:
             session.clear()
         abort(401, _DEAD_LINK)

@@ -5,24 +5,30 @@ The addresses are those of the report files, so that the links within the report
 
 from dataclasses import replace
 
-from flask import Blueprint, abort, make_response, request
+from flask import Blueprint, abort, make_response, request, url_for
 from werkzeug import Response
 
 from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.people.students import Student
-from ..gradebook.site import jobs, states
+from ..gradebook.grades.publishing import current_feedback, last_feedback
+from ..gradebook.grades.regrades import regrades
+from ..gradebook.people.students import Student, person_with_page
+from ..gradebook.site import jobs
 from ..gradebook.store.assignments import numbers_by_name
+from ..gradebook.store.changes import SITE
+from ..gradebook.store.downloads import list_downloads
+from ..gradebook.store.states import is_published
 from ..reports.feedback_page import student_page
 from ..reports.term_page import term_page
+from ..text import count
 from ..workflows.grading import history
 from ..workflows.grading.replay import describe, replay
 from ..workflows.grading.term import read_totals
-from ..workflows.grading.write_reports import report, write_own_reports
-from ..workflows.marking import marks, on_site, regrades
+from ..workflows.grading.write_reports import report
+from ..workflows.marking import marks
+from ..workflows.marking import regrades as regrading
 from ..workflows.marking.on_site import Overtaken, enter_on_site
-from ..workflows.site import access
+from ..workflows.site.publish import preview
 from ..workflows.site.queueing import queue_comparison
-from .labels import key_of
 from .pages import Page, act, hidden_number, render, typed, within
 from .site import book, grades_of, site
 
@@ -36,7 +42,7 @@ _MOST_CHANGES = 200
 def term() -> Page:
     if not numbers_by_name(book()):
         return render("refused.html", title="The term", text="Open or grade an assignment first.")
-    totals = read_totals(book(), site().out, site().course)
+    totals = read_totals(book(), site().out, site().course, forgiving=True)
     title = site().course.title
     page = within("course/term.html")
     return term_page(title, totals.parts, totals.term, totals.lines, totals.notices, page)
@@ -45,33 +51,47 @@ def term() -> Page:
 @routes.get("/<name>/")
 def whole_class(name: str) -> Page:
     grades = grades_of(name)
-    lines = write_own_reports(grades, check_all=False).lines
-    return report(grades, lines, render=within("course/class.html", name=name))
+    unpublished = len(preview(grades).changes) if is_published(book(), grades.number) else 0
+    return report(grades, render=within("course/class.html", name=name, unpublished=unpublished))
 
 
 @routes.route("/<name>/feedback/<page>", methods=["GET", "POST"])
 def submission(name: str, page: str) -> Page:
     grades = grades_of(name)
-    student = next((each for each in grades.students() if each.page == page), None) or abort(404)
+    person = person_with_page(book(), grades.number, page) or abort(404)
+    student = next(iter(grades.students(person)), None) or abort(404)
 
     def enter(entry: marks.CheckedEntry) -> str:
-        return f"Saved. {entry.warning}" if enter_on_site(grades, [entry]) else "Nothing changed."
+        if not enter_on_site(grades, [entry]):
+            return "Nothing changed."
+        return " ".join(filter(None, ["Saved.", entry.remark, entry.warning]))
 
     def set_mark() -> str:
         item = typed("item")
         given = typed("points")
         comment = typed("comment")
         bonus = "bonus" in request.form
-        return enter(marks.mark(grades, student.id, item, given, comment, bonus=bonus))
+        return enter(
+            marks.mark(
+                grades, student.id, item, given, comment, bonus=bonus, alone="alone" in request.form
+            )
+        )
 
     def extend() -> str:
-        return enter(marks.extension(grades, student.id, typed("until"), typed("why")))
+        alone = "alone" in request.form
+        return enter(marks.extension(grades, student.id, typed("until"), typed("why"), alone=alone))
+
+    def choose() -> str:
+        attempts = [scored.id for scored in grades.scored(student)]
+        if (attempt := hidden_number("attempt")) not in attempts:
+            abort(409, "That work is no longer this student's. Load the page again.")
+        return enter(marks.choice(grades, student.id, attempts.index(attempt) + 1))
 
     def run_again() -> Response:
-        lines = list(describe(replay(grades, student.id, None, site().isolation)))
+        lines = list(describe(replay(grades, student.id, None, site().isolation, site().scheduler)))
         return make_response(_submission_page(grades, student, lines))
 
-    response = act(mark=set_mark, extend=extend, replay=run_again)
+    response = act(mark=set_mark, extend=extend, choose=choose, replay=run_again)
     return response or _submission_page(grades, student, [])
 
 
@@ -82,14 +102,29 @@ def _submission_page(grades: AssignmentGrades, student: Student, replayed: list[
         name=grades.setup.name,
         grades=grades,
         staff_row=row,
-        key=key_of(grades, student.person),
+        student=student,
+        key=student.key,
+        seen=last_feedback(grades, student),
+        now=current_feedback(grades, student),
         attempts=grades.scored(student) if student.attempts else [],
-        extended=access.extended_until(grades, student),
-        state=states.state_of(book(), grades.number),
+        extended=grades.extended_until(student),
         changes=history.changes(grades, student),
         replayed=replayed,
     )
-    return student_page(replace(grades, setup=replace(grades.setup, show_hidden=True)), row, page)
+
+    def address(question: str, position: int) -> str:
+        assert row.attempt
+        return url_for(
+            "code.part",
+            name=grades.setup.name,
+            key=student.key,
+            attempt=row.attempt.id,
+            question=question,
+            position=position,
+        )
+
+    with_hidden = replace(grades, setup=replace(grades.setup, show_hidden=True))
+    return student_page(with_hidden, row, page, address)
 
 
 @routes.route("/<name>/regrades", methods=["GET", "POST"])
@@ -99,7 +134,7 @@ def requests(name: str) -> Page:
     def answer() -> str:
         student = next(iter(grades.students(hidden_number("person"))), None) or abort(400)
         try:
-            regrades.answer(grades, student, typed("item"), typed("answer"), typed("points"))
+            regrading.answer(grades, student, typed("item"), typed("answer"), typed("points"))
         except Overtaken as error:  # Its form is gone from the page.
             abort(409, str(error))
         return f"Your answer is on the feedback page of {student.name or student.id}."
@@ -107,18 +142,17 @@ def requests(name: str) -> Page:
     if response := act(answer=answer):
         return response
     rows = [
-        (student, key_of(grades, student.person), each, _points_now(grades, student, each.item))
+        (
+            student,
+            student.key,
+            each,
+            regrading.points_in(current_feedback(grades, student), each.item),
+        )
         for student in grades.students()
-        for each in regrades.regrades(student)
+        for each in regrades(student)
     ]
     rows.sort(key=lambda row: bool(row[2].answer))
     return render("course/regrades.html", name=name, setup=grades.setup, rows=rows)
-
-
-def _points_now(grades: AssignmentGrades, student: Student, item: str) -> float | None:
-    row = grades.row(student)
-    by_hand = {each.item: each.points for each in row.marks if each.points is not None}
-    return by_hand.get(item, {e.name: e.score for e in row.result.exercises if e.tests}.get(item))
 
 
 @routes.route("/<name>/similar/", methods=["GET", "POST"])
@@ -152,16 +186,22 @@ def changes(name: str) -> Page:
 
     def undo() -> str:
         change = hidden_number("change")
-        on_site.undo_on_site(grades, change)
+        history.undo_change(grades, change, SITE)
         return f"Change {change} is undone."
 
-    if response := act(undo=undo):
+    def take_back() -> str:
+        download = history.undo_download(grades, hidden_number("download"))
+        return f"{download.place} is taken back, with its {count(download.attempts, 'submission')}."
+
+    if response := act(undo=undo, take_back=take_back):
         return response
     found = history.changes(grades)[::-1]
     return render(
         "course/history.html",
         name=name,
         setup=grades.setup,
+        downloads=list_downloads(book(), grades.number)[::-1],
+        held_by=history.held_by,
         changes=found[:_MOST_CHANGES],
         more=len(found[_MOST_CHANGES:]),
     )

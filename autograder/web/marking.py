@@ -5,28 +5,30 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from flask import Blueprint, abort, g, make_response, request, session
+from flask import Blueprint, abort, g, make_response, request, session, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.grades.attempt_times import in_order
 from ..gradebook.grades.late_policy import BEST
-from ..gradebook.grades.scoring import ScoredAttempt, counted
+from ..gradebook.grades.to_mark import MARKED, to_read
 from ..gradebook.people.students import Student
-from ..gradebook.store import rubrics
+from ..gradebook.store import rubrics, standings
 from ..gradebook.store.assignments import numbers_by_name
-from ..gradebook.store.attempts import whole_work
-from ..gradebook.store.entries import Entry
-from ..reports.markup import markdown
+from ..gradebook.store.attempts import all_files
+from ..gradebook.store.entries import EXCUSED, GivenMark
+from ..reading.markup import markdown
 from ..reports.written_answers import answer_parts
 from ..spec import Question
 from ..text import points
-from ..workflows.marking import on_site, to_mark
+from ..workflows.grading.history import value_of
+from ..workflows.grading.standings import lines_of
+from ..workflows.marking import on_site
 from ..workflows.marking.on_site import RubricEdit
+from ..workflows.marking.to_read import answers_to, count_marked, next_to_mark
 from ..workflows.marking.wrong_answers import wrong_groups
-from .labels import file_labels, key_of, label_of, student_with
+from .labels import file_labels, label_of, student_with
 from .pages import Page, act, go_to, hidden_number, render, tell, typed
 from .site import book, grades_of, site, user
 
@@ -42,10 +44,8 @@ class MarkForm:
     comment: str
 
 
-def _handed_in(grades: AssignmentGrades) -> dict[str, Student]:
-    """Return the students who have work, by their keys and in the order of those."""
-    students = {key_of(grades, each.person): each for each in grades.students() if each.attempts}
-    return dict(sorted(students.items()))
+def _handed_in(grades: AssignmentGrades) -> dict[int, Student]:
+    return {each.person: each for each in grades.students() if each.attempts}
 
 
 def _marker() -> tuple[str, str]:
@@ -59,9 +59,9 @@ def _marker() -> tuple[str, str]:
 def assignments() -> Page:
     rows = []
     for grades in map(grades_of, reversed(numbers_by_name(book()))):
-        students = _handed_in(grades).values()
-        marked = to_mark.count_marked(grades, students).values()
-        rows.append((grades.setup, len(students), sum(marked), len(students) * len(marked)))
+        counts = count_marked(grades).values()
+        handed_in = sum(line.handed_in for line in lines_of(grades))
+        rows.append((grades.setup, handed_in, *(sum(each[n] for each in counts) for n in (0, 1))))
     return render("marking/assignments.html", rows=rows)
 
 
@@ -69,17 +69,14 @@ def assignments() -> Page:
 def assignment(name: str) -> Page:
     grades = grades_of(name)
     students = _handed_in(grades)
+    lines = (line for line in lines_of(grades) if line.outdated and line.person in students)
     return render(
         "marking/assignment.html",
         name=name,
         setup=grades.setup,
-        marked=to_mark.count_marked(grades, students.values()),
-        labels={key: label_of(grades, each) for key, each in students.items()},
-        outdated={
-            key: found
-            for key, each in students.items()
-            if (found := to_mark.outdated_points(grades, each))
-        },
+        marked=count_marked(grades),
+        labels={each.key: label_of(each) for each in students.values()},
+        outdated={students[line.person].key: line.outdated for line in lines},
         groups=[group for group in wrong_groups(grades) if group.answers[1:]],
     )
 
@@ -91,10 +88,11 @@ def question(name: str, item: str) -> Page:
     if response := act(next=lambda: _next_unmarked(grades, item, after="")):
         return response
     rows = []
-    for key, student in _handed_in(grades).items():
-        found = counted(grades.policy, grades.scored(student)).marks.get(item)
-        state = to_mark.progress(grades, student, item)
-        rows.append((key, label_of(grades, student), state, found, _worth(grades, found)))
+    students = _handed_in(grades)
+    for each in answers_to(grades, item):
+        if student := students.get(each.person):
+            found = grades.counted(student).marks.get(item)
+            rows.append((each, label_of(student), found, _worth(grades, found)))
     return render(
         "marking/question.html",
         name=name,
@@ -105,24 +103,25 @@ def question(name: str, item: str) -> Page:
     )
 
 
-def _worth(grades: AssignmentGrades, mark: Entry | None) -> str:
-    if mark is None:
+def _worth(grades: AssignmentGrades, mark: GivenMark | None) -> str:
+    if mark is None or not mark.has_value:
         return ""
-    if rubrics.ticked(mark.value) is None:
-        return mark.value
-    return points(grades.setup.points_of(mark))
+    return EXCUSED if mark.excused else points(grades.setup.points_of(mark) or 0)
 
 
 def _next_unmarked(grades: AssignmentGrades, item: str, after: str) -> Response:
-    def waiting() -> Iterator[tuple[str, str, str]]:
+    name = grades.setup.name
+    keys = {}
+
+    def waiting() -> Iterator[tuple[str, str, int]]:
         # This runs while other markers wait, so that it sees every mark that they have saved.
-        students = _handed_in(grades)
-        for key in sorted(students, key=lambda key: key <= after):
-            if key != after and to_mark.progress(grades, students[key], item) != to_mark.MARKED:
-                yield grades.setup.name, item, key
+        # A claim is on an attempt, which is one for all of a team.
+        for each in next_to_mark(grades, item, after):
+            keys[each.attempt] = each.key
+            yield name, item, each.attempt
 
     if found := site().claims.take(_marker(), waiting()):
-        return go_to(".answer", name=found[0], item=item, key=found[2])
+        return go_to(".answer", name=name, item=item, key=keys[found[2]])
     tell("No other answer is waiting for you.")
     return go_to(".question", name=grades.setup.name, item=item)
 
@@ -131,17 +130,20 @@ def _next_unmarked(grades: AssignmentGrades, item: str, after: str) -> Response:
 def answer(name: str, item: str, key: str) -> Page:
     grades = grades_of(name)
     asked = grades.setup.question(item) or abort(404)
-    person = student_with(grades, key).person
+    student = student_with(grades, key)
 
     def save() -> Response:
         attempt = hidden_number("attempt")
         seen = hidden_number("seen")
         try:
-            on_site.save_mark(grades, person, attempt, item, _given(), typed("comment"), seen)
+            on_site.save_mark(
+                grades, student.person, attempt, item, _given(), typed("comment"), seen
+            )
         except on_site.Overtaken:
             g.overtaken = True
             raise
-        if to_mark.progress(grades, student_with(grades, key), item) != to_mark.MARKED:
+        saved = student_with(grades, key)
+        if to_read(grades, saved, grades.scored(saved), item)[1] != MARKED:
             tell("That is saved. Another attempt of this student's may count, so mark it too.")
             return go_to(".answer", name=name, item=item, key=key)
         return _next_unmarked(grades, item, after=key)
@@ -186,17 +188,24 @@ def _changed(field: str) -> str:
 
 def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
     name = grades.setup.name
-    students = _handed_in(grades)
-    student = students[key]
-    keys = list(students)
+    marked, total = count_marked(grades)[next(q for q in grades.setup.questions if q.name == item)]
+    student = student_with(grades, key)
     asked = grades.setup.question(item)
-    scored = _attempt_shown(grades, student, item)
+    everything = grades.scored(student)
+    scored, state = to_read(grades, student, everything, item)
+    # A form that comes back keeps the attempt that its ticks were for.
+    posted = request.form.get("attempt", type=int)
+    scored = next((each for each in everything if each.id == posted), scored)
     assert asked and scored.attempt
-    work = whole_work(grades.book, scored.attempt)
+    claim = (name, item, scored.attempt.id)
+    mine = site().claims.take(_marker(), [claim])
     stored = scored.marks.get(item)
-    states = {each: to_mark.progress(grades, students[each], item) for each in keys}
-    attempts = [timed.attempt for timed in in_order(student, grades.policy.zone)]
-    mine = site().claims.take(_marker(), [(name, item, key)])
+    previous, following = standings.neighbours(book(), grades.number, item, key)
+
+    def address(question: str, position: int) -> str:
+        where = {"attempt": scored.id, "question": question, "position": position}
+        return url_for("code.part", name=name, key=key, **where)  # type: ignore[arg-type]
+
     # A form that comes back keeps the version that it began with, until a conflict is shown.
     keeps_version = request.form and not g.get("overtaken")
     return render(
@@ -206,44 +215,37 @@ def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
         question=asked,
         deducts=rubrics.deducts(asked),
         key=key,
-        label=label_of(grades, student),
+        label=label_of(student),
         attempt=scored.id,
-        number=attempts.index(scored.attempt) + 1,
-        attempts=len(attempts),
+        number=scored.place + 1,
+        attempts=len(everything),
         best_counts=grades.policy.attempt == BEST,
-        parts=answer_parts([asked], work)[item],
+        parts=answer_parts(book(), scored.attempt.id, grades.setup.questions, address)[item],
         outputs=[each for each in scored.result.outputs if each.question == item],
-        files=file_labels(work),
+        files=file_labels(all_files(book(), scored.attempt)),
         model=_model_answer(name, item),
         stored=stored,
         worth=_worth(grades, stored),
-        state=states[key],
+        state=state,
+        value=value_of(stored) if stored else "",
         draft=_draft(stored),
         seen=hidden_number("seen") if keeps_version else on_site.version(student, item),
-        holder=None if mine else site().claims.holders().get((name, item, key)),
-        marked=list(states.values()).count(to_mark.MARKED),
-        total=len(keys),
-        previous=keys[keys.index(key) - 1],
-        following=keys[(keys.index(key) + 1) % len(keys)],
+        holder=None if mine else site().claims.holders().get(claim),
+        marked=marked,
+        total=total,
+        previous=previous,
+        following=following,
     )
 
 
-def _attempt_shown(grades: AssignmentGrades, student: Student, item: str) -> ScoredAttempt:
-    """Choose the attempt to show. A form that comes back keeps the one that its ticks were for."""
-    everything = grades.scored(student)
-    posted = request.form.get("attempt", type=int)
-    same = (scored for scored in everything if scored.id == posted)
-    return next(same, None) or to_mark.attempt_to_read(grades, student, item)
-
-
-def _draft(stored: Entry | None) -> MarkForm:
+def _draft(stored: GivenMark | None) -> MarkForm:
     if form := request.form:
         return MarkForm(form.getlist("ticks"), form.get("points", ""), form.get("comment", ""))
     if stored is None:
         return MarkForm([], "", "")
-    if (ticks := rubrics.ticked(stored.value)) is None:
-        return MarkForm([], stored.value, stored.comment)
-    return MarkForm(ticks or [rubrics.NONE], "", stored.comment)
+    if stored.ticks is None or stored.points is not None:
+        return MarkForm([], value_of(stored), stored.comment)
+    return MarkForm(stored.ticks.split() or [rubrics.NONE], "", stored.comment)
 
 
 def _model_answer(name: str, item: str) -> Markup:

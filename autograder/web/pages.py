@@ -1,22 +1,19 @@
 """Rendering a page, and acting on the form that was posted to it."""
 
-import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import abort, flash, g, get_flashed_messages, redirect, request, send_file, url_for
+from flask import abort, flash, g, get_flashed_messages, redirect, request, url_for
 from flask_wtf.csrf import generate_csrf
 from jinja2 import Environment
 from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 
-from ..bundle import Work
 from ..errors import UserError
 from ..intake.listing import plain_name
 from ..reports.templating import Render, new_environment
-from ..reports.written_answers import is_pdf
 from ..text import shorten
 from .site import site
 
@@ -96,22 +93,3 @@ def save_upload(name: str, folder: Path) -> Path | None:
         file.save(path := folder / plain_name(file.filename or ""))
         return path
     return None
-
-
-def file_names(work: Work) -> list[str]:
-    """List an attempt's files. An address names one by its place here, and never by its path."""
-    return sorted(work.files | work.attachments)
-
-
-def send_own_file(work: Work, place: int, labels: Sequence[str] = ()) -> Response:
-    """Send a student's file as a download, under any label of its. Only a PDF is shown in place."""
-    if place >= len(paths := file_names(work)):
-        abort(404)
-    content = (work.files | work.attachments)[paths[place]]
-    shown = is_pdf(content)
-    return send_file(
-        io.BytesIO(content),
-        "application/pdf" if shown else "application/octet-stream",
-        as_attachment=not shown,
-        download_name=plain_name((labels or paths)[place]),
-    )

@@ -8,14 +8,12 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timezone
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from flask import Flask
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
 from ..course import Course
@@ -24,25 +22,13 @@ from ..gradebook.opening import open_book
 from ..gradebook.store.database import Book, lock
 from ..text import say, warn
 from ..workflows.grading.grade import Options
-from ..workflows.site.checker import UploadChecker
+from ..workflows.site.background import keep_running
 from ..workflows.site.job_runner import JobRunner
+from ..workflows.site.run_queue import serve_runs
 from ..workflows.site.starting import start_site
-from .app import LARGEST_REQUEST, create_app
-from .site import ARRIVED, Site
-
-
-class _StampingParser(HTTPRequestParser):  # type: ignore[misc]
-    """Notes when a request has arrived whole: in the rush before a deadline, it may then wait."""
-
-    def received(self, data: bytes) -> int:
-        consumed: int = super().received(data)
-        if self.completed:
-            self.headers[ARRIVED] = datetime.now(timezone.utc).isoformat()
-        return consumed
-
-
-class _StampingChannel(HTTPChannel):  # type: ignore[misc]
-    parser_class = _StampingParser
+from .app import LARGEST_REQUEST, create_app, largest_body
+from .request_parser import channel_class
+from .site import Site
 
 
 def serve(
@@ -68,7 +54,6 @@ def serve(
         hosts = ["localhost", "127.0.0.1", "[::1]", urlsplit(address).netloc]
         isolation = course.isolation(options.isolation, out, Path(scratch))
         started = start_site(book, address)
-        checker = UploadChecker(out, isolation, options.jobs)
         served = Site(
             course=course,
             out=out,
@@ -76,12 +61,12 @@ def serve(
             hosts=hosts,
             key=started.key,
             isolation=isolation,
-            checker=checker,
+            scheduler=options.scheduler,
             scratch=Path(scratch),
             user_header=user_header,
         )
         app = create_app(served)
-        with _queues(checker, JobRunner(course.root, out, options)):
+        with _queues(course, out, options):
             greet(book)
             say(f"Serving {course.title} until Ctrl-C. This link signs you in as its instructor:")
             say(f"  {started.link}")
@@ -118,18 +103,22 @@ def browsers_address(
 
 
 @contextmanager
-def _queues(checker: UploadChecker, runner: JobRunner) -> Iterator[None]:
+def _queues(course: Course, out: Path, options: Options) -> Iterator[None]:
     stopped = threading.Event()
-    keeper = threading.Thread(target=runner.keep_running, args=(stopped,))
+    queues = (
+        partial(serve_runs, course.root, out, options),
+        JobRunner(course.root, out, options).serve,
+    )
+    keepers = [threading.Thread(target=keep_running, args=(each, stopped)) for each in queues]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        checker.start()
-        keeper.start()
+        for keeper in keepers:
+            keeper.start()
         yield
     finally:
         stopped.set()
-        checker.stop()
-        keeper.join()
+        for keeper in keepers:
+            keeper.join()
 
 
 def _run(app: Flask, listener: socket.socket, address: str) -> None:
@@ -140,12 +129,12 @@ def _run(app: Flask, listener: socket.socket, address: str) -> None:
         url_scheme=urlsplit(address).scheme,
         url_prefix=urlsplit(address).path,
         ident="ltgrade",
-        threads=8,
+        threads=12,
         max_request_body_size=LARGEST_REQUEST,
         connection_limit=800,
         channel_timeout=30,
         cleanup_interval=5,
         asyncore_use_poll=True,
     )
-    server.channel_class = _StampingChannel
+    server.channel_class = channel_class(partial(largest_body, app))
     server.run()

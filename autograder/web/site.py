@@ -1,5 +1,9 @@
 """What one running site holds, and what the request in hand can reach of it."""
 
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from pathlib import Path
@@ -11,13 +15,14 @@ from limits.strategies import MovingWindowRateLimiter
 
 from ..course import Assignment, Course
 from ..engine.confinement.isolation import Isolation
-from ..gradebook.grades.assignment_grades import AssignmentGrades, read_grades
+from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.site.links import User
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.database import Book
-from ..workflows.site.checker import UploadChecker
+from ..workflows.grading.opened import opened_on_site
 from .claims import Claims
 
+_MOST_UPLOADS_AT_ONCE = 2
 ARRIVED = "LTGRADE-ARRIVED"
 """The header in which the server stamps a request. A client's hyphens arrive as underscores."""
 
@@ -32,7 +37,7 @@ class Site:
     hosts: list[str]  # the names that it answers to
     key: str
     isolation: Isolation
-    checker: UploadChecker
+    scheduler: str | None
     scratch: Path  # a private folder, for as long as it runs
     user_header: str | None = None  # if set, a proxy in front says in it who is signed on
     claims: Claims = field(default_factory=Claims)
@@ -40,6 +45,24 @@ class Site:
         default_factory=lambda: MovingWindowRateLimiter(MemoryStorage())
     )
     _assignments: dict[str, tuple[object, Assignment]] = field(default_factory=dict)
+    _uploading: Counter[int] = field(default_factory=Counter)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @contextmanager
+    def turn_to_upload(self, person: int) -> Iterator[None]:
+        """Keep one student from holding many of the server's threads while their files are read."""
+        with self._lock:
+            if self._uploading[person] >= _MOST_UPLOADS_AT_ONCE:
+                abort(
+                    429,
+                    "That was not taken: your other uploads are still being read. Wait for those.",
+                )
+            self._uploading[person] += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._uploading[person] -= 1
 
     def assignment(self, name: str) -> Assignment:
         """Read an assignment from the course, again only if one of its files has changed."""
@@ -82,4 +105,4 @@ def arrived() -> datetime:
 def grades_of(name: str) -> AssignmentGrades:
     if name not in numbers_by_name(book()):
         abort(404)
-    return read_grades(book(), site().out, name, site().course)
+    return opened_on_site(book(), site().out, name, site().course)

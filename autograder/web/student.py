@@ -2,30 +2,43 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property, partial
 from pathlib import Path
 
-from flask import Blueprint, abort, request, send_file
+from flask import Blueprint, abort, request, send_file, url_for
 from werkzeug import Response
 
 from ..course.release import DIST
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.attempt_times import TimedAttempt, in_order
-from ..gradebook.grades.late_policy import Policy, due, judge
+from ..gradebook.grades.final_grade import team_notes
+from ..gradebook.grades.late_cost import LateCost, cost_of_uploading
+from ..gradebook.grades.late_policy import due
+from ..gradebook.grades.publishing import last_feedback
+from ..gradebook.grades.regrades import regrades
+from ..gradebook.grades.scoring import latest
+from ..gradebook.people.class_list import has_left
 from ..gradebook.people.students import Student, read_students
-from ..gradebook.site import states, uploads
-from ..gradebook.store.assignments import get_setup, numbers_by_name
-from ..gradebook.store.attempts import whole_work
-from ..gradebook.store.entries import EXTENSION
+from ..gradebook.site import runs, uploads
+from ..gradebook.store.assignments import numbers_by_name
+from ..gradebook.store.attempts import Attempt, all_files
+from ..gradebook.store.published import last_published
+from ..gradebook.store.states import state_of
+from ..gradebook.store.stored_files import get_code
 from ..intake.limits import FILE_BYTES
+from ..reading import reader
+from ..reading.spool import PIECE_BYTES
 from ..rendering.as_text import verdict
-from ..reports.feedback_page import section_of, student_page
-from ..reports.written_answers import answer_parts
-from ..workflows.marking import regrades
-from ..workflows.site import access
-from ..workflows.site.hand_in import hand_in
-from ..workflows.site.job_runner import release_root
-from .pages import Page, act, chosen_files, file_names, go_to, render, send_own_file, typed, within
+from ..reports.feedback_page import section_of, stored_page
+from ..reports.written_answers import Address, answer_parts
+from ..workflows.grading.parts import parts_of
+from ..workflows.marking.regrades import ask
+from ..workflows.site import hand_in
+from ..workflows.site.opening import release_root
+from ..workflows.site.run_queue import expect_upload
+from .downloads import send_own_file, send_part
+from .pages import Page, act, chosen_files, go_to, hidden_number, render, tell, typed, within
 from .site import arrived, book, grades_of, site, user
 
 routes = Blueprint("student", __name__, url_prefix="/work")
@@ -38,13 +51,12 @@ _REQUESTS = "30/day"
 class StudentAssignment:
     """One assignment as it stands for the student, at the `time` of their request.
 
-    While the policy cannot be read, `grades` has a blank one, so that uploads still come in.
+    `student` lacks any attempt from a download that no publication has shown them.
     """
 
     grades: AssignmentGrades
     student: Student
     time: datetime
-    has_policy: bool
 
     @property
     def name(self) -> str:
@@ -52,13 +64,16 @@ class StudentAssignment:
 
     @property
     def may_upload(self) -> bool:
-        may_be_extended = not self.has_policy and self.student.entry(EXTENSION) is not None
-        return may_be_extended or access.may_upload(self.grades, self.student, self.time)
+        return self.grades.may_hand_in(self.student, self.time)
+
+    @cached_property
+    def has_feedback(self) -> bool:
+        return bool(last_published(book(), self.grades.number, self.student.person))
 
     @property
-    def may_see_results(self) -> bool:
-        allowed = self.has_policy and access.may_see_results(self.grades, self.student, self.time)
-        return allowed and self.student.has_row
+    def is_visible(self) -> bool:
+        """One who has left the course sees only what they took part in."""
+        return not self.student.has_left or bool(self.student.attempts) or self.has_feedback
 
     @property
     def deadline(self) -> datetime | None:
@@ -66,80 +81,101 @@ class StudentAssignment:
 
     @property
     def extended(self) -> datetime | None:
-        return access.extended_until(self.grades, self.student)
+        return self.grades.extended_until(self.student)
 
-    @property
+    @cached_property
     def attempts(self) -> list[TimedAttempt]:
         return in_order(self.student, self.grades.policy.zone)
 
-    def lateness(self, time: datetime | None) -> str:
-        extension = self.student.entry(EXTENSION)
-        late = judge(self.grades.policy, time, None, extension.value if extension else "")
-        if late.percent and self.grades.policy.term.slip_days:
-            return f"{late.sentence} Any slip days that you have left will lessen that."
-        return late.sentence
+    @property
+    def team_notes(self) -> list[str]:
+        return list(team_notes(self.student))
+
+    def cost(self, time: datetime | None, attempt: int | None = None) -> LateCost:
+        return cost_of_uploading(self.grades, self.student, time, attempt)
+
+
+def _find(name: str) -> StudentAssignment | None:
+    number = numbers_by_name(book()).get(name)
+    if number is None or not state_of(book(), number):
+        return None
+    me = user()
+    stranger = Student(me.person, me.name, me.identity, has_left=has_left(book(), me.person))
+    student = next(iter(read_students(book(), number, me.person)), stranger)
+    shown = replace(student, attempts=tuple(each for each in student.attempts if each.shown))
+    own = StudentAssignment(grades=grades_of(name), student=shown, time=arrived())
+    return own if own.is_visible else None
 
 
 def _own(name: str) -> StudentAssignment:
-    number = numbers_by_name(book()).get(name)
-    person = user().person
-    if number is None or not states.state_of(book(), number):
-        abort(404)
-    assert person and user().identity
-    stranger = Student(person, user().name, user().identity or 0)
-    student = next(iter(read_students(book(), number, person)), stranger)
-    try:
-        return StudentAssignment(
-            grades=grades_of(name), student=student, time=arrived(), has_policy=True
-        )
-    except UserError:
-        setup = get_setup(book(), name)
-        grades = AssignmentGrades(
-            book=book(),
-            out=site().out,
-            course=site().course,
-            number=number,
-            setup=setup,
-            policy=Policy(),
-        )
-        return StudentAssignment(grades=grades, student=student, time=arrived(), has_policy=False)
+    return _find(name) or abort(404)
 
 
 def _attempt(own: StudentAssignment, attempt: int) -> tuple[int, TimedAttempt]:
-    numbered = enumerate(own.attempts, 1)
+    """Find an attempt of the student's and its number. One that is only offered comes last."""
+    offered = [own.student.offered] if own.student.offered else []
+    everything = replace(own.student, attempts=(*own.student.attempts, *offered))
+    numbered = enumerate(in_order(everything, own.grades.policy.zone), 1)
     return next((each for each in numbered if each[1].attempt.id == attempt), None) or abort(404)
 
 
 @routes.get("/")
 def assignments() -> Page:
-    shown = (name for name, n in numbers_by_name(book()).items() if states.state_of(book(), n))
-    everything = sorted(map(_own, reversed(list(shown))), key=lambda own: not own.may_upload)
-    return render("student/assignments.html", everything=everything)
+    shown = filter(None, map(_find, reversed(numbers_by_name(book()))))
+    everything = sorted(shown, key=lambda own: not own.may_upload)
+    left = has_left(book(), user().person)
+    return render("student/assignments.html", everything=everything, has_left=left)
 
 
 @routes.route("/<name>/", methods=["GET", "POST"])
 def assignment(name: str) -> Page:
     own = _own(name)
-    if response := act(upload=lambda: _upload(own)):
+    if response := act(upload=partial(_upload, own), remove=partial(_remove, own)):
         return response
-    if own.may_upload:
-        site().checker.warm(book(), own.grades.setup.bundle)
+    bundle = own.grades.setup.bundle
+    if own.may_upload and site().allows("1/minute", "warm", bundle):
+        reader.warm_up()
+        expect_upload(book(), bundle)
+    current = latest(own.grades.scored(own.student)).attempt
     return render(
-        "student/assignment.html", own=own, limit=FILE_BYTES, has_handout=bool(_handout(own))
+        "student/assignment.html",
+        own=own,
+        limit=FILE_BYTES,
+        has_handout=bool(_handout(own)),
+        current=current,
+        code=list(get_code(book(), current.work).files) if current and not current.status else [],
+        answers=parts_of(own.grades, current).answers if current else {},
     )
 
 
-def _upload(own: StudentAssignment) -> Response:
+def _may_change(own: StudentAssignment) -> None:
+    if own.student.has_left:
+        raise UserError("You are not on the course's roster, so that was not taken. Ask its staff.")
     if not own.may_upload:
         raise UserError("This assignment is closed, so that was not taken. Ask for an extension.")
     if not site().allows(_UPLOADS, "upload", user().person):
         abort(429, "That was not taken: you may upload 10 times a minute, and 100 times a day.")
-    files = [(file.filename or "", file.read()) for file in chosen_files("files")]
+
+
+def _upload(own: StudentAssignment) -> Response:
+    _may_change(own)
+    files = [
+        (file.filename or "", iter(partial(file.stream.read, PIECE_BYTES), b""))
+        for file in chosen_files("files")
+    ]
     asked = typed("answering").split()
     answering = [each.name for each in own.grades.setup.questions if each.name in asked]
-    sender = replace(own.student, identity=user().identity or 0)
-    attempt = hand_in(own.grades, sender, files, answering, own.time)
-    site().checker.wake()
+    with site().turn_to_upload(user().person):
+        attempt = hand_in.hand_in(
+            own.grades, own.student, user().identity, files, answering, own.time
+        )
+    return go_to(".receipt", name=own.name, attempt=attempt)
+
+
+def _remove(own: StudentAssignment) -> Response:
+    _may_change(own)
+    part = (hidden_number("attempt"), typed("question"), hidden_number("position"))
+    attempt = hand_in.remove_part(own.grades, own.student, user().identity, *part)
     return go_to(".receipt", name=own.name, attempt=attempt)
 
 
@@ -155,52 +191,85 @@ def handout(name: str) -> Page:
     return send_file(_handout(_own(name)) or abort(404), as_attachment=True)
 
 
-@routes.get("/<name>/attempts/<int:attempt>/")
+@routes.route("/<name>/attempts/<int:attempt>/", methods=["GET", "POST"])
 def receipt(name: str, attempt: int) -> Page:
     own = _own(name)
-    (number, timed) = _attempt(own, attempt)
-    setup = own.grades.setup
-    waiting = uploads.is_waiting(book(), attempt)
-    if waiting and "poll" in request.args:
+    number, timed = _attempt(own, attempt)
+    waiting = runs.is_waiting(book(), attempt)
+    is_slow = runs.is_slow(book(), attempt)
+    if waiting and "poll" in request.args and not is_slow:
         return Response(status=204)
+
+    def confirm() -> str:
+        hand_in.confirm(own.grades, own.student, timed.attempt)
+        return "It is handed in."
+
+    if response := act(confirm=confirm, take_back=partial(_take_back, own, timed.attempt)):
+        return response
+    setup = own.grades.setup
     result = uploads.public_result(book(), attempt)
-    work = whole_work(book(), timed.attempt)
     result = result and result.for_student()
     hints = {exercise.name: exercise.hints for exercise in setup.spec.exercises}
     exercises = result.exercises if result and result.file else ()
+    may_take_back = hand_in.may_take_back(own.student, timed.attempt)
     return render(
         "student/receipt.html",
         own=own,
         number=number,
         timed=timed,
-        files=file_names(work),
+        cost=own.cost(timed.time, attempt),
+        may_take_back=may_take_back and (own.may_upload or timed.attempt.offered),
+        files=list(all_files(book(), timed.attempt)),
         waiting=waiting,
+        is_slow=is_slow,
         result=result,
         sections=[section_of(each, hints=hints.get(each.name, ())) for each in exercises],
         verdict=verdict,
-        answers=answer_parts(setup.questions, work),
+        answers=answer_parts(book(), attempt, setup.questions, _address(name, attempt)),
+    )
+
+
+def _take_back(own: StudentAssignment, attempt: Attempt) -> Response:
+    if not (attempt.offered or own.may_upload):
+        raise UserError("This assignment is closed, so that upload stays. Ask the course's staff.")
+    hand_in.take_back(own.grades, own.student, attempt)
+    tell("That upload is taken back. Your work is as it was before it.")
+    return go_to(".assignment", name=own.name)
+
+
+def _address(name: str, attempt: int | None) -> Address:
+    return lambda question, position: url_for(
+        ".part", name=name, attempt=attempt, question=question, position=position
     )
 
 
 @routes.get("/<name>/attempts/<int:attempt>/<int:place>")
 def file(name: str, attempt: int, place: int) -> Page:
-    _, timed = _attempt(_own(name), attempt)
-    return send_own_file(whole_work(book(), timed.attempt), place)
+    return send_own_file(_attempt(_own(name), attempt)[1].attempt, place, for_marker=False)
+
+
+@routes.get("/<name>/attempts/<int:attempt>/answers/<question>/<int:position>")
+def part(name: str, attempt: int, question: str, position: int) -> Page:
+    own = _own(name)
+    published = last_published(book(), own.grades.number, own.student.person).values()
+    if not any(each.attempt == attempt for each in published):  # It may have been taken back since.
+        _attempt(own, attempt)
+    return send_part(attempt, question, position)
 
 
 @routes.route("/<name>/feedback", methods=["GET", "POST"])
 def feedback(name: str) -> Page:
     own = _own(name)
-    if not own.may_see_results:
-        abort(404)
+    seen = last_feedback(own.grades, own.student) or abort(404)
 
-    def ask() -> str:
+    def request_regrade() -> str:
         if not site().allows(_REQUESTS, "regrade", user().person):
             abort(429, "You have made 30 requests today. Wait until tomorrow.")
-        regrades.ask(own.grades, own.student, typed("item"), typed("reason"))
-        return (
-            "Your request is with the instructor. The answer will stand at the foot of this page."
-        )
+        ask(own.grades, own.student, typed("item"), typed("reason"))
+        return "Your request is with the instructor. The answer will stand on this page."
 
-    page = within("student/feedback.html", own=own, regrades=regrades.regrades(own.student))
-    return act(regrade=ask) or student_page(own.grades, own.grades.row(own.student), page)
+    requests = regrades(own.student)
+    answers = {each.item: each.answer for each in requests if each.answer}
+    page = within("student/feedback.html", own=own, regrades=requests, regrade_answers=answers)
+    address = _address(name, seen.attempt)
+    return act(regrade=request_regrade) or stored_page(own.grades, seen, page, address)

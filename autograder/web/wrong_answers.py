@@ -4,7 +4,7 @@ from flask import Blueprint, abort, request
 
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..reports.code_blocks import Block, definition
+from ..reading.code_blocks import Block, definition
 from ..text import count
 from ..workflows.marking import on_site
 from ..workflows.marking.name_mistake import name_mistake
@@ -15,7 +15,7 @@ from ..workflows.marking.wrong_answers import (
     mark_group,
     wrong_groups,
 )
-from .labels import key_of, label_of
+from .labels import label_of
 from .pages import Page, act, render, typed
 from .site import grades_of, site
 
@@ -44,9 +44,9 @@ def group(name: str, exercise: str, kind: str) -> Page:
         rows=[
             {
                 "answer": answer,
-                "value": _value(grades, answer),
-                "key": key_of(grades, answer.student.person),
-                "label": label_of(grades, answer.student),
+                "value": _value(answer),
+                "key": answer.student.key,
+                "label": label_of(answer.student),
                 "mark": next((each for each in answer.row.marks if each.item == exercise), None),
                 "code": _code(grades, answer) if place < _WITH_CODE else None,
             }
@@ -55,11 +55,11 @@ def group(name: str, exercise: str, kind: str) -> Page:
     )
 
 
-def _value(grades: AssignmentGrades, answer: WrongAnswer) -> str:
+def _value(answer: WrongAnswer) -> str:
     """Stand for an answer as the marker saw it: whose, which attempt, and with which mark."""
     assert answer.row.attempt
     seen = on_site.version(answer.student, answer.result.name)
-    return f"{key_of(grades, answer.student.person)}-{answer.row.attempt.id}-{seen}"
+    return f"{answer.student.key}-{answer.row.attempt.id}-{seen}"
 
 
 def _code(grades: AssignmentGrades, answer: WrongAnswer) -> Block | None:
@@ -70,7 +70,7 @@ def _mark_all(grades: AssignmentGrades, found: WrongGroup) -> str:
     chosen = set(request.form.getlist("answers"))
     if not chosen:
         raise UserError("Tick the answers that this is for.")
-    answers = [answer for answer in found.answers if _value(grades, answer) in chosen]
+    answers = [answer for answer in found.answers if _value(answer) in chosen]
     if len(answers) < len(chosen):
         raise UserError(
             "Some of these have a new attempt or a new mark since you loaded the page, so nothing "

@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 from office import Office, table
 
-from autograder.gradebook.migration import BACKUP
-
 TERM = Path(__file__).parent / "v1-term"
+BACKUP = "gradebook-version-1.sqlite"
 UNCHANGED = ["by_name", "worksheet", "new_ids"]
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from office import MINICOURSE, WORK, Office
-from serving import MODEL_ANSWER, ROSTER, RUBRIC, Server, links_in, wait_for, with_answer
+from serving import MODEL_ANSWER, ROSTER, RUBRIC, Server, links_in, wait_until_settled, with_answer
 
 
 class Site(Office):
@@ -16,12 +16,7 @@ class Site(Office):
         return self.server.visitor(self.links.get(who) or self.server.link)
 
     def settle(self):
-        """Wait until both queues are empty."""
-        waiting = (
-            "SELECT 1 FROM jobs WHERE state IN ('waiting', 'running') "
-            "UNION SELECT 1 FROM uploads WHERE turn IS NULL"
-        )
-        wait_for(lambda: not self.sql(waiting))
+        wait_until_settled(self)
 
     def exported(self, column):
         self.run("export", "mini", "--to", "csv", status=None)

@@ -4,10 +4,10 @@ import ast
 import builtins
 import pkgutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ...bundle import HIDDEN_TESTS, PUBLIC_TESTS, SOURCE, Run, StaffAnswer, TestInfo, Usage
+from ...bundle import HIDDEN_TESTS, PUBLIC_TESTS, SOURCE, Bundle, Run, StaffAnswer, TestInfo, Usage
 from ...engine.workers.worker import Worker
 from ...errors import UserError
 from ...result import ExerciseResult, Outcome, Status, TestResult
@@ -78,6 +78,17 @@ def verify(assignment: Assignment, secret: bytes) -> Verification:
         tests=tuple(gate.tests.values()),
         usage=gate.model.usage,
     )
+
+
+def refuse_defects(name: str, defects: Sequence[str]) -> None:
+    if defects:
+        raise UserError("\n".join([f"{name} fails its release gate.", *defects]))
+
+
+def model_defects(assignment: Assignment, bundle: Bundle) -> list[str]:
+    """Take only the gate's first step, which is that the model answer passes every test."""
+    with Worker(bundle) as worker:
+        return list(_Gate(assignment, worker).model_defects())
 
 
 def exercise_result(run: Run, name: str) -> ExerciseResult:
@@ -157,8 +168,11 @@ class _Gate:
         self._imported = {exercise.name for exercise in assignment.spec.notebook_exercises}
         self.weaknesses = [*_missing_hints(assignment), *self._missing_tests()]
 
+    def model_defects(self) -> Iterator[str]:
+        return self._right(self.model, "the model answer")
+
     def defects(self) -> Iterator[str]:
-        yield from self._right(self.model, "the model answer")
+        yield from self.model_defects()
         if self.model.result.status is not Status.GRADED and not self._failed(self.model):
             return
         yield from self._unrepeatable()

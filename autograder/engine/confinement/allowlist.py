@@ -51,8 +51,11 @@ FOR_NOTEBOOKS = (
 """What installed libraries look up: time zones, fonts, word lists and the size of the machine."""
 
 
-def seccomp_program() -> bytes:
-    """Compile the allowlist once, so that a child only has to install it."""
+def seccomp_program(with_files: bool = True) -> bytes:
+    """Compile the allowlist once, so that a child only has to install it.
+
+    Unless it is `with_files`, a child can use only the files that it has open already.
+    """
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
@@ -62,12 +65,12 @@ def seccomp_program() -> bytes:
             rules.add_rule(action, name, *conditions)
 
     allow = partial(add, seccomp.ALLOW)
-    for name in (_ALLOWED + _ON_FILES).split():
+    for name in (_ALLOWED + (_ON_FILES if with_files else "")).split():
         allow(name)
     for code, names in _ANSWERED.items():
         for name in names.split():
             add(seccomp.ERRNO(code), name)
-    for name, flags in (("open", 1), ("openat", 2)):
+    for name, flags in (("open", 1), ("openat", 2)) if with_files else ():
         allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
         allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
         # Linux also truncates a file that is opened only for reading.

@@ -107,7 +107,7 @@ def limit_memory(pid: int, size: int) -> None:
     resource.prlimit(pid, resource.RLIMIT_AS, (_within(size, ceiling), ceiling))
 
 
-def limit_child(server: int, memory: int) -> None:
+def limit_child(server: int, memory: int, largest_file: int = 0) -> None:
     """Bound this process's memory and files, and tie its life to that of `server`."""
     _call(_prctl, _SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != server:
@@ -117,7 +117,7 @@ def limit_child(server: int, memory: int) -> None:
     limit_memory(0, memory)
     limits = {
         resource.RLIMIT_CORE: 1,  # Unlike 0, this also stops a dump that is piped to a program.
-        resource.RLIMIT_FSIZE: Room().size,
+        resource.RLIMIT_FSIZE: largest_file or Room().size,
         resource.RLIMIT_NOFILE: 128,
     }
     for kind, wanted in limits.items():

@@ -31,6 +31,7 @@ class Arranged(TypedDict):
     file: str  # blank if the student has none that fits
     steps: list[CellToRun]
     flags: list[str]
+    alike: bool  # whether the file has the notebook's name or any of its cells
     status: str  # with the reason, says why there is no file
     reason: str
 
@@ -63,19 +64,25 @@ def arrange(files: Files, notebooks: list[Notebook], main: str | None) -> list[A
         path = max(copies[name], key=rank, default="")
         broken = [why for other, why in damaged.items() if _is_named(other, name)]
         if not (path and any(rank(path)[:3])) and (why := broken or list(damaged.values())):
-            return Arranged(file="", steps=[], flags=[], status=Status.CORRUPT, reason=why[0])
+            return Arranged(
+                file="", steps=[], flags=[], alike=False, status=Status.CORRUPT, reason=why[0]
+            )
         if not path:
             reason = f"No copy of {name} was handed in."
-            return Arranged(file="", steps=[], flags=[], status=Status.EMPTY, reason=reason)
+            return Arranged(
+                file="", steps=[], flags=[], alike=False, status=Status.EMPTY, reason=reason
+            )
         steps, flags = _steps(notebook, path, read[path])
         flags += [
             f"{other} is another copy of {name}, and differs from {path}, which was graded."
             for other in copies[name]
             if likeness[other] and read[other] != read[path] and path != main
         ]
-        if not (likeness[path] or _is_named(path, name)):
+        if not (alike := bool(likeness[path] or _is_named(path, name))):
             flags = [f"{path} has none of the cells of {name}. Is it the right file?"]
-        return Arranged(file=path, steps=steps, flags=flags + broken, status="", reason="")
+        return Arranged(
+            file=path, steps=steps, flags=flags + broken, alike=alike, status="", reason=""
+        )
 
     return list(map(choose, notebooks))
 

@@ -5,6 +5,7 @@ their own code comes from a run with only the public ones.
 """
 
 import hmac
+import math
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -92,7 +93,8 @@ class NotebookGrader:
     def _run_model(self, key: bytes) -> dict[str, TestResult]:
         assert self._bundle.model
         model = replace(self._bundle.model, exercises=())  # Its written answers need no run.
-        with self._sandbox.watchdog.limited(seconds=float("inf")):
+        watchdog = self._sandbox.watchdog
+        with watchdog.limited(math.inf), watchdog.patient_for(math.inf):
             exercises = self._bundle.spec.notebook_exercises
             return self._run(model, exercises, key, with_feedback=False)[1].tests
 

@@ -19,7 +19,7 @@ from ..wire.forks import Config
 from .connection import CallFailed, Connection, Transcript
 from .processes import Child, ForkServer, SandboxFault, Spawner, can_fork
 from .scratch import Scratch
-from .watchdog import Watchdog
+from .watchdog import Overran, Watchdog
 
 # Forking costs in proportion to what is loaded, so code that needs only numpy has a small server
 # of its own. The choice depends on the submission alone, never on who was graded before.
@@ -131,6 +131,8 @@ class Sandbox:
         return Connection(child, self.watchdog, self.level != PLAIN, tables=False)
 
     def _spawn(self, preload: tuple[str, ...], memory_mb: int) -> Child:
+        if self.watchdog.patience < 0:
+            raise Overran
         try:
             scratch = Scratch(self._folder.path, own_user=self.level == UID)
         except OSError as error:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..confinement.quota import FULL
-from .processes import Child
+from .processes import Child, SandboxFault
 
 _TICK = 0.1
 # How long `stop` waits for a look at the children to end.
@@ -22,6 +22,10 @@ _LAST_LOOK = 3.0
 _GRACE = 0.5
 # Where CPU time cannot be read, this much of the time on the clock counts.
 _CLOCK_SHARE = 1 / 3
+
+
+class Overran(SandboxFault):
+    """A student's code has used up the patience of this grading, which gives no result."""
 
 
 class Watch:
@@ -58,13 +62,13 @@ class Watch:
         else:
             self.used = self._waited * _CLOCK_SHARE
         if self.used > self._limit + _GRACE or self._waited > 60 + 30 * self._seconds:
-            self._kill("OutOfTime")
+            self.kill("OutOfTime")
         elif time.monotonic() > self.deadline:
-            self._kill("Deadline")
+            self.kill("Deadline")
         elif self._child.scratch.is_full(pid, thorough=True):
-            self._kill(FULL)
+            self.kill(FULL)
 
-    def _kill(self, kind: str) -> None:
+    def kill(self, kind: str) -> None:
         if not self.expired:
             self.expired = kind
             with contextlib.suppress(OSError):
@@ -103,11 +107,13 @@ class Watchdog:
 
     Where the whole grading has a `deadline` on the monotonic clock, no watch may take more than
     `share` of the time that is left, so that some always remains for the other exercises.
+    `patience` is how many more seconds the watches may count together.
     """
 
     def __init__(self) -> None:
         self.deadline = math.inf
         self.share = 1.0
+        self.patience = math.inf
         self._watches: dict[int, Watch] = {}
         self._lock = threading.Lock()
         self._stopped = threading.Event()
@@ -124,6 +130,21 @@ class Watchdog:
             yield
         finally:
             self.deadline, self.share = before
+
+    @contextlib.contextmanager
+    def patient_for(self, seconds: float) -> Iterator[None]:
+        """Raise Overran, as soon as it is safe to, once the children inside have used `seconds`."""
+        with self._lock:
+            before = self.patience
+            self.patience = seconds
+        try:
+            yield
+        finally:
+            with self._lock:
+                left = self.patience
+                self.patience = before
+            if left < 0:
+                raise Overran
 
     def mind(self, child: Child, watch: Watch | None) -> None:
         """Once this returns, the earlier watch kills nothing, so the child may be reaped."""
@@ -150,4 +171,8 @@ class Watchdog:
         while not self._stopped.wait(_TICK):
             with self._lock:
                 for watch in self._watches.values():
+                    used = watch.used
                     watch.tick()
+                    self.patience -= watch.used - used
+                    if self.patience < 0:
+                        watch.kill("Deadline")

@@ -1,6 +1,7 @@
 """Grade on an existing Dask cluster. Tests and work travel with each task: no files are shared."""
 
 import contextlib
+import math
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -24,6 +25,7 @@ _IDLE_SECONDS = 60
 
 _idle: dict[Worker, tuple[str, threading.Timer]] = {}
 _idle_lock = threading.Lock()
+_busy: dict[Worker, str] = {}
 
 
 def grade_all(
@@ -38,17 +40,9 @@ def grade_all(
 
     `private_paths` is called on each worker, for what student code must not read there.
     """
-    try:
-        import distributed
-    except ImportError:
-        raise UserError("--scheduler needs Dask. Install ltgrade with its `dask` extra.") from None
-    try:
-        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"No Dask scheduler answers at {scheduler} ({error}). Check the address, or leave "
-            "--scheduler out to grade on this machine."
-        ) from error
+    client = connect(scheduler)
+    import distributed
+
     token = uuid.uuid4().hex
     waiting = iter(works)
     keys: dict[Any, K] = {}
@@ -73,22 +67,78 @@ def grade_all(
         try:
             top_up()
             for future in finished:
-                try:
-                    run = future.result()
-                except distributed.KilledWorker:
-                    run = fault(bundle, "Every Dask worker that took this submission died.")
-                except UserError:
-                    raise
-                except Exception as error:
-                    raise UserError(
-                        f"The cluster could not grade ({error!r}). Check that the scheduler is up "
-                        f"and that it and every worker have ltgrade {__version__}, then run again."
-                    ) from error
-                yield keys.pop(future), run
+                yield keys.pop(future), _run_of(future, bundle)
                 top_up()
         finally:
             with contextlib.suppress(Exception):
                 client.run(_release, token, on_error="ignore")
+
+
+class RemoteWorker:
+    """Grades one Work at a time on a cluster. Like a Worker, it stays warm until it is closed."""
+
+    def __init__(
+        self,
+        client: Any,
+        bundle: Bundle,
+        isolation: Isolation,
+        private_paths: Callable[[], tuple[str, ...]],
+    ) -> None:
+        self.bundle = bundle
+        self._client = client
+        self._future: Any = None
+        self._task = _Task(
+            token=uuid.uuid4().hex,
+            identity=_identity(),
+            bundle=bundle,
+            isolation=isolation,
+            private_paths=private_paths,
+            work=Work({}),
+        )
+
+    def grade(self, work: Work, *, seconds: float = math.inf, patience: float = math.inf) -> Run:
+        task = replace(self._task, work=work, seconds=seconds, patience=patience)
+        self._future = self._client.submit(task, key=f"ltgrade-{uuid.uuid4().hex}")
+        return _run_of(self._future, self.bundle)
+
+    def close(self) -> None:
+        """End the run in hand, and the processes on the cluster. Any thread may call this."""
+        with contextlib.suppress(Exception):
+            if self._future:
+                self._future.cancel()
+            self._client.run(_release, self._task.token, busy_too=True, on_error="ignore")
+
+
+def connect(scheduler: str) -> Any:
+    """Return a client of the cluster."""
+    try:
+        import distributed
+    except ImportError:
+        raise UserError("--scheduler needs Dask. Install ltgrade with its `dask` extra.") from None
+    try:
+        return distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"No Dask scheduler answers at {scheduler} ({error}). Check the address, or leave "
+            "--scheduler out to grade on this machine."
+        ) from error
+
+
+def _run_of(future: Any, bundle: Bundle) -> Run:
+    import distributed
+
+    try:
+        run: Run = future.result()
+    except distributed.KilledWorker:
+        return fault(bundle, "Every Dask worker that took this submission died.")
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(
+            f"The cluster could not grade ({error!r}). Check that the scheduler is up "
+            f"and that it and every worker have ltgrade {__version__}, then run again."
+        ) from error
+    return run
 
 
 def _identity() -> str:
@@ -105,6 +155,8 @@ class _Task:
     isolation: Isolation
     private_paths: Callable[[], tuple[str, ...]]
     work: Work
+    seconds: float = math.inf
+    patience: float = math.inf
 
     def __call__(self) -> Run:
         if self.identity != _identity():
@@ -113,9 +165,11 @@ class _Task:
                 "Install the same version everywhere."
             )
         worker = _take(self.token) or self._new_worker()
+        _busy[worker] = self.token
         try:
-            return grade_or_fault(worker, self.work)
+            return grade_or_fault(worker, self.work, self.seconds, self.patience)
         finally:
+            del _busy[worker]
             timer = threading.Timer(_IDLE_SECONDS, _release, [self.token])
             timer.daemon = True
             with _idle_lock:
@@ -137,6 +191,9 @@ def _take(token: str) -> Worker | None:
     return None
 
 
-def _release(token: str) -> None:
+def _release(token: str, busy_too: bool = False) -> None:
+    for busy, owner in list(_busy.items()) if busy_too else ():
+        if owner == token:
+            busy.close()
     while worker := _take(token):
         worker.close()

@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from ...bundle import Bundle, Run, Work
 from ...result import Result, Status
@@ -19,6 +19,16 @@ Task = TypeVar("Task")
 Reply = TypeVar("Reply")
 
 _WAKE_SECONDS = 0.2  # On Windows, Ctrl-C is noticed only between two waits.
+
+
+class Grades(Protocol):
+    """A warm worker, on this machine or on a cluster."""
+
+    bundle: Bundle
+
+    def grade(self, work: Work, *, seconds: float = ..., patience: float = ...) -> Run: ...
+
+    def close(self) -> None: ...
 
 
 def cores() -> int:
@@ -71,10 +81,12 @@ def grade_all(
     return on_workers(bundle, grade_or_fault, works, isolation=isolation, jobs=jobs)
 
 
-def grade_or_fault(worker: Worker, work: Work, seconds: float = math.inf) -> Run:
+def grade_or_fault(
+    worker: Grades, work: Work, seconds: float = math.inf, patience: float = math.inf
+) -> Run:
     """Grade one of a class. Work that the grader dies on gets a row, and stops nobody else's."""
     try:
-        return worker.grade(work, seconds=seconds)
+        return worker.grade(work, seconds=seconds, patience=patience)
     except WorkerDied as death:
         return fault(worker.bundle, str(death))
 

@@ -36,14 +36,12 @@ class _Ended(Exception):
 class Worker:
     """Grades one Work at a time, in a process that warms up at once and is replaced if it dies.
 
-    One in the `background` has a lower priority than its caller.
+    With a `niceness`, it has a lower priority than its caller.
     """
 
-    def __init__(
-        self, bundle: Bundle, isolation: Isolation = OWN_CODE, background: bool = False
-    ) -> None:
+    def __init__(self, bundle: Bundle, isolation: Isolation = OWN_CODE, niceness: int = 0) -> None:
         self.bundle = bundle
-        self._start = partial(_Process, bundle, isolation, background)
+        self._start = partial(_Process, bundle, isolation, niceness)
         self._process = self._start()
         self._closed = False
         self._lock = threading.Lock()
@@ -64,16 +62,18 @@ class Worker:
         key: bytes | None = None,
         fail_fast: bool = False,
         seconds: float = math.inf,
+        patience: float = math.inf,
     ) -> Run:
         """Grade `work`. Every command and every other tool's back end comes through here.
 
         `key` gives the tests other seeds, and `fail_fast` stops at the first failure; neither comes
         with a diagnosis. The student's code gets at most `seconds` on the clock in all.
+        Once it has run for more than `patience` seconds, the grading ends with the status PENDING.
         """
         if work.status:
             run = Run(Result.ungraded(self.bundle.spec, work.status, work.reason), {})
         else:
-            run = self._ask_twice((work, key, fail_fast, seconds))
+            run = self._ask_twice((work, key, fail_fast, seconds, patience))
         notes = (*work.notes, *run.result.notes)
         flags = (*work.flags, *run.result.flags)
         return replace(run, result=replace(run.result, notes=notes, flags=flags))
@@ -124,7 +124,7 @@ def _set_niceness(pid: int, niceness: int) -> None:
 class _Process:
     """One run of `worker_main`. Both ends are trusted, so requests and replies are pickled."""
 
-    def __init__(self, bundle: Bundle, isolation: Isolation, background: bool) -> None:
+    def __init__(self, bundle: Bundle, isolation: Isolation, niceness: int) -> None:
         environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
         environment.update(launch.REPEATABLE, **launch.THRIFTY, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
         environment.pop("PYTHONOPTIMIZE", None)  # it would turn a test's `assert` into nothing
@@ -139,7 +139,7 @@ class _Process:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        if hasattr(os, "nice") and (niceness := BACKGROUND if background else os.nice(0)) > 0:
+        if hasattr(os, "nice") and (niceness := max(niceness, os.nice(0))) > 0:
             _set_niceness(self._popen.pid, niceness)
         self.pid = self._popen.pid
         self.ended = False

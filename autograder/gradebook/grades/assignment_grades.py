@@ -3,22 +3,30 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime, timezone
 from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from ...course import Course
-from ...engine.confinement.isolation import LEVELS
+from ...course.source import read_text
 from ...errors import UserError
 from ..people.students import Student, find_student, read_students
-from ..store.assignments import Setup, get_setup, numbers_by_name, put_setup, revision
+from ..store.assignments import (
+    Setup,
+    all_former_names,
+    get_setup,
+    good_policy,
+    keep_policy,
+    numbers_by_name,
+)
 from ..store.database import Book, transaction
-from ..store.reported import get_state
-from ..store.results import works_to_grade
-from ..store.stored_files import get_bundle, stored_bundles
+from ..store.published import last_published
+from ..store.states import OPEN, state_of
 from .final_grade import FinalGrade, final_grade
-from .late_policy import Policy, due
+from .late_policy import Policy, due, latest_extension
 from .policy_file import FILE_NAME, read_policy
-from .scoring import ScoredAttempt, max_final, score_attempts
+from .scoring import ScoredAttempt, counted, max_final, score_attempts
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,9 @@ class AssignmentGrades:
     number: int
     setup: Setup
     policy: Policy
+    # On the site, the last good policy serves while the file has a fault. This says which.
+    policy_problem: str = ""
+    forgiving: bool = False
 
     @property
     def folder(self) -> Path:
@@ -48,8 +59,33 @@ class AssignmentGrades:
         return find_student(self.book, self.number, text)
 
     def scored(self, student: Student) -> list[ScoredAttempt]:
-        left = cache(partial(self._slip_days_left, student.person))
+        left = cache(partial(self.slip_days_left, student.person))
         return score_attempts(self.book, self.setup, self.policy, student, left)
+
+    def counted(self, student: Student) -> ScoredAttempt:
+        return counted(self.policy, self.scored(student))
+
+    def extended_until(self, student: Student) -> datetime | None:
+        """Return a student's own deadline, if they have an extension and there is one to extend."""
+        extension = latest_extension(self.policy, student.extensions)
+        return due(self.policy, extension) if extension else None
+
+    @cached_property
+    def state(self) -> str:
+        return state_of(self.book, self.number)
+
+    def open_until(self, student: Student) -> datetime | None:
+        """Tell how long a student can hand in on the site, if they ever could as things stand."""
+        if student.has_left or not self.state:
+            return None
+        if self.state == OPEN:
+            return datetime.max.replace(tzinfo=timezone.utc, microsecond=0)
+        until = self.extended_until(student)
+        return until and until + self.policy.grace
+
+    def may_hand_in(self, student: Student, time: datetime) -> bool:
+        until = self.open_until(student)
+        return until is not None and time.replace(microsecond=0) <= until
 
     def row(self, student: Student) -> FinalGrade:
         return final_grade(self.setup, self.policy, student, self.scored(student))
@@ -59,30 +95,38 @@ class AssignmentGrades:
         return map(self.row, self.students())
 
     @cached_property
-    def slip_order(self) -> list["AssignmentGrades"]:
-        """List the assignments that share slip days with this one, in order of deadline."""
+    def sharing_slip_days(self) -> list["AssignmentGrades"]:
+        """List the assignments that share slip days, this one too, in order of deadline."""
         if not (self.policy.term.slip_days and self.policy.deadline):
             return [self]
         names = numbers_by_name(self.book).keys() - {self.setup.name}
-        everything = [
-            self,
-            *(open_grades(self.book, self.out, n, self.course, write=False) for n in names),
-        ]
-        dated = [(when, g.number, g) for g in everything if (when := due(g.policy, ""))]
+        others = (
+            _read_grades(self.book, self.out, name, self.course, None, self.forgiving)[0]
+            for name in names
+        )
+        dated = [(when, g.number, g) for g in (self, *others) if (when := due(g.policy, ""))]
         return [grades for _, _, grades in sorted(dated)]
 
-    @property
-    def earlier(self) -> list["AssignmentGrades"]:
-        """List those that have had the first claim on slip days."""
-        return self.slip_order[: self.slip_order.index(self)]
+    def slip_days_left(self, person: int) -> int:
+        """Count the days that a student has for this assignment.
 
-    def _slip_days_left(self, person: int) -> int:
-        left = self.policy.term.slip_days
-        for grades in self.earlier:
+        Those that a publication has spent stay spent. Earlier deadlines have the rest first.
+        """
+        spent = {
+            grades.number: sum(
+                each.slip_days for each in last_published(self.book, grades.number, person).values()
+            )
+            for grades in self.sharing_slip_days
+        }
+        for grades in self.sharing_slip_days:
+            left = max(self.policy.term.slip_days - sum(spent.values()) + spent[grades.number], 0)
+            if grades is self:
+                break
             for student in grades.students(person) if left else ():
                 rules = (grades.setup, grades.policy, student)
                 scored = score_attempts(self.book, *rules, partial(int, left))
-                left -= final_grade(*rules, scored).slip_days
+                wanted = final_grade(*rules, scored).slip_days
+                spent[grades.number] = max(spent[grades.number], wanted)
         return left
 
 
@@ -92,86 +136,78 @@ def open_grades(
     name: str,
     course: Course,
     policy_file: Path | None = None,
-    write: bool = True,
+    forgiving: bool = False,
 ) -> AssignmentGrades:
-    """Open the grades of an assignment that has been graded. The policy's place is remembered."""
-    stored = get_setup(book, name)
-    number = numbers_by_name(book)[name]
-    place, policy = find_policy(book, out, course, stored, policy_file)
-    setup = replace(_with_restored_tests(book, number, stored, course), policy=place)
-    if write and setup != stored:
+    """Open the grades of an assignment that has been graded. Its policy is remembered.
+
+    If `forgiving`, the policy that was last read stands in for one that cannot be.
+    """
+    grades, text = _read_grades(book, out, name, course, policy_file, forgiving)
+    if (grades.setup.policy, text) != good_policy(book, name):
         with transaction(book):
-            if get_setup(book, name) == stored:  # A grading run may have moved on meanwhile.
-                put_setup(book, setup)
-    return AssignmentGrades(
-        book=book, out=out, course=course, number=number, setup=setup, policy=policy
-    )
+            keep_policy(book, name, grades.setup.policy, text)
+    return grades
 
 
-def read_grades(book: Book, out: Path, name: str, course: Course) -> AssignmentGrades:
-    """Open the grades under the tests that were last stored. This is quick, and writes nothing."""
+def _read_grades(
+    book: Book, out: Path, name: str, course: Course, policy_file: Path | None, forgiving: bool
+) -> tuple[AssignmentGrades, str]:
     setup = get_setup(book, name)
-    _, policy = find_policy(book, out, course, setup, None)
-    return AssignmentGrades(
+    problem = ""
+    try:
+        found = find_policy(book, out, course, setup, policy_file)
+    except UserError as error:
+        place, text = good_policy(book, name)
+        if not forgiving or text is None:
+            raise
+        problem = str(error)
+        path = policy_path(out, course, setup)
+        policy = read_policy(path, _names(setup), None, setup.items, (), text) if text else Policy()
+        found = FoundPolicy(place, text, policy)
+    grades = AssignmentGrades(
         book=book,
         out=out,
         course=course,
         number=numbers_by_name(book)[name],
-        setup=setup,
-        policy=policy,
+        setup=replace(setup, policy=found.place),
+        policy=found.policy,
+        policy_problem=problem,
+        forgiving=forgiving,
     )
+    return grades, found.text
 
 
-def _with_restored_tests(book: Book, number: int, setup: Setup, course: Course) -> Setup:
-    """Go back to an earlier grading, if the last one failed and the course has its tests again."""
-
-    def ungraded(bundle: str) -> int:
-        return len(works_to_grade(book, number, bundle, LEVELS))
-
-    if get_state(book, number).get("whole") == [setup.bundle, revision(book, number)]:
-        return setup  # It was published without a fault, which is quicker to see.
-    if not ungraded(setup.bundle):
-        return setup
-    try:
-        assignment = course.assignment(setup.name)
-    except UserError:  # Grades can be used away from their course.
-        return setup
-    failed = get_bundle(book, setup.bundle)
-    if (failed.spec, failed.tests) == (assignment.spec, assignment.tests):
-        return setup
-    wanted = (assignment.spec, assignment.tests, failed.key)
-    earlier = [
-        digest
-        for digest, bundle in stored_bundles(book, setup.name)
-        if (bundle.spec, bundle.tests, bundle.key) == wanted
-    ]
-    best = min([setup.bundle, *earlier], key=ungraded)
-    return setup if best == setup.bundle else replace(setup, spec=assignment.spec, bundle=best)
+class FoundPolicy(NamedTuple):
+    place: str  # its path from the gradebook's folder
+    text: str
+    policy: Policy
 
 
 def find_policy(
     book: Book, out: Path, course: Course, setup: Setup, given: Path | None
-) -> tuple[str, Policy]:
-    """Return the policy's path from `out`, and the policy.
+) -> FoundPolicy:
+    """Read the policy that is `given`, else the one used last, else the course's.
 
-    It is the one `given`, else the one used last, else the course's. Remembering it means that a
-    command run from another folder cannot lose the penalties.
+    Remembering it means that a command run from another folder cannot lose the penalties.
     """
     path = given or policy_path(out, course, setup)
     if not (given or setup.policy or path.exists()):
-        return "", Policy()
+        return FoundPolicy("", "", Policy())
     if not path.is_file():
         raise UserError(
             f"The policy {path} is missing. Put it back, or name one with --policy. "
             "A file that holds only `version = 1` sets no deadlines."
         )
     graded = numbers_by_name(book)
-    query = "SELECT value FROM assignments, json_each(setup, '$.former_names')"
-    known = {*setup.course_names, *course.folder_names(), *graded}
-    known.update(name for (name,) in book.execute(query))
-    # The rules of a renamed assignment hold until its table is renamed too.
-    names = [setup.name, *reversed(setup.former_names)]
-    return seen_from(out, path), read_policy(path, names, known, list(setup.items), graded)
+    known = {*setup.course_names, *course.folder_names(), *graded, *all_former_names(book)}
+    text = read_text(path, only_utf_8=False)
+    policy = read_policy(path, _names(setup), known, list(setup.items), graded, text)
+    return FoundPolicy(seen_from(out, path), text, policy)
+
+
+def _names(setup: Setup) -> list[str]:
+    """The rules of a renamed assignment hold until its table is renamed too."""
+    return [setup.name, *reversed(setup.former_names)]
 
 
 def policy_path(out: Path, course: Course, setup: Setup) -> Path:

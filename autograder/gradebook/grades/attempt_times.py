@@ -6,7 +6,7 @@ from datetime import datetime, timezone, tzinfo
 from ...intake.submission import MOODLE
 from ..people.students import Student
 from ..store.attempts import Attempt
-from ..store.entries import TIME
+from ..store.entries import ReceivedTime
 from .late_policy import YEARS, readings
 
 
@@ -17,26 +17,33 @@ class TimedAttempt:
     attempt: Attempt
     time: datetime | None
     doubted: datetime | None
+    said_late: bool | None  # the word of the LMS, or of staff, where there is no time
 
 
 def in_order(student: Student, zone: tzinfo, entered: bool = True) -> list[TimedAttempt]:
-    """List a student's attempts, the latest last. One with no time follows all that came before it.
+    """List a student's attempts, the latest last.
 
-    A time is the one that staff `entered`, else the download's, else a roster's.
+    A time is the one that staff `entered`, else the download's, else a roster's. An attempt with
+    none follows the downloads that came before it, and never overtakes an upload on the site.
     """
-    given = {entry.attempt: entry.value for entry in student.entries if entry.kind == TIME}
+    given = {entry.attempt: entry.time for entry in student.all_of(ReceivedTime)}
     listed, doubted = _listed_times(student, zone)
     floor = datetime.min.replace(tzinfo=timezone.utc)
+    is_placed = any(given.values())
     keyed = []
     # Once staff have placed some work in time, a copy of older work cannot overtake it.
-    for attempt in sorted(student.attempts, key=lambda a: a.id) if given else student.attempts:
+    for attempt in sorted(student.attempts, key=lambda a: a.id) if is_placed else student.attempts:
         own = given.get(attempt.id, "") if entered else ""
         time = _read(own or attempt.submitted_at or listed[attempt.id])
         instant = readings(time, zone)[0] if time else floor
-        floor = max(floor, instant)
-        keyed.append(
-            (instant, TimedAttempt(attempt, time, None if own else doubted.get(attempt.id)))
+        floor = floor if attempt.uploaded else max(floor, instant)
+        timed = TimedAttempt(
+            attempt=attempt,
+            time=time,
+            doubted=None if own else doubted.get(attempt.id),
+            said_late=False if given.get(attempt.id) == "" else attempt.late,
         )
+        keyed.append((instant, timed))
     return [timed for _, timed in sorted(keyed, key=lambda pair: pair[0])]
 
 
@@ -46,7 +53,7 @@ def _listed_times(student: Student, zone: tzinfo) -> tuple[dict[int, str], dict[
     Moodle's worksheet has the time of the last upload, which the zip may not hold. So that time is
     in doubt if the work was downloaded before it, or has an earlier time and has not come again.
     """
-    listed = {attempt.id: attempt.listed_in_version_1 for attempt in student.attempts}
+    listed = {attempt.id: "" for attempt in student.attempts}
     doubted: dict[int, datetime] = {}
     timed_in: dict[int, int] = {}
     for row in student.listed_times:
@@ -56,7 +63,7 @@ def _listed_times(student: Student, zone: tzinfo) -> tuple[dict[int, str], dict[
             continue
         arrived = {a.id: max(d for d in a.arrived_in if d <= row.download) for a in then}
         newest = max(reversed(then), key=lambda attempt: arrived[attempt.id])
-        if any(text == row.time and key != newest.id for key, text in listed.items()):
+        if any(a is not newest and row.time in (listed[a.id], a.submitted_at) for a in then):
             continue
         came_again = arrived[newest.id] > timed_in.get(newest.id, newest.arrived_in[0])
         bound = None if came_again else _read(listed[newest.id] or newest.downloaded_at)

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 
 from ...result import Result, Status
 from ...text import points
-from ..people.students import Student
-from ..store.assignments import FINAL, Setup
+from ..people.students import Mate, Student
+from ..store.assignments import Setup
 from ..store.attempts import Attempt
-from ..store.entries import EXCUSED, MARK, TIME, Entry
-from ..store.rubrics import ticked
+from ..store.entries import FINAL, Extension, GivenMark
 from .late_policy import Policy
 from .line_comments import LineComment, line_comments
-from .scoring import ScoredAttempt, counted, is_the_students, latest, max_final
+from .scoring import ScoredAttempt, counted, latest, max_final, order_in_doubt
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,7 @@ class Mark:
     author: str = ""
     # The ids of the rubric's items, where the mark was given by those.
     ticked: list[str] | None = None
+    before_regrade: float | None = None  # the points that a regrade has replaced
 
     @property
     def waiting(self) -> bool:
@@ -56,6 +56,7 @@ class FinalGrade:
     page: str = ""  # the feedback page's file name
     excused: bool = False
     slip_days: int = 0
+    late_percent: float = 0.0
     line_comments: tuple[LineComment, ...] = ()
     attempt: Attempt | None = field(default=None, repr=False)
 
@@ -65,13 +66,18 @@ class FinalGrade:
 
 
 def final_grade(
-    setup: Setup, policy: Policy, student: Student, scored: list[ScoredAttempt]
+    setup: Setup,
+    policy: Policy,
+    student: Student,
+    scored: list[ScoredAttempt],
+    chosen: ScoredAttempt | None = None,
 ) -> FinalGrade:
-    chosen = counted(policy, scored)
+    """Work out the grade from the attempt that counts, or as if the one `chosen` did."""
+    chosen = chosen or counted(policy, scored)
     most = max_final(setup, policy)
     attempt = chosen.attempt
     result = chosen.result
-    marks = tuple(_marks(setup, chosen, most))
+    marks = tuple(marks_of(setup, chosen, most))
     whole = next(
         (mark for mark in marks if mark.item == FINAL),
         Mark(item=FINAL, title="", points=None, max_points=most),
@@ -84,11 +90,12 @@ def final_grade(
         *_flags(student, scored, chosen),
         *_mark_flags(setup, student, scored, chosen, most),
     )
-    notes = (*result.notes, *(attempt.notes if attempt else ()))
-    if len(scored) > 1 and policy.attempt != "best" and chosen is not scored[-1]:
-        notes += ("Later work was for another assignment, so this attempt counts.",)
-    elif len(scored) > 1:
-        notes += (f"Of {len(scored)} attempts, the {policy.attempt} counts.",)
+    notes = (
+        *result.notes,
+        *(attempt.notes if attempt else ()),
+        *_why_this_attempt(policy, scored, chosen),
+        *team_notes(student),
+    )
     if by_rule and any(mark.excused for mark in marks):
         notes += ("What you are excused from is left out, and the rest is scaled up in its place.",)
     if bonus := [setup.items[name].title for name in policy.bonus_items]:
@@ -110,9 +117,35 @@ def final_grade(
         page=student.page,
         excused=excused,
         slip_days=chosen.lateness.slip_days if by_rule else 0,
-        line_comments=tuple(line_comments(student, chosen.id)),
+        late_percent=chosen.lateness.percent if by_rule else 0.0,
+        line_comments=tuple(line_comments(student, attempt)),
         attempt=attempt,
     )
+
+
+def _why_this_attempt(
+    policy: Policy, scored: list[ScoredAttempt], chosen: ScoredAttempt
+) -> Iterator[str]:
+    if len(scored) == 1:
+        return
+    if chosen.is_chosen:
+        yield f"Of {len(scored)} attempts, staff chose this one to count."
+    elif policy.attempt == "best" or chosen is scored[-1]:
+        yield f"Of {len(scored)} attempts, the {policy.attempt} counts."
+    elif scored[-1].result.status is Status.WRONG_ASSIGNMENT:
+        yield "Later work was for another assignment, so this attempt counts."
+    else:
+        yield "Later work could not be read, so this attempt counts."
+
+
+def team_notes(student: Student) -> Iterator[str]:
+    if not student.mates:
+        return
+    members: list[Student | Mate] = [student, *student.mates]
+    yield f"This is the work of a team: {', '.join(sorted(m.name or m.id for m in members))}."
+    own = student.last(Extension)
+    if (own and not own.alone) or any(mate.extension for mate in student.mates):
+        yield "The team has the latest of its members' extensions."
 
 
 def _excused_from_all(setup: Setup, policy: Policy, marks: tuple[Mark, ...]) -> bool:
@@ -121,45 +154,45 @@ def _excused_from_all(setup: Setup, policy: Policy, marks: tuple[Mark, ...]) -> 
     return bool(required) and required <= {mark.item for mark in marks if mark.excused}
 
 
-def _marks(setup: Setup, chosen: ScoredAttempt, most: float) -> Iterator[Mark]:
+def marks_of(setup: Setup, chosen: ScoredAttempt, most: float) -> Iterator[Mark]:
     titles = {name: (item.title, item.points) for name, item in setup.items.items()}
     for name, (title, out_of) in (titles | {FINAL: ("Final grade", most)}).items():
-        entry = chosen.marks.get(name) or Entry(identity=0, kind=MARK, item=name, value="")
-        excused = entry.value == EXCUSED
-        comment = entry.comment if name != FINAL else ""
-        given = setup.points_of(entry) if entry.value and not excused else None
-        question = any(name == question.name for question in setup.questions)
-        if question or comment or entry.value:
+        given = chosen.marks.get(name) or GivenMark(identity=0, item=name)
+        comment = given.comment if name != FINAL else ""
+        is_question = setup.question(name) is not None
+        if is_question or comment or given.has_value:
             yield Mark(
                 item=name,
                 title=title,
-                points=given,
+                points=setup.points_of(given),
                 max_points=out_of,
                 comment=comment,
-                override=not question,
-                excused=excused,
-                author=entry.author,
-                ticked=ticked(entry.value),
+                override=not is_question,
+                excused=given.excused,
+                author=given.author,
+                ticked=None if given.ticks is None else given.ticks.split(),
+                before_regrade=given.before_regrade,
             )
 
 
 def _flags(student: Student, scored: list[ScoredAttempt], chosen: ScoredAttempt) -> Iterator[str]:
-    attempt = chosen.attempt
-    timed = {e.attempt for e in student.entries if e.kind == TIME}
     if student.enrolled is False:
         yield "Not on the roster."
     yield from student.questions
     if chosen.lateness.flag:
         yield chosen.lateness.flag
-    last = scored[-1].attempt
-    came_again = last and any(a.id > last.id and a.arrival < last.arrival for a in student.attempts)
-    if came_again and attempt and not (timed or attempt.submitted_at):
-        yield "Earlier work arrived again, and is now the latest attempt."
-    if attempt and not chosen.time and any(each.uploaded for each in student.attempts):
-        yield "Work with no time counts in place of an upload on the site. It may be the older."
-    if latest(scored) is not scored[-1]:
-        yield "Later work is for another assignment, and does not count."
-    if chosen.result.status is not Status.GRADED and any(each.result.score for each in scored):
+    if doubt := order_in_doubt(student, scored, chosen):
+        yield doubt
+    if student.offered:
+        yield "A late addition does not count, since the student has not confirmed it."
+    if chosen.is_chosen and chosen is not latest(scored):
+        yield "The attempt that counts was chosen by hand, and is not the latest."
+    elif latest(scored) is not scored[-1]:
+        is_other = scored[-1].result.status is Status.WRONG_ASSIGNMENT
+        why = "is for another assignment" if is_other else "cannot be read"
+        yield f"Later work {why}, and does not count."
+    is_final = chosen.result.status not in (Status.GRADED, Status.PENDING)
+    if is_final and any(each.result.score for each in scored):
         yield "Another attempt was graded, but this one counts."
 
 
@@ -168,26 +201,30 @@ def _mark_flags(
 ) -> Iterator[str]:
     worth = {name: item.points for name, item in setup.items.items()} | {FINAL: most}
     numbers = {each.attempt.id: n for n, each in enumerate(scored, 1) if each.attempt}
-    last_given = {e.item: e for e in student.entries if e.kind == MARK and e.value}
-    for item, entry in last_given.items():
+    last_given = {each.item: each for each in student.all_of(GivenMark) if each.has_value}
+    for item, given in last_given.items():
         mark = chosen.marks.get(item)
         if item not in worth:
             yield f"The mark for {item} does not count: the assignment no longer has it."
-        elif mark is None or not mark.value:
-            where = (
-                f"attempt {numbers[entry.attempt]}" if entry.attempt in numbers else "other work"
-            )
-            yield f"The mark for {item} does not count: it was given for {where}."
-        elif mark.value == EXCUSED:
+        elif mark is None or not mark.has_value:
+            if given.attempt not in numbers:
+                yield f"The mark for {item} does not count: it was given for other work."
+            elif mark is None or mark.change < given.change:
+                where = f"attempt {numbers[given.attempt]}"
+                yield f"The mark for {item} does not count: it was given for {where}."
+        elif mark.excused:
             continue
-        elif setup.points_of(mark) > worth[item] and worth[item] != mark.out_of:
+        elif (setup.points_of(mark) or 0) > worth[item] and worth[item] != mark.out_of:
             yield f"The mark for {item} is above its maximum, now {points(worth[item])}."
         elif item == FINAL and mark.out_of not in (None, most):
             yield (
                 f"The final grade was set by hand out of {points(mark.out_of or 0)}, "
                 f"and the maximum is now {points(most)}."
             )
-        else:
-            current = latest(scored) if is_the_students(mark) or mark.from_version_1 else chosen
-            if mark.attempt != current.id:
-                yield f"The mark for {item} still counts, but was given before the latest work."
+        elif not (latest(scored) if mark.is_the_students else chosen).was_marked_by(mark):
+            yield f"The mark for {item} still counts, but was given before the latest work."
+        elif (score := chosen.tests_now_give(mark)) is not None:
+            yield (
+                f"{item} has {points(mark.points or 0)} by hand, where the tests gave "
+                f"{points(mark.tests_gave or 0)}. They now give {points(score)}."
+            )

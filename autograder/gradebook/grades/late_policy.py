@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone, tzinfo
 
@@ -90,6 +91,19 @@ def due(policy: Policy, extension: str) -> datetime | None:
     return max(deadline, readings(until, policy.zone)[-1])
 
 
+def latest_extension(policy: Policy, extensions: Sequence[str]) -> str:
+    """Choose the one of a team's extensions that runs longest."""
+    never = datetime.min.replace(tzinfo=timezone.utc)
+    return max(extensions, key=lambda each: due(policy, each) or never, default="")
+
+
+def to_the_end_of_the_day(time: datetime, typed: str) -> datetime:
+    """Let a deadline or an extension that was typed as 23:59 include that minute."""
+    has_seconds = re.search(r"\d[:.]59:\d\d", typed)
+    is_last_minute = (time.hour, time.minute) == (23, 59) and not has_seconds
+    return time.replace(second=59) if is_last_minute else time
+
+
 def judge(
     policy: Policy, submitted: datetime | None, said_late: bool | None = None, extension: str = ""
 ) -> Lateness:
@@ -108,14 +122,14 @@ def judge(
         if said_late is False:
             return Lateness()
         what = "The LMS says late, but gives no time" if said_late else "No submission time"
-        return Lateness(flag=f"{what}: no penalty until `ltgrade received` enters one.")
+        return Lateness(flag=f"{what}: no penalty until one is entered.")
     delays = [t.replace(microsecond=0) - deadline for t in readings(submitted, policy.zone)]
     percent = _percent(policy, delays[0])
     flag = ""
     if percent != _percent(policy, delays[-1]):
         flag = (
             "Submitted as the clocks changed, and the penalty depends on which hour is meant. The "
-            "earlier counts, until `ltgrade received` enters the time with its UTC offset."
+            "earlier counts, until the time is entered with its UTC offset."
         )
     return Lateness(percent, _sentence(policy, deadline, delays[0], percent, bool(extension)), flag)
 

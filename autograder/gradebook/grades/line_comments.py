@@ -1,11 +1,11 @@
 """Markers' comments on lines of a student's code."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from ...result import Location
 from ..people.students import Student
-from ..store.entries import LINE, Entry
+from ..store.attempts import Attempt
+from ..store.entries import LineNote
 
 
 @dataclass(frozen=True)
@@ -18,29 +18,18 @@ class LineComment:
     other_work: bool
 
 
-def comment_entry(identity: int, attempt: int, location: Location, comment: str) -> Entry:
-    """Make the entry that replaces its author's comment on a line. A blank one removes that."""
-    place = json.dumps(asdict(location))
-    return Entry(
-        identity=identity,
-        kind=LINE,
-        item=str(location),
-        value=place,
-        comment=comment,
-        attempt=attempt,
-    )
-
-
-def line_comments(student: Student, attempt: int | None) -> list[LineComment]:
+def line_comments(student: Student, attempt: Attempt | None) -> list[LineComment]:
     """List the comments on all of a student's work, as seen from one attempt."""
-    last = {(e.attempt, e.item, e.author): e for e in student.entries if e.kind == LINE}
+    code = {own.id: own.work for own in student.attempts}
+    notes = (note for note in student.all_of(LineNote) if note.attempt in code)
+    last = {(code[n.attempt], n.file, n.cell, n.line, n.author): n for n in notes}
     return [
         LineComment(
-            location=Location(**json.loads(e.value)),
-            comment=e.comment,
-            author=e.author,
-            other_work=e.attempt != attempt,
+            location=Location(file=note.file, cell=note.cell, line=note.line, text=note.code),
+            comment=note.comment,
+            author=note.author,
+            other_work=attempt is None or code[note.attempt] != attempt.work,
         )
-        for e in last.values()
-        if e.comment and any(e.attempt == own.id for own in student.attempts)
+        for note in last.values()
+        if note.comment
     ]

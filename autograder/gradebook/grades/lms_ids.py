@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ...intake.roster import Roster
-from ..people.identity import Identity, of_roster
-from ..people.matching import NAMESAKE, SAME_ID, Matching, match
-from ..people.persons import read_evidence
+from ..people.directory import NAMESAKE, SAME_ID, Directory, read_directory
+from ..people.identity import of_roster
+from ..people.matching import Matching, match
 from ..people.students import Student
 from .assignment_grades import AssignmentGrades
-from .scoring import counted
+
+_SHEET_NUMBERS = 2**62  # No stored identity has such a number.
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,10 @@ def find_on_sheet(grades: AssignmentGrades, sheet: Roster, everyone: bool = Fals
 
     Students with no work and no entry are passed over, unless `everyone` is wanted.
     """
-    evidence = read_evidence(grades.book)
-    newest_list = 1 + max((n for lists in evidence.lists.values() for n in lists), default=0)
-    rows = dict(enumerate(of_roster(sheet, grades.number), max(evidence.identities, default=0) + 1))
-    for number, identity in rows.items():
-        evidence.identities[number] = identity
-        evidence.lists[number] = {newest_list}
-        evidence.assignments[number] = {grades.number}
-    evidence.sheet = set(rows)
-    matching = match(evidence)
+    directory = read_directory(grades.book)
+    rows = dict(enumerate(of_roster(sheet, grades.number), _SHEET_NUMBERS))
+    directory.add_roster(rows, [grades.number])
+    matching = match(directory, rows)
     row_of = {matching.person[number]: number for number in rows}
     in_doubt = _in_doubt(matching)
     claims: dict[int, list[Student]] = defaultdict(list)
@@ -46,8 +42,8 @@ def find_on_sheet(grades: AssignmentGrades, sheet: Roster, everyone: bool = Fals
     ]
     guessed = set()
     for student in students:
-        author = _author(grades, student, matching)
-        for member in matching.groups.get(student.identity, [author]):
+        author = _author(grades, student, directory)
+        for member in directory.teams.get(student.identity, [author]):
             person = matching.person[member]
             # The sheet may show that the work was joined to a namesake's row.
             whole = member != author or person == matching.person[student.identity]
@@ -62,30 +58,37 @@ def find_on_sheet(grades: AssignmentGrades, sheet: Roster, everyone: bool = Fals
     return SheetRows(found, left_out, sorted(guessed & placed))
 
 
-def identities_of_students(grades: AssignmentGrades) -> dict[str, list[Identity]]:
-    """List, by student, the identities that their grade may be sent under: their own first."""
-    evidence = read_evidence(grades.book)
-    matching = match(evidence)
+def ids_of_students(grades: AssignmentGrades) -> dict[str, list[tuple[str, str]]]:
+    """List, by student, each (system, id) that their grade may be sent under: their own first."""
+    directory = read_directory(grades.book)
+    who = directory.identities
+    matching = match(directory, ())
     members = defaultdict(list)
     in_doubt = _in_doubt(matching)
     for number, person in matching.person.items():
         members[person].append(number)
+    # An id that has changed hands would take a leaver's grade to its new holder.
+    roster = directory.classes[grades.number].roster or ()
+    holders = {each: matching.person[number] for number in roster for each in who[number].ids}
     found = {}
     for student in grades.students():
-        author = _author(grades, student, matching)
-        numbers = [student.identity, *members[matching.person[author]]]
-        if matching.person[author] in in_doubt:
+        author = _author(grades, student, directory)
+        person = matching.person[author]
+        numbers = [student.identity, *members[person]]
+        if person in in_doubt:
             numbers = [n for n in numbers if matching.certain[n] == matching.certain[author]]
-        found[student.id] = [evidence.identities[number] for number in numbers]
+        ids = [each for number in numbers for each in who[number].ids]
+        gone = {each[1] for each in ids if holders.get(each, person) != person}
+        found[student.id] = [each for each in ids if each[1] not in gone]
     return found
 
 
-def _author(grades: AssignmentGrades, student: Student, matching: Matching) -> int:
-    """Return who sent the work that counts, or the row's identity if a group or nobody did."""
+def _author(grades: AssignmentGrades, student: Student, directory: Directory) -> int:
+    """Return who sent the work that counts, or the row's identity if a team or nobody did."""
     senders = {attempt.sender for attempt in student.attempts}
-    if len(senders) > 1 and (attempt := counted(grades.policy, grades.scored(student)).attempt):
+    if len(senders) > 1 and (attempt := grades.counted(student).attempt):
         senders = {attempt.sender}
-    return next((sender for sender in senders if sender not in matching.groups), student.identity)
+    return next((each for each in senders if each not in directory.teams), student.identity)
 
 
 def _in_doubt(matching: Matching) -> set[int]:

@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from ...course.toml_file import Key, TomlTable, key_fault, read_toml
 from ...text import suggest
-from .late_policy import YEARS, Policy, Term, readings
+from .late_policy import YEARS, Policy, Term, readings, to_the_end_of_the_day
 
 FILE_NAME = "policy.toml"
 VERSION = 1
@@ -28,7 +28,10 @@ def _deadline(value: Any) -> datetime:
     if isinstance(value, str):
         kind = date if len(value) <= len("2026-03-01") else datetime
         with suppress(ValueError):
-            value = kind.fromisoformat(value)
+            typed = value
+            value = kind.fromisoformat(typed)
+            if isinstance(value, datetime):
+                value = to_the_end_of_the_day(value, typed)
     if not isinstance(value, date) or value.year not in YEARS:
         raise ValueError(f"'{value}' is not a date and time. Write it as `{_DEADLINE}`.")
     return value if isinstance(value, datetime) else datetime.combine(value, END_OF_DAY)
@@ -105,14 +108,15 @@ _BELONG_IN_A_TABLE = {
 def read_policy(
     path: Path,
     names: Sequence[str],
-    known: Collection[str],
+    known: Collection[str] | None,
     items: Collection[str] = (),
     graded: Collection[str] = (),
+    text: str | None = None,
 ) -> Policy:
     """Read the rules of the first of `names` that has a table, for an assignment with `items`.
 
-    Each table is checked, and must be in `known`. A former name's table is refused once that name
-    is among the `graded` again.
+    Each table is checked, and must be in any `known`. A former name's table is refused once that
+    name is among the `graded` again. A `text` is read in place of the file.
     """
     advice = f"a time is written as `{_DEADLINE}`"
     file = read_toml(
@@ -122,11 +126,12 @@ def read_policy(
         only_utf_8=False,
         misplaced=_BELONG_IN_A_TABLE,
         syntax_advice=advice,
+        text=text,
     )
     policies = {}
     for assignment, rules in file.assignments.items():
         key = ("assignments", assignment)
-        if assignment not in known:
+        if known is not None and assignment not in known:
             raise key_fault(path, key, f"unknown name {assignment!r}. {suggest(assignment, known)}")
         own = {field: getattr(rules, field) for field in rules.model_fields_set}
         policies[assignment] = _policy(file.defaults.model_copy(update=own), path, key)

@@ -1,46 +1,161 @@
 """Scoring each of a student's attempts with its marks and its penalty, and which one counts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 
 from ...result import Result, Status
 from ..people.students import Student
-from ..store.assignments import FINAL, Setup
+from ..store.assignments import Setup
 from ..store.attempts import Attempt
 from ..store.database import Book
-from ..store.entries import EXCUSED, EXTENSION, MARK, Entry
+from ..store.entries import Choice, GivenMark, ReceivedTime
 from ..store.results import get_result
-from .attempt_times import in_order
-from .late_policy import BEST, Lateness, Policy, judge, with_slip_days
+from .attempt_times import TimedAttempt, in_order
+from .late_policy import BEST, Lateness, Policy, judge, latest_extension, with_slip_days
 
-_UNFINISHED = (
-    "Not graded yet. If neither `ltgrade grade` nor the site is grading now, the last run did not "
-    "finish: grade again."
-)
+_PENDING = "It is waiting to be graded."
+UNKNOWN = (Status.PENDING, Status.GRADER_FAULT)
+"""The statuses of work whose score is not known."""
 
 
 @dataclass(frozen=True)
+class _Scoring:
+    """What all of one student's attempts are scored with."""
+
+    book: Book
+    setup: Setup
+    policy: Policy
+    student: Student
+    slip_days_left: Callable[[], int]
+    ordered: list[TimedAttempt]
+
+
+@dataclass(frozen=True, eq=False)
 class ScoredAttempt:
-    """One attempt with the marks that hold for it, by item.
+    """One attempt, or the lack of any. Nothing is worked out until it is asked for."""
 
-    `earned` is before the penalty, and None with no grade to give.
-    """
+    timed: TimedAttempt | None
+    place: int  # among the student's attempts, from 0
+    scoring: _Scoring = field(repr=False)
 
-    attempt: Attempt | None
-    result: Result
-    time: datetime | None
-    lateness: Lateness
-    marks: dict[str, Entry]
-    earned: float | None
+    @property
+    def attempt(self) -> Attempt | None:
+        return self.timed.attempt if self.timed else None
 
     @property
     def id(self) -> int | None:
         return self.attempt.id if self.attempt else None
 
     @property
+    def time(self) -> datetime | None:
+        return self.timed.time if self.timed else None
+
+    @cached_property
+    def result(self) -> Result:
+        setup = self.scoring.setup
+        if self.attempt is None:
+            return Result.ungraded(setup.spec, Status.MISSING, "Nothing was handed in.")
+        if self.attempt.status:
+            return Result.ungraded(setup.spec, Status(self.attempt.status), self.attempt.reason)
+        found = get_result(self.scoring.book, self.attempt.task, setup.bundle)
+        return found or Result.ungraded(setup.spec, Status.PENDING, _PENDING)
+
+    @property
+    def is_readable(self) -> bool:
+        """Tell whether it may be work for this assignment. An upload may be so with no code."""
+        if self.attempt and self.attempt.uploaded and self.attempt.status == Status.EMPTY:
+            return True
+        return self.result.status in (Status.GRADED, *UNKNOWN)
+
+    @property
+    def is_chosen(self) -> bool:
+        student = self.scoring.student
+        choice = student.last(Choice)
+        return bool(choice and choice.attempt == self.id and choice.newest >= (student.newest or 0))
+
+    @cached_property
+    def marks(self) -> dict[str, GivenMark]:
+        """Return the marks that hold for this attempt, by item.
+
+        A mark carries forward to later work until that gets its own, and never goes back.
+        """
+        attempts = [each.attempt.id for each in self.scoring.ordered[: self.place + 1]]
+        student = self.scoring.student
+        marks: dict[str, GivenMark] = {}
+        for mark in student.all_of(GivenMark):
+            old = marks.get(mark.item)
+            if old and mark.identity == student.team and (old.alone or old.excused):
+                continue
+            if mark.is_the_students:
+                marks[mark.item] = mark
+            elif mark.attempt in attempts:
+                up_to_its_own = attempts[: attempts.index(mark.attempt) + 1]
+                if old is None or old.is_the_students or old.attempt in up_to_its_own:
+                    marks[mark.item] = mark
+        return marks
+
+    def was_marked_by(self, mark: GivenMark) -> bool:
+        """Tell whether a mark was given for just the answer, or the code, that this attempt has."""
+        if mark.attempt == self.id:
+            return True
+        marked = next((a for a in self.scoring.student.attempts if a.id == mark.attempt), None)
+        if marked is None or self.attempt is None:
+            return False
+        if mark.item in self.scoring.setup.items and not self.scoring.setup.question(mark.item):
+            return marked.work == self.attempt.work
+        if answer := marked.answers.get(mark.item):
+            return answer == self.attempt.answers.get(mark.item)
+        return (marked.work, marked.answers) == (self.attempt.work, self.attempt.answers)
+
+    def score_of(self, item: str) -> float | None:
+        """Return what the tests gave for an exercise, if they have run."""
+        exercises = self.result.exercises if self.result.status is Status.GRADED else ()
+        return next((exercise.score for exercise in exercises if exercise.name == item), None)
+
+    def tests_now_give(self, mark: GivenMark) -> float | None:
+        """Return an exercise's score if it has moved since its points were set by hand."""
+        if mark.points is None or mark.tests_gave is None:
+            return None
+        score = self.score_of(mark.item)
+        return None if score in (mark.tests_gave, mark.points) else score
+
+    @cached_property
+    def earned(self) -> float | None:
+        """Return the points before the penalty, or None with no grade to give."""
+        setup = self.scoring.setup
+        marks = {name: mark for name, mark in self.marks.items() if name in setup.items}
+        given = {n: p for n, mark in marks.items() if (p := setup.points_of(mark)) is not None}
+        return add_up(
+            worth={name: item.points for name, item in setup.items.items()},
+            result=self.result,
+            given=given,
+            excused={name for name, mark in marks.items() if mark.excused},
+            bonus=self.scoring.policy.bonus_items,
+        )
+
+    @cached_property
+    def lateness(self) -> Lateness:
+        if self.timed is None:
+            return Lateness()
+        policy = self.scoring.policy
+        until = latest_extension(policy, self.scoring.student.extensions)
+        facts = (policy, self.timed.time, self.timed.said_late, until)
+        lateness = judge(*facts)
+        if lateness.percent and policy.term.slip_days and self.earned:
+            lateness = with_slip_days(*facts, self.scoring.slip_days_left())
+        if self.timed.doubted:
+            flag = (
+                f"The worksheet has an upload of {policy.show(self.timed.doubted)}, which is newer "
+                "than this work and costs it nothing. Download the submissions again."
+            )
+            lateness = replace(lateness, flag=flag)
+        return lateness
+
+    @property
     def penalty(self) -> float:
-        return round((self.earned or 0) * self.lateness.percent / 100, 4)
+        return penalty_on(self.earned or 0, self.lateness.percent)
 
     @property
     def final(self) -> float | None:
@@ -52,117 +167,99 @@ def max_final(setup: Setup, policy: Policy) -> float:
     return round(sum(i.points for i in setup.items.values() if i.name not in policy.bonus_items), 6)
 
 
+def penalty_on(earned: float, percent: float) -> float:
+    return round(earned * percent / 100, 4)
+
+
+def add_up(
+    *,
+    worth: Mapping[str, float],
+    result: Result,
+    given: Mapping[str, float],
+    excused: Collection[str],
+    bonus: Collection[str],
+) -> float | None:
+    """Add the points up. An excused item is left out, and the others make up its share."""
+    if result.status in UNKNOWN or (result.status is not Status.GRADED and not given):
+        return None
+    scores = {exercise.name: exercise.score for exercise in result.exercises} | dict(given)
+    counts = [name for name in worth if name not in excused]
+    usual = [name for name in counts if name not in bonus]
+    earned = sum(scores.get(name, 0) for name in usual)
+    if possible := round(sum(worth[name] for name in usual), 6):
+        earned *= round(sum(worth[name] for name in worth if name not in bonus), 6) / possible
+    return earned + sum(scores.get(name, 0) for name in counts if name in bonus)
+
+
 def score_attempts(
     book: Book, setup: Setup, policy: Policy, student: Student, slip_days_left: Callable[[], int]
 ) -> list[ScoredAttempt]:
-    """Score each of a student's attempts, the latest last, or a stand-in where there is none."""
-    extension = student.entry(EXTENSION)
-    ordered = in_order(student, policy.zone)
-    if not ordered:
-        result = Result.ungraded(setup.spec, Status.MISSING, "Nothing was handed in.")
-        marks = _marks(student, [], set())
-        earned = _earned(setup, policy, result, marks)
-        return [
-            ScoredAttempt(
-                attempt=None,
-                result=result,
-                time=None,
-                lateness=Lateness(),
-                marks=marks,
-                earned=earned,
-            )
-        ]
-    until = extension.value if extension else ""
-    ids = [each.attempt.id for each in ordered]
-    judged = [judge(policy, each.time, each.attempt.late, until) for each in ordered]
-    scored = []
-    for index, (timed, lateness) in enumerate(zip(ordered, judged, strict=True)):
-        attempt = timed.attempt
-        time = timed.time
-        as_late = {
-            n for n, other in zip(ids, judged, strict=True) if other.percent == lateness.percent
-        }
-        result = _result(book, setup, attempt)
-        marks = _marks(student, ids[: index + 1], as_late)
-        earned = _earned(setup, policy, result, marks)
-        if lateness.percent and earned and policy.term.slip_days:
-            lateness = with_slip_days(policy, time, attempt.late, until, slip_days_left())
-        if timed.doubted:
-            flag = (
-                f"The worksheet has an upload of {policy.show(timed.doubted)}, which is newer than "
-                "this work and costs it nothing. Download the submissions again."
-            )
-            lateness = replace(lateness, flag=flag)
-        scored.append(
-            ScoredAttempt(
-                attempt=attempt,
-                result=result,
-                time=time,
-                lateness=lateness,
-                marks=marks,
-                earned=earned,
-            )
-        )
-    return scored
+    """List a student's attempts, the latest last, or a stand-in where there is none."""
+    scoring = _Scoring(
+        book=book,
+        setup=setup,
+        policy=policy,
+        student=student,
+        slip_days_left=slip_days_left,
+        ordered=in_order(student, policy.zone),
+    )
+    attempts = [ScoredAttempt(each, place, scoring) for place, each in enumerate(scoring.ordered)]
+    return attempts or [ScoredAttempt(None, 0, scoring)]
 
 
 def latest(scored: list[ScoredAttempt]) -> ScoredAttempt:
-    """Return the last attempt. Work for another assignment never displaces any that was graded."""
-    ours = [each for each in scored if each.result.status is not Status.WRONG_ASSIGNMENT]
-    return (ours or scored)[-1]
+    """Return the last attempt. What cannot be read never displaces what could."""
+    if found := next((each for each in reversed(scored) if each.is_readable), None):
+        return found
+
+    def rank(each: ScoredAttempt) -> tuple[bool, bool]:
+        has_answers = bool(each.attempt and any(each.attempt.answers.values()))
+        return each.result.status is not Status.WRONG_ASSIGNMENT, has_answers
+
+    return max(reversed(scored), key=rank)
 
 
 def counted(policy: Policy, scored: list[ScoredAttempt]) -> ScoredAttempt:
-    """Return the attempt that counts. The best is unknown while any of them has a grader fault."""
+    """Return the attempt that counts. The best is unknown while the score of any of them is."""
+    if scored[0].scoring.student.last(Choice):
+        for each in scored:
+            if each.is_chosen:
+                return each
     if policy.attempt != BEST:
         return latest(scored)
     return max(
         reversed(scored),
-        key=lambda s: (s.result.status is Status.GRADER_FAULT, s.final is not None, s.final or 0),
+        key=lambda s: (s.result.status in UNKNOWN, s.final is not None, s.final or 0),
     )
 
 
-def _result(book: Book, setup: Setup, attempt: Attempt) -> Result:
-    if attempt.status:
-        return Result.ungraded(setup.spec, Status(attempt.status), attempt.reason)
-    result = get_result(book, attempt.work, setup.bundle)
-    return result or Result.ungraded(setup.spec, Status.GRADER_FAULT, _UNFINISHED)
+def awaited(policy: Policy, scored: list[ScoredAttempt]) -> list[Attempt]:
+    """List the attempts whose results the grade waits for, the latest first."""
+    chosen = counted(policy, scored)
+    needed = reversed(scored) if policy.attempt == BEST and not chosen.is_chosen else [chosen]
+    return [each.attempt for each in needed if each.attempt and each.result.status in UNKNOWN]
 
 
-def is_the_students(mark: Entry) -> bool:
-    """Tell whether a mark holds whichever attempt counts."""
-    return mark.item == FINAL or mark.value == EXCUSED or mark.attempt is None
+def order_in_doubt(student: Student, scored: list[ScoredAttempt], chosen: ScoredAttempt) -> str:
+    """Say why another attempt than `chosen` may be the latest, if one may."""
+    if (
+        (ours := chosen.attempt) is None
+        or chosen.is_chosen
+        or chosen.scoring.policy.attempt == BEST
+    ):
+        return ""
+    if ours.uploaded:
+        for other in (each for each in scored if each.time is None and each.attempt):
+            if other.attempt and _may_be_newer(other.attempt, ours) and other.is_readable:
+                return "Work with no time came after an upload on the site, which counts for now."
+        return ""
+    is_timed = ours.submitted_at or any(each.time for each in student.all_of(ReceivedTime))
+    if not is_timed and any(a.id > ours.id and a.arrival < ours.arrival for a in student.attempts):
+        return "Earlier work arrived again, and is now the latest attempt."
+    return ""
 
 
-def _marks(student: Student, attempts: list[int], as_late: set[int]) -> dict[str, Entry]:
-    """Find the marks that hold for the last of `attempts`, which are in order of time.
-
-    A mark carries forward to later work until that gets its own, and never goes back to earlier
-    work. In version 1 it held for every attempt, which stands for those that are `as_late` as its
-    own.
-    """
-    marks: dict[str, Entry] = {}
-    for mark in (entry for entry in student.entries if entry.kind == MARK):
-        old = marks.get(mark.item)
-        if is_the_students(mark) or (mark.from_version_1 and mark.attempt in as_late):
-            marks[mark.item] = mark
-        elif mark.attempt in attempts:
-            place = attempts.index(mark.attempt)
-            if old is None or is_the_students(old) or old.attempt in attempts[: place + 1]:
-                marks[mark.item] = mark
-    return marks
-
-
-def _earned(setup: Setup, policy: Policy, result: Result, marks: dict[str, Entry]) -> float | None:
-    """Add the points up. An excused item is left out, and the others make up its share."""
-    values = {name: marks[name].value for name in setup.items if name in marks}
-    given = {n: setup.points_of(marks[n]) for n in values if values[n] not in ("", EXCUSED)}
-    if result.status is Status.GRADER_FAULT or (result.status is not Status.GRADED and not given):
-        return None
-    scores = {exercise.name: exercise.score for exercise in result.exercises} | given
-    counts = [item for item in setup.items.values() if values.get(item.name) != EXCUSED]
-    usual = [item for item in counts if item.name not in policy.bonus_items]
-    earned = sum(scores.get(item.name, 0) for item in usual)
-    if possible := round(sum(item.points for item in usual), 6):
-        earned *= max_final(setup, policy) / possible
-    return earned + sum(scores.get(item.name, 0) for item in counts if item not in usual)
+def _may_be_newer(download: Attempt, upload: Attempt) -> bool:
+    answers = {(name, digest) for name, digest in download.answers.items() if digest}
+    is_a_copy = download.work == upload.work and answers <= upload.answers.items()
+    return download.arrival > upload.arrival and not is_a_copy

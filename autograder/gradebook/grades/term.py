@@ -15,7 +15,7 @@ class AssignmentShare:
     """One assignment's part in one student's term.
 
     With no `final` it counts as 0, unless it is `excused`, `pending` because its deadline is still
-    to come, or `unknown` after a grader fault.
+    to come, or `unknown` while the work waits for the grader or after its fault.
     """
 
     name: str

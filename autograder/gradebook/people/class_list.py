@@ -3,18 +3,10 @@
 from dataclasses import dataclass
 
 from ...errors import UserError
-from ...intake.roster import Roster
-from ...intake.submission import EMAIL
 from ...text import suggest
-from ..store.database import Book, transaction
-from ..store.downloads import add_download
-from .identity import LMS_SYSTEMS, from_json, of_roster, put_identity
-from .persons import COURSE, refresh_people
-
-_NEWEST = "SELECT max(download) FROM standing_listings WHERE assignment"
-_ROSTER = f"""SELECT identity FROM listings
-    WHERE download = coalesce(({_NEWEST} = {COURSE}), ({_NEWEST} != {COURSE}))"""
-_WITH_ROWS = "SELECT min(identity) FROM students GROUP BY person"
+from ..store.database import Book, single
+from .identity import LMS_SYSTEMS, read_identities
+from .persons import STUDENT
 
 
 @dataclass(frozen=True)
@@ -26,20 +18,40 @@ class Member:
     id: str
     name: str
     email: str
+    section: str
     logins: frozenset[str]
+
+    def __str__(self) -> str:
+        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
+
+
+# A row whose identities have all gone to others is nobody's for now.
+_PEOPLE = f"""FROM people p WHERE role = '{STUDENT}'
+    AND p.id = (SELECT person FROM identities WHERE id = p.identity)"""
+_HAS_A_ROW = "p.id IN (SELECT person FROM students)"
 
 
 def members(book: Book) -> list[Member]:
     """List those on the course's roster, else on the newest of any assignment, else with a row."""
-    return _members(book, _ROSTER) or _members(book, _WITH_ROWS)
+    return _members(book, f"coalesce(enrolled, {_HAS_A_ROW})")
 
 
-def _members(book: Book, numbers: str) -> list[Member]:
+def former_members(book: Book) -> list[Member]:
+    """List those who are not on the roster, and still have a link."""
+    linked = "SELECT person FROM links JOIN identities i ON i.id = identity WHERE revoked = ''"
+    return _members(book, f"NOT coalesce(enrolled, {_HAS_A_ROW}) AND p.id IN ({linked})")
+
+
+def has_left(book: Book, person: int) -> bool:
+    return bool(single(book, "SELECT enrolled = 0 FROM people WHERE id = ?", person))
+
+
+def _members(book: Book, condition: str) -> list[Member]:
+    chosen = f"{_PEOPLE} AND {condition}"
+    identities = read_identities(book, f"SELECT identity {chosen}")
     found = []
-    query = f"SELECT id, person, identity FROM identities WHERE person AND id IN ({numbers})"
-    for number, person, text in book.execute(query):
-        identity = from_json(text)
-        email = dict(identity.ids).get(EMAIL, "")
+    for person, number, section in book.execute(f"SELECT id, identity, section {chosen}"):
+        identity = identities[number]
         logins = (value.casefold() for system, value in identity.ids if system not in LMS_SYSTEMS)
         found.append(
             Member(
@@ -47,7 +59,8 @@ def _members(book: Book, numbers: str) -> list[Member]:
                 person=person,
                 id=identity.id,
                 name=identity.name,
-                email=email,
+                email=identity.email,
+                section=section,
                 logins=frozenset(logins),
             )
         )
@@ -65,20 +78,3 @@ def find_member(everyone: list[Member], text: str) -> Member:
         advice = suggest(text, (member.id for member in everyone), "Use an id from the roster.")
         raise UserError(f"There is no student {text!r}. {advice}")
     return found[0]
-
-
-def put_course_roster(book: Book, roster: Roster, place: str) -> None:
-    with transaction(book):
-        numbers = [put_identity(book, identity) for identity in of_roster(roster, COURSE)]
-        add_download(book, COURSE, place, {}, dict.fromkeys(numbers, ""))
-        refresh_people(book)
-
-
-def enrol(book: Book, assignment: int) -> None:
-    """Make the course's roster, if there is one, that of an assignment."""
-    with transaction(book):
-        numbers = {number for (number,) in book.execute(_ROSTER)}
-        query = f"SELECT identity FROM listings WHERE download = ({_NEWEST} = ?)"
-        if numbers and numbers != {number for (number,) in book.execute(query, (assignment,))}:
-            add_download(book, assignment, "the course's roster", {}, dict.fromkeys(numbers, ""))
-            refresh_people(book)

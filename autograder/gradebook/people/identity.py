@@ -1,18 +1,22 @@
 """What one row of a roster, or one sender in a download, says about who somebody is."""
 
-import json
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
 
 from ...intake import Submission
 from ...intake.roster import Roster
 from ...intake.submission import BRIGHTSPACE, CANVAS, CANVAS_ANONYMOUS, EMAIL, MOODLE
-from ..store.database import Book
+from ..store.database import Book, insert, single
 
 FILE = "file"
 DOWNLOAD = "download"
 """The systems of a file's name, and of an id that a download gives beside a name."""
+TEAM = "team"
+STAFF = "staff"
+"""The systems of the identity that a team has together, and of the name of a member of staff."""
+
 LMS_SYSTEMS = (CANVAS, BRIGHTSPACE, MOODLE, CANVAS_ANONYMOUS)
 """Their numbers mean nothing outside them, and nobody has two in one of them."""
 OF_ONE_ASSIGNMENT = (MOODLE, CANVAS_ANONYMOUS)
@@ -38,31 +42,16 @@ class Identity:
         return self.ids[0][0] if self.ids else ""
 
     @property
+    def email(self) -> str:
+        return dict(self.ids).get(EMAIL, "")
+
+    @property
     def label(self) -> str:
         """Return the id as staff type it, with its system where that is an LMS: Canvas:4101."""
         return f"{self.system.split()[0]}:{self.id}" if self.system in LMS_SYSTEMS else self.id
 
     def __str__(self) -> str:
         return f"{self.label} ({self.name})" if self.name not in ("", self.id) else self.label
-
-
-Pair = tuple[str, int, int]
-"""A kind, and the numbers of two identities."""
-
-
-@dataclass
-class Evidence:
-    """All that is known of who is who. Each dictionary is by the number of an identity."""
-
-    identities: dict[int, Identity] = field(default_factory=dict)
-    # The numbers of the rosters or downloads that hold it, oldest first.
-    lists: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
-    # What those were for.
-    assignments: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
-    # What staff decided and the earlier joins by name, in order.
-    joins: list[Pair] = field(default_factory=list)
-    # The identities of a sheet that is being filled, which is no assignment's roster.
-    sheet: set[int] = field(default_factory=set)
 
 
 def of_sender(submission: Submission, assignment: int) -> Identity:
@@ -100,37 +89,65 @@ def of_roster(roster: Roster, assignment: int) -> list[Identity]:
     ]
 
 
-def put_identity(book: Book, identity: Identity) -> int:
-    """Store an identity once, and return its number."""
-    fields = (identity.ids, identity.name, identity.listed, identity.assignment, identity.group)
-    text = json.dumps(fields)
-    if known := book.execute("SELECT id FROM identities WHERE identity = ?", (text,)).fetchone():
-        return int(known[0])
-    number = int(
-        book.execute("INSERT INTO identities VALUES (NULL, ?, NULL)", (text,)).lastrowid or 0
+def add_identity(book: Book, identity: Identity) -> int:
+    number = insert(
+        book,
+        "identities",
+        name=identity.name,
+        listed=identity.listed,
+        scope=identity.assignment or None,
+        moodle_group=identity.group,
     )
+    for position, (system, value) in enumerate(identity.ids):
+        insert(book, "ids", identity=number, position=position, system=system, value=value)
     aliases = {identity.id, identity.label, *(value for _, value in identity.ids)}
     if identity.listed and identity.system == MOODLE:
         aliases.add(f"Participant {identity.id}")
-    rows = ((alias, number) for alias in set(map(loose, aliases)))
-    book.executemany("INSERT INTO aliases VALUES (?, ?)", rows)
+    for alias in set(map(loose, aliases)):
+        insert(book, "aliases", alias=alias, identity=number)
     return number
 
 
+def find_identity(book: Book, identity: Identity) -> int | None:
+    """Return the number under which just this was last stored."""
+    alike = read_identities(
+        book, "SELECT identity FROM aliases WHERE alias = ?", loose(identity.id)
+    )
+    return max((number for number, other in alike.items() if other == identity), default=None)
+
+
+def put_identity(book: Book, identity: Identity) -> int:
+    """Store an identity once, and return its number."""
+    return find_identity(book, identity) or add_identity(book, identity)
+
+
 def get_identity(book: Book, number: int) -> Identity:
-    query = "SELECT identity FROM identities WHERE id = ?"
-    return from_json(book.execute(query, (number,)).fetchone()[0])
+    return read_identities(book, "SELECT ?", number)[number]
 
 
-def belongs_to(book: Book, number: int, person: int) -> bool:
-    """Tell whether an identity is a person's own. A group's is nobody's own."""
-    query = "SELECT 1 FROM identities WHERE id = ? AND person = ?"
-    return bool(book.execute(query, (number, person)).fetchone())
+def read_identities(book: Book, numbers: str, *values: object) -> dict[int, Identity]:
+    """Read the identities whose numbers the query `numbers` gives."""
+    rows = book.execute(
+        "SELECT id, name, listed, scope, moodle_group, system, value FROM identities "
+        f"LEFT JOIN ids ON identity = id WHERE id IN ({numbers}) ORDER BY id, position",
+        values,
+    )
+    found = {}
+    for (number, name, listed, scope, group), own in groupby(rows, lambda row: row[:5]):
+        found[number] = Identity(
+            ids=tuple(row[5:] for row in own if row["system"] is not None),
+            name=name,
+            listed=bool(listed),
+            assignment=scope or 0,
+            group=group,
+        )
+    return found
 
 
-def from_json(text: str) -> Identity:
-    ids, *rest = json.loads(text)
-    return Identity(tuple((system, value) for system, value in ids), *rest)
+def person_with(book: Book, identity: int) -> int | None:
+    """Return whoever has an identity now. A team's is nobody's own."""
+    person: int | None = single(book, "SELECT person FROM identities WHERE id = ?", identity)
+    return person
 
 
 def loose(alias: str) -> str:

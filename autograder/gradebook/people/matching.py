@@ -1,43 +1,47 @@
-"""Decide which identities are one person. Ids join people; a name does only where nothing else can.
+"""Place new identities among the people. Ids join them; a name does only where nothing else can.
 
-This reads no file and no database. The same evidence always gives the same answer.
+This reads no file and no database. It joins nobody unless one of the two is new, and it parts
+nobody unless ids show that a guess was wrong.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 
 from ...intake.spreadsheets import squash
 from ...intake.submission import EMAIL, MOODLE
-from .identity import FILE, LMS_SYSTEMS, Evidence, Identity, Pair, loose
-from .moodle_groups import find_groups
-from .names import name_keys, share_a_word
+from .directory import (
+    BY_ID,
+    BY_LIKELY_ID,
+    BY_NAME,
+    NAMESAKE,
+    SAME_ID,
+    SAME_NAME,
+    Directory,
+    Join,
+    Question,
+)
+from .identity import FILE, LMS_SYSTEMS, Identity, loose
+from .names import name_keys, share_a_word, within
 
-LINK = "link"
-SEPARATE = "separate"
-BY_NAME = "name"
-BY_LIKELY_ID = "likely id"
-SAME_ID = "same id"
-SAME_NAME = "same name"
-NAMESAKE = "namesake"
 # A name that more people than this share, such as "Anonymous", tells nothing.
 _MOST_NAMESAKES = 100
 
 
 @dataclass(frozen=True)
 class Matching:
-    """Who is who. A person's number is that of their first identity."""
+    """Who is who. Each person is known here by the lowest number among their identities."""
 
     person: dict[int, int]  # for each identity
     certain: dict[int, int]  # the same, were it not for the guesses
-    guesses: list[Pair]  # the joins by name or by a likely id
-    questions: list[Pair]  # pairs of identities that are kept apart, though they may be one person
-    groups: dict[int, list[int]]  # the identities in each Moodle group
+    joins: list[Join]  # the new ones
+    overruled: list[Join]  # the earlier guesses that ids now contradict
+    questions: list[Question]  # all that are open, new or not
 
 
 _List = tuple[int, bool]
-"""The number of a download, and whether its roster is meant rather than its senders."""
+"""The number of a roster or a download, and whether it is a roster's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,48 +71,90 @@ class _Person:
         )
 
 
-def match(evidence: Evidence) -> Matching:
-    return _Matcher(evidence).run()
+def match(directory: Directory, new: Collection[int], may_join: bool = True) -> Matching:
+    """Place the identities `new`. Unless it `may_join`, this only finds the questions."""
+    return _Matcher(directory, set(new), may_join).run()
 
 
 class _Matcher:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._groups = find_groups(evidence)
+    def __init__(self, directory: Directory, new: set[int], may_join: bool) -> None:
+        self._directory = directory
+        self._new = new
+        self._may_join = may_join
         # Rosters come first, so that a sender is judged against whole people.
-        order = sorted(evidence.identities.items(), key=lambda pair: (not pair[1].listed, pair[0]))
-        self._identities = {n: identity for n, identity in order if n not in self._groups}
-        self._of = {number: self._alone(number) for number in evidence.identities}
+        order = sorted(directory.identities.items(), key=lambda pair: (not pair[1].listed, pair[0]))
+        self._identities = {n: identity for n, identity in order if n not in directory.teams}
+        self._of = {number: self._alone(number) for number in self._identities}
         self._apart: dict[int, set[int]] = defaultdict(set)
+        for first, second in directory.apart:
+            self._apart[first].add(second)
+            self._apart[second].add(first)
         self._listed: dict[str, list[int]] = defaultdict(list)
         for number, identity in self._identities.items():
             for key in name_keys(identity.name) if identity.listed else ():
                 self._listed[key].append(number)
         self._other_ids: dict[tuple[_List, _List], bool] = {}
-        self._guesses: list[Pair] = []
-        self._questions: list[Pair] = []
+        self._certain: dict[int, _Person] = {}
+        self._joins: list[Join] = []
+        self._questions: list[Question] = []
 
     def run(self) -> Matching:
-        self._obey_staff()
-        self._join_by_id()
-        self._join_by_loose_id()
-        certain = dict(self._of)
-        self._join_by_likely_id()
-        self._join_by_name(certain)
-        questions = [(k, a, b) for k, a, b in self._questions if self._of[a] is not self._of[b]]
+        earlier = [j for j in self._directory.joins if {j.first, j.second} <= self._of.keys()]
+        for join in earlier:
+            if not join.is_guess:
+                self._merge(join.first, join.second)
+        if self._new:
+            self._join_by_id()
+            self._join_by_loose_id()
+        self._certain = dict(self._of)
+        overruled = [join for join in earlier if join.is_guess and not self._keep(join)]
+        if self._new:
+            self._join_by_likely_id()
+            self._join_by_name()
         return Matching(
             person={number: min(person.members) for number, person in self._of.items()},
-            certain={number: min(person.members) for number, person in certain.items()},
-            guesses=self._guesses,
-            questions=[
-                (k, a, b) for k, a, b in questions if not self._kept_apart(self._of[a], self._of[b])
-            ],
-            groups=self._groups,
+            certain={number: min(person.members) for number, person in self._certain.items()},
+            joins=self._joins,
+            overruled=overruled,
+            questions=self._open_questions(),
         )
 
+    def _keep(self, guess: Join) -> bool:
+        """Make an earlier guess again, unless something new shows that it was wrong."""
+        ends = (guess.first, guess.second)
+        if self._involves_new(*ends) and self._differ(*map(self._of.__getitem__, ends)):
+            self._new.update(ends)
+            return False
+        self._merge(*ends)
+        return True
+
+    def _involves_new(self, *numbers: int) -> bool:
+        return any(not self._new.isdisjoint(self._of[number].members) for number in numbers)
+
+    def _open_questions(self) -> list[Question]:
+        """Keep one question about each two people, for as long as nothing has settled it."""
+        raised = (q for q in self._questions if self._involves_new(q.first, q.second))
+        found: dict[object, Question] = {}
+        for question in (*self._directory.questions, *raised):
+            if {question.first, question.second} <= self._of.keys() and self._is_open(question):
+                pair = frozenset([self._of[question.first], self._of[question.second]])
+                half = question.kind == NAMESAKE and self._certain[question.second]
+                found.setdefault((pair, half), question)
+        return list(found.values())
+
+    def _is_open(self, question: Question) -> bool:
+        a = self._of[question.first]
+        b = self._of[question.second]
+        if a is b or self._kept_apart(a, b):
+            return False
+        if question.kind == NAMESAKE:
+            half = self._certain[question.second]
+            return half.members != b.members and not self._surely_differ(a, half)
+        return question.kind == SAME_ID or not self._surely_differ(a, b)
+
     def _alone(self, number: int) -> _Person:
-        identity = self._evidence.identities[number]
-        lists = frozenset(self._evidence.lists[number])
+        identity = self._directory.identities[number]
+        lists = frozenset(self._directory.lists[number])
         has_plain_id = bool(_plain_ids(identity)) and identity.system != FILE
         return _Person(
             members=frozenset([number]),
@@ -122,10 +168,16 @@ class _Matcher:
             names=frozenset([identity.name] if squash(identity.name) else []),
         )
 
-    def _join(self, first: int, second: int) -> None:
+    def _merge(self, first: int, second: int) -> None:
         if self._of[first] is not self._of[second]:
             joined = self._of[first] | self._of[second]
             self._of.update(dict.fromkeys(joined.members, joined))
+
+    def _join(self, first: int, second: int, how: str = BY_ID) -> None:
+        is_needed = self._of[first] is not self._of[second]
+        if is_needed and self._may_join and self._involves_new(first, second):
+            self._merge(first, second)
+            self._joins.append(Join(first, second, how))
 
     def _kept_apart(self, a: _Person, b: _Person) -> bool:
         return any(not self._apart[n].isdisjoint(b.members) for n in a.members if n in self._apart)
@@ -169,19 +221,10 @@ class _Matcher:
         rows = [
             identity
             for n, identity in self._identities.items()
-            if identity.listed == listed and number in self._evidence.lists[n]
+            if identity.listed == listed and number in self._directory.lists[n]
         ]
         ids = {loose(value) for row in rows for _, value in _plain_ids(row)}
         return ids, {name_keys(row.name) for row in rows}
-
-    def _obey_staff(self) -> None:
-        """Apply staff's decisions, the latest first, so that it wins over any it contradicts."""
-        for kind, first, second in reversed(self._evidence.joins):
-            if kind == LINK and not self._kept_apart(self._of[first], self._of[second]):
-                self._join(first, second)
-            elif kind == SEPARATE and self._of[first] is not self._of[second]:
-                self._apart[first].add(second)
-                self._apart[second].add(first)
 
     def _join_by_id(self) -> None:
         """Join those who have an LMS's number, an address or another id in common."""
@@ -191,11 +234,20 @@ class _Matcher:
                 continue
             keys = [_key(identity, system, value) for system, value in identity.ids]
             others = [other for key in keys for other in holders[key]]
-            fits = [n for key in keys for n in holders[key] if self._vouches(key[0], number, n)]
+            fits = [
+                other
+                for key in keys
+                for other in sorted(holders[key], key=self._last_roster, reverse=True)
+                if self._vouches(key[0], number, other)
+            ]
             self._join_one_of(number, fits, or_the_first=identity.listed)
-            self._questions += [(SAME_ID, number, other) for other in self._one_each(others)]
+            self._questions += [Question(SAME_ID, number, n) for n in self._one_each(others)]
             for key in keys:
                 holders[key] = self._one_each([*holders[key], number])
+
+    def _last_roster(self, number: int) -> int:
+        """An id that two people have had is that of whoever was listed last."""
+        return max(self._of[number].rosters, default=0)
 
     def _join_one_of(self, number: int, others: list[int], or_the_first: bool = False) -> None:
         """Join all of `others` that fit, provided that they can be one person."""
@@ -221,10 +273,22 @@ class _Matcher:
             # It may be a group's number. Moodle gives one name in the download and the worksheet,
             # though a site may put more before it, or it hides the name in both.
             return not a.name or any(key in squash(a.name) for key in name_keys(b.name))
-        # Students type their own number on Gradescope, which alone gives a sender's address.
-        typed = any(not each.listed and EMAIL in dict(each.ids) for each in (a, b))
-        other_columns = a.listed and b.listed and a.system != b.system
-        return system != "" or not (typed or other_columns) or self._alike(number, other)
+        ours = self._of[number]
+        theirs = self._of[other]
+        if system == EMAIL or ours.emails & theirs.emails:
+            return True
+        if a.listed and b.listed and len(self._keys(ours) & self._keys(theirs)) > 1:
+            return True  # No two ids are given to somebody else at once.
+        # Two rosters of one kind spell a name alike, and two addresses need the name to agree.
+        if (a.listed and b.listed and a.system == b.system) or (ours.emails and theirs.emails):
+            pairs = list(product(ours.names, theirs.names))
+            is_unopposed = not (pairs or (ours.emails and theirs.emails))
+            return is_unopposed or any(within(*pair) for pair in pairs)
+        return self._alike(number, other)
+
+    def _keys(self, person: _Person) -> set[tuple[str, int, str]]:
+        own = (self._identities[number] for number in person.members)
+        return {_key(each, *pair) for each in own if each.system != FILE for pair in each.ids}
 
     def _alike(self, number: int, other: int) -> bool:
         """Whether two people's names may be one person's, or one of them has no name."""
@@ -258,30 +322,44 @@ class _Matcher:
                 index["exact", place, value].append(number)
                 if identity.listed and system not in LMS_SYSTEMS:
                     index["loose", 0, loose(value)].append(number)
-            on_a_roster = identity.listed and number not in self._evidence.sheet
-            for assignment in self._evidence.assignments[number] if on_a_roster else ():
+            for assignment in self._directory.rostered[number]:
                 index["own roster", assignment, identity.id].append(number)
 
-        unknown = []
-        for number in (number for numbers in files.values() for number in numbers):
-            text = self._identities[number].id
-            assignment = self._identities[number].assignment
-            exact = index["exact", 0, text] + index["exact", assignment, text]
-            if found := index["own roster", assignment, text] or exact:
-                self._join_the_only(number, found)
-            else:
-                unknown.append(number)
+        unknown = set()
+        for numbers in files.values():
+            for number in numbers:
+                text = self._identities[number].id
+                assignment = self._identities[number].assignment
+                exact = index["exact", 0, text] + index["exact", assignment, text]
+                # This assignment may have had such a file from whoever had the id before.
+                before = [
+                    n
+                    for n in numbers
+                    if n < number and self._identities[n] == self._identities[number]
+                ]
+                if found := index["own roster", assignment, text] or exact:
+                    self._place_file(number, found + before)
+                else:
+                    unknown.add(number)
         senders = [n for n, identity in self._identities.items() if identity.system != FILE]
-        for number in (*senders, *unknown):
+        for number in (*senders, *sorted(unknown)):
             for _, text in _plain_ids(self._identities[number]):
                 found = index["loose", 0, loose(text)]
                 judged = len(index["exact", 0, text]) > 1
                 if not (judged or any(self._of[n] is self._of[number] for n in found)):
-                    self._join_the_only(number, [n for n in found if self._alike(number, n)])
+                    join = self._place_file if number in unknown else self._join_the_only
+                    join(number, [n for n in found if self._alike(number, n)])
+        asked = {question.first for question in self._questions}
         for numbers in files.values():
-            for first, second in pairwise(numbers):
-                if self._alike(first, second):
+            for first, second in pairwise(n for n in numbers if n not in asked):
+                are_listed = self._of[first].rosters and self._of[second].rosters
+                if self._alike(first, second) and not are_listed:
                     self._join_one_of(second, [first])
+
+    def _place_file(self, number: int, others: list[int]) -> None:
+        """Find whose a file is, unless that was done before. It never makes two people one."""
+        if all(self._identities[n].system == FILE for n in self._of[number].members):
+            self._join_the_only(number, others)
 
     def _join_the_only(self, number: int, others: list[int]) -> None:
         """Join `others` if they are one person, and ask about any who might still fit.
@@ -293,14 +371,14 @@ class _Matcher:
         if len(others) == 1 and person.downloads.isdisjoint(self._files_downloads(others[0])):
             self._join_one_of(number, others)
         self._questions += [
-            (SAME_ID, number, n) for n in others if not self._differ(person, self._of[n])
+            Question(SAME_ID, number, n) for n in others if not self._differ(person, self._of[n])
         ]
 
     def _files_downloads(self, number: int) -> set[int]:
         """The downloads that hold a file named after this person."""
         members = self._of[number].members
-        files = (n for n in members if self._evidence.identities[n].system == FILE)
-        return {download for n in files for download in self._evidence.lists[n]}
+        files = (n for n in members if self._directory.identities[n].system == FILE)
+        return {download for n in files for download in self._directory.lists[n]}
 
     def _join_by_likely_id(self) -> None:
         """Join an LMS's number to the same on a plain roster, and `sam` to `sam@example.edu`.
@@ -310,7 +388,7 @@ class _Matcher:
         index: dict[tuple[int, str], list[int]] = defaultdict(list)
         for number, identity in self._identities.items():
             plain = _plain_ids(identity) if identity.system != FILE else []
-            for assignment, (_, value) in product(self._evidence.assignments[number], plain):
+            for assignment, (_, value) in product(self._directory.assignments[number], plain):
                 index[assignment, loose(value)].append(number)
             if identity.listed and (address := dict(identity.ids).get(EMAIL)):
                 index[0, loose(address.partition("@")[0])].append(number)
@@ -319,47 +397,34 @@ class _Matcher:
             is_number = identity.system in LMS_SYSTEMS
             if person.rosters and not is_number:
                 continue
-            places = self._evidence.assignments[number] if is_number else [0]
+            places = self._directory.assignments[number] if is_number else [0]
             found = self._one_each(n for place in places for n in index[place, loose(identity.id)])
             if len(found) != 1 or (other := self._of[found[0]]) is person:
                 continue
             speaks_against = self._disagree if is_number else self._differ
             if self._alike(number, found[0]) and not speaks_against(person, other):
-                self._join(number, found[0])
-                if not any(name_keys(identity.name) & name_keys(name) for name in other.names):
-                    self._guesses.append((BY_LIKELY_ID, number, found[0]))
+                agree = any(name_keys(identity.name) & name_keys(name) for name in other.names)
+                self._join(number, found[0], BY_ID if agree else BY_LIKELY_ID)
 
-    def _join_by_name(self, certain: dict[int, _Person]) -> None:
-        """Keep each earlier join that nothing contradicts, and join those whose name is unique."""
-        for kind, first, second in self._evidence.joins:
-            if kind == BY_NAME and first in self._identities and second in self._identities:
-                self._guess(first, second)
+    def _join_by_name(self) -> None:
+        """Join those whose name is unique, and ask about the others who share one."""
         for numbers in self._namesakes():
             pairs = list(combinations(numbers, 2))
             if not any(self._disagree(self._of[a], self._of[b]) for a, b in pairs):
                 for other in numbers[1:]:
-                    self._guess(numbers[0], other)
+                    self._join(numbers[0], other, BY_NAME)
                 continue
             for a, b in pairs:
                 if not self._surely_differ(self._of[a], self._of[b]):
-                    self._questions.append((SAME_NAME, b, a))
+                    self._questions.append(Question(SAME_NAME, b, a))
                 else:
-                    self._doubt_guesses(a, b, certain)
-                    self._doubt_guesses(b, a, certain)
+                    self._doubt_guesses(a, b)
+                    self._doubt_guesses(b, a)
 
-    def _guess(self, first: int, second: int) -> None:
-        a = self._of[first]
-        b = self._of[second]
-        if a is not b and not self._disagree(a, b):
-            self._join(first, second)
-            self._guesses.append((BY_NAME, first, second))
-
-    def _doubt_guesses(self, rival: int, number: int, certain: dict[int, _Person]) -> None:
+    def _doubt_guesses(self, rival: int, number: int) -> None:
         """Ask about a namesake who could take the place of one half of a join by name."""
-        halves = {certain[n]: n for n in sorted(self._of[number].members, reverse=True)}
-        for half, member in halves.items():
-            if len(halves) > 1 and not self._surely_differ(self._of[rival], half):
-                self._questions.append((NAMESAKE, rival, member))
+        halves = {self._certain[n]: n for n in sorted(self._of[number].members, reverse=True)}
+        self._questions += [Question(NAMESAKE, rival, member) for member in halves.values()]
 
     def _namesakes(self) -> Iterator[list[int]]:
         """Yield, for each name that several people have, one identity of each of them."""

@@ -24,3 +24,9 @@ def share_a_word(first: str, second: str) -> bool:
     if len(shorter) == 1:  # Canvas runs a name together.
         return any(len(word) > 2 and word in shorter[0] for word in longer)
     return any(len(word) > 1 and word in longer for word in shorter)
+
+
+def within(first: str, second: str) -> bool:
+    """Tell whether two names are the same, or differ only in that one has a further word."""
+    shorter, longer = sorted((_words(first), _words(second)), key=len)
+    return bool(name_keys(first) & name_keys(second)) or set(shorter) <= set(longer)

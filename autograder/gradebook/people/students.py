@@ -1,14 +1,28 @@
 """Each student of an assignment with all that is stored of them, and finding one by any id."""
 
-import json
+from collections import defaultdict
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import TypeVar
 
 from ...errors import UserError
-from ..store.attempts import Attempt, ListedTime, people_between, read_attempts, read_listed_times
-from ..store.database import Book
-from ..store.entries import DROP, Entry, in_force
-from .identity import OF_ONE_ASSIGNMENT, get_identity, loose
+from ..store.attempts import Attempt, ListedTime, read_attempts, read_listed_times
+from ..store.changes import in_force
+from ..store.database import Book, people_between, single
+from ..store.entries import Drop, Extension, OwnEntry
+from .identity import OF_ONE_ASSIGNMENT, STAFF, get_identity, loose
+
+Kind = TypeVar("Kind", bound=OwnEntry)
+
+
+@dataclass(frozen=True, slots=True)
+class Mate:
+    """Another member of a student's team."""
+
+    person: int
+    id: str
+    name: str
+    extension: str  # their own, where it reaches the team
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +34,32 @@ class Student:
     identity: int  # the one that gives them their id here
     name: str = ""
     enrolled: bool | None = None  # None if there is no roster
+    has_left: bool = False  # whether they are on neither that nor the course's
     page: str = ""  # names their feedback page
-    aliases: tuple[str, ...] = ()  # their other ids
+    key: str = ""  # stands for them in a marker's addresses
+    team: int | None = None  # the team's identity
+    mates: tuple[Mate, ...] = ()
     questions: tuple[str, ...] = ()  # any doubts about who they are
     attempts: tuple[Attempt, ...] = ()  # in order of arrival
-    entries: tuple[Entry, ...] = ()  # those in force
+    offered: Attempt | None = None  # a late upload that waits for their word
+    entries: tuple[OwnEntry, ...] = ()  # those in force
     listed_times: tuple[ListedTime, ...] = ()
 
-    def entry(self, kind: str, item: str = "") -> Entry | None:
-        """Return the last entry of a kind."""
-        return next((e for e in reversed(self.entries) if (e.kind, e.item) == (kind, item)), None)
+    def __str__(self) -> str:
+        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
+
+    def all_of(self, kind: type[Kind]) -> list[Kind]:
+        return [entry for entry in self.entries if isinstance(entry, kind)]
+
+    def last(self, kind: type[Kind]) -> Kind | None:
+        return next(reversed(self.all_of(kind)), None)
+
+    @property
+    def extensions(self) -> list[str]:
+        """List their own extension and those of their team mates. The latest one counts."""
+        own = self.last(Extension)
+        shared = [mate.extension for mate in self.mates if mate.extension]
+        return [own.until, *shared] if own else shared
 
     @property
     def newest(self) -> int | None:
@@ -39,8 +69,8 @@ class Student:
     @property
     def has_row(self) -> bool:
         """Tell whether they are in the grades. A dropped student is, once new work arrives."""
-        if drop := self.entry(DROP):
-            return (self.newest or 0) > (drop.attempt or 0)
+        if drop := self.last(Drop):
+            return (self.newest or 0) > (drop.newest or 0)
         return bool(self.attempts or self.enrolled or self.entries)
 
 
@@ -49,51 +79,89 @@ def read_students(book: Book, assignment: int, person: int | None = None) -> lis
     attempts = read_attempts(book, assignment, person)
     entries = in_force(book, assignment, person)
     times = read_listed_times(book, assignment, person)
+    mates = _read_mates(book, assignment, person)
     rows = book.execute(
-        "SELECT person, id, identity, name, enrolled, page, aliases, questions FROM students "
-        "WHERE assignment = ? AND person BETWEEN ? AND ?",
+        "SELECT * FROM students WHERE assignment = ? AND person BETWEEN ? AND ?",
         (assignment, *people_between(person)),
     )
-    students = [
-        Student(
-            person=number,
-            id=text,
-            identity=identity,
-            name=name,
-            enrolled=None if enrolled is None else bool(enrolled),
-            page=page,
-            aliases=tuple(json.loads(aliases)),
-            questions=tuple(json.loads(questions)),
-            attempts=tuple(attempts.get(number, ())),
-            entries=tuple(entries.get(number, ())),
-            listed_times=tuple(times.get(number, ())),
+    students = []
+    for row in rows:
+        number = row["person"]
+        own = attempts.get(number, [])
+        students.append(
+            Student(
+                person=number,
+                id=row["label"],
+                identity=row["identity"],
+                name=row["name"],
+                enrolled=None if row["enrolled"] is None else bool(row["enrolled"]),
+                has_left=bool(row["has_left"]),
+                page=row["page"],
+                key=row["key"],
+                team=row["team"],
+                mates=tuple(mates.get(number, ())),
+                questions=tuple(filter(None, row["questions"].split("\n"))),
+                attempts=tuple(attempt for attempt in own if not attempt.offered),
+                offered=next((attempt for attempt in own if attempt.offered), None),
+                entries=tuple(entries.get(number, ())),
+                listed_times=tuple(times.get(number, ())),
+            )
         )
-        for number, text, identity, name, enrolled, page, aliases, questions in rows
-    ]
     return sorted(students, key=lambda student: student.id)
 
 
-def people_of(book: Book, assignment: int) -> list[int]:
-    """List everyone whom the assignment knows of, without reading their work."""
-    rows = book.execute("SELECT person FROM students WHERE assignment = ?", (assignment,))
+_MATES = """SELECT s.person, m.person, m.label, m.name, coalesce((
+        SELECT iif(alone, '', until) FROM owners o CROSS JOIN extensions e USING (identity)
+        CROSS JOIN standing_changes c ON (c.id, c.assignment) = (e.change, o.assignment)
+        WHERE (o.assignment, o.person) = (m.assignment, m.person) ORDER BY e.id DESC), '')
+    FROM students s CROSS JOIN students m ON m.team = s.team AND m.person != s.person
+    WHERE s.assignment = ? AND s.person BETWEEN ? AND ? ORDER BY m.label"""
+
+
+def _read_mates(book: Book, assignment: int, person: int | None) -> dict[int, list[Mate]]:
+    found = defaultdict(list)
+    for owner, *fields in book.execute(_MATES, (assignment, *people_between(person))):
+        found[owner].append(Mate(*fields))
+    return dict(found)
+
+
+def person_with_key(book: Book, assignment: int, key: str) -> int | None:
+    query = "SELECT person FROM students WHERE assignment = ? AND key = ?"
+    person: int | None = single(book, query, assignment, key)
+    return person
+
+
+def person_with_page(book: Book, assignment: int, page: str) -> int | None:
+    query = "SELECT person FROM students WHERE assignment = ? AND page = ?"
+    person: int | None = single(book, query, assignment, page)
+    return person
+
+
+def owners_of(book: Book, attempt: int) -> list[int]:
+    """List the people whose an attempt is."""
+    rows = book.execute(
+        "SELECT person FROM attempts a CROSS JOIN owners o "
+        "ON (o.identity, o.assignment) = (a.sender, a.assignment) WHERE a.id = ?",
+        (attempt,),
+    )
     return [person for (person,) in rows]
 
 
 def owners_by_identity(book: Book, assignment: int) -> dict[int, list[str]]:
-    """Give the ids of the students behind each identity. A group's has several."""
-    query = """SELECT o.identity, id FROM owners o JOIN students USING (assignment, person)
-        WHERE assignment = ? ORDER BY id"""
+    """Give the ids of the students behind each identity. A team's has several."""
+    query = """SELECT o.identity, label FROM owners o JOIN students USING (assignment, person)
+        WHERE assignment = ? ORDER BY label"""
     owners: dict[int, list[str]] = {}
     for identity, student in book.execute(query, (assignment,)):
         owners.setdefault(identity, []).append(student)
     return owners
 
 
-_BY_ID = "SELECT person FROM students WHERE assignment = ? AND id = ?"
+_BY_ID = "SELECT person FROM students WHERE assignment = ? AND label = ?"
 # A group's number names its members only if it is nobody's own.
 _BY_ALIAS = """SELECT DISTINCT o.person FROM aliases CROSS JOIN owners o USING (identity)
     CROSS JOIN identities i ON i.id = o.identity
-    WHERE assignment = ?1 AND alias = ?2 AND (i.person = o.person OR NOT ?3)"""
+    WHERE assignment = ?1 AND alias = ?2 AND (i.person IS o.person OR NOT ?3)"""
 _ELSEWHERE = """SELECT person, id FROM aliases a CROSS JOIN identities i ON i.id = a.identity
     WHERE alias = ? AND person IS NOT NULL ORDER BY id DESC"""
 
@@ -118,7 +186,7 @@ def find_student(book: Book, assignment: int, text: str) -> Student:
         if found:
             choices = " or ".join(sorted(student.id for student in found))
             raise UserError(f"{text!r} could be {choices}. Use one of those ids.")
-    ids = book.execute("SELECT id FROM students WHERE assignment = ?", (assignment,))
+    ids = book.execute("SELECT label FROM students WHERE assignment = ?", (assignment,))
     near = get_close_matches(text, [each for (each,) in ids], n=1)
     advice = f"Did you mean {near[0]!r}?" if near else "Use an id from grades.csv."
     raise UserError(f"There is no student {text!r}. {advice}")
@@ -130,6 +198,8 @@ def _known_elsewhere(book: Book, assignment: int, text: str) -> list[Student]:
     for person, number in book.execute(_ELSEWHERE, (loose(text),)).fetchall():
         identity = get_identity(book, number)
         ids = [value for system, value in identity.ids if system not in OF_ONE_ASSIGNMENT]
+        if identity.system == STAFF:
+            continue
         if loose(text) in map(loose, ids if identity.system in OF_ONE_ASSIGNMENT else [text]):
             stranger = Student(person=person, id=identity.id, identity=number, name=identity.name)
             found[person] = next(iter(read_students(book, assignment, person)), stranger)

@@ -1,26 +1,47 @@
 """Taking a download and its roster into the gradebook, and taking them back."""
 
-import json
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from ...errors import UserError
+from ...intake import Submission
 from ...intake.roster import Roster
 from ...intake.submission import CANVAS
-from ..store.assignments import touch
-from ..store.attempts import REPLACED, read_attempts
-from ..store.database import Book, author_name, now, transaction
-from ..store.downloads import (
-    StoredDownload,
-    StoredSubmission,
+from ..store.attempts import (
+    StoredCode,
     add_attempt,
-    add_download,
-    last_arrival,
-    list_downloads,
+    next_arrival,
+    put_attachments,
+    read_attempts,
     stored_time,
+    touch_attempt,
 )
-from .identity import of_roster, of_sender, put_identity
-from .persons import refresh_people
+from ..store.database import Book, signature, single, transaction
+from ..store.downloads import StoredDownload, add_download, last_seen_at, list_downloads
+from ..store.touches import touch_everyone
+from .identity import FILE, add_identity, find_identity, of_sender, person_with, put_identity
+from .persons import update_people
+from .rosters import APPLIED, add_roster, listings_of, stored_listings
+from .teams import team_of
+
+
+@dataclass(frozen=True)
+class Sent:
+    """A submission whose files are in the gradebook, though it is nobody's attempt yet."""
+
+    submissions: Sequence[Submission]  # one for each of the students who handed it in together
+    code: StoredCode
+    documents: frozenset[str]  # the digests of the files that are named after a question
+
+
+def by_team(submissions: Sequence[Submission]) -> Iterator[list[Submission]]:
+    """Put the submissions of those who handed in one work together side by side."""
+    teams = defaultdict(list)
+    for number, submission in enumerate(submissions):
+        teams[submission.team or number].append(submission)
+    return iter(teams.values())
 
 
 def take_in(
@@ -28,40 +49,107 @@ def take_in(
     assignment: int,
     place: str,
     downloaded_at: datetime,
-    handed_in: Iterable[StoredSubmission],
+    handed_in: Sequence[Sent],
     roster: Roster | None,
-) -> None:
+) -> dict[int, Sent]:
     """Record what the file or folder `place` holds now, and the roster that came with it.
 
     Work arrives when it appears at a place. Reading an unchanged download again changes nothing,
-    so it does not displace a late file that was graded in between.
+    so it does not displace a late file that was graded in between. Return the new attempts.
     """
     with transaction(book):
-        changes = book.total_changes
-        before = _last_seen_at(book, assignment, place)
-        arrivals = _arrivals(book, assignment, handed_in, before, downloaded_at)
-        listing = _listing(book, assignment, roster) if roster else {}
-        if arrivals.keys() != before.keys() or listing not in ({}, _last_listing(book, assignment)):
-            add_download(book, assignment, place, arrivals, listing)
-            refresh_people(book)
-        if book.total_changes != changes:
-            touch(book, assignment)
+        new = {}
+        attempts = {}
+        for sent in handed_in:
+            if (number := known_attempt(book, assignment, sent)) is None:
+                number = _add(book, assignment, sent, downloaded_at)
+                new[number] = sent
+            else:
+                _read_again(book, number, sent.code)
+            attempts[number] = sent.submissions[0]
+        before = last_seen_at(book, assignment, place)
+        arrivals = _arrivals(book, assignment, attempts, before)
+        listings = listings_of(book, roster, assignment) if roster else {}
+        is_new_roster = listings not in ({}, stored_listings(book, _last_roster(book, assignment)))
+        if arrivals.keys() != before.keys() or is_new_roster:
+            download = add_download(book, assignment, place, arrivals)
+            if listings:
+                add_roster(book, place, listings, APPLIED, download)
+            update_people(book)
+            touch_everyone(book, assignment)
+    return new
 
 
-def _last_seen_at(book: Book, assignment: int, place: str) -> dict[int, int]:
-    query = """SELECT attempt, arrival FROM sightings WHERE download =
-        (SELECT max(id) FROM standing_downloads WHERE assignment = ? AND place = ?)"""
-    return dict(book.execute(query, (assignment, place)))
+def _read_again(book: Book, attempt: int, code: StoredCode) -> None:
+    """Give a known attempt any further files, and the latest word on why it has no code."""
+    reworded = book.execute(
+        "UPDATE attempts SET status = ?1, reason = ?2 "
+        "WHERE id = ?3 AND work = sent_work AND (status, reason) != (?1, ?2)",
+        (code.status, code.reason, attempt),
+    ).rowcount
+    if put_attachments(book, attempt, code.files) or reworded:
+        touch_attempt(book, attempt)
+
+
+def known_attempt(book: Book, assignment: int, sent: Sent) -> int | None:
+    """Find the attempt that has this code and these answers from this sender at this time."""
+    for number in same_code(book, assignment, sent):
+        files = book.execute("SELECT blob FROM attempt_files WHERE attempt = ?", (number,))
+        if sent.documents <= {blob for (blob,) in files}:
+            return number
+    return None
+
+
+def same_code(book: Book, assignment: int, sent: Sent) -> list[int]:
+    """List the attempts that came with this code from this sender at this time, newest first."""
+    first = sent.submissions[0]
+    when = (stored_time(first.submitted_at), first.late)
+    rows = book.execute(
+        "SELECT id, submitted_at, late FROM attempts WHERE (assignment, source, sent_work) = "
+        "(?, ?, ?) AND id NOT IN (SELECT attempt FROM uploads) ORDER BY id DESC",
+        (assignment, _source(sent), sent.code.work),
+    ).fetchall()
+    same = [row["id"] for row in rows if row[1:] == when]
+    # A bare copy must not wipe out what is known of the work's lateness.
+    return same or [row["id"] for row in rows if when == ("", None)]
+
+
+def _source(sent: Sent) -> str:
+    return ", ".join(sorted(submission.student for submission in sent.submissions))
+
+
+def _add(book: Book, assignment: int, sent: Sent, downloaded_at: datetime) -> int:
+    first = sent.submissions[0]
+    senders = [_sender(book, assignment, submission) for submission in sent.submissions]
+    return add_attempt(
+        book,
+        assignment,
+        team_of(book, assignment, senders) if senders[1:] else senders[0],
+        sent.code,
+        source=_source(sent),
+        origin=first.origin,
+        submitted_at=stored_time(first.submitted_at),
+        late=first.late,
+        downloaded_at=downloaded_at.isoformat(),
+        shown=False,
+    )
+
+
+def _sender(book: Book, assignment: int, submission: Submission) -> int:
+    """Store who sent new work. A file is matched afresh if its name has since changed hands."""
+    identity = of_sender(submission, assignment)
+    if identity.system == FILE and (known := find_identity(book, identity)):
+        query = "SELECT person FROM students WHERE assignment = ? AND label = ? AND enrolled"
+        holder = single(book, query, assignment, identity.id)
+        if holder and person_with(book, known) not in (None, holder):
+            return add_identity(book, identity)
+    return put_identity(book, identity)
 
 
 def _arrivals(
-    book: Book,
-    assignment: int,
-    handed_in: Iterable[StoredSubmission],
-    before: dict[int, int],
-    downloaded_at: datetime,
+    book: Book, assignment: int, attempts: dict[int, Submission], before: dict[int, int]
 ) -> dict[int, int]:
-    """Store the attempts, and number their arrivals.
+    """Number the arrivals of a download's attempts.
 
     Known work arrives again only where it may be a student's return to it: other work of theirs
     came in between, and neither a time nor Canvas's number of the upload shows it to be the same.
@@ -70,10 +158,8 @@ def _arrivals(
     known = {attempt.id: attempt for own in everyone for attempt in own}
     newest = {own[-1].id for own in everyone}
     arrivals = {}
-    count = last_arrival(book)
-    for stored in handed_in:
-        number = _put_attempt(book, assignment, stored, downloaded_at)
-        sent = stored.submission
+    count = next_arrival(book)
+    for number, sent in attempts.items():
         old = known.get(number)
         same_upload = old and (old.submitted_at or (sent.lms, sent.origin) == (CANVAS, old.origin))
         if number in before:
@@ -81,64 +167,21 @@ def _arrivals(
         elif old and (same_upload or number in newest):
             arrivals[number] = old.arrival
         else:
-            count += 1
             arrivals[number] = count
+            count += 1
     return arrivals
 
 
-def _put_attempt(
-    book: Book, assignment: int, stored: StoredSubmission, downloaded_at: datetime
-) -> int:
-    sent = stored.submission
-    time = stored_time(stored.submission.submitted_at)
-    if stored.code != stored.work:
-        # The same upload as was read before without its data, which version 1 did not keep.
-        book.execute(
-            "UPDATE attempts SET work = ? WHERE assignment = ? AND source = ? AND work = ? "
-            "AND submitted_at = ? AND late IS ? AND attachments = '{}'",
-            (stored.work, assignment, sent.student, stored.code, time, sent.late),
-        )
-    known = book.execute(
-        "SELECT id, submitted_at, late, attachments FROM attempts "
-        "WHERE assignment = ? AND source = ? AND work = ? ORDER BY id DESC",
-        (assignment, sent.student, stored.work),
-    ).fetchall()
-    # A bare copy must not wipe out what is known of the work's lateness.
-    bare = known if not time and sent.late is None else []
-    same = [row for row in known if row[1:3] == (time, sent.late)]
-    if same or bare:
-        number, _, _, kept = (same or bare)[0]
-        files = json.dumps(_with_new_files(json.loads(kept), stored.attachments), sort_keys=True)
-        update = "UPDATE attempts SET {0} = ?1 WHERE id = ?2 AND {0} != ?1"
-        book.execute(update.format("attachments"), (files, number))
-        if same:
-            book.execute(update.format("status"), (stored.status, number))
-            book.execute(update.format("details"), (stored.details, number))
-        return int(number)
-    sender = put_identity(book, of_sender(sent, assignment))
-    return add_attempt(book, assignment, sender, stored, downloaded_at)
-
-
-def _with_new_files(kept: dict[str, str], new: dict[str, str]) -> dict[str, str]:
-    """Add to an attempt's other files, which alone make no new attempt. Each version is kept."""
-    new = {
-        path: digest for path, digest in new.items() if f"{REPLACED}{digest[:8]}/{path}" not in kept
-    }
-    old = {f"{REPLACED}{d[:8]}/{path}": d for path, d in kept.items() if new.get(path, d) != d}
-    return kept | old | new
-
-
-def _listing(book: Book, assignment: int, roster: Roster) -> dict[int, str]:
-    times = (stored_time(row.submitted_at) for row in roster.people)
-    numbers = [put_identity(book, identity) for identity in of_roster(roster, assignment)]
-    return dict(zip(numbers, times, strict=True))
-
-
-def _last_listing(book: Book, assignment: int) -> dict[int, str]:
-    """Return the roster that came with the last download, if one did."""
-    query = """SELECT identity, time FROM listings WHERE download =
-        (SELECT max(id) FROM standing_downloads WHERE assignment = ?)"""
-    return dict(book.execute(query, (assignment,)))
+def _last_roster(book: Book, assignment: int) -> int | None:
+    """Return the roster that came with the last download, unless the course's is newer."""
+    last: int | None = single(
+        book,
+        """SELECT id FROM rosters r WHERE download =
+            (SELECT max(id) FROM downloads WHERE assignment = ? AND taken_back = '')
+        AND NOT EXISTS (SELECT 1 FROM standing_rosters WHERE download IS NULL AND id > r.id)""",
+        assignment,
+    )
+    return last
 
 
 def take_back(book: Book, assignment: int, name: str, number: int) -> StoredDownload:
@@ -151,8 +194,7 @@ def take_back(book: Book, assignment: int, name: str, number: int) -> StoredDown
             )
         if download.taken_back:
             raise UserError(f"Download d{number} is taken back already. Grade it to have it again.")
-        update = "UPDATE downloads SET taken_back = ? WHERE id = ?"
-        book.execute(update, (f"{now()}, {author_name()}", number))
-        refresh_people(book)
-        touch(book, assignment)
+        book.execute("UPDATE downloads SET taken_back = ? WHERE id = ?", (signature(), number))
+        update_people(book)
+        touch_everyone(book, assignment)
     return download

@@ -1,1 +1,1 @@
-"""What the course site stores: sign-in links, uploads, jobs and each assignment's state."""
+"""What the course site stores: sign-in links, uploads and its two queues."""

@@ -1,16 +1,14 @@
-"""The queue of the site's slow jobs. One that a crash cuts short is still in it afterwards."""
+"""The queue of the slow jobs that staff ask for. It outlives a crash."""
 
-import json
 from dataclasses import dataclass
-from typing import Any
 
-from ..store.database import Book, author_name, now, transaction
+from ..store.database import Book, author_name, insert, now, single, transaction
 
 OPEN = "open"
 GRADE = "grade"
 SIMILAR = "similar"
-UPDATE = "update"
-"""The job that grades new uploads and rewrites the reports. Nobody asks for it."""
+PACK = "pack"
+
 WAITING = "waiting"
 RUNNING = "running"
 DONE = "done"
@@ -24,11 +22,14 @@ class Job:
     id: int
     name: str  # the assignment's
     kind: str
-    details: dict[str, Any]
+    folder: str  # where a grading's files wait
+    explains: bool  # whether a grading then searches for faulty lines
+    after_change: int  # the last change of state before an opening was asked for
     at: str
     author: str
     state: str
     starts: int  # how often it has been begun
+    not_before: str
     done: int  # how many of its `total` steps are finished
     total: int
     said: str  # how it went, in words for staff
@@ -39,19 +40,16 @@ class Job:
 
 
 def add_job(book: Book, name: str, kind: str, **details: object) -> None:
-    """Queue a job, unless the same one is waiting already."""
-    what = (name, kind, json.dumps(details))
-    book.execute(
-        "INSERT INTO jobs (name, kind, details, at, author, state) SELECT ?1, ?2, ?3, ?4, ?5, ?6 "
-        "WHERE NOT EXISTS "
-        "(SELECT 1 FROM jobs WHERE (name, kind, details, state) = (?1, ?2, ?3, ?6))",
-        (*what, now(), author_name(), WAITING),
-    )
+    """Queue a job, unless the same one is waiting already. `details` are fields of a Job."""
+    what = {"name": name, "kind": kind, "state": WAITING, **details}
+    same = " AND ".join(f"{column} = ?" for column in what)
+    with transaction(book):
+        if not single(book, f"SELECT 1 FROM jobs WHERE {same}", *what.values()):
+            insert(book, "jobs", **what, at=now(), author=author_name())
 
 
 def _read(book: Book, condition: str, *values: object) -> list[Job]:
-    rows = book.execute(f"SELECT * FROM jobs WHERE {condition}", values)
-    return [Job(n, name, kind, json.loads(text), *rest) for n, name, kind, text, *rest in rows]
+    return [Job(**row) for row in book.execute(f"SELECT * FROM jobs WHERE {condition}", values)]
 
 
 def unfinished(book: Book) -> list[Job]:
@@ -61,10 +59,6 @@ def unfinished(book: Book) -> list[Job]:
 def recent(book: Book, name: str) -> list[Job]:
     """List an assignment's last few jobs, the newest first."""
     return _read(book, "name = ? ORDER BY id DESC LIMIT 5", name)
-
-
-def failed_updates(book: Book) -> list[Job]:
-    return _read(book, "kind = ? AND state = ?", UPDATE, FAILED)
 
 
 def start(book: Book, job: Job) -> None:
@@ -78,16 +72,13 @@ def put_progress(book: Book, job: Job, done: int, total: int) -> None:
         book.execute(update, (done, total, job.id))
 
 
-def put_back(book: Book, job: Job) -> None:
-    book.execute("UPDATE jobs SET state = ?, starts = 0 WHERE id = ?", (WAITING, job.id))
+def put_back(book: Book, job: Job, seconds: float, starts: int, said: str) -> None:
+    """Have a job tried again after a while, as one that has been begun `starts` times."""
+    book.execute(
+        "UPDATE jobs SET state = ?, not_before = ?, starts = ?, said = ? WHERE id = ?",
+        (WAITING, now(later_by=seconds), starts, said, job.id),
+    )
 
 
 def finish(book: Book, job: Job, state: str, said: str) -> None:
-    """End a job. Of an assignment's updates, only the last is kept, and only if it failed."""
-    with transaction(book):
-        book.execute("UPDATE jobs SET state = ?, said = ? WHERE id = ?", (state, said, job.id))
-        if job.kind == UPDATE:
-            book.execute(
-                "DELETE FROM jobs WHERE name = ? AND kind = ? AND id <= ?",
-                (job.name, UPDATE, job.id if state == DONE else job.id - 1),
-            )
+    book.execute("UPDATE jobs SET state = ?, said = ? WHERE id = ?", (state, said, job.id))

@@ -4,53 +4,69 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 
-from ..store.database import Book, author_name, now
+from ..people.identity import STAFF, Identity, person_with, put_identity
+from ..people.persons import STUDENT
+from ..store.database import Book, author_name, insert, now, signature
 
-STUDENT = "student"
 MARKER = "marker"
 INSTRUCTOR = "instructor"
 OWNER = "owner"
 """The role of the link that `serve` prints. It is an instructor's until the next start."""
 
-_HOLDERS = """SELECT role, name, l.identity, person FROM links l
-    LEFT JOIN identities i ON i.id = l.identity WHERE revoked = ''"""
+_HOLDERS = f"""SELECT role, p.id AS person, l.identity,
+        iif(role = '{STUDENT}',
+            coalesce((SELECT value FROM ids WHERE (identity, position) = (p.identity, 0)), n.name),
+            n.name) AS name
+    FROM links l JOIN identities i ON i.id = l.identity JOIN people p ON p.id = i.person
+    JOIN identities n ON n.id = p.identity WHERE revoked = ''"""
 
 
 @dataclass(frozen=True)
 class User:
-    """Somebody whom a link signs in."""
+    """Somebody who is signed in."""
 
     role: str
-    name: str
-    identity: int | None = None  # set for a student
-    person: int | None = None  # whoever has that identity now
+    person: int
+    identity: int  # the one that they signed in under
+    name: str  # under which their changes are recorded
 
 
-def issue(book: Book, user: User) -> str:
+def staff_member(book: Book, name: str, role: str) -> User:
+    """Find the member of staff of this name, or add them, and give them `role`."""
+    key = f"{OWNER} {name}" if role == OWNER else f"{STAFF} {name}"
+    identity = put_identity(book, Identity(ids=((STAFF, key),), name=name))
+    if (person := person_with(book, identity)) is None:
+        person = insert(book, "people", role=role, first_identity=identity, identity=identity)
+        book.execute("UPDATE identities SET person = ? WHERE id = ?", (person, identity))
+    book.execute("UPDATE people SET role = ? WHERE id = ?", (role, person))
+    return User(role=role, person=person, identity=identity, name=name)
+
+
+def issue(book: Book, identity: int) -> str:
     """Return the secret part of a new link."""
     token = secrets.token_urlsafe(24)
-    row = (_digest(token), user.role, user.name, user.identity, now(), author_name())
-    book.execute("INSERT INTO links VALUES (NULL, ?, ?, ?, ?, ?, ?, '')", row)
+    insert(book, "links", digest=_digest(token), identity=identity, at=now(), author=author_name())
     return token
 
 
 def holder(book: Book, token: str) -> User | None:
     """Return whom a link signs in, unless it is unknown or revoked."""
     found = book.execute(f"{_HOLDERS} AND digest = ?", (_digest(token),)).fetchone()
-    return User(*found) if found else None
+    return User(**found) if found else None
 
 
 def holders(book: Book) -> list[User]:
     """List everyone who has a link that works."""
-    return list(dict.fromkeys(User(*row) for row in book.execute(f"{_HOLDERS} ORDER BY name")))
+    rows = book.execute(f"{_HOLDERS} ORDER BY 4")
+    return list({row["person"]: User(**row) for row in rows}.values())
 
 
-def revoke(book: Book, user: User) -> int:
-    """End all of somebody's links in one role, and so their sessions. Return how many."""
+def revoke(book: Book, person: int) -> int:
+    """End all of somebody's links, and so their sessions. Return how many."""
     return book.execute(
-        "UPDATE links SET revoked = ? WHERE revoked = '' AND role = ? AND "
-        "iif(identity, identity IN (SELECT id FROM identities WHERE person = ?), name = ?)",
-        (f"{now()}, {author_name()}", user.role, user.person, user.name),
+        "UPDATE links SET revoked = ? WHERE revoked = '' "
+        "AND identity IN (SELECT id FROM identities WHERE person = ?)",
+        (signature(), person),
     ).rowcount
 
 

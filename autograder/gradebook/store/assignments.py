@@ -1,16 +1,16 @@
 """The gradebook's assignments: how each was last graded, and renaming or removing one."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ...errors import UserError
 from ...spec import Exercise, Question, Spec
 from . import rubrics
-from .database import Book
-from .entries import RUBRIC, Entry, for_everyone
+from .changes import of_kind
+from .database import Book, insert
+from .entries import GivenMark, RubricEdit
 
-FINAL = "final"
-"""The item that stands for the whole grade."""
 REMOVED = "~"
 """A removed assignment keeps its records under a name with this in it, which no other can have."""
 
@@ -29,41 +29,57 @@ class Setup:
     show_hidden: bool = False
     notices: tuple[str, ...] = ()
     former_names: tuple[str, ...] = ()
-    edits: tuple[Entry, ...] = ()  # the later changes to the rubrics, which are stored as entries
+    edits: tuple[RubricEdit, ...] = ()  # the later changes to the rubrics
 
     @property
     def name(self) -> str:
         return self.spec.name
 
-    @property
+    @cached_property
     def items(self) -> dict[str, Exercise | Question]:
-        """Return the exercises and the written questions, by name."""
-        return {e.name: e for e in self.spec.exercises} | {q.name: q for q in self.questions}
+        """Return the exercises, and the written questions with their rubrics as they now stand."""
+        questions = {q.name: rubrics.with_edits(q, self.edits) for q in self.questions}
+        return {exercise.name: exercise for exercise in self.spec.exercises} | questions
 
     def question(self, name: str) -> Question | None:
-        """Return a written question with its rubric as it now stands."""
-        found = (rubrics.with_edits(q, self.edits) for q in self.questions if q.name == name)
-        return next(found, None)
+        found = self.items.get(name)
+        return found if isinstance(found, Question) else None
 
-    def points_of(self, mark: Entry) -> float:
-        """Return what a mark gives, which is a number or some items of a rubric."""
-        if (ids := rubrics.ticked(mark.value)) is None:
-            return float(mark.value)
+    def points_of(self, mark: GivenMark) -> float | None:
+        """Return what a mark gives, unless it is an excusal or only a comment."""
+        if mark.points is not None or mark.ticks is None:
+            return mark.points
         question = self.question(mark.item)
-        return rubrics.price(question, ids) if question else 0.0
-
-    def to_json(self) -> str:
-        return json.dumps({key: value for key, value in asdict(self).items() if key != "edits"})
+        return rubrics.price(question, mark.ticks.split()) if question else 0.0
 
 
 def put_setup(book: Book, setup: Setup) -> int:
     """Store how an assignment is graded, and return its number."""
-    book.execute(
-        "INSERT INTO assignments (name, setup) VALUES (?, ?) "
-        "ON CONFLICT (name) DO UPDATE SET setup = excluded.setup WHERE setup != excluded.setup",
-        (setup.name, setup.to_json()),
-    )
-    return numbers_by_name(book)[setup.name]
+    if (number := numbers_by_name(book, removed=True).get(setup.name)) is None:
+        return insert(book, "assignments", **_columns(setup))
+    _update(book, number, setup)
+    return number
+
+
+def _update(book: Book, number: int, setup: Setup) -> None:
+    columns = _columns(setup)
+    settings = ", ".join(f"{name} = :{name}" for name in columns)
+    book.execute(f"UPDATE assignments SET {settings} WHERE id = :id", columns | {"id": number})
+
+
+def _columns(setup: Setup) -> dict[str, object]:
+    return {
+        "name": setup.name,
+        "bundle": setup.bundle,
+        "spec": json.dumps(setup.spec.to_dict()),
+        "questions": json.dumps([question.to_dict() for question in setup.questions]),
+        "course_names": json.dumps(setup.course_names),
+        "former_names": json.dumps(setup.former_names),
+        "notices": json.dumps(setup.notices),
+        "policy": setup.policy,
+        "pages": setup.pages,
+        "show_hidden": setup.show_hidden,
+    }
 
 
 def numbers_by_name(book: Book, removed: bool = False) -> dict[str, int]:
@@ -72,40 +88,54 @@ def numbers_by_name(book: Book, removed: bool = False) -> dict[str, int]:
     return {name: number for name, number in rows if removed or REMOVED not in name}
 
 
+def all_former_names(book: Book) -> set[str]:
+    return {
+        row[0] for row in book.execute("SELECT value FROM assignments, json_each(former_names)")
+    }
+
+
 def get_setup(book: Book, name: str, removed: bool = False) -> Setup:
     if name not in (names := numbers_by_name(book, removed)):
         raise UserError(
             f"The gradebook has no assignment {name!r}; it has: {', '.join(names) or 'none'}. "
             "Run `ltgrade grade` first."
         )
-    (text,) = book.execute("SELECT setup FROM assignments WHERE name = ?", (name,)).fetchone()
-    data = json.loads(text)
-    data["spec"] = Spec.from_dict(data["spec"])
-    data["questions"] = list(map(Question.from_dict, data["questions"]))
-    data.update({key: tuple(value) for key, value in data.items() if isinstance(value, list)})
-    return Setup(**data, edits=for_everyone(book, names[name], RUBRIC))
+    row = book.execute("SELECT * FROM assignments WHERE name = ?", (name,)).fetchone()
+    return Setup(
+        spec=Spec.from_dict(json.loads(row["spec"])),
+        questions=tuple(map(Question.from_dict, json.loads(row["questions"]))),
+        bundle=row["bundle"],
+        course_names=tuple(json.loads(row["course_names"])),
+        policy=row["policy"],
+        pages=bool(row["pages"]),
+        show_hidden=bool(row["show_hidden"]),
+        notices=tuple(json.loads(row["notices"])),
+        former_names=tuple(json.loads(row["former_names"])),
+        edits=tuple(of_kind(book, row["id"], RubricEdit)),
+    )
 
 
-def touch(book: Book, assignment: int) -> None:
-    """Note that any of an assignment's rows may have changed. An entry needs no such note."""
-    book.execute("UPDATE assignments SET revision = revision + 1 WHERE id = ?", (assignment,))
+def good_policy(book: Book, name: str) -> tuple[str, str | None]:
+    """Return the place and the text of an assignment's policy, as it was when it was last read."""
+    query = "SELECT policy, good_policy FROM assignments WHERE name = ?"
+    place, text = book.execute(query, (name,)).fetchone()
+    return place, text
 
 
-def revision(book: Book, assignment: int) -> int:
-    query = "SELECT revision FROM assignments WHERE id = ?"
-    return int(book.execute(query, (assignment,)).fetchone()[0])
+def keep_policy(book: Book, name: str, place: str, text: str) -> None:
+    update = "UPDATE assignments SET policy = ?, good_policy = ? WHERE name = ?"
+    book.execute(update, (place, text, name))
 
 
 def rename(book: Book, old: str, new: str) -> None:
     """Give all that is stored under one name to another."""
     setup = get_setup(book, old, removed=True)
-    if new in numbers_by_name(book, removed=True):
+    if new in (numbers := numbers_by_name(book, removed=True)):
         raise UserError(
             f"The gradebook has {new} already. Keep one of the two with `ltgrade remove`: "
             f"to keep the marks of {old}, remove {new} and then rename again."
         )
     former = tuple(dict.fromkeys([*setup.former_names, old]))
-    setup = replace(setup, spec=replace(setup.spec, name=new), former_names=former)
-    update = "UPDATE assignments SET name = ?, setup = ? WHERE name = ?"
-    book.execute(update, (new, setup.to_json(), old))
+    renamed = replace(setup, spec=replace(setup.spec, name=new), former_names=former)
+    _update(book, numbers[old], renamed)
     book.execute("UPDATE jobs SET name = ? WHERE name = ?", (new, old))

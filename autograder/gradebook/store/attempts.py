@@ -3,30 +3,34 @@
 import json
 import sqlite3
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from datetime import datetime
 
-from ...bundle import Work
-from .database import Book
-from .stored_files import get_files, get_work
+from .database import Book, insert, people_between, single
+from .results import Task
+from .stored_files import Digests, get_code
+from .touches import touch
 
-REPLACED = "replaced-"
-"""An attempt's file that a later download changed is kept in a folder whose name starts so."""
+COUNTS = "counts"
+OFFERED = "offered"
+"""An upload that would cost its student points, and waits for their word."""
+TAKEN_BACK = "taken back"
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """One piece of work that was handed in, as it is stored."""
+    """A student's code and written answers, as they stood at one time."""
 
     id: int
-    sender: int  # an identity
+    sender: int  # an identity, which may be a team's
     system: str  # the kind of the sender's id
     source: str  # the sender's id in the download
     work: str
+    round: int
     submitted_at: str
     late: bool | None
-    status: str  # "" for work that can be graded
+    status: str  # "" for code that can be graded
     downloaded_at: str
-    listed_in_version_1: str
     arrival: int  # orders the attempts
     arrived_in: tuple[int, int]  # the download that brought it, first and most recently
     origin: str
@@ -34,7 +38,29 @@ class Attempt:
     reason: str
     notes: tuple[str, ...]
     flags: tuple[str, ...]
+    # The digest of each answer, which is "" where there is none. One not yet read is absent.
+    answers: dict[str, str] = field(hash=False)
     uploaded: bool = False  # whether it came through the site
+    offered: bool = False
+    shown: bool = True  # whether its student sees it on the site
+
+    @property
+    def task(self) -> Task:
+        return Task(self.work, self.round)
+
+
+@dataclass(frozen=True)
+class StoredCode:
+    """Code whose files are in the gradebook. The fields from `status` on are as in a Work."""
+
+    work: str
+    files: Digests  # those beside it
+    round: int = 0
+    status: str = ""
+    reason: str = ""
+    checksum: str = ""
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,25 +73,19 @@ class ListedTime:
 
 
 _CHANGED = "A file beside the code changed in a later download. Both versions are kept."
-_SYSTEM = "coalesce(json_extract(i.identity, '$[0][0][0]'), '')"
-_ATTEMPTS = f"""SELECT o.person, a.id, sender, {_SYSTEM} AS system, source, work, submitted_at,
-        late, status, downloaded_at, listed_in_version_1, details,
-        instr(attachments, '"{REPLACED}') AS replaced,
-        EXISTS (SELECT 1 FROM uploads WHERE attempt = a.id) AS uploaded,
+_SYSTEM = "coalesce((SELECT system FROM ids WHERE (identity, position) = (o.identity, 0)), '')"
+_ATTEMPTS = f"""SELECT o.person, a.*, {_SYSTEM} AS system, u.state, u.arrival, u.next_download,
+        EXISTS (SELECT 1 FROM attempt_files WHERE attempt = a.id AND replaced) AS replaced,
+        (SELECT json_group_object(question, digest) FROM answers WHERE attempt = a.id) AS answers,
         (SELECT json_group_array(json_array(arrival, download))
             FROM standing_sightings WHERE attempt = a.id) AS arrivals
     FROM owners o CROSS JOIN attempts a ON (a.assignment, a.sender) = (o.assignment, o.identity)
-    CROSS JOIN identities i ON i.id = a.sender
+    LEFT JOIN uploads u ON u.attempt = a.id
     WHERE o.assignment = ? AND o.person BETWEEN ? AND ?"""
 _TIMES = f"""SELECT o.person, download, time, {_SYSTEM}
-    FROM owners o CROSS JOIN standing_listings l USING (assignment, identity)
-    CROSS JOIN identities i ON i.id = o.identity
+    FROM owners o CROSS JOIN listings l USING (identity)
+    CROSS JOIN standing_rosters r ON (r.id, r.assignment) = (l.roster, o.assignment)
     WHERE o.assignment = ? AND o.person BETWEEN ? AND ? AND time != '' ORDER BY download"""
-
-
-def people_between(person: int | None) -> tuple[int, int]:
-    """Return the bounds for a query of one person, or of everyone."""
-    return (0, 2**62) if person is None else (person, person)
 
 
 def read_attempts(
@@ -73,11 +93,10 @@ def read_attempts(
 ) -> dict[int, list[Attempt]]:
     """List everyone's attempts, or one person's, by person and in order of arrival."""
     found: dict[int, list[Attempt]] = defaultdict(list)
-    cursor = book.execute(_ATTEMPTS, (assignment, *people_between(person)))
-    cursor.row_factory = sqlite3.Row
-    for row in cursor:
-        # It has no arrival if every download that held it has been taken back.
-        if arrivals := json.loads(row["arrivals"]):
+    for row in book.execute(_ATTEMPTS, (assignment, *people_between(person))):
+        if row["state"] in (COUNTS, OFFERED):
+            found[row["person"]].append(_attempt(row, [[row["arrival"], row["next_download"]]]))
+        elif arrivals := json.loads(row["arrivals"]):  # It has none once it is taken back.
             found[row["person"]].append(_attempt(row, arrivals))
     return {owner: sorted(own, key=lambda a: a.arrival) for owner, own in found.items()}
 
@@ -85,29 +104,36 @@ def read_attempts(
 def _attempt(row: sqlite3.Row, arrivals: list[list[int]]) -> Attempt:
     """Build an attempt from its row, and from the (arrival, download) of each time it was seen."""
     arrival = max(arrivals)[0]
-    details = json.loads(row["details"])
     first = min(download for _, download in arrivals)
     last = min(download for number, download in arrivals if number == arrival)
+    flags = _lines(row["flags"])
     return Attempt(
         id=row["id"],
         sender=row["sender"],
         system=row["system"],
         source=row["source"],
         work=row["work"],
+        round=row["round"],
         submitted_at=row["submitted_at"],
         late=None if row["late"] is None else bool(row["late"]),
         status=row["status"],
         downloaded_at=row["downloaded_at"],
-        listed_in_version_1=row["listed_in_version_1"],
         arrival=arrival,
         arrived_in=(first, last),
-        origin=details["origin"],
-        checksum=details["checksum"],
-        reason=details["reason"],
-        notes=tuple(details["notes"]),
-        flags=(*details["flags"], _CHANGED) if row["replaced"] else tuple(details["flags"]),
-        uploaded=bool(row["uploaded"]),
+        origin=row["origin"],
+        checksum=row["checksum"],
+        reason=row["reason"],
+        notes=_lines(row["notes"]),
+        flags=(*flags, _CHANGED) if row["replaced"] else flags,
+        answers=json.loads(row["answers"]),
+        uploaded=row["state"] is not None,
+        offered=row["state"] == OFFERED,
+        shown=bool(row["shown"]),
     )
+
+
+def _lines(text: str) -> tuple[str, ...]:
+    return () if text == "[]" else tuple(json.loads(text))
 
 
 def read_listed_times(
@@ -119,14 +145,98 @@ def read_listed_times(
     return dict(found)
 
 
-def attachments(book: Book, attempt: Attempt) -> dict[str, str]:
-    """Return the digest of each file that came with the code, by its path."""
-    query = "SELECT attachments FROM attempts WHERE id = ?"
-    found: dict[str, str] = json.loads(book.execute(query, (attempt.id,)).fetchone()[0])
-    return found
+def stored_time(time: datetime | None) -> str:
+    return time.isoformat() if time else ""
 
 
-def whole_work(book: Book, attempt: Attempt) -> Work:
-    """Read an attempt's code with the files that came beside it."""
-    others = get_files(book, attachments(book, attempt))
-    return replace(get_work(book, attempt.work), attachments=others)
+def add_attempt(book: Book, assignment: int, sender: int, code: StoredCode, **how: object) -> int:
+    """Store an attempt, and return its number. `how` has the columns that say how it came."""
+    columns = {**how, **_columns(code), "assignment": assignment, "sender": sender}
+    number = insert(book, "attempts", **columns, sent_work=code.work)
+    put_attachments(book, number, code.files)
+    touch(book, assignment, [sender])
+    return number
+
+
+def put_code_of(book: Book, attempt: int, code: StoredCode) -> None:
+    """Give an attempt other code and files than those that came with it."""
+    columns = _columns(code)
+    settings = ", ".join(f"{name} = :{name}" for name in columns)
+    book.execute(f"UPDATE attempts SET {settings} WHERE id = :id", columns | {"id": attempt})
+    put_attachments(book, attempt, code.files)
+    touch_attempt(book, attempt)
+
+
+def _columns(code: StoredCode) -> dict[str, object]:
+    return {
+        "work": code.work,
+        "round": code.round,
+        "status": code.status,
+        "reason": code.reason,
+        "checksum": code.checksum,
+        "notes": json.dumps(code.notes),
+        "flags": json.dumps(code.flags),
+    }
+
+
+def touch_attempt(book: Book, attempt: int) -> None:
+    row = book.execute(
+        "SELECT assignment, sender FROM attempts WHERE id = ?", (attempt,)
+    ).fetchone()
+    touch(book, row["assignment"], [row["sender"]])
+
+
+def put_attachments(book: Book, attempt: int, files: Digests) -> bool:
+    """Add files to an attempt, and keep any other version. Tell whether one was new."""
+    changes = book.total_changes
+    for path, blob in files.items():
+        row = (attempt, path, blob)
+        add = "INSERT OR IGNORE INTO attempt_files (attempt, path, blob) VALUES (?, ?, ?)"
+        if book.execute(add, row).rowcount:
+            update = "UPDATE attempt_files SET replaced = 1 WHERE (attempt, path) = (?, ?)"
+            book.execute(f"{update} AND blob != ?", row)
+    return book.total_changes != changes
+
+
+def attachments(book: Book, attempt: int) -> Digests:
+    """Return the files that came with the code."""
+    query = "SELECT path, blob FROM attempt_files WHERE attempt = ? AND NOT replaced ORDER BY path"
+    return dict(map(tuple, book.execute(query, (attempt,))))
+
+
+def code_of(book: Book, attempt: Attempt) -> StoredCode:
+    return StoredCode(
+        work=attempt.work,
+        files=attachments(book, attempt.id),
+        round=attempt.round,
+        status=attempt.status,
+        reason=attempt.reason,
+        checksum=attempt.checksum,
+        notes=attempt.notes,
+        flags=tuple(flag for flag in attempt.flags if flag != _CHANGED),
+    )
+
+
+def all_files(book: Book, attempt: Attempt) -> Digests:
+    """Return an attempt's code and other files in order, with each replaced one in a folder."""
+    query = "SELECT path, blob FROM attempt_files WHERE attempt = ? AND replaced"
+    rows = book.execute(query, (attempt.id,))
+    files = {f"replaced-{blob[:8]}/{path}": blob for path, blob in rows}
+    files |= attachments(book, attempt.id) | get_code(book, attempt.work).files
+    return dict(sorted(files.items()))
+
+
+def show_attempts(book: Book, attempts: list[int]) -> None:
+    """Let their students see attempts that came in a download."""
+    book.executemany("UPDATE attempts SET shown = 1 WHERE id = ?", ((each,) for each in attempts))
+
+
+def next_arrival(book: Book) -> int:
+    seen = single(book, "SELECT max(arrival) FROM sightings") or 0
+    return int(max(seen, single(book, "SELECT max(arrival) FROM uploads") or 0)) + 1
+
+
+def has_work(book: Book, assignment: int) -> bool:
+    uploaded = "SELECT 1 FROM attempts JOIN uploads ON attempt = id WHERE assignment = ?"
+    downloaded = "SELECT 1 FROM standing_sightings WHERE assignment = ?"
+    return bool(single(book, uploaded, assignment) or single(book, downloaded, assignment))

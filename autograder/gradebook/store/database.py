@@ -5,8 +5,9 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
+from typing import Any
 
 from ...errors import UserError
 from ...text import printable
@@ -24,8 +25,14 @@ class Busy(UserError):
     """Another command holds a lock. The same request may well succeed later."""
 
 
-def now() -> str:
-    return datetime.now(timezone.utc).isoformat(sep=" ", timespec="seconds")
+def now(later_by: float = 0) -> str:
+    time = datetime.now(timezone.utc) + timedelta(seconds=later_by)
+    return time.isoformat(sep=" ", timespec="seconds")
+
+
+def signature() -> str:
+    """Say when and by whom something is taken back."""
+    return f"{now()}, {author_name()}"
 
 
 def author_name() -> str:
@@ -47,7 +54,28 @@ def acting_as(name: str) -> Iterator[None]:
 
 
 def connect(path: Path) -> Book:
-    return sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+    book = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+    book.row_factory = sqlite3.Row
+    book.execute("PRAGMA foreign_keys = ON")
+    return book
+
+
+def insert(book: Book, table: str, **columns: object) -> int:
+    """Add a row, and return its number."""
+    values = ", ".join("?" * len(columns))
+    statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({values})"
+    return int(book.execute(statement, tuple(columns.values())).lastrowid or 0)
+
+
+def single(book: Book, query: str, *values: object) -> Any:
+    """Return the first value that a query gives, or None."""
+    row = book.execute(query, values).fetchone()
+    return row[0] if row else None
+
+
+def people_between(person: int | None) -> tuple[int, int]:
+    """Return the bounds for a query of one person, or of everyone."""
+    return (0, 2**62) if person is None else (person, person)
 
 
 @contextmanager
@@ -77,15 +105,15 @@ def snapshot(book: Book) -> Iterator[None]:
 
 
 @contextmanager
-def lock(out: Path, purpose: str, refusal: str = "") -> Iterator[None]:
-    """Keep other processes from the same `purpose`. They wait, unless there is a `refusal`.
+def lock(out: Path, purpose: str, refusal: str = "", seconds: float = 1) -> Iterator[None]:
+    """Keep other processes from the same `purpose`. With a `refusal`, they wait `seconds`.
 
     The lock is SQLite's on an empty file, so it ends with its process, however that ends.
     """
     (out / ".locks").mkdir(exist_ok=True)
     with closing(connect(out / ".locks" / purpose)) as holder:
         if refusal:
-            holder.execute("PRAGMA busy_timeout = 1000")
+            holder.execute(f"PRAGMA busy_timeout = {1000 * seconds:.0f}")
         try:
             holder.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:

@@ -1,147 +1,153 @@
-"""What staff enter by hand. The table is only ever added to, so it is its own audit trail."""
+"""What people enter by hand. Each kind has a table whose columns are the fields of its record."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import ClassVar
 
-from ...errors import UserError
-from ...text import printable
-from .attempts import people_between
-from .database import Book, author_name, now, transaction
+FINAL = "final"
+"""The item that stands for the whole grade."""
 
-MARK = "mark"
-EXTENSION = "extension"
-TIME = "time"
-DROP = "drop"
-UNDO = "undo"
-LINE = "line"
-REGRADE = "regrade"
-"""The kinds of a comment on a line of code, and of a request for a regrade or its answer."""
-RUBRIC = "rubric"
-STATE = "state"
-NOTE = "note"
-"""The kinds that are nobody's, and so have the identity 0.
-
-They change a rubric, change what students may do on the site, and tell of a changed course file.
-"""
-COMMAND = "command"
-SITE = "site"
-"""Where a change was entered, unless it came from a sheet."""
 EXCUSED = "EX"
-"""The value of a mark that excuses a student from its item."""
+"""How an excusal is typed and shown."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Entry:
-    """One value that staff entered, such as a mark or an extension."""
+    """One value that was entered. It is part of a change, which gives it these two fields."""
 
-    identity: int  # the entry is for whoever has this one
-    kind: str
-    item: str
-    value: str  # for an undo, the number of the undone change
-    comment: str = ""
-    # The work that it was given for; a time is that work's alone, and a drop lapses after it.
-    attempt: int | None = None
-    out_of: float | None = None  # what a mark's item was worth then
+    TABLE: ClassVar[str]
+
+    change: int = field(default=0, compare=False)
     author: str = field(default="", compare=False)
-    from_version_1: bool = field(default=False, compare=False)
 
 
-@dataclass(frozen=True)
-class LoggedEntry:
-    """An entry in the trail. A change is all that one command entered."""
+@dataclass(frozen=True, kw_only=True)
+class OwnEntry(Entry):
+    """An entry for whoever has `identity`, which may be a team's."""
 
-    change: int
-    at: str
-    origin: str
-    entry: Entry
-    undone: bool
+    identity: int
 
 
-_ENTRY = "e.identity, kind, item, value, comment, attempt, out_of, author, from_version_1"
-_UNDONE = f"EXISTS (SELECT 1 FROM entries WHERE kind = '{UNDO}' AND value = CAST(e.change AS TEXT))"
+@dataclass(frozen=True, kw_only=True)
+class GivenMark(OwnEntry):
+    """Points, items of a rubric or an excusal, and a comment. It may be a comment alone."""
+
+    TABLE = "marks"
+
+    item: str  # a question, an exercise or FINAL
+    attempt: int | None = None  # the work that it was given for
+    points: float | None = None  # these count in place of any ticks
+    ticks: str | None = None  # the ids of the rubric's items, with spaces between them
+    excused: bool = False
+    comment: str = ""
+    out_of: float | None = None  # what the item was worth then
+    tests_gave: float | None = None  # the score that an exercise's points were set against
+    before_regrade: float | None = None  # set where the answer to a request changed the points
+    alone: bool = False  # whether it is one member's, and holds whatever their team is given
+
+    @property
+    def has_value(self) -> bool:
+        return self.excused or self.points is not None or self.ticks is not None
+
+    @property
+    def is_the_students(self) -> bool:
+        """Tell whether it holds whichever attempt counts."""
+        return self.item == FINAL or self.excused or self.attempt is None
 
 
-def record(
-    book: Book, assignment: int, entries: Iterable[Entry], origin: str, author: str = ""
-) -> int:
-    """Commit all of `entries` or none, as one change, and return its number."""
-    author = printable(author) or author_name()
-    with transaction(book):
-        (change,) = book.execute("SELECT coalesce(max(change), 0) + 1 FROM entries").fetchone()
-        head = (assignment, change, now(), printable(origin))
-        book.executemany(
-            "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (head + astuple(replace(entry, author=author)) for entry in entries),
-        )
-    return int(change)
+@dataclass(frozen=True, kw_only=True)
+class Extension(OwnEntry):
+    TABLE = "extensions"
+
+    until: str  # an ISO time, or a length such as 2d
+    comment: str = ""
+    alone: bool = False  # whether the student's team mates are left out
 
 
-def in_force(book: Book, assignment: int, person: int | None = None) -> dict[int, list[Entry]]:
-    """List everyone's entries that are not undone, or one person's, by person and oldest first."""
-    rows = book.execute(
-        f"SELECT person, {_ENTRY} FROM owners o CROSS JOIN entries e USING (assignment, identity) "
-        f"WHERE assignment = ? AND person BETWEEN ? AND ? AND kind != ? AND NOT {_UNDONE} "
-        "ORDER BY e.id",
-        (assignment, *people_between(person), UNDO),
-    )
-    found: dict[int, list[Entry]] = defaultdict(list)
-    for owner, *entry in rows:
-        found[owner].append(Entry(*entry))
-    return dict(found)
+@dataclass(frozen=True, kw_only=True)
+class ReceivedTime(OwnEntry):
+    """When one attempt was handed in."""
+
+    TABLE = "received_times"
+
+    attempt: int | None
+    time: str  # "" if it counts as on time, whatever the LMS says
+    comment: str = ""
 
 
-def for_everyone(book: Book, assignment: int, kind: str) -> tuple[Entry, ...]:
-    """List the entries of a kind that is nobody's, if they are not undone, oldest first."""
-    rows = book.execute(
-        f"SELECT {_ENTRY} FROM entries e "
-        f"WHERE assignment = ? AND identity = 0 AND kind = ? AND NOT {_UNDONE} ORDER BY id",
-        (assignment, kind),
-    )
-    return tuple(Entry(*row) for row in rows)
+@dataclass(frozen=True, kw_only=True)
+class Choice(OwnEntry):
+    """The attempt that counts, until work arrives that is newer than `newest`."""
+
+    TABLE = "choices"
+
+    attempt: int
+    newest: int
 
 
-def trail(book: Book, assignment: int) -> list[LoggedEntry]:
-    rows = book.execute(
-        f"SELECT change, at, origin, {_UNDONE}, {_ENTRY} FROM entries e "
-        "WHERE assignment = ? ORDER BY id",
-        (assignment,),
-    )
-    return [
-        LoggedEntry(change=change, at=at, origin=origin, entry=Entry(*entry), undone=bool(undone))
-        for change, at, origin, undone, *entry in rows
-    ]
+@dataclass(frozen=True, kw_only=True)
+class Drop(OwnEntry):
+    """Leaves a row out of the grades, until work arrives that is newer than `newest`."""
+
+    TABLE = "drops"
+
+    newest: int | None
+    comment: str = ""
 
 
-def undo(book: Book, assignment: int, name: str, change: int, origin: str = COMMAND) -> int:
-    """Take a change back, so that whatever it replaced holds again."""
-    with transaction(book):
-        logged = [line for line in trail(book, assignment) if line.change == change]
-        if not logged:
-            raise UserError(f"{name} has no change {change}. `ltgrade history {name}` lists them.")
-        if logged[0].undone:
-            raise UserError(f"Change {change} is undone already.")
-        if logged[0].entry.kind == UNDO:
-            raise UserError(f"Change {change} is itself an undo. Enter the value again instead.")
-        if logged[0].entry.kind == NOTE:
-            raise UserError(f"Change {change} was made in a file of the course. Change it there.")
-        identities = dict.fromkeys(line.entry.identity for line in logged)
-        undos = (
-            Entry(identity=identity, kind=UNDO, item="", value=str(change))
-            for identity in identities
-        )
-        return record(book, assignment, undos, origin)
+@dataclass(frozen=True, kw_only=True)
+class LineNote(OwnEntry):
+    """Replaces its author's comment on a line of code. A blank one removes that."""
+
+    TABLE = "line_comments"
+
+    attempt: int
+    file: str
+    cell: int | None
+    line: int
+    code: str
+    comment: str
 
 
-def last_entry(book: Book) -> int:
-    """Return the number of the newest entry in the whole gradebook."""
-    return int(book.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()[0])
+@dataclass(frozen=True, kw_only=True)
+class RegradeMessage(OwnEntry):
+    """A student's request to have an item looked at again, or the answer to it."""
+
+    TABLE = "regrade_messages"
+
+    item: str
+    is_answer: bool
+    text: str
 
 
-def people_with_entries_after(book: Book, assignment: int, entry: int) -> set[int]:
-    rows = book.execute(
-        "SELECT person FROM entries e NOT INDEXED CROSS JOIN owners USING (assignment, identity) "
-        "WHERE e.id > ? AND assignment = ?",
-        (entry, assignment),
-    )
-    return {person for (person,) in rows}
+@dataclass(frozen=True, kw_only=True)
+class RubricEdit(Entry):
+    """Sets an item's points or its text. One that sets both may add the item."""
+
+    TABLE = "rubric_edits"
+
+    question: str
+    item: str
+    points: float | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StateChange(Entry):
+    """Changes what students may do on the site."""
+
+    TABLE = "states"
+
+    state: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note(Entry):
+    """Tells of a change that was made in a file of the course."""
+
+    TABLE = "notes"
+
+    text: str
+
+
+OWN_KINDS = (GivenMark, Extension, ReceivedTime, Choice, Drop, LineNote, RegradeMessage)
+KINDS = (*OWN_KINDS, RubricEdit, StateChange, Note)

@@ -1,17 +1,25 @@
 """Results, by the work and the tests that gave them. None is ever changed or removed."""
 
 import json
+import platform
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from ... import __version__
 from ...result import Result, Status
-from .database import Book, now, transaction
+from .database import Book, insert, now, single, transaction
+from .touches import touch
 
-# In place of a version, this marks a row that repeats the one before it and is no new grading.
-_EXPLAINED = "explained"
+
+class Task(NamedTuple):
+    """A work to grade, and the round whose seeds it meets."""
+
+    work: str
+    round: int
 
 
 @dataclass(frozen=True)
@@ -28,25 +36,43 @@ class Grading:
     max_score: float
 
 
-def put_result(book: Book, work: str, bundle: str, result: Result, libraries: str) -> None:
+_NEWEST = "FROM results WHERE (work, round, bundle) = (?, ?, ?) ORDER BY id DESC LIMIT 1"
+
+
+def put_result(book: Book, task: Task, bundle: str, result: Result, libraries: str) -> None:
     """Commit one result, so that it outlives whatever happens to the run."""
-    how = (now(), __version__, result.isolation, libraries)
-    what = (str(result.status), result.score, result.max_score, packed(result))
     with transaction(book):
-        book.execute(
-            "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (work, bundle, *how, *what),
+        insert(
+            book,
+            "results",
+            work=task.work,
+            round=task.round,
+            bundle=bundle,
+            graded_at=now(),
+            grader=__version__,
+            isolation=result.isolation,
+            libraries=libraries,
+            status=str(result.status),
+            score=result.score,
+            max_score=result.max_score,
+            explained=False,
+            result=packed(result),
         )
+        _touch_senders(book, task.work)
 
 
-def put_explanation(book: Book, work: str, bundle: str, result: Result) -> None:
+def put_explanation(book: Book, task: Task, bundle: str, result: Result) -> None:
     """Store the latest result again, with its faulty lines."""
-    book.execute(
-        "INSERT INTO results SELECT NULL, work, bundle, graded_at, ?, isolation, libraries, "
-        "status, score, max_score, ? FROM results WHERE work = ? AND bundle = ? "
-        "ORDER BY id DESC LIMIT 1",
-        (_EXPLAINED, packed(result), work, bundle),
-    )
+    with transaction(book):
+        last = dict(book.execute(f"SELECT * {_NEWEST}", (*task, bundle)).fetchone())
+        insert(book, "results", **last | {"id": None, "explained": True, "result": packed(result)})
+        _touch_senders(book, task.work)
+
+
+def _touch_senders(book: Book, work: str) -> None:
+    query = "SELECT assignment, json_group_array(sender) FROM attempts WHERE work = ? GROUP BY 1"
+    for assignment, senders in book.execute(query, (work,)).fetchall():
+        touch(book, assignment, json.loads(senders))
 
 
 def packed(result: Result) -> bytes:
@@ -57,72 +83,54 @@ def unpacked(stored: bytes) -> Result:
     return Result.from_dict(json.loads(zlib.decompress(stored)))
 
 
-def get_result(book: Book, work: str, bundle: str) -> Result | None:
-    found = book.execute(
-        "SELECT result FROM results WHERE work = ? AND bundle = ? ORDER BY id DESC LIMIT 1",
-        (work, bundle),
-    ).fetchone()
-    return unpacked(found[0]) if found else None
-
-
-def last_result(book: Book) -> int:
-    """Return the number of the newest result, which changes whenever anything is graded."""
-    return int(book.execute("SELECT max(id) FROM results").fetchone()[0] or 0)
+def get_result(book: Book, task: Task, bundle: str) -> Result | None:
+    found = single(book, f"SELECT result {_NEWEST}", *task, bundle)
+    return unpacked(found) if found else None
 
 
 def gradings(book: Book, work: str, names: Collection[str]) -> Iterator[Grading]:
     """Yield every time that `work` was graded for an assignment of these `names`, oldest first."""
     rows = book.execute(
-        "SELECT r.bundle, graded_at, grader, isolation, libraries, status, score, max_score "
+        "SELECT bundle, graded_at, grader, isolation, libraries, status, score, max_score "
         "FROM results r JOIN bundles b ON b.digest = r.bundle "
-        f"WHERE work = ? AND grader != '{_EXPLAINED}' AND json_extract(b.bundle, '$.spec.name') IN "
+        "WHERE work = ? AND NOT explained AND json_extract(manifest, '$.spec.name') IN "
         "(SELECT value FROM json_each(?)) ORDER BY r.id",
         (work, json.dumps(list(names))),
     )
-    return (Grading(*row) for row in rows)
+    return (Grading(**row) for row in rows)
 
 
-def works_to_grade(book: Book, assignment: int, bundle: str, levels: Collection[str]) -> list[str]:
-    """List the distinct works with no result under these tests at one of these isolation levels.
-
-    A grader fault is no result: it is tried again on every run.
-    """
-    return [
-        work
-        for work, status, level, _, _ in _latest(book, assignment, bundle)
-        if status in (None, Status.GRADER_FAULT) or (level and level not in levels)
-    ]
-
-
-def works_never_graded(book: Book, assignment: int, bundle: str) -> list[str]:
-    """List the distinct works with no result at all under these tests, not even a fault."""
-    return [work for work, status, *_ in _latest(book, assignment, bundle) if status is None]
-
-
-def works_to_explain(book: Book, assignment: int, bundle: str) -> list[str]:
-    """List the distinct works that lost points, and whose faulty lines have not been looked for."""
-    return [
-        work
-        for work, status, _, grader, lost in _latest(book, assignment, bundle)
-        if status == Status.GRADED and lost and grader != _EXPLAINED
-    ]
-
-
-def _latest(book: Book, assignment: int, bundle: str) -> sqlite3.Cursor:
-    """Select each distinct work with its latest result under some tests, if it has one.
-
-    Everyone's newest work comes first, so that one student's many attempts delay nobody.
-    """
-    return book.execute(
-        "SELECT a.work, r.status, r.isolation, r.grader, r.score < r.max_score FROM "
-        "(SELECT id, work, row_number() OVER (PARTITION BY sender ORDER BY id DESC) AS age "
-        "FROM attempts WHERE assignment = ?2 AND status = '' "
-        "AND EXISTS (SELECT 1 FROM standing_sightings WHERE attempt = attempts.id)) a "
-        "LEFT JOIN results r ON r.id = "
-        "(SELECT max(id) FROM results WHERE work = a.work AND bundle = ?1) "
-        "GROUP BY a.work ORDER BY min(age), min(a.id)",
-        (bundle, assignment),
+def downloaded_tasks(book: Book, assignment: int) -> list[Task]:
+    """List the distinct works that downloads hold, with everyone's newest first."""
+    rows = book.execute(
+        "SELECT work, round FROM "
+        "(SELECT id, work, round, row_number() OVER (PARTITION BY sender ORDER BY id DESC) AS age "
+        "FROM attempts WHERE assignment = ? AND status = '' "
+        "AND EXISTS (SELECT 1 FROM standing_sightings WHERE attempt = attempts.id)) "
+        "GROUP BY work, round ORDER BY min(age), min(id)",
+        (assignment,),
     )
+    return [Task(*row) for row in rows]
+
+
+def is_graded(book: Book, task: Task, bundle: str, levels: Collection[str]) -> bool:
+    """Tell whether a work has a result from one of these isolation levels. A fault is none."""
+    row = _newest(book, task, bundle)
+    return bool(row and row["status"] != Status.GRADER_FAULT and row["isolation"] in ("", *levels))
+
+
+def is_unexplained(book: Book, task: Task, bundle: str) -> bool:
+    """Tell whether a work lost points, and its faulty lines have not been looked for."""
+    row = _newest(book, task, bundle)
+    if row is None or row["status"] != Status.GRADED:
+        return False
+    return bool(row["score"] < row["max_score"] and not row["explained"])
+
+
+def _newest(book: Book, task: Task, bundle: str) -> sqlite3.Row | None:
+    query = f"SELECT status, isolation, score, max_score, explained {_NEWEST}"
+    row: sqlite3.Row | None = book.execute(query, (*task, bundle)).fetchone()
+    return row
 
 
 def libraries_used(book: Book, bundle: str) -> dict[str, int]:
@@ -130,4 +138,12 @@ def libraries_used(book: Book, bundle: str) -> dict[str, int]:
     query = """SELECT libraries, count(*) FROM results
         WHERE id IN (SELECT max(id) FROM results WHERE bundle = ? GROUP BY work)
         GROUP BY libraries"""
-    return dict(book.execute(query, (bundle,)))
+    return dict(map(tuple, book.execute(query, (bundle,))))
+
+
+@cache
+def libraries_now() -> str:
+    from importlib.metadata import version
+
+    versions = {name: version(name) for name in ("numpy", "scipy", "pytest")}
+    return json.dumps({"python": platform.python_version(), **versions})

@@ -3,34 +3,29 @@
 A mark stores the items and not their sum, so that a change to an item moves every mark that has it.
 """
 
-import json
 import re
-from dataclasses import asdict, replace
+from collections.abc import Iterable
+from dataclasses import replace
 
 from ...errors import UserError
 from ...spec import Question, RubricItem
 from ...text import suggest
+from .changes import of_kind
 from .database import Book
-from .entries import MARK, RUBRIC, Entry, trail
+from .entries import GivenMark, RubricEdit
 
-_TICKS = "ticks "
 NONE = "none"
 
 
-def ticked(value: str) -> list[str] | None:
-    """Return the ids in the value of a mark, or None if it was not given by rubric."""
-    return value.removeprefix(_TICKS).split() if value.startswith(_TICKS) else None
-
-
 def read_ticks(question: Question, text: str) -> str:
-    """Turn what a marker typed, such as `convex, unique` or `none`, into the value of a mark."""
+    """Turn what a marker typed, such as `convex, unique` or `none`, into the ticks of a mark."""
     ids = {item.id.casefold(): item.id for item in question.rubric}
     words = set(re.findall(r"[^\s,;+]+", text.casefold()))
     if words != {NONE} and (unknown := words - ids.keys()):
         word = min(unknown)
         advice = suggest(word, [*ids.values(), NONE])
         raise UserError(f"The rubric of {question.name} has no item {word!r}. {advice}")
-    return _TICKS + " ".join(ids[word] for word in ids if word in words)
+    return " ".join(ids[word] for word in ids if word in words)
 
 
 def deducts(question: Question) -> bool:
@@ -45,25 +40,29 @@ def price(question: Question, ids: list[str]) -> float:
     return round(min(max(total, 0.0), question.points), 6)
 
 
-def edit(question: str, item: RubricItem) -> Entry:
-    """Make the entry that adds an item, or changes the one of that id."""
-    return Entry(identity=0, kind=RUBRIC, item=question, value=json.dumps(asdict(item)))
+def with_edits(question: Question, edits: Iterable[RubricEdit]) -> Question:
+    items = {item.id: item for item in question.rubric}
+    for edit in (each for each in edits if each.question == question.name):
+        if old := items.get(edit.item):
+            points = old.points if edit.points is None else edit.points
+            items[edit.item] = RubricItem(old.id, points, edit.text or old.text)
+        elif edit.points is not None and edit.text:
+            items[edit.item] = RubricItem(edit.item, edit.points, edit.text)
+    return replace(question, rubric=tuple(items.values()))
 
 
-def edited_item(entry: Entry) -> RubricItem:
-    return RubricItem(**json.loads(entry.value))
-
-
-def with_edits(question: Question, edits: tuple[Entry, ...]) -> Question:
-    items = [*question.rubric, *(edited_item(e) for e in edits if e.item == question.name)]
-    return replace(question, rubric=tuple({item.id: item for item in items}.values()))
+def ticked_questions(book: Book, assignment: int) -> set[str]:
+    return {mark.item for mark in of_kind(book, assignment, GivenMark) if mark.ticks is not None}
 
 
 def in_use(book: Book, assignment: int) -> set[str]:
     """Name the questions whose rubric has been ticked or edited. The gradebook owns those."""
-    entries = (line.entry for line in trail(book, assignment) if not line.undone)
-    return {
-        entry.item
-        for entry in entries
-        if entry.kind == RUBRIC or (entry.kind == MARK and ticked(entry.value) is not None)
-    }
+    edited = {edit.question for edit in of_kind(book, assignment, RubricEdit)}
+    return edited | ticked_questions(book, assignment)
+
+
+def former_ids(book: Book, assignment: int, question: Question) -> set[str]:
+    """List the ids of the items that a question had once. Marks may still have those."""
+    edits = of_kind(book, assignment, RubricEdit, undone_too=True)
+    ever = {edit.item.casefold() for edit in edits if edit.question == question.name}
+    return ever - {item.id.casefold() for item in question.rubric}

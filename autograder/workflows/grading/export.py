@@ -17,9 +17,14 @@ if TYPE_CHECKING:
     from ...gradebook.grades.assignment_grades import AssignmentGrades
     from ...lms.sheets import SheetReport
     from ...reports.student_line import StudentLine
+    from .write_reports import Reports
 
 SHEET_TARGETS = ("canvas", "moodle", "brightspace")
 """The targets that can fill an LMS's own sheet."""
+
+
+class HeldBack(UserError):
+    """An LMS's file is written, without the grades that are unsettled."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class ExportRequest:
     policy: Path | None = None
     jobs: int | None = None
     isolation: str | None = None
+    partial: bool = False  # whether an LMS gets unsettled grades as well
 
     def tell_all(self, lines: Iterable[str]) -> None:
         for line in lines:
@@ -56,7 +62,7 @@ class ExportRequest:
 
 
 @contextmanager
-def _grades(request: ExportRequest) -> Iterator[AssignmentGrades]:
+def _grades(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, Reports]]:
     """Open the grades under the current policy.
 
     What is doubtful is said once the export is written.
@@ -66,13 +72,42 @@ def _grades(request: ExportRequest) -> Iterator[AssignmentGrades]:
     with opened(request.name, request.out, request.course, request.policy) as grades:
         reports = write_reports(grades)
         request.tell_all(wording.moved(reports))
-        yield grades
+        yield grades, reports
         request.tell_names("No grade to give", reports.students(_has_no_grade))
         request.tell_names("Flagged for a look", reports.students(lambda x: x.flags))
         unmarked = reports.students(lambda x: x.waiting)
-        request.tell_names("Written questions not marked, and counted as 0", unmarked)
+        request.tell_names("Written questions still to mark", unmarked)
         _tell_if_stale(request, grades)
-        wording.refuse_faults(reports)
+        _refuse_unknown(grades, reports)
+
+
+def _refuse_unknown(grades: AssignmentGrades, reports: Reports) -> None:
+    """Work that is pending is no fault on a site, which will grade it by itself."""
+    wording.refuse_faults(reports)
+    if not grades.state and (pending := reports.students(lambda line: line.status == "pending")):
+        name = grades.setup.name
+        raise UserError(
+            f"{count(len(pending), 'student')} of {name} still to be graded. If `ltgrade grade` is "
+            "not running now, the last run did not finish: grade again."
+        )
+
+
+@contextmanager
+def _for_an_lms(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, set[int]]]:
+    """Open the grades, with the people whose grade is held back. Those end it with an error."""
+    from .standings import unsettled_lines
+
+    with _grades(request) as (grades, reports):
+        found = unsettled_lines(grades, reports.lines)
+        people = {line.person for lines in found.values() for line in lines}
+        yield grades, set() if request.partial else people
+    if people and request.partial:
+        request.tell_all(["Unsettled, and sent as they stand:", *wording.unsettled(found)])
+    elif people:
+        held = (
+            f"{count(len(people), 'unsettled grade')} left out of the file, which has the others."
+        )
+        raise HeldBack("\n".join([held, *wording.unsettled(found)]))
 
 
 def _has_no_grade(line: StudentLine) -> bool:
@@ -91,7 +126,7 @@ def _tell_if_stale(request: ExportRequest, grades: AssignmentGrades) -> None:
 def _csv(request: ExportRequest) -> None:
     from ...reports.tables import grade_cells, grade_header, write_csv
 
-    with _grades(request) as grades:
+    with _grades(request) as (grades, _):
         path = request.path(grades.folder / "grades.csv")
         if path != grades.folder / "grades.csv":  # That one has just been brought up to date.
             rows = (grade_cells(grades.setup, row) for row in grades.rows())
@@ -110,7 +145,7 @@ def _submissions(request: ExportRequest) -> None:
 def _json(request: ExportRequest) -> None:
     from ...reports.tables import write_json
 
-    with _grades(request) as grades:
+    with _grades(request) as (grades, _):
         write_json(path := request.path(grades.folder / "grades.json"), grades)
         request.tell(f"Wrote {path}.")
 
@@ -118,12 +153,14 @@ def _json(request: ExportRequest) -> None:
 def _canvas(request: ExportRequest) -> None:
     from ...lms.canvas import fill_canvas, write_canvas
 
-    with _grades(request) as grades:
+    with _for_an_lms(request) as (grades, held):
         path = request.path(grades.folder / "canvas.csv")
         if request.sheet:
-            _tell_filled(request, path, fill_canvas(path, grades, request.sheet, request.column))
+            _tell_filled(
+                request, path, fill_canvas(path, grades, request.sheet, request.column, held)
+            )
         else:
-            _tell_filled(request, path, write_canvas(path, grades))
+            _tell_filled(request, path, write_canvas(path, grades, held))
 
 
 def _moodle(request: ExportRequest) -> None:
@@ -134,11 +171,11 @@ def _moodle(request: ExportRequest) -> None:
             "Moodle takes back only its own worksheet. "
             "Get it there, under 'Download grading worksheet', and give it with --sheet."
         )
-    with _grades(request) as grades:
+    with _for_an_lms(request) as (grades, held):
         path = request.path(grades.folder / "moodle.csv")
         feedback = path.with_name(f"{path.stem}-feedback.zip")
         _tell_filled(
-            request, path, fill_moodle(path, feedback, grades, request.sheet, request.column)
+            request, path, fill_moodle(path, feedback, grades, request.sheet, request.column, held)
         )
         request.tell(f"Wrote {feedback}.")
 
@@ -152,9 +189,11 @@ def _brightspace(request: ExportRequest) -> None:
             "under 'Grades > Enter Grades > Export', with names and email addresses, and give the "
             "file with --sheet."
         )
-    with _grades(request) as grades:
+    with _for_an_lms(request) as (grades, held):
         path = request.path(grades.folder / "brightspace.csv")
-        _tell_filled(request, path, fill_brightspace(path, grades, request.sheet, request.column))
+        _tell_filled(
+            request, path, fill_brightspace(path, grades, request.sheet, request.column, held)
+        )
 
 
 def _tell_filled(request: ExportRequest, path: Path, filled: SheetReport) -> None:
@@ -185,8 +224,8 @@ def _totals(request: ExportRequest) -> None:
     request.tell(f"Wrote {path}, over {count(len(totals.assignments), 'assignment')}.")
     request.tell(f"Everyone's standing: {out / TERM_PAGE}")
     request.tell_all(totals.notices)
-    for _, reports in totals.assignments:
-        wording.refuse_faults(reports)
+    for grades, reports in totals.assignments:
+        _refuse_unknown(grades, reports)
 
 
 GRADE_TARGETS: dict[str, Callable[[ExportRequest], None]] = {

@@ -1,11 +1,9 @@
 """The main job: a download goes in; grades and pages come out."""
 
 import json
-import platform
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime, timezone
 from functools import partial
 from pathlib import Path
 
@@ -15,27 +13,37 @@ from ...course.course import SECRET, local_private_paths
 from ...engine.confinement.isolation import LEVELS, PLAIN, UID, Isolation
 from ...engine.fingerprint import bundle_digest
 from ...errors import UserError
-from ...gradebook.grades.assignment_grades import AssignmentGrades, find_policy, seen_from
-from ...gradebook.grades.late_policy import Policy
+from ...gradebook.grades.assignment_grades import (
+    AssignmentGrades,
+    FoundPolicy,
+    find_policy,
+    seen_from,
+)
+from ...gradebook.grades.late_policy import BEST
 from ...gradebook.opening import open_book
-from ...gradebook.people.taking_in import take_in
+from ...gradebook.people.persons import update_people
+from ...gradebook.people.students import Student
+from ...gradebook.site.uploads import count_uploads
 from ...gradebook.store import rubrics
-from ...gradebook.store.assignments import Setup, get_setup, numbers_by_name, put_setup, touch
-from ...gradebook.store.database import Book, lock, transaction
-from ...gradebook.store.downloads import store_files
+from ...gradebook.store.assignments import Setup, get_setup, keep_policy, numbers_by_name, put_setup
+from ...gradebook.store.attempts import Attempt
+from ...gradebook.store.database import Book, Busy, lock, transaction
 from ...gradebook.store.results import (
+    Task,
+    downloaded_tasks,
+    is_graded,
+    libraries_now,
     libraries_used,
     put_result,
-    works_never_graded,
-    works_to_grade,
 )
+from ...gradebook.store.states import state_of
 from ...gradebook.store.stored_files import get_bundle, get_work, put_bundle
-from ...intake import Download, Submission, open_download
+from ...intake import Download, open_download
 from ...intake.roster import read_roster
-from ...result import Status
 from ...spec import Question
 from ...text import count, printable
-from .explain import explain
+from .downloads import made_at, read_download, store_download
+from .explain import Runner, explain
 from .write_reports import Reports, write_reports
 
 Progress = Callable[[int, int], None]
@@ -104,62 +112,62 @@ def grade_class(
     ):
         had_secret = course.has_secret(out)
         bundle = assignment.bundle(course.secret(out))
-        setup, policy = _set_up(book, out, course, assignment, bundle, download, options)
+        setup, found = _set_up(book, out, course, assignment, bundle, download, options)
+        _gate_changed_tests(book, assignment, bundle)
         notices = list(_secret_notices(book, setup, bundle, had_secret))
         notices += _rubric_notices(assignment, setup)
         notices += roster.notices if roster else ()
-        stored = [store_files(book, each, read_work(each, setup)) for each in download.submissions]
+        received = read_download(book, setup, download)
         with transaction(book):  # The gradebook gets all of the download or none of it.
-            number = _store_tests(book, setup, bundle)
-            if submissions:
-                place = printable(options.place or seen_from(out, submissions))
-                take_in(book, number, place, _made_at(submissions), stored, roster)
-        grades = AssignmentGrades(
-            book=book, out=out, course=course, number=number, setup=setup, policy=policy
-        )
+            grades = AssignmentGrades(
+                book=book,
+                out=out,
+                course=course,
+                number=_store_tests(book, setup, bundle),
+                setup=setup,
+                policy=found.policy,
+            )
+            keep_policy(book, name, found.place, found.text)
+            if given := submissions or options.roster:
+                place = printable(options.place or seen_from(out, given))
+                store_download(grades, place, made_at(given), received, roster)
         private = filter(None, [submissions, out])
         isolation = course.isolation(options.isolation, *private, allow_plain=options.allow_plain)
+        run = partial(_runs, bundle, isolation, options)
         # A result from a weaker sandbox than the one asked for is not reused.
         weakest = isolation.level or (PLAIN if isolation.allow_plain else UID)
-        waiting = works_to_grade(book, number, setup.bundle, LEVELS[: LEVELS.index(weakest) + 1])
-        _grade_works(grades, bundle, waiting, isolation, options, progress)
+        graded = _grade_all(grades, LEVELS[: LEVELS.index(weakest) + 1], run, progress)
         notices += _library_notices(book, setup)
-        summary = _summarise(grades, download, len(waiting), notices, write_reports(grades))
+        summary = _summarise(grades, download, graded, notices, write_reports(grades))
         tell(summary)
         if not options.explain:
             return summary
         try:
-            run = partial(_runs, bundle, isolation=isolation, options=options)
-            return replace(summary, explained=explain(grades, run, progress))
+            return replace(summary, explained=explain(grades, _tasks(grades), run, progress))
         finally:
             write_reports(grades, check_all=False)
 
 
-def grade_new_work(grades: AssignmentGrades, options: Options, progress: Progress) -> None:
-    """Grade what has no result yet, with the stored tests and whatever the course has now."""
-    book = grades.book
-    out = grades.out
-    name = grades.setup.name
-    if not works_never_graded(book, grades.number, grades.setup.bundle):
-        return
-    with grading_lock(out, name):
-        stored = get_setup(book, name)
-        bundle = get_bundle(book, stored.bundle)
-        setup = replace(stored, bundle=bundle_digest(bundle))  # It differs after an upgrade.
-        with transaction(book):
-            put_bundle(book, setup.bundle, bundle)
-        waiting = works_never_graded(book, grades.number, setup.bundle)
-        isolation = grades.course.isolation(options.isolation, out)
-        _grade_works(replace(grades, setup=setup), bundle, waiting, isolation, options, progress)
-
-
-def grading_lock(out: Path, name: str) -> AbstractContextManager[None]:
+def grading_lock(out: Path, name: str, seconds: float = 1) -> AbstractContextManager[None]:
     """Keep a second run off an assignment. Reading and marking go on meanwhile."""
     refusal = (
         f"Another ltgrade command is using {out} to grade {name}. "
         "Run this one again when that has finished."
     )
-    return lock(out, f"grade-{name}", refusal)
+    return lock(out, f"grade-{name}", refusal, seconds)
+
+
+def is_being_graded(out: Path, name: str) -> bool:
+    try:
+        with grading_lock(out, name, seconds=0):
+            return False
+    except Busy:
+        return True
+
+
+def grader_changed(grades: AssignmentGrades) -> bool:
+    """Tell whether ltgrade itself has changed since staff last had the class graded."""
+    return bundle_digest(get_bundle(grades.book, grades.setup.bundle)) != grades.setup.bundle
 
 
 def tests_changed(grades: AssignmentGrades) -> bool:
@@ -172,14 +180,6 @@ def tests_changed(grades: AssignmentGrades) -> bool:
     before = (stored.tests, stored.spec, [(q.name, q.points) for q in grades.setup.questions])
     now = (assignment.tests, assignment.spec, [(q.name, q.points) for q in assignment.questions])
     return before != now
-
-
-def read_work(submission: Submission, setup: Setup) -> Work:
-    """Read a submission. Where all the questions are written ones, any file is work."""
-    work = submission.load(former_names=setup.former_names, questions=setup.questions)
-    if work.status is Status.EMPTY and work.attachments and not setup.spec.exercises:
-        return replace(work, status=None, reason="")
-    return work
 
 
 @contextmanager
@@ -202,7 +202,7 @@ def _set_up(
     bundle: Bundle,
     download: Download,
     options: Options,
-) -> tuple[Setup, Policy]:
+) -> tuple[Setup, FoundPolicy]:
     name = assignment.spec.name
     known = numbers_by_name(book)
     last = get_setup(book, name) if name in known else None
@@ -219,8 +219,24 @@ def _set_up(
         former_names=last.former_names if last else (),
         edits=last.edits if last else (),
     )
-    place, policy = find_policy(book, out, course, setup, options.policy)
-    return replace(setup, policy=place), policy
+    found = find_policy(book, out, course, setup, options.policy)
+    return replace(setup, policy=found.place), found
+
+
+def _gate_changed_tests(book: Book, assignment: Assignment, bundle: Bundle) -> None:
+    """Refuse tests that the model answer fails, before they take over an assignment of the site."""
+    name = assignment.spec.name
+    if not ((number := numbers_by_name(book).get(name)) and state_of(book, number)):
+        return
+    stored = get_bundle(book, get_setup(book, name).bundle)
+    if _deciding(stored) != _deciding(bundle):
+        from ...course.gate.verify import model_defects, refuse_defects
+
+        refuse_defects(name, model_defects(assignment, bundle))
+
+
+def _deciding(bundle: Bundle) -> object:
+    return bundle.spec, bundle.tests, bundle.key, bundle.model and bundle.model.files
 
 
 def _questions(book: Book, assignment: Assignment, last: Setup | None) -> tuple[Question, ...]:
@@ -246,17 +262,12 @@ def _store_tests(book: Book, setup: Setup, bundle: Bundle) -> int:
     """
     put_bundle(book, setup.bundle, bundle)
     number = numbers_by_name(book).get(setup.name)
-    if number is None or get_setup(book, setup.name).bundle == setup.bundle:
-        return put_setup(book, setup)
+    if number is None:
+        number = put_setup(book, setup)
+        update_people(book)  # The course's roster is this assignment's too.
+    elif get_setup(book, setup.name).bundle == setup.bundle:
+        put_setup(book, setup)
     return number
-
-
-def _made_at(download: Path) -> datetime:
-    """Return a time by which all the work in a download had been handed in."""
-    now = datetime.now(timezone.utc)
-    saved = datetime.fromtimestamp(download.stat().st_mtime, timezone.utc)
-    # Some tools give every file a date in 1970 or 1980.
-    return min(saved, now) if download.is_file() and saved.year > 2000 else now
 
 
 def _secret_notices(book: Book, setup: Setup, bundle: Bundle, had_secret: bool) -> Iterator[str]:
@@ -275,7 +286,7 @@ def _secret_notices(book: Book, setup: Setup, bundle: Bundle, had_secret: bool) 
 
 
 def _library_notices(book: Book, setup: Setup) -> Iterator[str]:
-    ours = json.loads(_libraries())
+    ours = json.loads(libraries_now())
     for text, number in libraries_used(book, setup.bundle).items():
         changed = [
             f"{n} {v} (now {ours.get(n)})" for n, v in json.loads(text).items() if ours.get(n) != v
@@ -287,58 +298,79 @@ def _library_notices(book: Book, setup: Setup) -> Iterator[str]:
             )
 
 
-def _grade_works(
-    grades: AssignmentGrades,
-    bundle: Bundle,
-    waiting: list[str],
-    isolation: Isolation,
-    options: Options,
-    progress: Progress,
-) -> None:
-    """Grade from the stored files, so that students from earlier downloads get new tests too."""
+def _tasks(grades: AssignmentGrades) -> list[Task]:
+    """List the work of the downloads, and those uploads on the site that a grade depends on."""
+    attempts: list[Attempt] = []
+    for student in grades.students() if count_uploads(grades.book, grades.number) else ():
+        if grades.policy.attempt == BEST:
+            attempts += reversed(student.attempts)
+        elif any(each.uploaded for each in student.attempts):
+            attempts += filter(None, [grades.counted(student).attempt])
+    uploads = (attempt.task for attempt in attempts if not attempt.status)
+    return list(dict.fromkeys([*uploads, *downloaded_tasks(grades.book, grades.number)]))
+
+
+def _grade_all(
+    grades: AssignmentGrades, levels: tuple[str, ...], run: Runner, progress: Progress
+) -> int:
+    """Grade from the stored files, so that students from earlier downloads get new tests too.
+
+    An upload that turns out to be unreadable makes an earlier one count, so this goes round again.
+    """
     book = grades.book
     setup = grades.setup
-    if not waiting:
+    done: set[Task] = set()
+    while waiting := [
+        task
+        for task in _tasks(grades)
+        if task not in done and not is_graded(book, task, setup.bundle, levels)
+    ]:
+        total = len(done) + len(waiting)
+        progress(len(done), total)
+        libraries = libraries_now()
+        with closing(run(waiting, lambda task: get_work(book, task.work))) as runs:
+            for task, finished in runs:
+                with transaction(book):
+                    if not done:
+                        put_setup(book, setup)
+                    put_result(book, task, setup.bundle, finished.result, libraries)
+                done.add(task)
+                progress(len(done), total)
+    if not done:
         with transaction(book):
             put_setup(book, setup)
-        return
-    progress(0, len(waiting))
-    libraries = _libraries()
-    works = ((digest, get_work(book, digest)) for digest in waiting)
-    with closing(_runs(bundle, works, isolation, options)) as runs:
-        for done, (digest, run) in enumerate(runs, 1):
-            with transaction(book):
-                if done == 1:
-                    put_setup(book, setup)
-                put_result(book, digest, setup.bundle, run.result, libraries)
-                touch(book, grades.number)
-            progress(done, len(waiting))
+    return len(done)
 
 
 def _runs(
-    bundle: Bundle, works: Iterable[tuple[str, Work]], isolation: Isolation, options: Options
-) -> Generator[tuple[str, Run], None, None]:
-    if options.scheduler:
-        from ...engine.workers import dask_pool
+    bundle: Bundle,
+    isolation: Isolation,
+    options: Options,
+    tasks: list[Task],
+    work_of: Callable[[Task], Work],
+) -> Generator[tuple[Task, Run], None, None]:
+    for number in dict.fromkeys(task.round for task in tasks):
+        seeded = bundle.for_round(number)
+        works = ((task, work_of(task)) for task in tasks if task.round == number)
+        if options.scheduler:
+            from ...engine.workers import dask_pool
 
-        yield from dask_pool.grade_all(
-            bundle,
-            works,
-            isolation=isolation,
-            scheduler=options.scheduler,
-            private_paths=local_private_paths,
-        )
-    else:
-        from ...engine.workers import pool
+            yield from dask_pool.grade_all(
+                seeded,
+                works,
+                isolation=isolation,
+                scheduler=options.scheduler,
+                private_paths=local_private_paths,
+            )
+        else:
+            from ...engine.workers import pool
 
-        yield from pool.grade_all(bundle, works, isolation=isolation, jobs=options.jobs)
+            yield from pool.grade_all(seeded, works, isolation=isolation, jobs=options.jobs)
 
 
-def _libraries() -> str:
-    from importlib.metadata import version
-
-    versions = {name: version(name) for name in ("numpy", "scipy", "pytest")}
-    return json.dumps({"python": platform.python_version(), **versions})
+def _sources(student: Student) -> set[str]:
+    """List the ids that downloads gave a student. A team's work has those of all its members."""
+    return {each for a in student.attempts for each in (a.source, *a.source.split(", "))}
 
 
 def _summarise(
@@ -352,7 +384,7 @@ def _summarise(
     earlier = [
         student.id
         for student in grades.students()
-        if here and student.attempts and here.isdisjoint(a.source for a in student.attempts)
+        if here and student.attempts and here.isdisjoint(_sources(student))
     ]
     place = grades.setup.policy
     policy = (grades.out.resolve() / place).resolve() if place else None

@@ -9,36 +9,13 @@ from ...gradebook.grades.scoring import counted
 from ...gradebook.people.students import Student, owners_by_identity
 from ...gradebook.people.taking_in import take_back
 from ...gradebook.site.uploads import count_uploads
+from ...gradebook.store import entries as kinds
 from ...gradebook.store.attempts import attachments
+from ...gradebook.store.changes import COMMAND, trail, undo
 from ...gradebook.store.downloads import StoredDownload, list_downloads
-from ...gradebook.store.entries import (
-    DROP,
-    EXTENSION,
-    LINE,
-    NOTE,
-    REGRADE,
-    RUBRIC,
-    STATE,
-    TIME,
-    UNDO,
-    LoggedEntry,
-    trail,
-    undo,
-)
 from ...gradebook.store.results import gradings
-from ...gradebook.store.rubrics import edited_item
+from ...result import Location
 from ...text import count, points
-
-_WORDS = {
-    EXTENSION: "extension {value}",
-    TIME: "received {value}",
-    DROP: "dropped",
-    UNDO: "undo of change {value}",
-    LINE: "comment on {item}",
-    REGRADE: "regrade of {item} {value}",
-    STATE: "{value}",
-    NOTE: "{value}",
-}
 
 
 @dataclass(frozen=True)
@@ -50,13 +27,13 @@ class Change:
     author: str
     origin: str
     undone: bool
-    kind: str
+    can_be_undone: bool
     lines: list[str]
 
 
-def undo_change(grades: AssignmentGrades, change: int) -> None:
+def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) -> None:
     """Take back what one command entered, so that whatever it replaced holds again."""
-    undo(grades.book, grades.number, grades.setup.name, change)
+    undo(grades.book, grades.number, grades.setup.name, change, origin)
 
 
 def undo_download(grades: AssignmentGrades, number: int) -> StoredDownload:
@@ -79,42 +56,83 @@ def history(grades: AssignmentGrades, who: str | None = None) -> Iterator[str]:
 def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Change]:
     """List what was entered for the assignment, or for one student, oldest first."""
     owners = owners_by_identity(grades.book, grades.number)
-    found: dict[int, Change] = {}
-    for line in trail(grades.book, grades.number):
-        entry = line.entry
-        keys = owners.get(line.entry.identity, [])
-        if student is None or student.id in keys:
-            new = Change(
-                number=line.change,
-                at=line.at,
-                author=entry.author,
-                origin=line.origin,
-                undone=line.undone,
-                kind=entry.kind,
-                lines=[],
+    found = []
+    for change in trail(grades.book, grades.number):
+        lines = []
+        for entry in change.entries:
+            keys = owners.get(entry.identity, []) if isinstance(entry, kinds.OwnEntry) else []
+            if student is None or student.id in keys:
+                what = f"undo of change {change.undoes}" if change.undoes else _describe(entry)
+                lines.append(f"{', '.join(keys) or 'everyone'}: {what}")
+        is_final = change.undoes or any(isinstance(each, kinds.Note) for each in change.entries)
+        if lines:
+            found.append(
+                Change(
+                    number=change.number,
+                    at=change.at,
+                    author=change.author,
+                    origin=change.origin,
+                    undone=change.undone,
+                    can_be_undone=not (is_final or change.undone),
+                    lines=list(dict.fromkeys(lines)),
+                )
             )
-            lines = found.setdefault(line.change, new).lines
-            lines.append(f"{', '.join(keys) or 'everyone'}: {_describe(line)}")
-    return list(found.values())
+    return found
 
 
-def _describe(line: LoggedEntry) -> str:
-    entry = line.entry
-    if entry.kind == RUBRIC:
-        item = edited_item(entry)
-        return f"rubric of {entry.item}: {item.id} = {points(item.points)} {item.text!r}"
-    words = _WORDS.get(entry.kind, "{item} = {value}" if entry.value else "{item}")
-    comment = f" {entry.comment!r}" if entry.comment else ""
-    return words.format(item=entry.item, value=entry.value) + comment
+def _describe(entry: kinds.Entry) -> str:
+    match entry:
+        case kinds.GivenMark():
+            value = f" = {value_of(entry)}" if entry.has_value else ""
+            return _with(f"{entry.item}{value}{_alone(entry.alone)}", entry.comment)
+        case kinds.Extension():
+            return _with(f"extension {entry.until}{_alone(entry.alone)}", entry.comment)
+        case kinds.ReceivedTime():
+            return _with(f"received {entry.time or 'on time'}", entry.comment)
+        case kinds.Choice():
+            return "chose the attempt that counts"
+        case kinds.Drop():
+            return _with("dropped", entry.comment)
+        case kinds.LineNote():
+            place = Location(file=entry.file, cell=entry.cell, line=entry.line, text=entry.code)
+            return _with(f"comment on {place}", entry.comment)
+        case kinds.RegradeMessage():
+            state = "answered" if entry.is_answer else "asked"
+            return _with(f"regrade of {entry.item} {state}", entry.text)
+        case kinds.RubricEdit():
+            worth = "" if entry.points is None else f" = {points(entry.points)}"
+            return _with(f"rubric of {entry.question}: {entry.item}{worth}", entry.text or "")
+        case kinds.StateChange():
+            return entry.state
+    assert isinstance(entry, kinds.Note)
+    return entry.text
+
+
+def value_of(mark: kinds.GivenMark) -> str:
+    if mark.points is not None:
+        return points(mark.points)
+    return kinds.EXCUSED if mark.excused else "" if mark.ticks is None else f"ticks {mark.ticks}"
+
+
+def _alone(alone: bool) -> str:
+    return ", without the team" if alone else ""
+
+
+def _with(words: str, comment: str) -> str:
+    return f"{words} {comment!r}" if comment else words
+
+
+def held_by(download: StoredDownload) -> str:
+    held = [count(download.attempts, "submission")] if download.attempts else []
+    held += [f"a roster of {download.listed:,}"] if download.listed else []
+    return f"{download.place}: {' and '.join(held) or 'nothing'}"
 
 
 def _downloads(grades: AssignmentGrades) -> Iterator[str]:
     for download in list_downloads(grades.book, grades.number):
-        held = [count(download.attempts, "submission")] if download.attempts else []
-        held += [f"a roster of {download.listed:,}"] if download.listed else []
         state = f" (taken back {download.taken_back})" if download.taken_back else ""
         yield f"Download d{download.id}{state}: {download.at}, {download.author}"
-        yield f"  {download.place}: {' and '.join(held) or 'nothing'}"
+        yield f"  {held_by(download)}"
     if uploads := count_uploads(grades.book, grades.number):
         yield f"Students have made {count(uploads, 'upload')} on the site."
 
@@ -132,7 +150,7 @@ def attempt_lines(grades: AssignmentGrades, student: Student) -> Iterator[str]:
         yield f"Attempt {number}{counts}: {attempt.origin}, {time}, files {attempt.work[:12]}"
         if attempt.status:
             yield f"  {attempt.status}: {attempt.reason}"
-        if others := attachments(grades.book, attempt):
+        if others := attachments(grades.book, attempt.id):
             yield f"  Kept with it: {', '.join(others)}"
         for run in gradings(grades.book, attempt.work, names):
             score = "" if run.score is None else f" {points(run.score)}/{points(run.max_score)}"

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ...course import Course
     from ...gradebook.grades.assignment_grades import AssignmentGrades
+    from ...gradebook.store.database import Book
 
 
 @contextmanager
@@ -21,3 +23,10 @@ def opened(
 
     with open_book(out) as book:
         yield open_grades(book, out, name, find_course(course), policy)
+
+
+def opened_on_site(book: Book, out: Path, name: str, course: Course) -> AssignmentGrades:
+    """Open the grades under the last good policy, since nobody is there to mend a fault in it."""
+    from ...gradebook.grades.assignment_grades import open_grades
+
+    return open_grades(book, out, name, course, forgiving=True)

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from ...errors import UserError
-from ...gradebook.people.persons import refresh_people
+from ...gradebook.people.persons import update_people
 from ...gradebook.store import assignments
 from ...gradebook.store.assignments import REMOVED, get_setup, numbers_by_name
 from ...gradebook.store.database import Book, transaction
@@ -32,6 +32,6 @@ def _move(book: Book, out: Path, old: str, new: str) -> None:
     get_setup(book, old, removed=True)
     with grading_lock(out, old), transaction(book):
         assignments.rename(book, old, new)
-        refresh_people(book)
+        update_people(book)
         if (out / old).is_dir() and not (out / new).exists():
             (out / old).rename(out / new)

@@ -1,13 +1,13 @@
 """Settling a dispute: running a student's stored work again, under the stored tests and seeds."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from textwrap import indent
 
 from ...bundle import Run
 from ...engine.confinement.isolation import Isolation
 from ...engine.fingerprint import bundle_digest
-from ...engine.workers.worker import Worker
 from ...errors import UserError
 from ...formulas import plain
 from ...gradebook.grades.assignment_grades import AssignmentGrades
@@ -17,6 +17,7 @@ from ...gradebook.store.stored_files import get_bundle, get_work
 from ...rendering.as_text import failure_facts
 from ...result import Result, TestResult
 from ...text import points, suggest
+from .workers import Workers
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,11 @@ class Replay:
 
 
 def replay(
-    grades: AssignmentGrades, who: str, exercise: str | None, isolation: Isolation
+    grades: AssignmentGrades,
+    who: str,
+    exercise: str | None,
+    isolation: Isolation,
+    scheduler: str | None = None,
 ) -> Replay:
     """Run the attempt that counts. The gradebook is left as it is."""
     book = grades.book
@@ -54,8 +59,8 @@ def replay(
         raise UserError(f"{student.id} has no work to run ({recorded.status}). {recorded.reason}")
     bundle = get_bundle(book, setup.bundle)
     work = replace(get_work(book, attempt.work), exercises=(exercise,) if exercise else None)
-    with Worker(bundle, isolation) as worker:
-        run = worker.grade(work)
+    with closing(Workers(isolation, scheduler)) as workers:
+        run = workers.run_once(bundle.for_round(attempt.round), work)
     return Replay(
         student=student.id,
         attempt=attempt,

@@ -10,8 +10,8 @@ from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
 from ...gradebook.people.students import Student
 from ...gradebook.store.attempts import Attempt
-from ...gradebook.store.stored_files import get_work
-from ...reports.code_blocks import Block, blocks
+from ...gradebook.store.stored_files import get_listing
+from ...reading.code_blocks import Block, blocks
 from ...reports.similarity import Prints, every_run, fingerprints, lines_with, similar_pairs
 from ...reports.tables import safe_cell, write_csv
 from ...student.colab import set_up_cell
@@ -72,7 +72,7 @@ def side_by_side(
 
 
 def _code(grades: AssignmentGrades, attempt: Attempt) -> list[Block]:
-    return blocks(get_work(grades.book, attempt.work).files)
+    return get_listing(grades.book, attempt.work)
 
 
 def _counting(grades: AssignmentGrades, student: Student) -> Attempt | None:

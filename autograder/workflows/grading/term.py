@@ -11,15 +11,19 @@ from ...errors import UserError
 from ...files import write_file
 from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
 from ...gradebook.grades.late_policy import Term, due
+from ...gradebook.grades.scoring import UNKNOWN
 from ...gradebook.grades.term import AssignmentShare, term_grade
-from ...gradebook.people.persons import describe_people
-from ...gradebook.site.states import OPEN, state_of
+from ...gradebook.people.class_list import has_left
+from ...gradebook.people.decisions import guesses, open_questions
+from ...gradebook.people.directory import BY_LIKELY_ID, BY_NAME
 from ...gradebook.store.assignments import numbers_by_name
+from ...gradebook.store.attempts import has_work
+from ...gradebook.store.changes import has_marks
 from ...gradebook.store.database import Book
+from ...gradebook.store.states import OPEN
 from ...reports.student_line import StudentLine
 from ...reports.tables import write_csv
 from ...reports.term_page import TermLine, term_page, total_lines
-from ...result import Status
 from ...text import count
 from .write_reports import Reports, write_own_reports
 
@@ -39,27 +43,34 @@ class Totals:
 
 
 def write_all_reports(
-    book: Book, out: Path, course: Course, policy: Path | None = None
+    book: Book, out: Path, course: Course, policy: Path | None = None, forgiving: bool = False
 ) -> ReportedAssignments:
     """Bring every assignment's files up to date."""
-    everything = [open_grades(book, out, name, course, policy) for name in numbers_by_name(book)]
+    everything = [
+        open_grades(book, out, name, course, policy, forgiving) for name in numbers_by_name(book)
+    ]
     return [(grades, write_own_reports(grades, check_all=False)) for grades in everything]
 
 
-def write_totals(book: Book, out: Path, course: Course, policy: Path | None, path: Path) -> Totals:
+def write_totals(
+    book: Book, out: Path, course: Course, policy: Path | None, path: Path, forgiving: bool = False
+) -> Totals:
     """Write the totals to `path`, and the term page into the gradebook's folder."""
-    totals = read_totals(book, out, course, policy)
+    totals = read_totals(book, out, course, policy, forgiving)
     write_csv(path, total_lines([part.name for part in totals.parts], totals.lines))
     page = term_page(course.title, totals.parts, totals.term, totals.lines, totals.notices)
     write_file(out / TERM_PAGE, page.encode(errors="backslashreplace"))
     return totals
 
 
-def read_totals(book: Book, out: Path, course: Course, policy: Path | None = None) -> Totals:
-    everything = write_all_reports(book, out, course, policy)
+def read_totals(
+    book: Book, out: Path, course: Course, policy: Path | None = None, forgiving: bool = False
+) -> Totals:
+    everything = write_all_reports(book, out, course, policy, forgiving)
     if not everything:
         raise UserError("The gradebook has no assignment. Run `ltgrade grade` first.")
     term = everything[-1][0].policy.term
+    everything = [(grades, reports) for grades, reports in everything if counts(grades)]
     now = datetime.now(timezone.utc)
     blanks = [
         AssignmentShare(
@@ -77,10 +88,17 @@ def read_totals(book: Book, out: Path, course: Course, policy: Path | None = Non
     )
 
 
+def counts(grades: AssignmentGrades) -> bool:
+    """An assignment counts for the term once it has work or a mark, or the site has shown it."""
+    return bool(grades.state) or any(
+        has(grades.book, grades.number) for has in (has_work, has_marks)
+    )
+
+
 def _is_to_come(grades: AssignmentGrades, now: datetime) -> bool:
     """Tell whether work is not due yet. With no deadline, that holds while the site takes it."""
     deadline = due(grades.policy, "")
-    return deadline > now if deadline else state_of(grades.book, grades.number) == OPEN
+    return deadline > now if deadline else grades.state == OPEN
 
 
 def _term_lines(
@@ -91,11 +109,9 @@ def _term_lines(
     order = {g.setup.name: (due(g.policy, "") or now, g.number) for g, _ in everything}
     with_pages = {grades.setup.name for grades, reports in everything if reports.pages}
     people: dict[int, dict[str, StudentLine]] = defaultdict(dict)
-    enrolled: set[int] = set()
     for grades, reports in everything:
         for line in reports.lines:
             people[line.person][grades.setup.name] = line
-        enrolled = {line.person for line in reports.lines if line.enrolled} or enrolled
     lines: dict[str, TermLine] = {}
     for person, own in people.items():
         parts = [_part(blank, own.get(blank.name), now) for blank in blanks]
@@ -104,7 +120,7 @@ def _term_lines(
         student = f"{first.student} ({where})" if first.student in lines else first.student
         name = next((line.name for line in own.values() if line.name), "")
         pages = {each: line.page for each, line in own.items() if each in with_pages}
-        left = bool(enrolled) and person not in enrolled
+        left = has_left(everything[0][0].book, person)
         lines[student] = TermLine(
             student=student, name=name, term_grade=result, pages=pages, left=left
         )
@@ -120,7 +136,7 @@ def _part(blank: AssignmentShare, line: StudentLine | None, now: datetime) -> As
         final=line.final,
         excused=line.status == "excused",
         pending=line.final is None and is_to_come,
-        unknown=line.final is None and line.status == Status.GRADER_FAULT,
+        unknown=line.final is None and line.status in UNKNOWN,
         slip_days=line.slip_days,
     )
 
@@ -139,7 +155,6 @@ def _notices(book: Book, course: Course, everything: ReportedAssignments) -> Ite
         if waiting := reports.students(lambda line: line.waiting):
             students = count(len(waiting), "student")
             yield f"Written questions not marked in {name} count as 0, for {students}."
-    people = dict(describe_people(book))
-    yield from people.pop("Questions")
-    if guesses := len(people["Joined by name"] + people["Joined by a likely id"]):
-        yield f"No id confirms {count(guesses, 'join')} of two rows. `ltgrade people` lists them."
+    yield from (question.text for question in open_questions(book))
+    if guessed := len(guesses(book, BY_NAME) + guesses(book, BY_LIKELY_ID)):
+        yield f"No id confirms {count(guessed, 'join')} of two rows. See the course's people."

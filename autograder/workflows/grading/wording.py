@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ...errors import UserError
 from ...text import count, points
 
 if TYPE_CHECKING:
+    from ...reports.student_line import StudentLine
     from .grade import Summary
     from .write_reports import Reports
 
 _MOST_NAMES = 20
 
 
-def _shown(value: float | None) -> str:
+def shown(value: float | None) -> str:
     return "blank" if value is None else points(value)
 
 
@@ -33,23 +34,26 @@ def moved(reports: Reports, named: bool = False) -> Iterator[str]:
         yield f"{count(len(reports.moved), 'grade')} moved{where}:"
     for move in reports.moved:
         pairs = zip(("score", "final"), move.before, move.after, strict=True)
-        changes = (
-            f"{what} {_shown(old)} -> {_shown(new)}" for what, old, new in pairs if old != new
-        )
+        changes = (f"{what} {shown(old)} -> {shown(new)}" for what, old, new in pairs if old != new)
         yield f"  {move.student}: {', '.join(changes)}"
+    if reports.moved and reports.published:
+        yield "Students see none of that until you publish again."
     for later in reports.later:
         yield from moved(later, named=True)
+
+
+def unsettled(held: Mapping[str, Sequence[StudentLine]]) -> Iterator[str]:
+    """Yield a line for each reason why grades are unsettled, with their students."""
+    from ...gradebook.grades.unsettled import REASONS
+
+    for kind, lines in held.items():
+        yield from names(f"  {REASONS[kind]}", [line.student for line in lines])
 
 
 def refuse_faults(reports: Reports) -> None:
     """End with a non-zero status while any student lacks a score through no fault of theirs."""
     if reports.faults:
         raise UserError(describe_faults(reports))
-
-
-def refuse_defects(name: str, defects: Sequence[str]) -> None:
-    if defects:
-        raise UserError("\n".join([f"{name} fails its release gate.", *defects]))
 
 
 def describe_faults(reports: Reports) -> str:
@@ -64,6 +68,7 @@ def describe_faults(reports: Reports) -> str:
 
 
 def graded(summary: Summary) -> Iterator[str]:
+    from ...gradebook.grades.unsettled import WHO
     from ...intake.submission import SINGLE
 
     reports = summary.reports
@@ -86,6 +91,9 @@ def graded(summary: Summary) -> Iterator[str]:
         "On the roster, with no submission", reports.students(lambda x: x.status == "missing")
     )
     yield from names("Not on the roster", reports.students(lambda x: x.enrolled is False))
+    yield from names(
+        "Not known who is who; see the course's people", reports.students(lambda x: WHO in x.doubts)
+    )
     yield from names("Flagged for a look", reports.students(lambda x: x.flags))
     yield from names("Written questions still to mark", reports.students(lambda x: x.waiting))
     yield from summary.notices

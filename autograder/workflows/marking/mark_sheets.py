@@ -9,15 +9,14 @@ from pathlib import Path
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.lms_ids import find_on_sheet
-from ...gradebook.store.assignments import FINAL
-from ...gradebook.store.rubrics import ticked
+from ...gradebook.store.entries import FINAL, GivenMark
 from ...intake.cell_values import is_day_first, parse_number
 from ...intake.moodle_worksheet import find_columns, is_moodle_worksheet
 from ...intake.roster import is_canvas_export, read_roster
 from ...intake.spreadsheets import Table, read_table
 from ...intake.submission import CANVAS, MOODLE
 from ...text import points
-from .marks import CheckedEntry, extension, mark, received
+from .marks import CheckedEntry, extension, item_of, mark, received
 
 _STUDENT = ("student id", "sid", "student", "id", "username", "identifier", "email")
 _POINTS = ("points", "mark", "score", "grade")
@@ -101,7 +100,9 @@ class _Columns:
         return [name for i, name in enumerate(self.table.header) if name and i not in self._asked]
 
 
-def read_marks(grades: AssignmentGrades, path: Path, bonus: bool = False) -> Sheet:
+def read_marks(
+    grades: AssignmentGrades, path: Path, bonus: bool = False, alone: bool = False
+) -> Sheet:
     """Read a sheet with a row for each mark, or a column for each written question.
 
     Blank cells change nothing.
@@ -109,18 +110,19 @@ def read_marks(grades: AssignmentGrades, path: Path, bonus: bool = False) -> She
     columns = _Columns(grades, read_table(path))
     item = columns.find("item", "question", "exercise")
     rows = _wide(grades, columns) if item is None else _long(columns, item)
-    return _check(columns, ((line, partial(_mark, grades, c, bonus)) for line, c in rows))
+    return _check(columns, ((line, partial(_mark, grades, c, bonus, alone)) for line, c in rows))
 
 
-def _mark(grades: AssignmentGrades, cells: list[str], bonus: bool) -> CheckedEntry:
+def _mark(grades: AssignmentGrades, cells: list[str], bonus: bool, alone: bool) -> CheckedEntry:
     """Make the entry of one line. Any points beside its rubric items must be their sum."""
     who, item, given, ticks, comment = cells
-    entry = mark(grades, who, item, ticks or given, comment, bonus=bonus)
-    if ticks and ticked(entry.entry.value) is None:
+    entry = mark(grades, who, item, ticks or given, comment, bonus=bonus, alone=alone)
+    assert isinstance(entry.entry, GivenMark)
+    if ticks and entry.entry.ticks is None:
         raise UserError(f"{ticks!r} are not items of a rubric. Put points in their own column.")
     if not (ticks and given):
         return entry
-    if (total := grades.setup.points_of(entry.entry)) != parse_number(given):
+    if (total := grades.setup.points_of(entry.entry) or 0) != parse_number(given):
         raise UserError(f"the rubric items give {points(total)} points, not {given}. Correct one.")
     return entry
 
@@ -154,8 +156,8 @@ def _wide(grades: AssignmentGrades, columns: _Columns) -> Iterator[tuple[int, li
                 yield line, [student, name, *cells]
 
 
-def read_extensions(grades: AssignmentGrades, path: Path) -> Sheet:
-    return _read_values(grades, path, _UNTIL, extension)
+def read_extensions(grades: AssignmentGrades, path: Path, alone: bool = False) -> Sheet:
+    return _read_values(grades, path, _UNTIL, partial(extension, alone=alone))
 
 
 def read_times(grades: AssignmentGrades, path: Path) -> Sheet:
@@ -191,12 +193,16 @@ def _check(columns: _Columns, readers: Iterator[tuple[int, _Reader]]) -> Sheet:
         except UserError as error:
             problems.add((line, str(error)))
             continue
-        slot = (entry.student.person, entry.entry.item)
+        is_the_teams = entry.entry.identity == entry.student.team
+        slot = (
+            -entry.entry.identity if is_the_teams else entry.student.person,
+            item_of(entry.entry),
+        )
         first_line, first = entries.setdefault(slot, (line, entry))
-        if first != entry:
-            problems.add(
-                (line, f"line {first_line} says otherwise for {entry.student.id}. Keep one.")
-            )
+        if first.entry != entry.entry:
+            whose = f"the team of {entry.student.id}" if is_the_teams else entry.student.id
+            advice = "Keep one, or add --alone." if is_the_teams else "Keep one."
+            problems.add((line, f"line {first_line} says otherwise for {whose}. {advice}"))
     if problems:
         lines = [f"{path}, line {line}: {text}" for line, text in sorted(problems)]
         more = ["There are more."] if lines[_MOST_PROBLEMS:] else []

@@ -8,19 +8,26 @@ from datetime import datetime
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.attempt_times import in_order
-from ...gradebook.grades.late_policy import YEARS, is_duration
+from ...gradebook.grades.late_policy import YEARS, due, is_duration, to_the_end_of_the_day
 from ...gradebook.grades.policy_file import END_OF_DAY
-from ...gradebook.grades.scoring import ScoredAttempt, counted, is_the_students, latest
-from ...gradebook.people.identity import belongs_to
-from ...gradebook.people.persons import refresh_people
+from ...gradebook.grades.scoring import ScoredAttempt, counted, latest
+from ...gradebook.people.persons import update_people
 from ...gradebook.people.students import Student
 from ...gradebook.store import rubrics
-from ...gradebook.store.assignments import FINAL
+from ...gradebook.store.changes import record
 from ...gradebook.store.database import transaction
-from ...gradebook.store.entries import DROP, EXCUSED, EXTENSION, MARK, TIME, Entry, record
+from ...gradebook.store.entries import (
+    FINAL,
+    Choice,
+    Drop,
+    Extension,
+    GivenMark,
+    OwnEntry,
+    ReceivedTime,
+)
+from ...gradebook.store.states import is_published
 from ...intake.cell_values import parse_number, parse_time
 from ...result import Status
-from ...spec import Question
 from ...text import count, points, printable, suggest
 
 _EXCUSALS = ("ex", "excused")
@@ -28,11 +35,12 @@ _EXCUSALS = ("ex", "excused")
 
 @dataclass(frozen=True)
 class CheckedEntry:
-    """A value that is checked and ready to record, with any `warning` for whoever enters it."""
+    """A value that is checked and ready to record, with what its author should know."""
 
     student: Student
-    entry: Entry
+    entry: OwnEntry
     warning: str = ""
+    remark: str = ""  # says whom else it reaches
 
 
 def mark(
@@ -44,10 +52,12 @@ def mark(
     *,
     bonus: bool = False,
     attempt: int | None = None,
+    alone: bool = False,
 ) -> CheckedEntry:
     """Make an entry of points, rubric items or an excusal, a comment or both.
 
-    What is left blank stays as it was. `attempt` numbers the work that it is for.
+    What is left blank stays as it was. `attempt` numbers the work that it is for. A mark for
+    a team's work is the whole team's, unless it is for this student `alone`.
     """
     student = grades.find(who)
     worth = {n: each.points for n, each in grades.setup.items.items()}
@@ -70,30 +80,61 @@ def mark(
         scored = _default_attempt(grades, everything)
     else:
         scored = _numbered(student, everything, attempt)
-    entry = Entry(identity=student.identity, kind=MARK, item=name, value="", attempt=scored.id)
+    entry = GivenMark(identity=student.identity, item=name, attempt=scored.id)
     old = scored.marks.get(name, entry)
     if given:
-        with_bonus = worth[name] + grades.max_final if bonus else 0
-        ticks = _ticks(grades.setup.question(name), given)
-        value = ticks or _points(given, name, worth[name], with_bonus)
-        entry = replace(entry, value=value, out_of=worth[name])
-    elif old.value:  # A comment alone does not vouch for the points on newer work.
+        entry = _with_value(grades, entry, given, worth[name], bonus)
+        if entry.points is not None:
+            entry = replace(entry, tests_gave=scored.score_of(name))
+    elif old.has_value:  # A comment alone does not vouch for the points on newer work.
         entry = old
     entry = replace(entry, comment=printable(comment) or old.comment)
-    if is_the_students(entry) and given:
+    if entry.is_the_students and given:
         entry = replace(entry, attempt=latest(everything).id)
-    elif given and scored.attempt:
-        entry = replace(entry, identity=marked_identity(grades, student, scored.attempt.sender))
+    elif student.mates and (alone or old.alone):
+        entry = replace(entry, identity=student.identity, alone=True)
+    elif scored.attempt and name != FINAL and (given or not old.has_value):
+        # So the mark stays with the work, if its sender turns out to be somebody else.
+        entry = replace(entry, identity=scored.attempt.sender)
+    if old.excused and given and student.mates:  # The excusal was this student's alone.
+        entry = replace(entry, identity=student.identity)
+
     after = grades.scored(replace(student, entries=(*student.entries, entry)))
     chosen = counted(grades.policy, after)
-    if chosen.marks.get(name) is entry:
-        return CheckedEntry(student, entry)
-    place = after.index(chosen) + 1
-    return CheckedEntry(
-        student,
-        entry,
-        f"Another attempt of {student.id}'s counts. To mark that one, add --attempt {place}.",
-    )
+    warning = ""
+    if chosen.marks.get(name) is not entry:
+        other = f"To mark that one, add --attempt {chosen.place + 1}."
+        warning = f"Another attempt of {student.id}'s counts. {other}"
+    return CheckedEntry(student, entry, warning, _reach(student, entry.identity == student.team))
+
+
+def _with_value(
+    grades: AssignmentGrades, entry: GivenMark, given: str, most: float, bonus: bool
+) -> GivenMark:
+    entry = replace(entry, out_of=most)
+    words = given.strip().casefold()
+    if words in _EXCUSALS:
+        return replace(entry, excused=True)
+    if (question := grades.setup.question(entry.item)) and question.rubric and words[:1].isalpha():
+        return replace(entry, ticks=rubrics.read_ticks(question, words))
+    value = parse_number(given)
+    limit = most + grades.max_final if bonus else most
+    if not 0 <= value <= limit:
+        whole = "the final grade" if entry.item == FINAL else entry.item
+        advice = " For more, add --bonus." if value > most and not bonus else ""
+        raise UserError(
+            f"{given} is out of range: {whole} takes 0 to {points(limit)} points.{advice}"
+        )
+    return replace(entry, points=round(value, 4) + 0.0)
+
+
+def _reach(student: Student, is_the_teams: bool) -> str:
+    if not student.mates:
+        return ""
+    mates = ", ".join(mate.id for mate in student.mates)
+    if is_the_teams:
+        return f"That is for the whole team of {student.id}, so for {mates} too."
+    return f"That is for {student.id} alone, and not for the rest of the team: {mates}."
 
 
 def _default_attempt(grades: AssignmentGrades, attempts: list[ScoredAttempt]) -> ScoredAttempt:
@@ -101,15 +142,6 @@ def _default_attempt(grades: AssignmentGrades, attempts: list[ScoredAttempt]) ->
     best = counted(grades.policy, attempts)
     last = latest(attempts)
     return best if best.lateness.percent == last.lateness.percent else last
-
-
-def marked_identity(grades: AssignmentGrades, student: Student, sender: int) -> int:
-    """Return the identity under which to enter a mark for the work of `sender`.
-
-    That is the sender, so that the mark stays with the work if they turn out to be somebody else.
-    For a group's work it is the student, so that the others do not get the mark.
-    """
-    return sender if belongs_to(grades.book, sender, student.person) else student.identity
 
 
 def _numbered(student: Student, attempts: list[ScoredAttempt], number: int) -> ScoredAttempt:
@@ -125,50 +157,38 @@ def _same(name: str, written: str) -> bool:
     return name.casefold() == written.strip().casefold()
 
 
-def _ticks(question: Question | None, text: str) -> str:
-    """Return the value of a mark that is given as items of the rubric, and "" for any other."""
-    words = text.strip().casefold()
-    if question and question.rubric and words[:1].isalpha() and words not in _EXCUSALS:
-        return rubrics.read_ticks(question, words)
-    return ""
-
-
-def _points(text: str, item: str, most: float, with_bonus: float) -> str:
-    if text.strip().casefold() in _EXCUSALS:
-        return EXCUSED
-    value = parse_number(text)
-    limit = max(most, with_bonus)
-    if not 0 <= value <= limit:
-        whole = "the final grade" if item == FINAL else item
-        advice = " For more, add --bonus." if value > most and not with_bonus else ""
-        raise UserError(
-            f"{text} is out of range: {whole} takes 0 to {points(limit)} points.{advice}"
-        )
-    return points(value)
-
-
 def extension(
-    grades: AssignmentGrades, who: str, until: str, comment: str, day_first: bool | None = None
+    grades: AssignmentGrades,
+    who: str,
+    until: str,
+    comment: str,
+    day_first: bool | None = None,
+    alone: bool = False,
 ) -> CheckedEntry:
     student = grades.find(who)
     until = until.strip()
     if not is_duration(until):
         ending = f" {END_OF_DAY}"
+        typed = until + (ending if _is_date(until) else "")
         try:
-            until = _time(until + (ending if _is_date(until) else ""), day_first).isoformat(" ")
+            until = to_the_end_of_the_day(_time(typed, day_first), typed).isoformat(" ")
         except UserError as error:
             problem = str(error).replace(ending, "", 1)
             raise UserError(f"{problem} Or give a length, such as 2d or 36h.") from None
-    return CheckedEntry(
-        student,
-        Entry(
-            identity=student.identity,
-            kind=EXTENSION,
-            item="",
-            value=until,
-            comment=printable(comment),
-        ),
+        if (deadline := due(grades.policy, "")) and due(grades.policy, until) == deadline:
+            raise UserError(
+                f"{until} is not after the deadline, {grades.policy.show(deadline)}. Give a later "
+                "time. To end an extension, undo its change."
+            )
+    entry = Extension(
+        identity=student.identity, until=until, comment=printable(comment), alone=alone
     )
+    warning = ""
+    if student.has_left:
+        warning = f"{student.id} is not on the roster, and so cannot hand in on the site."
+    elif is_published(grades.book, grades.number):
+        warning = "The grades are published, so new code will meet other hidden inputs."
+    return CheckedEntry(student, entry, warning, _reach(student, is_the_teams=not alone))
 
 
 def _is_date(text: str) -> bool:
@@ -196,18 +216,19 @@ def received(
     if attempt is not None:
         work = _numbered(student, scored, attempt).attempt or work
     when = _time(time, day_first).isoformat(" ")
-    identity = marked_identity(grades, student, work.sender)
-    return CheckedEntry(
-        student,
-        Entry(
-            identity=identity,
-            kind=TIME,
-            item="",
-            value=when,
-            comment=printable(comment),
-            attempt=work.id,
-        ),
+    entry = ReceivedTime(
+        identity=work.sender, attempt=work.id, time=when, comment=printable(comment)
     )
+    return CheckedEntry(student, entry, remark=_reach(student, work.sender == student.team))
+
+
+def choice(grades: AssignmentGrades, who: str, number: int) -> CheckedEntry:
+    """Make an entry that lets one attempt count, until the student hands in again."""
+    student = grades.find(who)
+    attempt = _numbered(student, grades.scored(student), number).attempt
+    assert attempt and student.newest
+    entry = Choice(identity=attempt.sender, attempt=attempt.id, newest=student.newest)
+    return CheckedEntry(student, entry, remark=_reach(student, attempt.sender == student.team))
 
 
 def _time(text: str, day_first: bool | None) -> datetime:
@@ -219,28 +240,31 @@ def _time(text: str, day_first: bool | None) -> datetime:
 
 def drop(grades: AssignmentGrades, who: str, comment: str) -> CheckedEntry:
     student = grades.find(who)
-    return CheckedEntry(
-        student,
-        Entry(
-            identity=student.identity,
-            kind=DROP,
-            item="",
-            value="",
-            comment=printable(comment),
-            attempt=student.newest,
-        ),
-    )
+    entry = Drop(identity=student.identity, newest=student.newest, comment=printable(comment))
+    return CheckedEntry(student, entry)
 
 
 def enter(
     grades: AssignmentGrades, entries: Sequence[CheckedEntry], origin: str, author: str = ""
 ) -> tuple[int, int]:
     """Record the entries that change something. Return how many, and the number of the change."""
-    new = [e for e in entries if e.student.entry(e.entry.kind, e.entry.item) != e.entry]
+    new = list(dict.fromkeys(each.entry for each in entries if _is_new(each)))
     if not new:
         return 0, 0
     with transaction(grades.book):
-        change = record(grades.book, grades.number, (e.entry for e in new), origin, author)
-        if not all(entry.student.page for entry in new):  # Somebody has their first row here.
-            refresh_people(grades.book)
+        change = record(grades.book, grades.number, new, origin, author)
+        if not all(entry.student.page for entry in entries):  # Somebody has their first row here.
+            update_people(grades.book)
     return len(new), change
+
+
+def _is_new(checked: CheckedEntry) -> bool:
+    entry = checked.entry
+    alike = (
+        each for each in checked.student.all_of(type(entry)) if item_of(each) == item_of(entry)
+    )
+    return [entry] != list(alike)[-1:]
+
+
+def item_of(entry: OwnEntry) -> str:
+    return getattr(entry, "item", "")

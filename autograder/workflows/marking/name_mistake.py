@@ -17,9 +17,9 @@ from ...errors import UserError
 from ...files import write_file
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.store.database import lock
-from ...gradebook.store.entries import NOTE, Entry
+from ...gradebook.store.entries import Note
 from ...gradebook.store.stored_files import get_work
-from ...reports.code_blocks import Block, definition
+from ...reading.code_blocks import Block, definition
 from ...text import printable
 from .on_site import add_on_site
 from .wrong_answers import WrongAnswer, WrongGroup, graded_code
@@ -53,7 +53,7 @@ def name_mistake(
             if code and _diagnoses(grades, assignment, before + code, answer, label, isolation):
                 write_file(path, f"{before}{code}\n".encode())
                 note = f"named the mistake {group.exercise}__{label}"
-                return add_on_site(grades, Entry(identity=0, kind=NOTE, item="", value=note))
+                return add_on_site(grades, Note(text=note))
     raise UserError(
         "A copy of these answers does not behave like them, or another named mistake does too. "
         f"Nothing was changed. Add the mistake to {MISTAKES} by hand."

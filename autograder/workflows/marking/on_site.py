@@ -1,16 +1,15 @@
 """Recording what is entered on the site, where one marker must not overwrite another's mark."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.people.students import Student
-from ...gradebook.site import jobs
 from ...gradebook.store.assignments import get_setup
+from ...gradebook.store.changes import SITE, record
 from ...gradebook.store.database import transaction
-from ...gradebook.store.entries import MARK, SITE, Entry, record, undo
+from ...gradebook.store.entries import Entry, GivenMark
 from ...spec import Question
 from ...text import printable
 from . import rubric
@@ -32,7 +31,7 @@ class RubricEdit:
 
 def version(student: Student, item: str) -> int:
     """Count a student's marks for an item, so that a form can tell whether one came after it."""
-    return sum((entry.kind, entry.item) == (MARK, item) for entry in student.entries)
+    return sum(mark.item == item for mark in student.all_of(GivenMark))
 
 
 def unchanged(grades: AssignmentGrades, person: int, item: str, seen: int) -> Student:
@@ -70,45 +69,29 @@ def save_mark(
         student = unchanged(grades, person, item, seen)
         checked = entry_for(grades, student, attempt, item, given, comment)
         # The form showed the old comment, so a blank one means that it was deleted.
+        assert isinstance(checked.entry, GivenMark)
         entry = replace(checked.entry, comment=printable(comment))
         enter_on_site(grades, [replace(checked, entry=entry)])
 
 
 def enter_on_site(grades: AssignmentGrades, entries: list[CheckedEntry]) -> int:
-    """Record entries as one change, and have the reports rewritten. Return how many were new."""
-    with _changing(grades):
-        new, _ = enter(grades, entries, SITE)
-    return new
+    """Record entries as one change, and return how many were new."""
+    return enter(grades, entries, SITE)[0]
 
 
 def add_on_site(grades: AssignmentGrades, entry: Entry) -> None:
-    """Record an entry that is no mark, and have the reports rewritten."""
-    with _changing(grades):
-        record(grades.book, grades.number, [entry], SITE)
-
-
-def undo_on_site(grades: AssignmentGrades, change: int) -> None:
-    """Take a change back, and have the reports rewritten."""
-    with _changing(grades):
-        undo(grades.book, grades.number, grades.setup.name, change, SITE)
+    """Record an entry that needs no check."""
+    record(grades.book, grades.number, [entry], SITE)
 
 
 def change_rubric(
     grades: AssignmentGrades, question: Question, edits: Sequence[RubricEdit]
 ) -> None:
     """Make all of a marker's edits to a rubric, or none."""
-    with _changing(grades):
+    with transaction(grades.book):
         for edit in edits:
             # Each edit builds on the last, and on any that another marker has made meanwhile.
             grades = replace(grades, setup=get_setup(grades.book, grades.setup.name))
             current = grades.setup.question(question.name) or question
-            key = edit.id or rubric.new_id(current, edit.text)
+            key = edit.id or rubric.new_id(grades, current, edit.text)
             rubric.change(grades, question.name, key, edit.worth, edit.text, SITE)
-
-
-@contextmanager
-def _changing(grades: AssignmentGrades) -> Iterator[None]:
-    """Make a change and queue the rewriting of the reports, in one transaction."""
-    with transaction(grades.book):
-        yield
-        jobs.add_job(grades.book, grades.setup.name, jobs.UPDATE)

@@ -1,48 +1,20 @@
-"""Students' requests to have one item looked at again, and the answers to them."""
+"""Asking for a regrade, and answering. An answer publishes its item, and nothing else."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
-from ...gradebook.grades.scoring import counted
+from ...gradebook.grades.feedback import Feedback, feedback_of, with_item
+from ...gradebook.grades.final_grade import final_grade
+from ...gradebook.grades.publishing import give, last_feedback
+from ...gradebook.grades.regrades import regrades
 from ...gradebook.people.students import Student
-from ...gradebook.store.assignments import FINAL
+from ...gradebook.store.changes import SITE
 from ...gradebook.store.database import transaction
-from ...gradebook.store.entries import MARK, REGRADE, Entry
+from ...gradebook.store.entries import FINAL, GivenMark, RegradeMessage
 from ...text import printable
-from .marks import CheckedEntry, mark
-from .on_site import Overtaken, add_on_site, enter_on_site, entry_for
-
-ASKED = "asked"
-ANSWERED = "answered"
-
-
-@dataclass(frozen=True)
-class Regrade:
-    """A student's request to have an item looked at again."""
-
-    item: str
-    reason: str
-    answer: str = ""  # blank while the request is open
-    author: str = ""  # the answer's
-
-
-def regrades(student: Student) -> list[Regrade]:
-    """List a student's requests, oldest first."""
-    found: list[Regrade] = []
-    last: dict[str, int] = {}
-    for entry in (entry for entry in student.entries if entry.kind == REGRADE):
-        if entry.value == ASKED:
-            last[entry.item] = len(found)
-            found.append(Regrade(entry.item, entry.comment))
-        elif (place := last.get(entry.item)) is not None:
-            found[place] = Regrade(
-                item=entry.item,
-                reason=found[place].reason,
-                answer=entry.comment,
-                author=entry.author,
-            )
-    return found
+from .marks import CheckedEntry, enter, mark
+from .on_site import Overtaken, add_on_site, entry_for
 
 
 def ask(grades: AssignmentGrades, student: Student, item: str, reason: str) -> None:
@@ -53,39 +25,73 @@ def ask(grades: AssignmentGrades, student: Student, item: str, reason: str) -> N
     with transaction(grades.book):
         if _is_open(grades, student.person, item):
             raise UserError("You have asked about this item already. Wait for the answer.")
-        add_on_site(
-            grades,
-            Entry(
-                identity=student.identity,
-                kind=REGRADE,
-                item=item,
-                value=ASKED,
-                comment=printable(reason),
-            ),
-        )
+        add_on_site(grades, _message(student, item, reason, is_answer=False))
 
 
 def answer(grades: AssignmentGrades, student: Student, item: str, text: str, given: str) -> None:
-    """Close a request. Any points that are `given` are for the attempt that counts."""
+    """Close a request. Any points that are `given` are for the attempt that was published."""
     if not text.strip():
         raise UserError("Write an answer for the student to read.")
-    reply = Entry(
-        identity=student.identity, kind=REGRADE, item=item, value=ANSWERED, comment=printable(text)
-    )
     with transaction(grades.book):
         if not _is_open(grades, student.person, item):
             raise Overtaken("Somebody answered this request while you were writing.")
-        if given and (whole := student.entry(MARK, FINAL)) and whole.value:
-            raise UserError(
-                "This student's whole grade was set by hand, so points for one item would not "
-                "change it. Set the whole grade on their page, and answer with no points."
-            )
-        entries = [CheckedEntry(student, reply)]
-        if given and (attempt := counted(grades.policy, grades.scored(student)).id):
-            entries.append(entry_for(grades, student, attempt, item, given, ""))
-        elif given:
-            entries.append(mark(grades, student.id, item, given, ""))
-        enter_on_site(grades, entries)
+        entries = [CheckedEntry(student, _message(student, item, text, is_answer=True))]
+        if given:
+            entries.append(_new_points(grades, student, item, given))
+        _, change = enter(grades, entries, SITE)
+        for person in (student.person, *(mate.person for mate in student.mates)):
+            for each in grades.students(person):
+                _publish_item(grades, change, each, item)
+
+
+def _message(student: Student, item: str, text: str, is_answer: bool) -> RegradeMessage:
+    return RegradeMessage(
+        identity=student.identity, item=item, is_answer=is_answer, text=printable(text)
+    )
+
+
+def _new_points(grades: AssignmentGrades, student: Student, item: str, given: str) -> CheckedEntry:
+    """Make the mark. It keeps what was ticked, so that the student sees both."""
+    chosen = grades.counted(student)
+    if FINAL in chosen.marks and chosen.marks[FINAL].has_value:
+        raise UserError(
+            "This student's whole grade was set by hand, so points for one item would not "
+            "change it. Set the whole grade on their page, and answer with no points."
+        )
+    seen = last_feedback(grades, student)
+    scored = next((s for s in grades.scored(student) if seen and s.id == seen.attempt), chosen)
+    if scored.id:
+        checked = entry_for(grades, student, scored.id, item, given, "")
+    else:
+        checked = mark(grades, student.id, item, given, "")
+    new = checked.entry
+    assert isinstance(new, GivenMark)
+    old = scored.marks.get(item)
+    before = points_in(seen, item) if seen else None
+    if new.points is None or before in (None, new.points):
+        return checked
+    return replace(
+        checked, entry=replace(new, ticks=old.ticks if old else None, before_regrade=before)
+    )
+
+
+def points_in(feedback: Feedback, item: str) -> float | None:
+    """Return the points that some feedback shows for an item."""
+    scores = {each.name: each.score for each in feedback.grade.result.exercises if each.tests}
+    by_hand = {each.item: each.points for each in feedback.grade.marks if each.points is not None}
+    return (scores | by_hand).get(item)
+
+
+def _publish_item(grades: AssignmentGrades, change: int, student: Student, item: str) -> None:
+    if (seen := last_feedback(grades, student)) is None:
+        return
+    scored = grades.scored(student)
+    for each in scored:
+        if each.id == seen.attempt and item in seen.worth:
+            grade = final_grade(grades.setup, grades.policy, student, scored, each)
+            new = with_item(seen, feedback_of(grades.setup, grades.policy, grade), item)
+            if new.digest != seen.digest:
+                give(grades, change, student, new)
 
 
 def _is_open(grades: AssignmentGrades, person: int, item: str) -> bool:

@@ -8,9 +8,10 @@ from ...course.config import rubric_id_problem
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.store import rubrics
-from ...gradebook.store.entries import COMMAND, MARK, record, trail
+from ...gradebook.store.changes import COMMAND, record
+from ...gradebook.store.entries import RubricEdit
 from ...intake.cell_values import parse_number
-from ...spec import Question, RubricItem
+from ...spec import Question
 from ...text import points, printable, suggest
 
 
@@ -37,13 +38,23 @@ def change(
     if not is_enough:
         what = "--points, --text or both" if old else f"--points and --text to add {key}"
         raise UserError(f"Give {what}. `ltgrade rubric {grades.setup.name}` lists the items.")
-    old = old or RubricItem(key, 0, "")
-    item = RubricItem(
-        old.id, parse_number(worth) if worth else old.points, printable(text) or old.text
+    if key.casefold() in rubrics.former_ids(grades.book, grades.number, question):
+        raise UserError(
+            f"{question.name} had an item {key} that was undone, and old marks may still have it. "
+            "Give the new item another id."
+        )
+    entry = RubricEdit(
+        question=question.name,
+        item=old.id if old else key,
+        points=parse_number(worth) if worth else None,
+        text=printable(text) or None,
     )
-    entry = rubrics.edit(question.name, item)
     turned = rubrics.deducts(rubrics.with_edits(question, (entry,))) != rubrics.deducts(question)
-    if turned and question.rubric and _is_ticked(grades, question):
+    if (
+        turned
+        and question.rubric
+        and question.name in rubrics.ticked_questions(grades.book, grades.number)
+    ):
         start = "the full points" if rubrics.deducts(question) else "0"
         raise UserError(
             f"The marks for {question.name} count from {start}, and with this item they would "
@@ -53,24 +64,16 @@ def change(
     return record(grades.book, grades.number, [entry], origin)
 
 
-def new_id(question: Question, text: str) -> str:
+def new_id(grades: AssignmentGrades, question: Question, text: str) -> str:
     """Make an id for an item from its first long word. The same text keeps the same id."""
     taken = {item.id.casefold() for item in question.rubric if item.text != text}
+    taken |= rubrics.former_ids(grades.book, grades.number, question)
     words = (
         word for word in re.findall(r"[a-z]{4,12}", text.lower()) if not rubric_id_problem(word)
     )
     stem = next(words, "item")
     choices = chain([stem], (f"{stem}{number}" for number in count(2)))
     return next(choice for choice in choices if choice not in taken)
-
-
-def _is_ticked(grades: AssignmentGrades, question: Question) -> bool:
-    entries = (line.entry for line in trail(grades.book, grades.number) if not line.undone)
-    return any(
-        (entry.kind, entry.item) == (MARK, question.name)
-        and rubrics.ticked(entry.value) is not None
-        for entry in entries
-    )
 
 
 def _find(grades: AssignmentGrades, name: str) -> Question:

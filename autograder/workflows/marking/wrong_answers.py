@@ -6,8 +6,8 @@ from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.final_grade import FinalGrade
 from ...gradebook.people.students import Student
 from ...gradebook.store.database import transaction
-from ...gradebook.store.stored_files import get_work
-from ...reports.code_blocks import Block, blocks
+from ...gradebook.store.stored_files import get_listing
+from ...reading.code_blocks import Block
 from ...reports.student_line import describe_failure
 from ...result import ExerciseResult
 from .on_site import enter_on_site, entry_for, unchanged, version
@@ -52,9 +52,8 @@ def wrong_groups(grades: AssignmentGrades) -> list[WrongGroup]:
 def graded_code(grades: AssignmentGrades, answer: WrongAnswer) -> list[Block]:
     """Return the code of the file that was graded. With several notebooks, return all the code."""
     assert answer.row.attempt
-    files = get_work(grades.book, answer.row.attempt.work).files
-    graded = answer.row.result.file
-    return blocks({graded: files[graded]} if graded in files else files)
+    code = get_listing(grades.book, answer.row.attempt.work)
+    return [block for block in code if block.file == answer.row.result.file] or code
 
 
 def mark_group(

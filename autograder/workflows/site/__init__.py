@@ -1,1 +1,1 @@
-"""What only the course site does: invitations, uploads, deadlines and its two queues."""
+"""What only the course site does: invitations, uploads, publications and its two queues."""

@@ -10,7 +10,7 @@ from ...files import replacing
 from ...gradebook.grades.assignment_grades import AssignmentGrades, find_policy, policy_path
 from ...gradebook.grades.policy_file import VERSION
 from ...gradebook.store.database import lock
-from ...gradebook.store.entries import NOTE, Entry
+from ...gradebook.store.entries import Note
 from ..marking.on_site import add_on_site
 
 
@@ -33,9 +33,4 @@ def set_deadline(grades: AssignmentGrades, deadline: datetime, zone: str) -> Non
             find_policy(grades.book, grades.out, grades.course, setup, draft)
         except UserError as error:
             raise UserError(str(error).replace(str(draft), path.name)) from None
-    add_on_site(
-        grades,
-        Entry(
-            identity=0, kind=NOTE, item="", value=f"deadline {deadline:%Y-%m-%d %H:%M:%S} {zone}"
-        ),
-    )
+    add_on_site(grades, Note(text=f"deadline {deadline:%Y-%m-%d %H:%M:%S} {zone}"))

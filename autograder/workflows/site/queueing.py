@@ -5,24 +5,16 @@ import secrets
 from pathlib import Path
 
 from ...gradebook.site import jobs
-from ...gradebook.store.assignments import numbers_by_name
 from ...gradebook.store.database import Book
-from ...gradebook.store.entries import STATE, for_everyone
+from .opening import last_state_change, refuse_unless_meant
 
 INCOMING = ".incoming"
 """The folder, in the gradebook's, where an instructor's files wait for their job."""
 
-NO_FILES = "none"
 
-
-def queue_opening(book: Book, name: str) -> None:
-    jobs.add_job(book, name, jobs.OPEN, after=state_changes(book, name))
-
-
-def state_changes(book: Book, name: str) -> int:
-    """Count the changes of an assignment's state, so that a job can tell if one overtook it."""
-    number = numbers_by_name(book).get(name)
-    return len(for_everyone(book, number, STATE)) if number else 0
+def queue_opening(book: Book, name: str, again: bool = False) -> None:
+    refuse_unless_meant(book, name, again)
+    jobs.add_job(book, name, jobs.OPEN, after_change=last_state_change(book, name))
 
 
 def incoming_folder(out: Path) -> Path:
@@ -35,9 +27,13 @@ def queue_grading(book: Book, name: str, folder: Path, explain: bool) -> None:
     for path in folder.glob("*/*"):
         with path.open("ab") as file:
             os.fsync(file.fileno())
-    waiting = folder.name if folder.exists() else NO_FILES  # So a second click queues nothing.
-    jobs.add_job(book, name, jobs.GRADE, folder=waiting, explain=explain)
+    waiting = folder.name if folder.exists() else ""  # So a second click queues nothing.
+    jobs.add_job(book, name, jobs.GRADE, folder=waiting, explains=explain)
 
 
 def queue_comparison(book: Book, name: str) -> None:
     jobs.add_job(book, name, jobs.SIMILAR)
+
+
+def queue_packing(book: Book, name: str) -> None:
+    jobs.add_job(book, name, jobs.PACK)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ...gradebook.site import jobs, links
-from ...gradebook.site.links import OWNER, User
-from ...gradebook.site.settings import put_site_address, site_key
+from ...gradebook.site import links, runs
+from ...gradebook.site.links import OWNER
 from ...gradebook.store.database import Book, author_name, transaction
+from ...gradebook.store.settings import put_setting, site_key
 from .invite import new_link
 
 
@@ -18,12 +18,12 @@ class Started:
 
 
 def start_site(book: Book, address: str) -> Started:
-    """Take up failed updates again, and replace the owner's link, which a log may have kept."""
+    """Try held-up runs again, and replace the owner's link, which a log may have kept."""
     with transaction(book):
-        put_site_address(book, address)
-        for job in jobs.failed_updates(book):
-            jobs.put_back(book, job)
+        put_setting(book, "address", address)
+        runs.try_all_now(book)
         for user in links.holders(book):
             if user.role == OWNER:
-                links.revoke(book, user)
-        return Started(key=site_key(book), link=new_link(book, User(OWNER, author_name())))
+                links.revoke(book, user.person)
+        owner = links.staff_member(book, author_name(), OWNER)
+        return Started(key=site_key(book), link=new_link(book, owner.identity))

@@ -61,7 +61,7 @@ def _cleaner() -> nh3.Cleaner:
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    parser.use(dollarmath_plugin, double_inline=True).use(amsmath_plugin)
+    parser.use(dollarmath_plugin, double_inline=True, allow_blank_lines=False).use(amsmath_plugin)
     parser.use(texmath_plugin, delimiters="brackets")
     for name in _MATH_TOKENS.split():
         parser.add_render_rule(name, _formula)

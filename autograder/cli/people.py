@@ -1,0 +1,134 @@
+"""Commands about the course's people: its roster, and who is who."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import UserError
+from ..text import count, say
+from .common import GRADES, CourseOption, OutOption
+from .term import changing
+
+if TYPE_CHECKING:
+    from ..gradebook.people.decisions import Pair
+    from ..gradebook.store.database import Book
+
+app = typer.Typer()
+
+_ID = "An id, an email address, or an @number from `ltgrade people`."
+First = Annotated[str, typer.Argument(metavar="ID", help=_ID)]
+Second = Annotated[str, typer.Argument(metavar="OTHER", help="Another.")]
+
+
+@app.command()
+def roster(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="The class list, as CSV or a workbook.")
+    ] = None,
+    excuse: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="STUDENT", help="Excuse them from all that was due before they joined."
+        ),
+    ] = None,
+    out: OutOption = GRADES,
+    course: CourseOption = None,
+) -> None:
+    """Set the course's roster, and print who joins, leaves and changes."""
+    from ..course import find_course
+    from ..gradebook.store.assignments import numbers_by_name
+    from ..gradebook.store.changes import COMMAND
+    from ..workflows.grading.opened import opened_on_site
+    from ..workflows.site import invite, joiners
+
+    if not (file or excuse):
+        raise UserError("Give the roster's file, as in `ltgrade roster class.csv`.")
+    with changing(out, course, create=bool(file)) as book:
+        if file:
+            set_roster(book, file, say)
+        found = find_course(course)
+        everything = [opened_on_site(book, out, name, found) for name in numbers_by_name(book)]
+        for member in invite.chosen_members(book, excuse) if excuse else ():
+            say(joiners.excuse(book, everything, member, COMMAND))
+        for member, names in joiners.to_excuse(book, everything).items() if file else ():
+            say(f"{member} joined after {', '.join(names)}. To excuse them: --excuse {member.id}")
+
+
+def set_roster(book: Book, file: Path, tell: Callable[[str], None]) -> None:
+    """Apply a roster, unless it raises a question."""
+    from ..workflows.grading import people as who
+
+    proposal, notices = who.propose_roster(book, file)
+    for notice in notices:
+        tell(notice)
+    if proposal.questions:
+        raise UserError(
+            "\n  ".join(
+                [
+                    f"The roster raises {count(len(proposal.questions), 'question')}, so nothing "
+                    "has changed. Answer, and then give it again.",
+                    *map(_asked, proposal.questions),
+                ]
+            )
+        )
+    said = who.apply_roster(book, proposal.id)
+    for heading, lines in who.roster_changes(proposal):
+        for line in (f"{heading} ({len(lines)}):", *(f"  {each}" for each in lines)):
+            tell(line)
+    tell(said)
+
+
+def _asked(question: Pair) -> str:
+    both = f"@{question.first} @{question.second}"
+    return f"{question.text} Answer with `ltgrade link {both}`, or `ltgrade separate {both}`."
+
+
+@app.command()
+def people(
+    undo: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=2**62, help="Undo this decision of staff's."),
+    ] = None,
+    out: OutOption = GRADES,
+    course: CourseOption = None,
+) -> None:
+    """List who may be one person, who was joined by name alone, and what staff have decided."""
+    from ..gradebook.opening import open_book
+    from ..workflows.grading import people as who
+
+    if undo:
+        with changing(out, course) as book:
+            return say(who.undo_decision(book, undo))
+    with open_book(out) as book:
+        sections = who.doubts(book)
+    for heading, pairs in sections.items():
+        lines = [_asked(each) if heading == who.QUESTIONS else each.text for each in pairs]
+        say("\n  ".join([f"{heading} ({len(lines)}):", *lines]))
+    if not sections:
+        say("Everyone was joined by an id, and there is nothing to ask.")
+
+
+@app.command()
+def link(
+    first: First, second: Second, out: OutOption = GRADES, course: CourseOption = None
+) -> None:
+    """Say that two ids are one person, in every assignment."""
+    from ..workflows.grading import people as who
+
+    with changing(out, course) as book:
+        say(who.link(book, first, second))
+
+
+@app.command()
+def separate(
+    first: First, second: Second, out: OutOption = GRADES, course: CourseOption = None
+) -> None:
+    """Say that two ids are two people. Work, and the marks for it, stay with its sender."""
+    from ..workflows.grading import people as who
+
+    with changing(out, course) as book:
+        say(who.separate(book, first, second))

@@ -1,0 +1,52 @@
+"""What handing in at some time would cost a student, in terms that give no hidden result away."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from ...text import count, points
+from ..people.students import Student
+from .assignment_grades import AssignmentGrades
+from .attempt_times import TimedAttempt, in_order
+from .late_policy import BEST, Lateness, judge, latest_extension, with_slip_days
+
+
+@dataclass(frozen=True)
+class LateCost:
+    sentence: str  # how late it is, and what the policy takes for that
+    extra: str  # what it costs beyond the attempt before it, if anything
+
+    @property
+    def is_extra(self) -> bool:
+        return bool(self.extra)
+
+
+def cost_of_uploading(
+    grades: AssignmentGrades, student: Student, time: datetime | None, attempt: int | None = None
+) -> LateCost:
+    """Compare work at `time` with the attempt before it. `attempt` is that work, once it is one."""
+    new = _lateness(grades, student, time)
+    ordered = in_order(student, grades.policy.zone)
+    ids = [each.attempt.id for each in ordered]
+    before: list[TimedAttempt] = ordered[: ids.index(attempt)] if attempt in ids else ordered
+    if not before or grades.policy.attempt == BEST:
+        return LateCost(new.sentence, "")
+    old = _lateness(grades, student, before[-1].time)
+    costs = []
+    if (percent := new.percent - old.percent) > 0:
+        most = points(grades.max_final * percent / 100)
+        costs.append(f"up to {most} of the {points(grades.max_final)} points")
+    if new.slip_days > old.slip_days:
+        costs.append(count(new.slip_days - old.slip_days, "slip day"))
+    extra = (
+        "The lateness holds for all of your work, also what you handed in before. "
+        f"Compared with your earlier attempt, that costs {' and '.join(costs)}."
+    )
+    return LateCost(new.sentence, extra if costs else "")
+
+
+def _lateness(grades: AssignmentGrades, student: Student, time: datetime | None) -> Lateness:
+    facts = (grades.policy, time, None, latest_extension(grades.policy, student.extensions))
+    lateness = judge(*facts)
+    if lateness.percent and grades.policy.term.slip_days:
+        return with_slip_days(*facts, grades.slip_days_left(student.person))
+    return lateness

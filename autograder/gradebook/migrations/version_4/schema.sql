@@ -1,0 +1,458 @@
+-- Version 4 of the gradebook. A time is ISO text, and is '' where there is none.
+
+-- What is stored once under its SHA-256, and never changed.
+
+CREATE TABLE blobs (
+    digest TEXT PRIMARY KEY,
+    whole INTEGER NOT NULL -- 0 until its last chunk is stored
+);
+CREATE TABLE chunks (
+    blob TEXT NOT NULL REFERENCES blobs,
+    position INTEGER NOT NULL,
+    content BLOB NOT NULL, -- compressed by zlib
+    PRIMARY KEY (blob, position)
+);
+CREATE TABLE works (
+    digest TEXT PRIMARY KEY,
+    manifest TEXT NOT NULL, -- the JSON that was hashed, with the digest of each file
+    listing TEXT REFERENCES blobs -- the code as markers read it, once one has
+);
+CREATE TABLE bundles (
+    digest TEXT PRIMARY KEY,
+    manifest TEXT NOT NULL
+);
+CREATE TABLE results (
+    id INTEGER PRIMARY KEY,
+    work TEXT NOT NULL REFERENCES works,
+    bundle TEXT NOT NULL REFERENCES bundles,
+    round INTEGER NOT NULL, -- as in attempts
+    graded_at TEXT NOT NULL,
+    grader TEXT NOT NULL,
+    isolation TEXT NOT NULL,
+    libraries TEXT NOT NULL,
+    status TEXT NOT NULL,
+    score REAL,
+    max_score REAL NOT NULL,
+    explained INTEGER NOT NULL, -- 1 if this only repeats a result with its faulty lines
+    result BLOB NOT NULL
+);
+CREATE INDEX results_by_work ON results (work, bundle, round);
+
+CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+CREATE TABLE assignments (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    bundle TEXT NOT NULL REFERENCES bundles,
+    spec TEXT NOT NULL,
+    questions TEXT NOT NULL,
+    course_names TEXT NOT NULL,
+    former_names TEXT NOT NULL,
+    notices TEXT NOT NULL,
+    policy TEXT NOT NULL,
+    pages INTEGER NOT NULL,
+    show_hidden INTEGER NOT NULL,
+    good_policy TEXT, -- the text of the policy when it could last be read
+    revision INTEGER NOT NULL DEFAULT 0, -- rises when any row may have changed
+    basis TEXT NOT NULL DEFAULT '', -- a digest of what the standings were worked out from
+    touch_seen INTEGER NOT NULL DEFAULT 0, -- the last of the touches that they allow for
+    edition INTEGER NOT NULL DEFAULT 0, -- rises when a standing changes
+    written TEXT NOT NULL DEFAULT '', -- tells whether grades.csv is as it should be
+    report TEXT NOT NULL DEFAULT '' -- the same for the class page
+);
+
+-- People. An identity is what one source calls somebody, and joins make identities one person.
+
+CREATE TABLE people (
+    id INTEGER PRIMARY KEY,
+    role TEXT NOT NULL CHECK (role IN ('student', 'marker', 'instructor', 'owner')),
+    first_identity INTEGER NOT NULL REFERENCES identities,
+    identity INTEGER NOT NULL REFERENCES identities, -- the one that names them now
+    section TEXT NOT NULL DEFAULT '',
+    enrolled INTEGER -- NULL while the course has no roster
+);
+CREATE TABLE identities (
+    id INTEGER PRIMARY KEY,
+    person INTEGER REFERENCES people, -- NULL for a team's, and for one that no longer counts
+    name TEXT NOT NULL,
+    listed INTEGER NOT NULL, -- 1 for a roster's row
+    scope INTEGER REFERENCES assignments, -- set where the first id holds in one assignment alone
+    moodle_group TEXT NOT NULL
+);
+CREATE INDEX identities_by_person ON identities (person);
+CREATE TABLE ids (
+    identity INTEGER NOT NULL REFERENCES identities,
+    position INTEGER NOT NULL,
+    system TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (identity, position)
+);
+CREATE TABLE aliases ( -- each way in which staff may type an identity's ids
+    alias TEXT NOT NULL,
+    identity INTEGER NOT NULL REFERENCES identities,
+    PRIMARY KEY (alias, identity)
+);
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL CHECK (kind IN ('link', 'separate')),
+    first INTEGER NOT NULL REFERENCES identities,
+    second INTEGER NOT NULL REFERENCES identities,
+    at TEXT NOT NULL,
+    author TEXT NOT NULL,
+    undone TEXT NOT NULL DEFAULT '' -- when and by whom
+);
+CREATE TABLE joins (
+    id INTEGER PRIMARY KEY,
+    first INTEGER NOT NULL REFERENCES identities,
+    second INTEGER NOT NULL REFERENCES identities,
+    how TEXT NOT NULL CHECK (how IN ('id', 'likely id', 'name', 'staff')),
+    made_by INTEGER REFERENCES decisions,
+    ended INTEGER NOT NULL DEFAULT 0,
+    ended_by INTEGER REFERENCES decisions
+);
+CREATE TABLE questions (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL CHECK (kind IN ('same id', 'same name', 'namesake')),
+    first INTEGER NOT NULL REFERENCES identities,
+    second INTEGER NOT NULL REFERENCES identities,
+    open INTEGER NOT NULL DEFAULT 1,
+    UNIQUE (kind, first, second)
+);
+CREATE TABLE rosters (
+    id INTEGER PRIMARY KEY,
+    download INTEGER REFERENCES downloads, -- NULL for a roster of the whole course
+    place TEXT NOT NULL,
+    at TEXT NOT NULL,
+    author TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('proposed', 'applied', 'discarded'))
+);
+CREATE TABLE listings (
+    roster INTEGER NOT NULL REFERENCES rosters,
+    identity INTEGER NOT NULL REFERENCES identities,
+    section TEXT NOT NULL,
+    time TEXT NOT NULL, -- of the student's submission
+    PRIMARY KEY (roster, identity)
+);
+CREATE INDEX times_by_identity ON listings (identity) WHERE time != '';
+CREATE TABLE teams (
+    identity INTEGER PRIMARY KEY REFERENCES identities, -- it sends the work and has the marks
+    assignment INTEGER NOT NULL REFERENCES assignments
+);
+CREATE TABLE team_members (
+    team INTEGER NOT NULL REFERENCES teams,
+    identity INTEGER NOT NULL REFERENCES identities,
+    PRIMARY KEY (team, identity)
+);
+CREATE TABLE links (
+    id INTEGER PRIMARY KEY,
+    digest TEXT NOT NULL UNIQUE,
+    identity INTEGER NOT NULL REFERENCES identities, -- it signs in whoever has this one
+    at TEXT NOT NULL,
+    author TEXT NOT NULL,
+    revoked TEXT NOT NULL DEFAULT '' -- when and by whom
+);
+
+-- Work.
+
+CREATE TABLE downloads (
+    id INTEGER PRIMARY KEY,
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    place TEXT NOT NULL,
+    at TEXT NOT NULL,
+    author TEXT NOT NULL,
+    taken_back TEXT NOT NULL DEFAULT '' -- when and by whom
+);
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    sender INTEGER NOT NULL REFERENCES identities,
+    source TEXT NOT NULL, -- the sender's id in the download
+    origin TEXT NOT NULL,
+    sent_work TEXT NOT NULL REFERENCES works, -- the code that came, which may be none
+    work TEXT NOT NULL REFERENCES works, -- that, or the code that was kept from before
+    round INTEGER NOT NULL, -- the last publication before the code came, which sets its seeds
+    submitted_at TEXT NOT NULL,
+    late INTEGER, -- the LMS's own word
+    downloaded_at TEXT NOT NULL,
+    status TEXT NOT NULL, -- '' for code that can be graded
+    reason TEXT NOT NULL,
+    checksum TEXT NOT NULL,
+    notes TEXT NOT NULL,
+    flags TEXT NOT NULL,
+    shown INTEGER NOT NULL -- whether its student sees it on the site
+);
+CREATE INDEX attempts_by_source ON attempts (assignment, source);
+CREATE INDEX attempts_by_sender ON attempts (assignment, sender);
+CREATE INDEX attempts_by_work ON attempts (work);
+CREATE TABLE sightings (
+    download INTEGER NOT NULL REFERENCES downloads,
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    arrival INTEGER NOT NULL, -- orders attempts that have no time
+    PRIMARY KEY (download, attempt)
+);
+CREATE INDEX sightings_by_attempt ON sightings (attempt);
+CREATE INDEX sightings_by_arrival ON sightings (arrival);
+CREATE TABLE uploads (
+    attempt INTEGER PRIMARY KEY REFERENCES attempts,
+    arrival INTEGER NOT NULL UNIQUE,
+    next_download INTEGER NOT NULL, -- downloads from this number on came after it
+    state TEXT NOT NULL CHECK (state IN ('counts', 'offered', 'taken back')),
+    overran INTEGER NOT NULL DEFAULT 0, -- whether its code needed the slow lane
+    public_result BLOB
+);
+CREATE TABLE attempt_files ( -- the files beside the code
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    path TEXT NOT NULL,
+    blob TEXT NOT NULL REFERENCES blobs,
+    replaced INTEGER NOT NULL DEFAULT 0, -- 1 if a later download had another version
+    PRIMARY KEY (attempt, path, blob)
+);
+CREATE TABLE answers (
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    question TEXT NOT NULL,
+    sought TEXT NOT NULL, -- a digest of how it was looked for
+    digest TEXT NOT NULL, -- of its parts, and '' if it has none
+    PRIMARY KEY (attempt, question)
+);
+CREATE TABLE answer_parts (
+    attempt INTEGER NOT NULL,
+    question TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    file TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    content TEXT NOT NULL REFERENCES blobs,
+    size INTEGER NOT NULL,
+    html TEXT REFERENCES blobs,
+    fingerprint TEXT NOT NULL,
+    PRIMARY KEY (attempt, question, position),
+    FOREIGN KEY (attempt, question) REFERENCES answers
+);
+
+-- What people enter. These tables are only added to, and so are their own audit trail.
+
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY,
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    at TEXT NOT NULL,
+    author TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    undoes INTEGER UNIQUE REFERENCES changes
+);
+CREATE TABLE marks (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    item TEXT NOT NULL,
+    attempt INTEGER REFERENCES attempts,
+    points REAL CHECK (points >= 0),
+    ticks TEXT,
+    excused INTEGER NOT NULL,
+    comment TEXT NOT NULL,
+    out_of REAL,
+    tests_gave REAL,
+    before_regrade REAL,
+    alone INTEGER NOT NULL
+);
+CREATE INDEX marks_by_identity ON marks (identity);
+CREATE INDEX marks_by_change ON marks (change);
+CREATE TABLE extensions (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    until TEXT NOT NULL,
+    comment TEXT NOT NULL,
+    alone INTEGER NOT NULL
+);
+CREATE INDEX extensions_by_identity ON extensions (identity);
+CREATE TABLE received_times (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    attempt INTEGER REFERENCES attempts,
+    time TEXT NOT NULL,
+    comment TEXT NOT NULL
+);
+CREATE INDEX received_times_by_identity ON received_times (identity);
+CREATE TABLE choices (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    newest INTEGER NOT NULL REFERENCES attempts
+);
+CREATE INDEX choices_by_identity ON choices (identity);
+CREATE TABLE drops (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    newest INTEGER REFERENCES attempts,
+    comment TEXT NOT NULL
+);
+CREATE INDEX drops_by_identity ON drops (identity);
+CREATE TABLE line_comments (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    file TEXT NOT NULL,
+    cell INTEGER,
+    line INTEGER NOT NULL,
+    code TEXT NOT NULL,
+    comment TEXT NOT NULL
+);
+CREATE INDEX line_comments_by_identity ON line_comments (identity);
+CREATE TABLE regrade_messages (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    item TEXT NOT NULL,
+    is_answer INTEGER NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX regrade_messages_by_identity ON regrade_messages (identity);
+CREATE TABLE rubric_edits (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    question TEXT NOT NULL,
+    item TEXT NOT NULL,
+    points REAL,
+    text TEXT
+);
+CREATE TABLE states (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    state TEXT NOT NULL CHECK (state IN ('open', 'closed', 'published', 'withdrawn'))
+);
+CREATE TABLE notes (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    text TEXT NOT NULL
+);
+CREATE TABLE published_grades (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    person INTEGER NOT NULL REFERENCES people,
+    identity INTEGER NOT NULL REFERENCES identities,
+    attempt INTEGER REFERENCES attempts,
+    final REAL,
+    slip_days INTEGER NOT NULL,
+    digest TEXT NOT NULL, -- of the feedback
+    feedback BLOB -- all that the student reads; NULL if their grade was taken away
+);
+CREATE INDEX published_grades_by_identity ON published_grades (identity);
+
+-- The site's queues.
+
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    person INTEGER NOT NULL REFERENCES people,
+    hidden INTEGER NOT NULL,
+    slow INTEGER NOT NULL DEFAULT 0,
+    rank INTEGER NOT NULL DEFAULT 0, -- the lower goes first
+    faults INTEGER NOT NULL DEFAULT 0,
+    not_before TEXT NOT NULL DEFAULT '',
+    problem TEXT NOT NULL DEFAULT '',
+    UNIQUE (attempt, hidden)
+);
+CREATE INDEX runs_by_person ON runs (person);
+CREATE INDEX runs_in_order ON runs (slow, hidden, rank);
+CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL, -- of an assignment, which the gradebook may not have yet
+    kind TEXT NOT NULL CHECK (kind IN ('open', 'grade', 'similar', 'pack')),
+    folder TEXT NOT NULL DEFAULT '', -- where a grading's files wait
+    explains INTEGER NOT NULL DEFAULT 0,
+    after_change INTEGER NOT NULL DEFAULT 0, -- the state that an opening was asked for in
+    at TEXT NOT NULL,
+    author TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('waiting', 'running', 'done', 'failed')),
+    starts INTEGER NOT NULL DEFAULT 0,
+    not_before TEXT NOT NULL DEFAULT '',
+    done INTEGER NOT NULL DEFAULT 0,
+    total INTEGER NOT NULL DEFAULT 0,
+    said TEXT NOT NULL DEFAULT ''
+);
+
+-- What follows from the rest, kept so that one student can be read without the class.
+
+CREATE TABLE students (
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    person INTEGER NOT NULL REFERENCES people,
+    identity INTEGER NOT NULL REFERENCES identities,
+    label TEXT NOT NULL, -- their id in grades.csv
+    name TEXT NOT NULL,
+    enrolled INTEGER, -- NULL while the assignment has no roster
+    has_left INTEGER NOT NULL, -- whether they are on neither that nor the course's
+    page TEXT NOT NULL,
+    key TEXT NOT NULL, -- stands for them in a marker's addresses
+    team INTEGER REFERENCES teams,
+    questions TEXT NOT NULL, -- a line for each doubt about who they are
+    PRIMARY KEY (assignment, person)
+);
+CREATE INDEX students_by_label ON students (assignment, label);
+CREATE INDEX students_by_key ON students (assignment, key);
+CREATE INDEX students_by_team ON students (team) WHERE team IS NOT NULL;
+CREATE TABLE owners (
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    person INTEGER NOT NULL REFERENCES people,
+    identity INTEGER NOT NULL REFERENCES identities,
+    PRIMARY KEY (assignment, person, identity)
+);
+CREATE INDEX owners_by_identity ON owners (identity, assignment);
+CREATE TABLE touches ( -- the one record of whose standing may be out of date
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    person INTEGER NOT NULL REFERENCES people,
+    UNIQUE (assignment, person)
+);
+CREATE TABLE standings (
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    person INTEGER NOT NULL REFERENCES people,
+    label TEXT NOT NULL,
+    name TEXT NOT NULL DEFAULT '',
+    page TEXT NOT NULL,
+    score REAL,
+    final REAL,
+    pending INTEGER NOT NULL DEFAULT 0,
+    told_score REAL, -- these two are the grade as staff last heard of it
+    told_final REAL,
+    told INTEGER NOT NULL DEFAULT 0, -- 0 until they have
+    digest TEXT NOT NULL, -- of the feedback, and '' once they have lost their row
+    unwritten INTEGER NOT NULL DEFAULT 1, -- whether their page's file is out of date
+    file TEXT NOT NULL DEFAULT '', -- the name under which it was written
+    stamp TEXT NOT NULL DEFAULT '', -- tells whether that file is as it was left
+    csv TEXT NOT NULL,
+    line TEXT NOT NULL,
+    PRIMARY KEY (assignment, person)
+);
+CREATE INDEX standings_in_order ON standings (assignment, label, csv);
+CREATE INDEX standings_unwritten ON standings (assignment) WHERE unwritten;
+CREATE INDEX standings_untold ON standings (assignment)
+    WHERE NOT told OR score IS NOT told_score OR final IS NOT told_final;
+CREATE TABLE marking (
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    question TEXT NOT NULL,
+    key TEXT NOT NULL,
+    person INTEGER NOT NULL REFERENCES people,
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    state TEXT NOT NULL CHECK (state IN ('marked', 'unmarked', 'outdated')),
+    PRIMARY KEY (assignment, question, key)
+) WITHOUT ROWID;
+CREATE INDEX marking_by_person ON marking (assignment, person);
+CREATE INDEX marking_to_do ON marking (assignment, question, key) WHERE state != 'marked';
+
+CREATE VIEW standing_changes AS
+    SELECT * FROM changes c WHERE NOT EXISTS (SELECT 1 FROM changes WHERE undoes = c.id);
+CREATE VIEW standing_sightings AS
+    SELECT s.*, d.assignment FROM sightings s JOIN downloads d ON d.id = s.download
+    WHERE taken_back = '';
+CREATE VIEW standing_rosters AS
+    SELECT r.*, d.assignment FROM rosters r LEFT JOIN downloads d ON d.id = r.download
+    WHERE state = 'applied' AND coalesce(taken_back, '') = '';
+CREATE VIEW standing_joins AS
+    SELECT * FROM joins j
+    WHERE NOT EXISTS (SELECT 1 FROM decisions WHERE id = j.made_by AND undone != '')
+    AND (NOT ended OR EXISTS (SELECT 1 FROM decisions WHERE id = j.ended_by AND undone != ''));

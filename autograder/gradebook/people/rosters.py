@@ -1,0 +1,169 @@
+"""Storing a roster. One for the whole course is proposed first, to see what it would change."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...errors import UserError
+from ...intake.roster import Roster
+from ...intake.submission import MOODLE
+from ..store.attempts import stored_time
+from ..store.database import Book, author_name, insert, now, single, transaction
+from .class_list import Member, members
+from .decisions import Pair, as_pair
+from .directory import read_directory
+from .identity import Identity, of_roster, person_with, put_identity, read_identities
+from .matching import match
+from .persons import update_people
+
+PROPOSED = "proposed"
+APPLIED = "applied"
+
+
+class Listing(NamedTuple):
+    """What a roster says of somebody, beside who they are."""
+
+    section: str
+    time: str
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A roster of the course that is not applied yet, and what would change."""
+
+    id: int
+    place: str
+    size: int
+    joiners: list[str]
+    leavers: list[str]
+    changes: list[str]
+    questions: list[Pair]
+
+
+def listings_of(book: Book, roster: Roster, assignment: int = 0) -> dict[int, Listing]:
+    """Store the identities of a roster's rows, and return its listings by those."""
+    return {
+        put_identity(book, identity): Listing(row.section, stored_time(row.submitted_at))
+        for row, identity in zip(roster.people, of_roster(roster, assignment), strict=True)
+    }
+
+
+def add_roster(
+    book: Book, place: str, listings: dict[int, Listing], state: str, download: int | None = None
+) -> int:
+    how = {"place": place, "at": now(), "author": author_name(), "state": state}
+    roster = insert(book, "rosters", download=download, **how)
+    book.executemany(
+        "INSERT INTO listings (roster, identity, section, time) VALUES (?, ?, ?, ?)",
+        ((roster, identity, *listing) for identity, listing in listings.items()),
+    )
+    return roster
+
+
+def stored_listings(book: Book, roster: int | None) -> dict[int, Listing]:
+    rows = book.execute("SELECT identity, section, time FROM listings WHERE roster = ?", (roster,))
+    return {identity: Listing(section, time) for identity, section, time in rows}
+
+
+def propose(book: Book, roster: Roster, place: str) -> Proposal:
+    """Put a roster forward, in place of any that was. Nobody is affected by that."""
+    if roster.lms == MOODLE:  # Its own numbers hold in one assignment alone.
+        roster = _without_participants(roster)
+    with transaction(book):
+        discard_proposal(book)
+        add_roster(book, place, listings_of(book, roster), PROPOSED)
+        found = proposal(book)
+    assert found
+    return found
+
+
+def _without_participants(roster: Roster) -> Roster:
+    rows = [replace(row, ids=row.ids[1:] or row.ids, group="") for row in roster.people]
+    return replace(roster, people=rows, lms="")
+
+
+def discard_proposal(book: Book) -> None:
+    with transaction(book):
+        book.execute("UPDATE rosters SET state = 'discarded' WHERE state = ?", (PROPOSED,))
+
+
+def proposal(book: Book) -> Proposal | None:
+    """Match the proposed roster, if there is one, and store nothing."""
+    row = book.execute("SELECT id, place FROM rosters WHERE state = ?", (PROPOSED,)).fetchone()
+    if row is None:
+        return None
+    listings = stored_listings(book, row["id"])
+    rows = read_identities(book, "SELECT identity FROM listings WHERE roster = ?", row["id"])
+    directory = read_directory(book)
+    asked_before = match(directory, ()).questions
+    directory.add_roster(rows, directory.classes)
+    directory.rostered.clear()
+    directory.rostered.update({number: set(directory.classes) for number in rows})
+    matching = match(directory, [number for number in rows if person_with(book, number) is None])
+    present = {matching.person[member.identity]: member for member in members(book)}
+    coming = {matching.person[number]: number for number in rows}
+    changes = [
+        f"{present[person]}: {text}"
+        for person, number in coming.items()
+        if person in present
+        and (text := ", ".join(_differences(present[person], rows[number], listings[number])))
+    ]
+    who = directory.identities
+    changes += [f"{who[j.first]} is not {who[j.second]} after all" for j in matching.overruled]
+    return Proposal(
+        id=row["id"],
+        place=row["place"],
+        size=len(rows),
+        joiners=[str(rows[number]) for person, number in coming.items() if person not in present],
+        leavers=[str(member) for person, member in present.items() if person not in coming],
+        changes=changes,
+        questions=[as_pair(book, q) for q in matching.questions if q not in asked_before],
+    )
+
+
+def _differences(member: Member, identity: Identity, listing: Listing) -> Iterator[str]:
+    for what, old, new in (
+        ("id", member.id, identity.id),
+        ("name", member.name, identity.name),
+        ("address", member.email, identity.email),
+        ("section", member.section, listing.section),
+    ):
+        if old != new:
+            yield f"{what} {old or 'none'} -> {new or 'none'}"
+
+
+def apply_proposal(book: Book, number: int) -> Proposal:
+    """Make the proposed roster that of the course and of all its assignments."""
+    with transaction(book):
+        found = proposal(book)
+        if found is None or found.id != number:
+            raise UserError("That roster has been applied or replaced meanwhile. Look again.")
+        if found.questions:
+            raise UserError("The roster has a question, so nothing has changed. Answer it first.")
+        # It takes the next number, since the newest roster is the one in force.
+        add_roster(book, found.place, stored_listings(book, number), APPLIED)
+        discard_proposal(book)
+        update_people(book)
+    return found
+
+
+def adopt_roster(book: Book) -> None:
+    """Give a course with no roster of its own the newest of any assignment, if there is one."""
+    with transaction(book):
+        newest = "SELECT * FROM standing_rosters ORDER BY download IS NULL DESC, id DESC"
+        row = book.execute(newest).fetchone()
+        if row and row["download"]:
+            listings = stored_listings(book, row["id"])
+            untimed = {number: each._replace(time="") for number, each in listings.items()}
+            add_roster(book, row["place"], untimed, APPLIED)
+            update_people(book)
+
+
+def joined_at(book: Book) -> dict[int, str]:
+    """Tell when each student was first on a roster, for those who were not on the first one."""
+    rows = book.execute(
+        "SELECT person, min(r.id), at FROM standing_rosters r JOIN listings ON roster = r.id "
+        "JOIN identities i ON i.id = identity WHERE person IS NOT NULL GROUP BY person"
+    )
+    first = single(book, "SELECT min(id) FROM standing_rosters")
+    return {person: at for person, roster, at in rows if roster != first}

@@ -1,0 +1,117 @@
+"""Each assignment's rows: who has one, under which id, and which identities are theirs."""
+
+import hmac
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from ..store.database import Book
+from ..store.settings import site_key
+from ..store.touches import touch_everyone, touch_people
+from .directory import NAMESAKE, SAME_ID, Class, Directory, Question
+from .filenames import page_names
+from .identity import LMS_SYSTEMS, Identity
+
+_COLUMNS = "person, identity, label, name, enrolled, has_left, page, key, team, questions"
+
+Row = tuple[int, int, str, str, bool | None, bool, str, str, int | None, str]
+
+
+def store_rows(
+    book: Book, directory: Directory, people: dict[int, int], questions: list[Question]
+) -> None:
+    """Store the rows that have changed. `people` has the person of each identity."""
+    key = site_key(book).encode()
+    for assignment, known in directory.classes.items():
+        owned = _owned(directory, known, people)
+        rows = set(_rows(directory, assignment, owned, people, questions, key))
+        owners = {(person, number) for person, numbers in owned.items() for number in numbers}
+        changed = _replace(book, "students", _COLUMNS, assignment, rows)
+        changed |= _replace(book, "owners", "person, identity", assignment, owners)
+        touch_people(book, assignment, changed)
+        # A team has its members' extensions, so one who comes or goes moves the others.
+        if changed and any(number in directory.teams for _, number in owners):
+            touch_everyone(book, assignment)
+
+
+def _replace(book: Book, table: str, columns: str, assignment: int, rows: set[Any]) -> set[int]:
+    """Make `rows` an assignment's, and return the people for whom that changed anything."""
+    select = f"SELECT {columns} FROM {table} WHERE assignment = ?"
+    old = set(map(tuple, book.execute(select, (assignment,))))
+    changed = {row[0] for row in old ^ rows}
+    delete = f"DELETE FROM {table} WHERE assignment = ? AND person = ?"
+    book.executemany(delete, ((assignment, person) for person in changed))
+    add = f"INSERT INTO {table} (assignment, {columns}) VALUES (?, ?{', ?' * columns.count(',')})"
+    book.executemany(add, ((assignment, *row) for row in rows if row[0] in changed))
+    return changed
+
+
+def _owned(directory: Directory, known: Class, people: dict[int, int]) -> dict[int, list[int]]:
+    """List each person's identities and their teams', with the one that gives their id first.
+
+    Those on the roster come first, so that an id which has changed hands is its new holder's.
+    """
+    owned: dict[int, dict[int, None]] = {people[number]: {} for number in known.roster or ()}
+    for number in (*known.listed, *(known.roster or ()), *known.others):
+        for member in directory.teams.get(number) or [number]:
+            owned.setdefault(people[member], {}).update({member: None, number: None})
+    return {person: list(numbers) for person, numbers in owned.items()}
+
+
+def _rows(
+    directory: Directory,
+    assignment: int,
+    owned: dict[int, list[int]],
+    people: dict[int, int],
+    questions: list[Question],
+    key: bytes,
+) -> Iterator[Row]:
+    who = directory.identities
+    roster = directory.classes[assignment].roster
+    enrolled = {people[number] for number in roster or ()}
+    in_course = directory.course_roster and {people[number] for number in directory.course_roster}
+    labels = _labels({person: numbers[0] for person, numbers in owned.items()}, who)
+    pages = page_names(list(labels.values()))
+    asked = defaultdict(list)
+    for question in questions:
+        pair = (people[question.first], people[question.second])
+        if question.kind == NAMESAKE or all(person in owned for person in pair):
+            for person in pair:
+                asked[person].append(word_question(question, who))
+    for person, numbers in owned.items():
+        own = [who[number] for number in numbers if number not in directory.teams]
+        named = [each for each in own if each.listed] + [e for e in reversed(own) if not e.listed]
+        yield (
+            person,
+            numbers[0],
+            labels[person],
+            next((each.name for each in named if each.name), ""),
+            None if roster is None else person in enrolled,
+            in_course is not None and person not in in_course and person not in enrolled,
+            pages[labels[person]],
+            hmac.digest(key, b"%d %d" % (assignment, person), "sha256").hex()[:10],
+            next((number for number in reversed(numbers) if number in directory.teams), None),
+            "\n".join(asked[person]),
+        )
+
+
+def _labels(firsts: dict[int, int], who: dict[int, Identity]) -> dict[int, str]:
+    """Give each person the id of their first identity. A later one with that id gets another."""
+    labels: dict[str, int] = {}
+    for person, number in firsts.items():
+        identity = who[number]
+        choices = [identity.id, f"{identity.id}~{number}"]
+        if identity.system in LMS_SYSTEMS:
+            choices.insert(1, f"{identity.system}-{identity.id}")
+        labels[next(choice for choice in choices if choice not in labels)] = person
+    return {person: text for text, person in labels.items()}
+
+
+def word_question(question: Question, who: dict[int, Identity]) -> str:
+    pair = (who[question.first], who[question.second])
+    a, b = (f"{each}, {each.email}," if each.email not in ("", each.id) else each for each in pair)
+    if question.kind == SAME_ID:
+        return f"{a} and {b} have an id in common, but something else tells them apart."
+    if question.kind == NAMESAKE:
+        return f"{pair[0]} may be {pair[1]}, who was joined to a namesake by the name alone."
+    return f"{a} and {b} have the same name, and no id shows whether they are one person."

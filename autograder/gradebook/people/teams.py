@@ -1,0 +1,62 @@
+"""Teams: the groups that Gradescope lists, and those that a Moodle worksheet shows."""
+
+import html
+from collections.abc import Iterable, Mapping
+
+from ...intake.spreadsheets import squash
+from ...intake.submission import MOODLE
+from ..store.database import Book
+from .identity import TEAM, Identity, get_identity, put_identity
+
+
+def group_keys(group: str) -> set[str]:
+    """Spell a worksheet's group as a download may, which escapes it and drops its punctuation."""
+    return {squash(group), squash(html.escape(group, quote=False))}
+
+
+def moodle_groups(
+    identities: Mapping[int, Identity], lists: Mapping[int, set[int]]
+) -> dict[int, list[int]]:
+    """Find the senders that are groups, and their members by each participant's latest listing.
+
+    A download names a group as it does a person, so only a worksheet can tell. Two groups whose
+    names differ only in punctuation cannot be told apart in it, and get no members.
+    """
+    moodle = {n: each for n, each in identities.items() if each.system == MOODLE}
+    listed = sorted((max(lists[n], default=0), n) for n in moodle if moodle[n].listed)
+    latest = {(moodle[n].assignment, moodle[n].id): n for _, n in listed}
+    members: dict[tuple[int, str], list[int]] = {}
+    for _, number in listed:
+        row = moodle[number]
+        for key in group_keys(row.group) if row.group else ():
+            group = members.setdefault((row.assignment, key), [])  # It may have emptied since.
+            if latest[row.assignment, row.id] == number:
+                group.append(number)
+    groups = {}
+    for number, sender in moodle.items():
+        found = members.get((sender.assignment, squash(sender.name)))
+        if found is not None and not sender.listed:
+            groups[number] = found if len({moodle[n].group for n in found}) == 1 else []
+    return groups
+
+
+def team_of(book: Book, assignment: int, members: Iterable[int]) -> int:
+    """Return the identity of the team that has just these members, and store it if it is new."""
+    members = sorted(set(members))
+    names = (get_identity(book, member) for member in members)
+    identity = Identity(
+        ids=((TEAM, "+".join(map(str, members))),),
+        name=", ".join(each.name or each.id for each in names),
+        assignment=assignment,
+    )
+    team = put_identity(book, identity)
+    put_team(book, assignment, team, members)
+    return team
+
+
+def put_team(book: Book, assignment: int, team: int, members: Iterable[int]) -> None:
+    add = "INSERT OR IGNORE INTO teams (identity, assignment) VALUES (?, ?)"
+    book.execute(add, (team, assignment))
+    book.execute("DELETE FROM team_members WHERE team = ?", (team,))
+    add = "INSERT INTO team_members (team, identity) VALUES (?, ?)"
+    book.executemany(add, ((team, member) for member in members))

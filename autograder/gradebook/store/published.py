@@ -1,0 +1,64 @@
+"""The grades that students were given. A publication adds a row for each that has changed."""
+
+import zlib
+from dataclasses import dataclass
+
+from .database import Book, insert, people_between, single
+from .states import WITHDRAWN, last_change
+from .touches import touch
+
+
+@dataclass(frozen=True)
+class PublishedGrade:
+    """One student's row of a publication."""
+
+    person: int
+    identity: int  # the one that their row had
+    attempt: int | None
+    final: float | None
+    slip_days: int
+    digest: str  # of the feedback, and "" if the grade was taken away
+    id: int = 0
+
+
+# A row follows its identity when people are separated, and nobody sees another's work in it.
+_LAST = """SELECT p.id, i.person, p.identity, p.attempt, final, slip_days, digest
+    FROM identities i CROSS JOIN published_grades p ON p.identity = i.id
+    CROSS JOIN standing_changes c ON c.id = p.change
+    LEFT JOIN attempts a ON a.id = p.attempt LEFT JOIN identities s ON s.id = a.sender
+    WHERE c.assignment = ? AND c.id > ? AND i.person BETWEEN ? AND ?
+    AND coalesce(s.person, i.person) = i.person
+    ORDER BY p.person = i.person, p.id"""
+
+
+def last_published(
+    book: Book, assignment: int, person: int | None = None
+) -> dict[int, PublishedGrade]:
+    """Return the grade that everyone sees, or one person, by person."""
+    since = last_change(book, assignment, WITHDRAWN)
+    rows = book.execute(_LAST, (assignment, since, *people_between(person)))
+    last = {row["person"]: PublishedGrade(**row) for row in rows}
+    return {owner: grade for owner, grade in last.items() if grade.digest}
+
+
+def put_published(
+    book: Book, assignment: int, change: int, grade: PublishedGrade, feedback: str | None
+) -> None:
+    insert(
+        book,
+        "published_grades",
+        change=change,
+        person=grade.person,
+        identity=grade.identity,
+        attempt=grade.attempt,
+        final=grade.final,
+        slip_days=grade.slip_days,
+        digest=grade.digest,
+        feedback=feedback and zlib.compress(feedback.encode()),
+    )
+    touch(book, assignment, [grade.identity])  # The slip days that they have left may differ.
+
+
+def published_feedback(book: Book, grade: PublishedGrade) -> str:
+    packed = single(book, "SELECT feedback FROM published_grades WHERE id = ?", grade.id)
+    return zlib.decompress(packed).decode()

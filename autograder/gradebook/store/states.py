@@ -1,0 +1,39 @@
+"""An assignment's state on the site, which is the last that staff gave it."""
+
+from .changes import of_kind, record
+from .database import Book, transaction
+from .entries import StateChange
+
+OPEN = "open"
+CLOSED = "closed"
+PUBLISHED = "published"
+WITHDRAWN = "withdrawn"
+"""Closed, with every publication so far hidden from students."""
+
+
+def state_of(book: Book, assignment: int) -> str:
+    """Return an assignment's state. It is "" while students cannot see the assignment at all."""
+    entries = of_kind(book, assignment, StateChange)
+    return entries[-1].state if entries else ""
+
+
+def set_state(book: Book, assignment: int, state: str, origin: str) -> None:
+    with transaction(book):
+        if state != state_of(book, assignment):
+            record(book, assignment, [StateChange(state=state)], origin)
+
+
+def last_change(book: Book, assignment: int, *states: str, undone_too: bool = False) -> int:
+    """Return the number of the last change to one of `states`, or to any. It is 0 with none."""
+    entries = of_kind(book, assignment, StateChange, undone_too)
+    return max((each.change for each in entries if not states or each.state in states), default=0)
+
+
+def is_published(book: Book, assignment: int) -> bool:
+    """Tell whether students see a publication, as they still do once it is opened again."""
+    return last_change(book, assignment, PUBLISHED) > last_change(book, assignment, WITHDRAWN)
+
+
+def current_round(book: Book, assignment: int) -> int:
+    """Return the round of code that comes now. Each publication starts one, with other seeds."""
+    return last_change(book, assignment, PUBLISHED, undone_too=True)

@@ -1,0 +1,1 @@
+"""Reading what students hand in, in a confined process, so that no page has to."""

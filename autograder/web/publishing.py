@@ -1,0 +1,66 @@
+"""The instructor's page of unpublished changes, and of the grades that are held back."""
+
+from functools import partial
+
+from flask import Blueprint, abort, request
+
+from ..gradebook.grades import unsettled
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.people.students import Student
+from ..gradebook.store.changes import SITE
+from ..text import count
+from ..workflows.marking import marks, settle
+from ..workflows.marking.on_site import enter_on_site
+from ..workflows.site import publish
+from .pages import Page, act, hidden_number, render, typed
+from .site import grades_of
+
+routes = Blueprint("publishing", __name__, url_prefix="/course/<name>/publish")
+
+_MOST_ROWS = 300
+
+
+def publish_now(grades: AssignmentGrades) -> str:
+    return "\n".join(publish.publish(grades, SITE, typed("seen"))[:2]).removesuffix(":")
+
+
+def _student(grades: AssignmentGrades) -> Student:
+    return next(iter(grades.students(hidden_number("person"))), None) or abort(400)
+
+
+def _settle(grades: AssignmentGrades) -> str:
+    """Settle one doubt for the students whom the page listed, and not for any who came since."""
+    people = (int(each) for each in typed("people").split() if each.isdecimal())
+    students = [student for person in people for student in grades.students(person)]
+    entries = settle.settling(grades, typed("way"), students)
+    enter_on_site(grades, entries)
+    return f"That is done for {count(len({each.student.person for each in entries}), 'student')}."
+
+
+def _enter_time(grades: AssignmentGrades) -> str:
+    student = _student(grades)
+    time = typed("time").replace("T", " ")
+    number = grades.counted(student).place + 1
+    enter_on_site(grades, [marks.received(grades, student.id, time, "", attempt=number)])
+    return f"The time of {student} is saved."
+
+
+@routes.route("", methods=["GET", "POST"])
+def changes(name: str) -> Page:
+    grades = grades_of(name)
+    actions = {"publish": publish_now, "settle": _settle, "time": _enter_time}
+    if response := act(**{key: partial(action, grades) for key, action in actions.items()}):
+        return response
+    found = publish.preview(grades)
+    # Those who have a grade already come first, since theirs is what could surprise.
+    ordered = sorted(found.changes, key=lambda each: (each.before is None, each.old == each.new))
+    shown = ordered if "all" in request.args else ordered[:_MOST_ROWS]
+    return render(
+        "course/publish.html",
+        name=name,
+        grades=grades,
+        found=found,
+        rows=[(change, publish.why(grades, change)) for change in shown],
+        reasons=unsettled.REASONS,
+        ways=settle.WAYS,
+    )

@@ -1,0 +1,179 @@
+"""Keeping each student's stored standing up to date, at the cost of what has changed."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from datetime import datetime, timezone
+from functools import cache
+
+from ... import __version__
+from ...files import PACKAGE, digest, source_files
+from ...gradebook.grades import to_mark, unsettled
+from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
+from ...gradebook.grades.feedback import feedback_of
+from ...gradebook.grades.final_grade import final_grade
+from ...gradebook.grades.late_policy import BEST, due
+from ...gradebook.grades.regrades import regrades
+from ...gradebook.grades.scoring import ScoredAttempt, awaited, counted
+from ...gradebook.people.students import Student
+from ...gradebook.site.runs import queue_hidden
+from ...gradebook.store import standings
+from ...gradebook.store.answers import read_missing
+from ...gradebook.store.assignments import get_setup
+from ...gradebook.store.database import lock, snapshot, transaction
+from ...gradebook.store.entries import GivenMark
+from ...gradebook.store.standings import Standing, ToMark
+from ...gradebook.store.states import OPEN
+from ...gradebook.store.touches import last_touch, revision, touched_after
+from ...reports.student_line import StudentLine, student_line
+from ...reports.tables import csv_line, grade_cells
+from ...result import Status
+
+
+@dataclass(frozen=True)
+class _Worked:
+    """All that is stored of one student, once their grade is worked out."""
+
+    standing: Standing
+    answers: list[ToMark]
+    awaited: list[int]  # the attempts that wait for the hidden tests
+
+
+@cache
+def design() -> str:
+    """Return what changes with the code that works out and shows a grade."""
+    files = source_files("gradebook/grades", "reports", root=PACKAGE)
+    return short_digest((__version__, digest(files)))
+
+
+def short_digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
+
+
+def refresh(grades: AssignmentGrades) -> AssignmentGrades:
+    """Work out the standings that are out of date, outside any transaction.
+
+    Return the grades as they were used, since another command may have graded meanwhile.
+    """
+    book = grades.book
+    if _stale_people(grades) == set():
+        return grades
+    with lock(grades.out, f"standings-{grades.number}"):
+        name = grades.setup.name
+        if get_setup(book, name) != grades.setup:
+            grades = open_grades(book, grades.out, name, grades.course, forgiving=grades.forgiving)
+        seen = last_touch(book)
+        basis = _basis(grades)
+        grades = replace(grades)  # It forgets the state that it had read.
+        people = _stale_people(grades)
+        with snapshot(book):
+            chosen: list[int | None] = [None] if people is None else list(people)
+            students = [student for person in chosen for student in grades.students(person)]
+            people = (
+                standings.people_with_standings(book, grades.number) if people is None else people
+            )
+        worked = {student.person: _work_out(grades, student) for student in students}
+        with transaction(book, durable=False):
+            for person in people | worked.keys():
+                _store(grades, person, worked.get(person))
+            standings.put_progress(book, grades.number, basis=basis, touch_seen=seen)
+    return grades
+
+
+def _basis(grades: AssignmentGrades) -> str:
+    sources = grades.sharing_slip_days
+    facts = [(each.setup, each.policy, revision(grades.book, each.number)) for each in sources]
+    return short_digest((design(), facts))
+
+
+def _stale_people(grades: AssignmentGrades) -> set[int] | None:
+    """List the people whose standing may be out of date. None stands for everyone."""
+    progress = standings.get_progress(grades.book, grades.number)
+    if progress.basis != _basis(grades):
+        return None
+    sources = {each.number for each in grades.sharing_slip_days}
+    return touched_after(grades.book, sources, progress.touch_seen)
+
+
+def _work_out(grades: AssignmentGrades, student: Student) -> _Worked:
+    scored = grades.scored(student)
+    if _read_answers(grades, student, scored):
+        student = next(iter(grades.students(student.person)), student)
+        scored = grades.scored(student)
+    grade = final_grade(grades.setup, grades.policy, student, scored)
+    extended = grades.extended_until(student)
+    deadline = extended or due(grades.policy, "")
+    line = replace(
+        student_line(grade),
+        person=student.person,
+        enrolled=student.enrolled,
+        due=deadline.isoformat() if deadline else "",
+        handed_in=bool(student.attempts),
+        extended_until=(extended + grades.policy.grace).isoformat() if extended else "",
+        has_left=student.has_left,
+        doubts=unsettled.doubts(grades, student, scored),
+        outdated=to_mark.outdated_points(grades, counted(grades.policy, scored)),
+        requests=sum(not each.answer for each in regrades(student)),
+    )
+    standing = Standing(
+        person=student.person,
+        label=student.id,
+        name=student.name,
+        page=student.page,
+        score=grade.result.score,
+        final=grade.final,
+        pending=grade.result.status is Status.PENDING,
+        digest=feedback_of(grades.setup, grades.policy, grade).digest,
+        csv=csv_line(grade_cells(grades.setup, grade)),
+        line=json.dumps(astuple(line)),
+    )
+    answers = []
+    for question in grades.setup.questions if student.attempts else ():
+        shown, state = to_mark.to_read(grades, student, scored, question.name)
+        answers.append(ToMark(question.name, student.key, student.person, shown.id or 0, state))
+    return _Worked(standing, answers, [each.id for each in awaited(grades.policy, scored)])
+
+
+def _read_answers(grades: AssignmentGrades, student: Student, scored: list[ScoredAttempt]) -> bool:
+    """Read the answers that a grade depends on, if the work is older than their question."""
+    if not (grades.setup.questions and student.attempts):
+        return False
+    needed = {counted(grades.policy, scored).id, *(m.attempt for m in student.all_of(GivenMark))}
+    attempts = [a for a in student.attempts if a.id in needed or grades.policy.attempt == BEST]
+    read = [read_missing(grades.book, each.id, grades.setup.questions) for each in attempts]
+    return any(read)
+
+
+def _store(grades: AssignmentGrades, person: int, worked: _Worked | None) -> None:
+    book = grades.book
+    if worked:
+        standings.put_standing(book, grades.number, worked.standing)
+    else:
+        standings.clear_standing(book, grades.number, person)
+    standings.put_marking(book, grades.number, person, worked.answers if worked else ())
+    queue_hidden(book, grades.number, person, worked.awaited if worked else [])
+
+
+def lines_of(grades: AssignmentGrades) -> list[StudentLine]:
+    """List everyone's standing as it is now, in order of id."""
+    refresh(grades)
+    lines = standings.stored_lines(grades.book, grades.number)
+    return [StudentLine(*json.loads(line)) for line in lines]
+
+
+def unsettled_lines(
+    grades: AssignmentGrades, lines: Sequence[StudentLine], once_closed: bool = False
+) -> dict[str, list[StudentLine]]:
+    """Group the students whose grade is unsettled by each reason that they have."""
+    now = datetime.now(timezone.utc).replace(microsecond=0)
+
+    def can_hand_in(line: StudentLine) -> bool:
+        if line.has_left or not grades.state:
+            return False
+        is_extended = line.extended_until and now <= datetime.fromisoformat(line.extended_until)
+        return bool(is_extended) or (grades.state == OPEN and not once_closed)
+
+    found = {kind: [x for x in lines if kind in x.doubts] for kind in unsettled.REASONS}
+    found[unsettled.OPEN] = list(filter(can_hand_in, lines))
+    return {kind: own for kind, own in found.items() if own}

@@ -1,0 +1,80 @@
+"""Settling grades by taking them as they stand, and excusing a student who joined late."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timezone
+
+from ...errors import UserError
+from ...gradebook.grades import unsettled
+from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.grades.late_policy import due
+from ...gradebook.grades.scoring import counted
+from ...gradebook.grades.to_mark import to_read
+from ...gradebook.people.class_list import Member
+from ...gradebook.people.students import Student
+from ...gradebook.store.entries import FINAL, GivenMark, ReceivedTime
+from ...gradebook.store.states import OPEN
+from .marks import CheckedEntry, choice, mark
+
+TESTS = "tests"
+"""Settles what POINTS does, the other way."""
+
+WAYS = {
+    unsettled.NO_ANSWER: "Give 0 for the missing answer",
+    unsettled.LATE: "Count it as on time",
+    unsettled.ORDER: "Keep the attempt that counts now",
+    unsettled.POINTS: "Keep the points that were set by hand",
+    TESTS: "Take the tests' score",
+}
+"""Each way of settling a grade that needs no further value."""
+
+
+def settling(grades: AssignmentGrades, way: str, students: Sequence[Student]) -> list[CheckedEntry]:
+    """Make the entries that settle one doubt, for those of `students` who have it."""
+    if way not in WAYS:
+        raise UserError(
+            f"There is no way {way!r} to settle a grade. Use one of: {', '.join(WAYS)}."
+        )
+    return [entry for student in students for entry in _entries(grades, way, student)]
+
+
+def _entries(grades: AssignmentGrades, way: str, student: Student) -> Iterator[CheckedEntry]:
+    scored = grades.scored(student)
+    chosen = counted(grades.policy, scored)
+    doubt = unsettled.POINTS if way == TESTS else way
+    if chosen.attempt is None or doubt not in unsettled.doubts(grades, student, scored):
+        return
+    if way == unsettled.NO_ANSWER:
+        for question, kind in unsettled.unmarked(grades, student, scored).items():
+            if kind == way:
+                number = to_read(grades, student, scored, question)[0].place + 1
+                yield mark(grades, student.id, question, "0", "", attempt=number)
+    elif way == unsettled.LATE:
+        sent = chosen.attempt
+        yield CheckedEntry(student, ReceivedTime(identity=sent.sender, attempt=sent.id, time=""))
+    elif way == unsettled.ORDER:
+        yield choice(grades, student.id, chosen.place + 1)
+    else:
+        for given in chosen.marks.values():
+            if (score := chosen.tests_now_give(given)) is not None:
+                kept = replace(given, attempt=chosen.id, tests_gave=score)
+                dropped = replace(kept, points=None, tests_gave=None, before_regrade=None)
+                yield CheckedEntry(student, dropped if way == TESTS else kept)
+
+
+def missed_before_joining(
+    grades: AssignmentGrades, member: Member, joined: str | None
+) -> CheckedEntry | None:
+    """Make the excusal of a student who has no work, if the assignment was over when they came."""
+    deadline = due(grades.policy, "")
+    when = datetime.fromisoformat(joined) if joined else datetime.now(timezone.utc)
+    if (deadline >= when) if deadline else (grades.state == OPEN):
+        return None
+    stranger = Student(person=member.person, id=member.id, identity=member.identity)
+    student = next(iter(grades.students(member.person)), stranger)
+    if student.attempts or student.entries:
+        return None
+    excusal = GivenMark(
+        identity=student.identity, item=FINAL, excused=True, out_of=grades.max_final
+    )
+    return CheckedEntry(student, excusal)

@@ -1,0 +1,41 @@
+"""Excusing a student who joined late from all the work that was due before they came."""
+
+from collections.abc import Sequence
+
+from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.people.class_list import Member, members
+from ...gradebook.people.rosters import joined_at
+from ...gradebook.store.database import Book, transaction
+from ..grading.term import counts
+from ..marking.marks import enter
+from ..marking.settle import missed_before_joining
+
+
+def to_excuse(book: Book, everything: Sequence[AssignmentGrades]) -> dict[Member, list[str]]:
+    """Name the earlier assignments for which each student who joined late has no work."""
+    joined = joined_at(book)
+    counting = list(filter(counts, everything)) if joined else []
+    missed = {
+        member: [
+            g.setup.name
+            for g in counting
+            if missed_before_joining(g, member, joined[member.person])
+        ]
+        for member in members(book)
+        if member.person in joined
+    }
+    return {member: names for member, names in missed.items() if names}
+
+
+def excuse(book: Book, everything: Sequence[AssignmentGrades], member: Member, origin: str) -> str:
+    """Enter the excusals, and return a sentence that names their assignments."""
+    names = []
+    with transaction(book):
+        joined = joined_at(book).get(member.person)
+        for grades in filter(counts, everything):
+            if entry := missed_before_joining(grades, member, joined):
+                enter(grades, [entry], origin)
+                names.append(grades.setup.name)
+    if not names:
+        return f"{member} has missed no earlier assignment, so nothing has changed."
+    return f"{member} is excused from {', '.join(names)}."

@@ -1,0 +1,196 @@
+"""Publishing: what would change for students, and making that so."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ...errors import UserError
+from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.grades.feedback import Feedback
+from ...gradebook.grades.publishing import current_feedback, give_all, last_feedback
+from ...gradebook.people.students import Student, read_students
+from ...gradebook.store.changes import record
+from ...gradebook.store.database import transaction
+from ...gradebook.store.entries import StateChange
+from ...gradebook.store.published import PublishedGrade, last_published, put_published
+from ...gradebook.store.standings import feedback_digests
+from ...gradebook.store.states import OPEN, PUBLISHED, WITHDRAWN, is_published, set_state
+from ...reports.student_line import StudentLine
+from ...text import count, points
+from ..grading import wording
+from ..grading.standings import lines_of, short_digest, unsettled_lines
+from .opening import close
+
+
+@dataclass(frozen=True)
+class Unpublished:
+    """A student whose feedback differs from what they were last given."""
+
+    person: int
+    who: str
+    before: PublishedGrade | None
+    line: StudentLine | None  # None if they have lost their row
+    digest: str
+    is_held: bool
+
+    @property
+    def old(self) -> str:
+        return "nothing" if self.before is None else wording.shown(self.before.final)
+
+    @property
+    def new(self) -> str:
+        if self.line is None:
+            return "nothing"
+        return self.line.status if self.line.final is None else points(self.line.final)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What publishing would do, once the assignment is closed."""
+
+    changes: list[Unpublished]
+    unsettled: dict[str, list[StudentLine]]  # by the reason
+
+    @property
+    def ready(self) -> list[Unpublished]:
+        return [each for each in self.changes if not each.is_held]
+
+    @property
+    def held(self) -> int:
+        return len({line.person for lines in self.unsettled.values() for line in lines})
+
+    @property
+    def digest(self) -> str:
+        return short_digest([(each.person, each.digest) for each in self.ready])
+
+
+def preview(grades: AssignmentGrades) -> Preview:
+    book = grades.book
+    lines = lines_of(grades)
+    digests = feedback_digests(book, grades.number)
+    before = last_published(book, grades.number)
+    found = unsettled_lines(grades, lines, once_closed=True)
+    held = {line.person for own in found.values() for line in own}
+    differing = [
+        Unpublished(
+            person=line.person,
+            who=str(line),
+            before=before.get(line.person),
+            line=line,
+            digest=digests.get(line.person, ""),
+            is_held=line.person in held,
+        )
+        for line in lines
+        if line.person not in before or before[line.person].digest != digests.get(line.person)
+    ]
+    for person in sorted(before.keys() - {line.person for line in lines}):
+        who = " ".join(map(str, read_students(book, grades.number, person))) or "A former student"
+        differing.append(
+            Unpublished(
+                person=person, who=who, before=before[person], line=None, digest="", is_held=False
+            )
+        )
+    return Preview(differing, found)
+
+
+def why(grades: AssignmentGrades, change: Unpublished) -> str:
+    """Say how a student's feedback differs from what they see."""
+    for student in grades.students(change.person) if change.line else ():
+        if (old := last_feedback(grades, student)) is None:
+            return "not published yet"
+        causes = list(_causes(old, current_feedback(grades, student)))
+        return ", ".join(causes) or "only the wording differs"
+    return "they no longer have a row"
+
+
+def _causes(old: Feedback, new: Feedback) -> Iterator[str]:
+    a = old.grade
+    b = new.grade
+    if old.attempt != new.attempt:
+        yield "another attempt counts" if old.attempt and new.attempt else "their work has changed"
+    elif b.result.score is None:
+        yield "it is being graded again"
+    elif a.result.score != b.result.score:
+        yield f"graded again, the tests give {points(b.result.score)}"
+    elif a.result != b.result:
+        yield "graded again, with the same score"
+    marks = {mark.item: mark for mark in a.marks}
+    for mark in b.marks:
+        was = marks.pop(mark.item, None)
+        if was is None or (was.points, was.excused) != (mark.points, mark.excused):
+            by_rubric = was and was.ticked is not None and was.ticked == mark.ticked
+            yield f"the {'rubric of' if by_rubric else 'mark for'} {mark.item} has changed"
+        elif replace(was, title="", max_points=0) != replace(mark, title="", max_points=0):
+            yield f"the comment or the ticks on {mark.item} have changed"
+    yield from (f"the mark for {item} no longer counts" for item in marks)
+    if a.late_percent != b.late_percent:
+        yield f"the late penalty is {points(b.late_percent)}%, and was {points(a.late_percent)}%"
+    if a.slip_days != b.slip_days:
+        yield f"it takes {count(b.slip_days, 'slip day')}"
+    if a.max_final != b.max_final:
+        yield f"it is out of {points(b.max_final)}"
+    if (a.comment, a.line_comments) != (b.comment, b.line_comments):
+        yield "a comment has changed"
+
+
+def describe(grades: AssignmentGrades, found: Preview) -> Iterator[str]:
+    """Yield the unpublished changes and the unsettled grades, as lines to read."""
+    yield f"{count(len(found.changes), 'unpublished change')}{':' if found.changes else '.'}"
+    yield from changes(grades, found.changes)
+    yield from _held(found)
+
+
+def changes(grades: AssignmentGrades, some: list[Unpublished]) -> Iterator[str]:
+    for change in some:
+        held = "; held back" if change.is_held else ""
+        yield f"  {change.who}: {change.old} -> {change.new} ({why(grades, change)}{held})"
+
+
+def _held(found: Preview) -> Iterator[str]:
+    if found.held:
+        yield f"Held back, as unsettled ({found.held}):"
+        yield from wording.unsettled(found.unsettled)
+
+
+def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> list[str]:
+    """Close the assignment, and give students their settled grades. Return what there is to say.
+
+    `seen` is the digest of the preview that staff have read, if they have.
+    """
+    meant = preview(grades)
+    if seen and seen != meant.digest:
+        raise UserError(
+            "Grades have changed since you loaded this page, so nothing is published yet. "
+            "Read the list again, and publish."
+        )
+    if grades.state == OPEN:
+        close(grades, origin)
+    # Once it is closed, no upload can make a grade stale. One that came just before waits.
+    grades = replace(grades)
+    found = preview(grades)
+    wanted = {(each.person, each.digest) for each in meant.ready}
+    ready = [each for each in found.ready if (each.person, each.digest) in wanted]
+    given = [(each, _feedback(grades, each)) for each in ready]
+    with transaction(grades.book):
+        if given or grades.state != PUBLISHED:
+            change = record(grades.book, grades.number, [StateChange(state=PUBLISHED)], origin)
+        for each, new in given:
+            if new and new[1].digest == each.digest:
+                give_all(grades, change, *new)
+            elif each.before and each.line is None:
+                nothing = replace(each.before, attempt=None, final=None, slip_days=0, digest="")
+                put_published(grades.book, grades.number, change, nothing, None)
+    return [f"Published {count(len(given), 'grade')}.", *_held(found)]
+
+
+def _feedback(grades: AssignmentGrades, change: Unpublished) -> tuple[Student, Feedback] | None:
+    students = grades.students(change.person)
+    return (students[0], current_feedback(grades, students[0])) if students else None
+
+
+def withdraw(grades: AssignmentGrades, origin: str) -> str:
+    """Hide every grade from students, until the next publication."""
+    with transaction(grades.book):
+        if not is_published(grades.book, grades.number):
+            raise UserError(f"Students see no grades of {grades.setup.name}, so none is withdrawn.")
+        set_state(grades.book, grades.number, WITHDRAWN, origin)
+    return "Students cannot see their grades, and can hand in only under an extension."
