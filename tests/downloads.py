@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from autograder.gradebook.people.identity import Evidence, of_roster, of_sender
+from autograder.gradebook.people.directory import Directory
+from autograder.gradebook.people.identity import of_roster, of_sender
 from autograder.gradebook.people.matching import match
 from autograder.handed_in.packing import MANIFEST, pack
 from autograder.intake import Submission
@@ -171,10 +172,11 @@ def whose(roster, *senders):
     """The id on `roster` that each sender of one download is joined to, or None. Text is a file."""
     senders = [Submission(each) if isinstance(each, str) else each for each in senders]
     identities = [*of_roster(roster, 1), *(of_sender(each, 1) for each in senders)]
-    evidence = Evidence(dict(enumerate(identities)))
-    for number in evidence.identities:
-        evidence.lists[number], evidence.assignments[number] = {1}, {1}
-    person, listed = match(evidence).person, len(roster.people)
+    directory = Directory(dict(enumerate(identities)))
+    for number, identity in directory.identities.items():
+        directory.lists[number], directory.assignments[number] = {1}, {1}
+        directory.rostered[number] = {1} if identity.listed else set()
+    person, listed = match(directory, directory.identities).person, len(roster.people)
     ids = {person[number]: row.id for number, row in enumerate(roster.people)}
     return [ids.get(person[number]) for number in range(listed, len(identities))]
 

@@ -9,6 +9,7 @@ import time
 import psutil
 import requests
 from office import BIN
+from PIL import Image
 
 RUBRIC = """
 [[questions]]
@@ -38,6 +39,20 @@ PDF = b"""%PDF-1.4
 3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 595 842]>> endobj
 trailer <</Root 1 0 R>>
 """
+
+
+def pdf(text):
+    """A whole PDF, which differs from that of any other text."""
+    return PDF + f"% {text}\n%%EOF\n".encode()
+
+
+def photograph(shade=0):
+    """A JPEG with enough detail that a part of it cannot pass for the whole."""
+    picture = Image.merge(
+        "RGB", [Image.linear_gradient("L")] * 2 + [Image.new("L", (256, 256), shade)]
+    )
+    picture.save(saved := io.BytesIO(), "JPEG")
+    return saved.getvalue()
 
 
 def with_answer(code, text):

@@ -328,5 +328,8 @@ def _refresh(grades: AssignmentGrades) -> None:
 
     reports = write_reports(grades, check_all=False)
     say_lines(wording.moved(reports))
+    if not grades.state:  # A site grades them by itself.
+        pending = reports.students(lambda line: line.status == "pending")
+        say_lines(wording.names("Not graded yet; if no grading is running, grade again", pending))
     if reports.faults:
         warn(f"Warning: {wording.describe_faults(reports)}")

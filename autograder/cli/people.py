@@ -10,7 +10,7 @@ import typer
 
 from ..errors import UserError
 from ..text import count, say
-from .common import GRADES, CourseOption, OutOption
+from .common import GRADES, CourseOption, OutOption, say_lines
 from .term import changing
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def roster(
         raise UserError("Give the roster's file, as in `ltgrade roster class.csv`.")
     with changing(out, course, create=bool(file)) as book:
         if file:
-            set_roster(book, file, say)
+            say_lines(set_roster(book, file, say))
         found = find_course(course)
         everything = [opened_on_site(book, out, name, found) for name in numbers_by_name(book)]
         for member in invite.chosen_members(book, excuse) if excuse else ():
@@ -58,8 +58,8 @@ def roster(
             say(f"{member} joined after {', '.join(names)}. To excuse them: --excuse {member.id}")
 
 
-def set_roster(book: Book, file: Path, tell: Callable[[str], None]) -> None:
-    """Apply a roster, unless it raises a question."""
+def set_roster(book: Book, file: Path, tell: Callable[[str], None]) -> list[str]:
+    """Apply a roster, unless it raises a question. Return the lines that say what has changed."""
     from ..workflows.grading import people as who
 
     proposal, notices = who.propose_roster(book, file)
@@ -76,10 +76,8 @@ def set_roster(book: Book, file: Path, tell: Callable[[str], None]) -> None:
             )
         )
     said = who.apply_roster(book, proposal.id)
-    for heading, lines in who.roster_changes(proposal):
-        for line in (f"{heading} ({len(lines)}):", *(f"  {each}" for each in lines)):
-            tell(line)
-    tell(said)
+    changes = who.roster_changes(proposal)
+    return [*("\n  ".join([f"{what} ({len(lines)}):", *lines]) for what, lines in changes), said]
 
 
 def _asked(question: Pair) -> str:

@@ -10,7 +10,6 @@ from werkzeug import Response
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.people.class_list import Member, former_members, members
-from ..gradebook.people.rosters import proposal
 from ..gradebook.site import links
 from ..gradebook.site.links import INSTRUCTOR
 from ..gradebook.store.assignments import numbers_by_name
@@ -48,7 +47,7 @@ def _everything() -> list[AssignmentGrades]:
 
 def _page(new: list[str] | None = None) -> str:
     """Render the page. `new` is the row of a link that was just made, and is shown this once."""
-    proposed = proposal(book())
+    proposed = who.proposed_roster(book())
     doubts = who.doubts(book())
     return render(
         "course/people.html",

@@ -32,7 +32,6 @@ GRADES = [
 VERSIONS = (
     "course.handout.generated.VERSION",
     "course.config.VERSION",
-    "gradebook.store.schema.SCHEMA_VERSION",
     "gradebook.grades.policy_file.VERSION",
     "result.RESULT_VERSION",
     "student.handout._VERSION",

@@ -33,5 +33,5 @@ def test_files_are_stored_once_compressed_and_come_back_the_same(tmp_path):
     with open_book(tmp_path) as book:
         assert [get_work(book, digest) for digest in digests] == works
         assert get_bundle(book, "digest") == bundle
-        [(size,)] = book.execute("SELECT length(content) FROM blobs")
+        [(size,)] = book.execute("SELECT length(content) FROM chunks")
         assert size < len(source) / 10

@@ -9,7 +9,7 @@ import pytest
 import autograder
 
 PACKAGE = Path(autograder.__file__).parent
-WRITING_SQL = re.compile(r"\b(INSERT|UPDATE|DELETE) ")
+WRITING_SQL = re.compile(r"\b(INSERT|UPDATE|DELETE) |\binsert\(")
 
 
 def names_in(node):
@@ -67,7 +67,7 @@ def test_views_and_commands_write_only_through_workflows(package):
     [
         "from ..gradebook.store.database import transaction",
         "from ..gradebook.site import jobs\njobs.add_job(book, name, kind)",
-        "from ..gradebook.site.states import set_state as change",
+        "from ..gradebook.store.states import set_state as change",
     ],
 )
 def test_a_write_from_a_view_would_be_noticed(source):

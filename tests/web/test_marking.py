@@ -43,7 +43,7 @@ def test_two_markers_at_once_mark_each_answer_once(site):
 
     with ThreadPoolExecutor() as threads:
         list(threads.map(work, ["Tam", "Uma"]))
-    marks = site.sql("SELECT author, comment FROM entries WHERE kind = 'mark'")
+    marks = site.sql("SELECT author, comment FROM marks JOIN changes c ON c.id = change")
     assert len(marks) == 15 and set(marks) == {("Tam", "Tam"), ("Uma", "Uma")}
     assert set(site.exported("why").values()) == {"2"}
 
@@ -155,7 +155,7 @@ def test_anonymous_marking_shows_no_name_id_or_file_name(stopped):
     with stopped.serve():
         crash = b"def area(width, height):\n    return 1 / 0\n"
         for student in ("ben", "dot"):
-            stopped.as_(student).upload({"Ben Moss.py": crash, "Ben Moss why.pdf": b"%PDF-1"})
+            stopped.as_(student).upload({"Ben Moss.py": crash, "Ben Moss why.pdf": PDF})
         stopped.settle()
         tam, seen, paths = stopped.as_("Tam"), [], ["/mark/"]
         for path in paths:

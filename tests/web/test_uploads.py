@@ -15,8 +15,8 @@ from serving import PDF, with_answer
 from autograder.handed_in.packing import checksum, pack
 from autograder.handed_in.written import documents
 from autograder.intake.listing import plain_name
+from autograder.reading.uploads import named
 from autograder.spec import Question
-from autograder.workflows.site.hand_in import _named
 
 # It passes the public test, whose sides are whole numbers, and fails the hidden one.
 ROUNDED = b"def area(width, height):\n    return round(width) * round(height)\n"
@@ -85,7 +85,7 @@ def test_only_documents_that_nothing_names_take_the_questions_name(shared):
 
 def test_pages_answer_each_chosen_question_and_no_other():
     questions = [Question(name, name, 1) for name in ("bound", "union_bound", "bound_2")]
-    files = _named([("image.jpg", b"one"), ("image.jpg", b"two")], ["bound", "union_bound"])
+    files = named([("image.jpg", b"one"), ("image.jpg", b"two")], ["bound", "union_bound"])
     found = documents(questions, list(files))
     pages = {name: [files[path] for path in paths] for name, paths in found.items()}
     assert pages == {"bound": [b"one", b"two"], "union_bound": [b"one", b"two"], "bound_2": []}
@@ -196,5 +196,5 @@ def test_a_download_with_no_times_is_flagged_where_it_displaces_an_upload(stoppe
 
 def test_missing_work_counts_only_once_an_assignment_with_no_deadline_closes(stopped):
     assert stopped.totals()["dot"]["percent"] == ""
-    stopped.sql("UPDATE entries SET value = 'closed' WHERE kind = 'state'")
+    stopped.run("close", "mini")
     assert stopped.totals()["dot"]["percent"] == "0"

@@ -140,14 +140,16 @@ def test_every_file_of_every_attempt_is_kept(new_class):
     new_class.grade(write(second, new_class.root, "zip", "b"))
     new_class.run("export", "mini", "--to", "submissions")
     with zipfile.ZipFile(new_class.folder / "submissions.zip") as archive:
-        assert {re.sub("-[0-9a-f]{8}", "", n): archive.read(n) for n in archive.namelist()} == {
+        assert {
+            re.sub("-[0-9a-f]{8}", "", n): archive.read(n) for n in archive.namelist()[:-1]
+        } == {
             "ada/attempt-1/mini.py": TEN,
             "ada/attempt-1/proof.pdf": b"%PDF two",
             "ada/attempt-1/replaced/proof.pdf": b"%PDF one",
             "ben/attempt-1/scan.png": b"only a picture",
-            "ben/attempt-2/scan.png": b"only a picture",
             "ben/attempt-2/mini.py": SIX,
         }
+        assert b"ben,2,scan.png,ben/attempt-1/scan.png" in archive.read("files.csv")
     assert "changed in a later download" in new_class.column("flags")["ada"]
 
 

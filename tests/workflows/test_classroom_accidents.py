@@ -71,9 +71,9 @@ def grade_with_a_typo(office, when):
 
 
 @pytest.mark.parametrize("when", TYPOS)
-def test_the_earlier_grades_stand_once_a_typo_is_taken_back(office, when):
+def test_the_earlier_results_count_again_once_a_typo_is_taken_back(office, when):
     grade_with_a_typo(office, when)
-    office.run("mark", "mini", "ada", "why", "1")
+    assert "Nothing new to grade" in office.grade()
     assert office.column("score") == SCORES
 
 
@@ -81,9 +81,8 @@ def test_the_earlier_grades_stand_once_a_typo_is_taken_back(office, when):
 def test_only_work_that_came_with_the_typo_is_left_to_grade(office, when):
     office.write("inbox/dee.py", DICE)
     grade_with_a_typo(office, when)
-    said = office.run("mark", "mini", "ada", "why", "1")
-    assert office.column("score") == {**SCORES, "dee": ""}
-    assert "grader fault left 1 student" in said
+    assert "Graded 1 new" in office.grade()
+    assert office.column("score") == {**SCORES, "dee": "6"}
 
 
 def test_marking_keeps_the_grades_while_the_tests_do_not_import(office):

@@ -84,7 +84,8 @@ def test_ctrl_c_keeps_finished_results_and_says_so(office):
     finished = len(office.sql(RESULTS)) - before
     assert seen and 0 < finished < 40
     assert not office.sql("SELECT 1 FROM results WHERE status != 'graded'")
-    assert f"left {40 - finished} student" in office.run("export", "mini", "--to", "csv", status=1)
+    assert "did not finish" in office.run("export", "mini", "--to", "csv", status=1)
+    assert list(office.column("status").values()).count("pending") == 40 - finished
     assert "0" not in office.column("score").values()
 
 
@@ -175,7 +176,7 @@ def test_marks_entered_at_the_same_moment_are_all_kept_and_published(office):
     commands = [[BIN / "ltgrade", "mark", "mini", *mark, "1"] for mark in marks]
     running = [subprocess.Popen(c, cwd=office.root, stdout=subprocess.DEVNULL) for c in commands]
     assert [process.wait() for process in running] == [0] * 6
-    assert office.sql("SELECT change FROM entries ORDER BY id") == [(n,) for n in range(1, 7)]
+    assert office.sql("SELECT change FROM marks ORDER BY id") == [(n,) for n in range(1, 7)]
     assert office.column("final") == {"ada": "8", "ben": "8", "cy": "2"}
 
 

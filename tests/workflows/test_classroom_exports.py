@@ -42,7 +42,7 @@ def test_canvas_gets_only_the_ids_and_our_grades(new_class, tmp_path, format):
     wrapped = wrap(format, students, tmp_path / "d", "mini")
     office.grade(wrapped.path)
     sheet = office.write("export.csv", CANVAS.replace("4104", "4199"))
-    command = ("export", "mini", "--to", "canvas", "--sheet", sheet)
+    command = ("export", "mini", "--to", "canvas", "--partial", "--sheet", sheet)
     assert "Homework 1 (3007). Name one with --column" in office.run(*command, status=1)
     said = office.run(*command, "--column", "Homework 1")
     assert table(office.folder / "canvas.csv") == [
@@ -58,7 +58,9 @@ def test_canvas_gets_only_the_ids_and_our_grades(new_class, tmp_path, format):
 def test_canvas_without_a_sheet_leaves_out_students_with_no_grade(new_class, tmp_path):
     wrapped = wrap("canvas", as_class({**WORK, "cy": b""}), tmp_path / "d", "mini")
     new_class.grade(wrapped.path, "--roster", wrapped.roster)
-    assert "No grade to give (1): 4103" in new_class.run("export", "mini", "--to", "canvas")
+    assert "No grade to give (1): 4103" in new_class.run(
+        "export", "mini", "--to", "canvas", "--partial"
+    )
     assert table(new_class.folder / "canvas.csv") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Rectangles and dice"],
         ["    Points Possible", "", "", "", "", "12"],
@@ -72,14 +74,16 @@ def test_an_id_that_fits_two_rows_gets_neither(new_class):
         new_class.write(f"inbox/{student}/mini.py", WORK["ada"])
     new_class.grade()
     sheet = new_class.write("export.csv", CANVAS.replace("00420", "4102"))
-    new_class.run("export", "mini", "--to", "canvas", "--sheet", sheet, "--column", "Homework 1")
+    new_class.run(
+        "export", "mini", "--to", "canvas", "--partial", "--sheet", sheet, "--column", "Homework 1"
+    )
     written = table(new_class.folder / "canvas.csv")[2:]
     assert [(row[1], row[-1]) for row in written] == [("4101", "20")]
 
 
 def test_canvas_gets_its_columns_in_its_own_order(office):
     sheet = office.write("export.csv", "mini (7),SIS Login ID,ID,Student\n,ada,4101,Ada\n")
-    office.run("export", "mini", "--to", "canvas", "--sheet", sheet)
+    office.run("export", "mini", "--to", "canvas", "--partial", "--sheet", sheet)
     assert table(office.folder / "canvas.csv") == [
         ["Student", "ID", "SIS Login ID", "mini (7)"],
         ["Ada", "4101", "ada", "10"],
@@ -88,13 +92,23 @@ def test_canvas_gets_its_columns_in_its_own_order(office):
 
 def test_a_column_is_not_chosen_by_its_digits_alone(office):
     sheet = office.write("export.csv", CANVAS.replace("Homework 1", "Homework 1.1"))
-    command = ("export", "mini", "--to", "canvas", "--sheet", sheet, "--column", "Homework 11")
+    command = (
+        "export",
+        "mini",
+        "--to",
+        "canvas",
+        "--partial",
+        "--sheet",
+        sheet,
+        "--column",
+        "Homework 11",
+    )
     assert "has no column" in office.run(*command, status=1)
 
 
 def test_brightspace_gets_only_its_keys_and_our_grades(office):
     sheet = office.write("export.csv", BRIGHTSPACE)
-    office.run("export", "mini", "--to", "brightspace", "--sheet", sheet)
+    office.run("export", "mini", "--to", "brightspace", "--partial", "--sheet", sheet)
     assert table(office.folder / "brightspace.csv") == [
         ["OrgDefinedId", "Username", BRIGHTSPACE_ITEM, "End-of-Line Indicator"],
         ["#00417", "#ada", "20", "#"],  # 10 of 12 points, out of 24
@@ -104,7 +118,9 @@ def test_brightspace_gets_only_its_keys_and_our_grades(office):
 
 def test_a_brightspace_item_that_is_passed_or_failed_is_refused(office):
     sheet = office.write("export.csv", BRIGHTSPACE.replace("Numeric", "PassFail"))
-    said = office.run("export", "mini", "--to", "brightspace", "--sheet", sheet, status=1)
+    said = office.run(
+        "export", "mini", "--to", "brightspace", "--partial", "--sheet", sheet, status=1
+    )
     assert "not graded in points" in said
 
 
@@ -122,7 +138,7 @@ def test_a_moodle_comment_reads_as_typed_and_is_no_formula(new_class, tmp_path):
     new_class.run("mark", "mini", "5501", "final", "8", "--comment=-2 for the proof")
     sheet = worksheet(new_class, (5501, "", ""), (5599, "", "+1 for style"))
     sheet.write_text(sheet.read_text().replace("5501;", "5501;Ada Quill"))
-    new_class.run("export", "mini", "--to", "moodle", "--sheet", sheet)
+    new_class.run("export", "mini", "--to", "moodle", "--partial", "--sheet", sheet)
     comments = [row[-1] for row in table(new_class.folder / "moodle.csv")[1:]]
     assert comments == ["&#45;2 for the proof", "&#43;1 for style"]
 
@@ -134,7 +150,7 @@ def teams(new_class):
     files = {f"{name}_assignsubmission_file/mini.py": work for name, work in folders.items()}
     new_class.grade(write(files, new_class.root / "d", "zip"))
     sheet = worksheet(new_class, (11, "Team A", ""), (12, "Team B", ""), (13, "Team A", ""))
-    new_class.run("export", "mini", "--to", "moodle", "--sheet", sheet)
+    new_class.run("export", "mini", "--to", "moodle", "--partial", "--sheet", sheet)
     return new_class.folder
 
 
@@ -161,7 +177,7 @@ def test_moodle_keeps_its_rows_and_columns_and_gets_a_feedback_zip(new_class, tm
     lines = wrapped.roster.read_text().splitlines()
     lines[1] += "Seen in class"
     sheet = office.write("worksheet.csv", "\n".join(lines))
-    office.run("export", "mini", "--to", "moodle", "--sheet", sheet)
+    office.run("export", "mini", "--to", "moodle", "--partial", "--sheet", sheet)
     expected = table(sheet)
     expected[1][4], expected[2][4], expected[2][9] = "8.3333", "5", "Why it works: Is a &lt; b?"
     assert table(office.folder / "moodle.csv") == expected
@@ -171,7 +187,7 @@ def test_moodle_keeps_its_rows_and_columns_and_gets_a_feedback_zip(new_class, tm
 
     other = office.write("other.csv", sheet.read_text().replace("Participant 55", "Participant 66"))
     assert "No student" in office.run(
-        "export", "mini", "--to", "moodle", "--sheet", other, status=1
+        "export", "mini", "--to", "moodle", "--partial", "--sheet", other, status=1
     )
 
 
@@ -183,7 +199,7 @@ def test_a_moodle_worksheet_in_another_language(new_class, tmp_path):
         "Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)\n"
         'Teilnehmer/in5503,Cy Quill,cy@example.edu,Abgegeben,,"7,50",Ja,-,-\n',
     )
-    new_class.run("export", "mini", "--to", "moodle", "--sheet", sheet)
+    new_class.run("export", "mini", "--to", "moodle", "--partial", "--sheet", sheet)
     assert table(new_class.folder / "moodle.csv")[1][4:6] == ["2,5", "7,50"]
 
 

@@ -148,7 +148,7 @@ def test_one_bad_line_refuses_the_whole_sheet(office):
     problems = ("no student 'zed'", "Did you mean why?", "0 to 2", "not a number", "line 2 says")
     for line, (text, words) in enumerate(zip(said.splitlines(), problems, strict=False), 3):
         assert f"line {line}:" in text and words in text
-    assert said.endswith("Nothing was entered.\n") and not office.sql("SELECT * FROM entries")
+    assert said.endswith("Nothing was entered.\n") and not office.sql("SELECT * FROM changes")
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_one_bad_line_refuses_the_whole_sheet(office):
 )
 def test_a_bad_command_names_the_fix(office, arguments, words):
     assert words in office.run(*arguments, status=1)
-    assert not office.sql("SELECT * FROM entries")
+    assert not office.sql("SELECT * FROM changes")
 
 
 def test_an_id_that_a_spreadsheet_has_shortened_is_found_unless_two_fit(new_class):

@@ -6,7 +6,7 @@ import pytest
 from office import WORK
 
 from autograder.handed_in.packing import pack
-from autograder.workflows.grading import write_reports
+from autograder.workflows.grading import standings
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_one_date_settles_the_order_of_a_sheet(office, command, heading, other, 
 
 
 def test_export_takes_a_new_folder_and_a_capital(office):
-    office.run("export", "mini", "--to", "Canvas", "--output", "new/folder/")
+    office.run("export", "mini", "--to", "Canvas", "--output", "new/folder/", "--partial")
     assert (office.root / "new/folder/canvas.csv").is_file()
 
 
@@ -77,18 +77,19 @@ def test_short_help(office):
     assert "SUBMISSIONS" in office.run("grade", "-h")
 
 
-def test_pages_follow_the_templates_and_the_version(office, tmp_path, monkeypatch):
+def test_pages_follow_the_templates_and_the_version(office, tmp_path, monkeypatch, request):
+    request.addfinalizer(standings.design.cache_clear)
+
     def rewritten():
+        standings.design.cache_clear()
         before = office.stamps()
         office.run("export", "mini", "--to", "csv")
         return len(office.stamps().items() - before.items())
 
     rewritten()
-    monkeypatch.setattr(
-        write_reports, "_REPORTS", shutil.copytree(write_reports._REPORTS, tmp_path / "r")
-    )
+    monkeypatch.setattr(standings, "PACKAGE", shutil.copytree(standings.PACKAGE, tmp_path / "r"))
     assert rewritten() == 0
-    (tmp_path / "r/templates/base.css").write_text("p { color: red }")
+    (tmp_path / "r/reports/templates/base.css").write_text("p { color: red }")
     assert rewritten() == 4
-    monkeypatch.setattr(write_reports, "__version__", "1000")
+    monkeypatch.setattr(standings, "__version__", "1000")
     assert rewritten() == 4

@@ -30,7 +30,9 @@ def test_a_member_of_staff_has_one_role_at_a_time(office):
     invited(office, "--staff", "Tam Reed", "--instructor")
     (row,) = invited(office, "--staff", "Tam Reed")
     assert (row["student"], row["name"]) == ("", "Tam Reed")
-    assert office.sql("SELECT role FROM links WHERE revoked = ''") == [("marker",)]
+    assert office.sql("SELECT role FROM links JOIN people USING (identity) WHERE revoked = ''") == [
+        ("marker",)
+    ]
 
 
 @pytest.mark.parametrize(

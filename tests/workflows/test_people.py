@@ -22,7 +22,7 @@ def roster(office, *rows):
 
 
 def exported(office, *options, to="canvas"):
-    said = office.run("export", "mini", "--to", to, *options)
+    said = office.run("export", "mini", "--to", to, "--partial", *options)
     return said, table(office.folder / f"{to}.csv")
 
 
@@ -165,10 +165,11 @@ def group_worksheet(office, heading="Group"):
     return office.write("w.csv", WORKSHEET.replace("Group", heading) + "".join(rows))
 
 
-def test_every_member_of_a_moodle_group_is_graded_and_marked_alone(new_class):
+@pytest.mark.parametrize(("options", "mate"), [((), "12"), (("--alone",), "10")])
+def test_a_mark_for_a_member_of_a_moodle_group_is_the_groups_unless_alone(new_class, options, mate):
     hand_in(new_class, GROUPS, "--roster", group_worksheet(new_class))
-    new_class.run("mark", "mini", "13", "why", "2")
-    assert new_class.column("final") == {"11": "10", "12": "4", "13": "12", "14": ""}
+    new_class.run("mark", "mini", "13", "why", "2", *options)
+    assert new_class.column("final") == {"11": mate, "12": "4", "13": "12", "14": ""}
 
 
 def test_a_mark_for_the_group_reaches_its_members_once_they_are_known(new_class):
@@ -213,7 +214,9 @@ def test_mailed_work_goes_under_the_canvas_id_of_the_roster(new_class):
 
 def test_anonymous_codes_are_never_sent_as_canvas_ids(new_class):
     hand_in(new_class, {"anon_4xY9z_9001_mini.py": TEN, "anon_12345_9002_mini.py": SIX})
-    assert "anonymous codes" in new_class.run("export", "mini", "--to", "canvas", status=1)
+    assert "anonymous codes" in new_class.run(
+        "export", "mini", "--to", "canvas", "--partial", status=1
+    )
     assert not (new_class.folder / "canvas.csv").exists()
 
 
@@ -260,9 +263,11 @@ def test_a_mistyped_id_does_not_reach_somebody_with_the_same_surname(new_class, 
     assert new_class.column("final")["ann"] == ""
 
 
-def test_an_id_that_nobody_typed_joins_whatever_the_name(new_class, tmp_path):
+def test_an_id_that_comes_with_another_name_is_a_question(new_class, tmp_path):
     download = wrap("blackboard", as_class({"xl1": FOUR}), tmp_path, "mini").path
     new_class.grade(download, *roster(new_class, "xl1,Nina Li"))
+    assert new_class.column("final")["xl1"] == ""
+    new_class.run(*new_class.run("people").split("`")[1].split()[1:])
     assert new_class.column("final") == {"xl1": "4"}
 
 

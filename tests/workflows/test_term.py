@@ -91,7 +91,7 @@ def test_a_student_with_no_row_can_be_excused(term):
 def test_an_excusal_outlasts_new_work_and_goes_to_canvas(office):
     office.run("mark", "mini", "--sheet", office.write("m.csv", "student,item,points\ncy,final,ex"))
     office.grade(office.write("mail/cy/mini.py", TEN).parent)
-    office.run("export", "mini", "--to", "canvas")
+    office.run("export", "mini", "--to", "canvas", "--partial")
     assert table(office.folder / "canvas.csv")[-1][2::3] == ["cy", "EX"]
     assert "Excused" in office.page("cy")
 
@@ -123,7 +123,7 @@ def test_moodle_gets_no_more_than_its_maximum_and_staff_are_told(new_class, tmp_
     new_class.grade(wrapped.path)
     new_class.run("mark", "mini", "5501", "final", "13", "--bonus")
     new_class.run("mark", "mini", "5502", "EX")
-    said = new_class.run("export", "mini", "--to", "moodle", "--sheet", wrapped.roster)
+    said = new_class.run("export", "mini", "--to", "moodle", "--partial", "--sheet", wrapped.roster)
     assert [row[4] for row in table(new_class.folder / "moodle.csv")[1:3]] == ["10", ""]
     assert "may refuse more (1): 5501" in said
     assert "do the same in Moodle by hand (1): 5502" in said

@@ -11,6 +11,7 @@ import pytest
 from browser import opened
 from office import MINICOURSE, WORK, Office
 from PIL import Image
+from serving import pdf
 
 from autograder.course import find_course
 from autograder.course.handout.contents import handout_files
@@ -64,7 +65,7 @@ def graded(tmp_path_factory):
     for student in WORK:
         home = unzip_handout(office, "mini", office.root.parent / student)
         (home / "mini.py").write_bytes(WORK[student])
-        (home / "diary.pdf").write_bytes(b"%PDF private")
+        (home / "diary.pdf").write_bytes(pdf("private"))
         if student == "ada":
             node = nbformat.read(home / "mini.ipynb", 4)
             (cell,) = (cell for cell in node.cells if PROMPT in cell.source)
@@ -73,7 +74,7 @@ def graded(tmp_path_factory):
             nbformat.write(node, home / "mini.ipynb")
             (home / "sketch.png").write_bytes(png())
         if student == "ben":
-            (home / "Ben why.pdf").write_bytes(b"%PDF ben")
+            (home / "Ben why.pdf").write_bytes(pdf("ben"))
         office.said[student] = office.run("submit", cwd=home)
         office.write(f"inbox/{student}.zip", (home / "mini-submission.zip").read_bytes())
     office.grade()
@@ -127,16 +128,16 @@ def test_the_page_shows_the_answer_and_runs_none_of_it(graded):
         assert widths == [60, 60]
         assert answer.locator("script, a, [href], [onerror]").count() == 0
         assert "<script>" in answer.inner_text() and "Be brief" not in answer.inner_text()
-    assert base64.b64encode(b"%PDF ben").decode() in graded.page("ben")
+    assert base64.b64encode(pdf("ben")).decode() in graded.page("ben")
     assert "No answer was found" in graded.page("cy")
     assert not any("Not used" in graded.page(student) for student in WORK)
 
 
 def test_a_later_pdf_reaches_the_page(office):
     office.write("later/cy/mini.py", WORK["cy"])
-    office.write("later/cy/why.pdf", b"%PDF cy")
+    office.write("later/cy/why.pdf", pdf("cy"))
     office.grade("later")
-    assert base64.b64encode(b"%PDF cy").decode() in office.page("cy")
+    assert base64.b64encode(pdf("cy")).decode() in office.page("cy")
 
 
 @pytest.mark.parametrize(
@@ -206,7 +207,7 @@ def test_an_assignment_of_written_questions_alone(office, tmp_path):
     office.run("release", "essay")
     home = unzip_handout(office, "essay", tmp_path / "home")
     assert "no answer to pack" in office.run("submit", cwd=home, status=1)
-    (home / "unbiased.pdf").write_bytes(b"%PDF ada")
+    (home / "unbiased.pdf").write_bytes(pdf("ada"))
     said = office.run("submit", cwd=home)
     office.write("essays/ada.zip", (home / "essay-submission.zip").read_bytes())
     office.write("essays/ben.py", (home / "essay.py").read_text().replace(PROMPT, "It is so."))

@@ -28,7 +28,7 @@ REASONS = {
     NO_ANSWER: "No answer to a written question was found, and it has no mark",
     LATE: "The LMS says late, and gives no time",
     ORDER: "It is not known which of two attempts is the later",
-    POINTS: "The tests' score has moved since points were set by hand",
+    POINTS: "The tests give another score than when points were set by hand",
 }
 
 

@@ -273,16 +273,20 @@ class _Matcher:
             # It may be a group's number. Moodle gives one name in the download and the worksheet,
             # though a site may put more before it, or it hides the name in both.
             return not a.name or any(key in squash(a.name) for key in name_keys(b.name))
+        are_listed = a.listed and b.listed
+        if system in LMS_SYSTEMS and not are_listed:
+            return True  # Canvas puts a group's name beside the number of one member.
         ours = self._of[number]
         theirs = self._of[other]
         if system == EMAIL or ours.emails & theirs.emails:
             return True
-        if a.listed and b.listed and len(self._keys(ours) & self._keys(theirs)) > 1:
+        if are_listed and len(self._keys(ours) & self._keys(theirs)) > 1:
             return True  # No two ids are given to somebody else at once.
+        has_two_addresses = bool(ours.emails and theirs.emails)
         # Two rosters of one kind spell a name alike, and two addresses need the name to agree.
-        if (a.listed and b.listed and a.system == b.system) or (ours.emails and theirs.emails):
+        if (are_listed and a.system == b.system) or has_two_addresses:
             pairs = list(product(ours.names, theirs.names))
-            is_unopposed = not (pairs or (ours.emails and theirs.emails))
+            is_unopposed = not (pairs or (are_listed and has_two_addresses))
             return is_unopposed or any(within(*pair) for pair in pairs)
         return self._alike(number, other)
 

@@ -49,6 +49,11 @@ def propose_roster(book: Book, path: Path) -> tuple[Proposal, tuple[str, ...]]:
     return rosters.propose(book, roster, printable(path.name)), roster.notices
 
 
+def proposed_roster(book: Book) -> Proposal | None:
+    with snapshot(book):
+        return rosters.proposal(book)
+
+
 def apply_roster(book: Book, proposal: int) -> str:
     return f"The roster has {count(rosters.apply_proposal(book, proposal).size, 'student')}."
 

@@ -92,14 +92,14 @@ def write_students_files(grades: AssignmentGrades, check_all: bool = False) -> N
         for row in rows:
             if row["file"] not in ("", row["page"]):
                 (grades.folder / FEEDBACK / row["file"]).unlink(missing_ok=True)
-        stamps = [_write_feedback(grades, row, look) for row in rows]
+        stamps = [_write_feedback(grades, row) for row in rows]
         with transaction(book, durable=False):
             for row, stamp in zip(rows, stamps, strict=True):
                 standings.put_page_file(book, grades.number, row, stamp)
             standings.put_progress(book, grades.number, written=_stamp(path, key))
 
 
-def _write_feedback(grades: AssignmentGrades, row: Any, look: str) -> str:
+def _write_feedback(grades: AssignmentGrades, row: Any) -> str:
     def render() -> str:
         # The templates are imported late: a rerun with nothing changed needs none.
         from ...reports.feedback_page import student_page
@@ -109,7 +109,7 @@ def _write_feedback(grades: AssignmentGrades, row: Any, look: str) -> str:
 
     if not row["page"]:
         return ""
-    key = short_digest((look, row["digest"], row["label"], row["name"]))
+    key = short_digest((design(), row["digest"], row["label"], row["name"]))
     return _write_page(grades, grades.folder / FEEDBACK / row["page"], row["stamp"], key, render)
 
 
