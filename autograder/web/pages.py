@@ -11,7 +11,7 @@ from jinja2 import Environment
 from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 
-from ..errors import UserError
+from ..errors import UserError, site_wording
 from ..intake.listing import plain_name
 from ..reports.templating import Render, new_environment
 from ..text import shorten
@@ -51,7 +51,7 @@ def act(**actions: Action) -> Response | None:
     try:
         done = (actions.get(request.form.get("action", "")) or abort(400))()
     except UserError as error:
-        g.error = str(error)
+        g.error = site_wording(error)
         return None
     if isinstance(done, Response):
         return done

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 import threading
 import time
 import traceback
@@ -12,12 +13,12 @@ from pathlib import Path
 
 from ...course import Course, find_course
 from ...engine.workers.worker import WorkerDied
-from ...errors import UserError
+from ...errors import UserError, site_wording
 from ...gradebook.opening import open_book
 from ...gradebook.site import jobs
 from ...gradebook.site.jobs import Job
 from ...gradebook.store.changes import SITE
-from ...gradebook.store.database import Book, Busy, acting_as, lock, now
+from ...gradebook.store.database import Book, Busy, Unwritable, acting_as, lock, now
 from ...reports.tables import write_submissions
 from ...text import count, printable, warn
 from ..grading import wording
@@ -33,6 +34,8 @@ SUBMISSIONS = "submissions.zip"
 
 _POLL_SECONDS = 0.2
 _MOST_STARTS = 3
+# After one of these, the same job may well succeed later.
+_PASSING = (OSError, WorkerDied, Unwritable, sqlite3.OperationalError)
 
 
 @dataclass(frozen=True)
@@ -82,11 +85,11 @@ class JobRunner:
             state = jobs.DONE
         except Busy:
             return jobs.put_back(book, job, seconds=1, starts=job.starts, said="")
-        except (OSError, WorkerDied) as error:  # The same job may well succeed later.
+        except _PASSING as error:
             starts = job.starts + 1
             return jobs.put_back(book, job, RETRY_SECONDS, starts, said=printable(str(error)))
         except UserError as error:
-            said.append(str(error))
+            said.append(site_wording(error))
         except Exception:  # One job's bug must not hold up the others.
             traceback.print_exc()
             said.append("ltgrade failed on this job. The server's terminal has the whole error.")
