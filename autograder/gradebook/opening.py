@@ -10,7 +10,7 @@ from ..files import replacing
 from ..text import warn
 from .after_upgrade import finish_upgrade
 from .migrations import SCHEMA_VERSION, create_tables, migrate
-from .store.database import FILE_NAME, Book, Busy, connect, lock
+from .store.database import FILE_NAME, Book, Busy, Unwritable, connect, lock
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def open_book(out: Path, *, create: bool = False) -> Iterator[Book]:
                 "Run this one again when that has finished."
             ) from error
         if type(error) is sqlite3.OperationalError:
-            raise UserError(
+            raise Unwritable(
                 f"Cannot write {path}: {error}. Check that the disk has room and that the folder "
                 "is writable, then run the command again. Finished results are kept."
             ) from error

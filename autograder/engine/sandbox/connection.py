@@ -142,6 +142,11 @@ class Connection:
     def seconds_used(self) -> float:
         return self._watch.used
 
+    @property
+    def was_killed(self) -> bool:
+        """Whether the watchdog has ended the child, which it may do just after a reply."""
+        return bool(self._watch.expired)
+
     def begin(
         self,
         seed: int,

@@ -119,6 +119,8 @@ class Sandbox:
             raise ReaderFailed(error.kind, error.message) from error
         finally:
             self._reader.rest()
+            if self._reader.was_killed:  # Or the next student's files would seem to crash it.
+                self._reader.close()
 
     def connect(self, imports: list[str], memory_mb: int, *handles: Any) -> Connection:
         """A fresh child for code that imports `imports`. `handles` are as for a Connection."""

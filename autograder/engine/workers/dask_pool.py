@@ -15,7 +15,7 @@ from ...errors import UserError
 from ..confinement.isolation import Isolation
 from ..fingerprint import code_digest
 from .pool import fault, grade_or_fault
-from .worker import Worker
+from .worker import Worker, WorkerDied
 
 K = TypeVar("K")
 
@@ -87,6 +87,8 @@ class RemoteWorker:
         self.bundle = bundle
         self._client = client
         self._future: Any = None
+        self._closed = False
+        self._lock = threading.Lock()
         self._task = _Task(
             token=uuid.uuid4().hex,
             identity=_identity(),
@@ -98,11 +100,16 @@ class RemoteWorker:
 
     def grade(self, work: Work, *, seconds: float = math.inf, patience: float = math.inf) -> Run:
         task = replace(self._task, work=work, seconds=seconds, patience=patience)
-        self._future = self._client.submit(task, key=f"ltgrade-{uuid.uuid4().hex}")
+        with self._lock:
+            if self._closed:
+                raise WorkerDied("Grading was stopped.")
+            self._future = self._client.submit(task, key=f"ltgrade-{uuid.uuid4().hex}")
         return _run_of(self._future, self.bundle)
 
     def close(self) -> None:
         """End the run in hand, and the processes on the cluster. Any thread may call this."""
+        with self._lock:
+            self._closed = True
         with contextlib.suppress(Exception):
             if self._future:
                 self._future.cancel()

@@ -80,5 +80,9 @@ def put_back(book: Book, job: Job, seconds: float, starts: int, said: str) -> No
     )
 
 
+def try_all_now(book: Book) -> None:
+    book.execute("UPDATE jobs SET not_before = '' WHERE state = ?", (WAITING,))
+
+
 def finish(book: Book, job: Job, state: str, said: str) -> None:
     book.execute("UPDATE jobs SET state = ?, said = ? WHERE id = ?", (state, said, job.id))

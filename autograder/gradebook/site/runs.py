@@ -9,7 +9,7 @@ from ..store.database import Book, now, single
 from ..store.results import Task
 
 MOST_FAULTS = 3
-"""A run that ends in a grader fault this often waits for staff to grade again."""
+"""A run that ends in a grader fault this often waits for staff to grade again, or for a restart."""
 
 # A student's newest upload comes before anybody's older ones, and those whose last upload overran
 # come after the others.
@@ -131,7 +131,11 @@ def try_later(book: Book, run: QueuedRun, seconds: float, problem: str = "") -> 
 
 
 def try_all_now(book: Book) -> None:
-    book.execute("UPDATE runs SET not_before = '', problem = '' WHERE problem != ''")
+    """Make every run that was put off due, and give one that had used up its tries another."""
+    book.execute(
+        f"UPDATE runs SET not_before = '', problem = '', faults = min(faults, {MOST_FAULTS - 1}) "
+        "WHERE not_before != ''"
+    )
 
 
 def problems(book: Book) -> list[str]:

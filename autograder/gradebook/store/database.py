@@ -25,6 +25,10 @@ class Busy(UserError):
     """Another command holds a lock. The same request may well succeed later."""
 
 
+class Unwritable(UserError):
+    """The gradebook cannot be written, as on a full disk. That too may pass."""
+
+
 def now(later_by: float = 0) -> str:
     time = datetime.now(timezone.utc) + timedelta(seconds=later_by)
     return time.isoformat(sep=" ", timespec="seconds")

@@ -112,9 +112,10 @@ def page_files(book: Book, assignment: int, everyone: bool) -> list[sqlite3.Row]
 def put_page_file(book: Book, assignment: int, row: sqlite3.Row, stamp: str) -> None:
     """Note that one of `page_files` is written. It may be out of date again already."""
     book.execute(
-        "UPDATE standings SET file = ?1, stamp = ?2, unwritten = (page, digest) != (?1, ?3) "
-        "WHERE (assignment, person) = (?4, ?5)",
-        (row["page"], stamp, row["digest"], assignment, row["person"]),
+        "UPDATE standings SET file = :page, stamp = :stamp, "
+        "unwritten = (page, digest, label, name) != (:page, :digest, :label, :name) "
+        "WHERE (assignment, person) = (:assignment, :person)",
+        dict(row) | {"stamp": stamp, "assignment": assignment},
     )
 
 

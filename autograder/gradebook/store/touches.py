@@ -40,5 +40,7 @@ def last_touch(book: Book) -> int:
 
 def touched_after(book: Book, assignments: Collection[int], number: int) -> set[int]:
     """List the people who were touched in any of `assignments` since `last_touch` was `number`."""
-    rows = book.execute("SELECT assignment, person FROM touches WHERE id > ?", (number,))
-    return {person for assignment, person in rows if assignment in assignments}
+    marks = ", ".join("?" * len(assignments))
+    # The plus sign keeps SQLite from the index by assignment, which would read the whole class.
+    query = f"SELECT person FROM touches WHERE id > ? AND +assignment IN ({marks})"
+    return {person for (person,) in book.execute(query, (number, *assignments))}

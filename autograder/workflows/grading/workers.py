@@ -1,5 +1,6 @@
 """Where the site's runs are made: on this machine, or on the cluster that `--scheduler` names."""
 
+import threading
 from contextlib import closing
 from typing import Any
 
@@ -18,6 +19,9 @@ class Workers:
         self._isolation = isolation
         self._scheduler = scheduler
         self._client: Any = None
+        self._connecting = threading.Lock()
+        # How many runs the cluster could make at once when it was last counted. None is no cluster.
+        self.cluster_size = 1 if scheduler else None
 
     def start(self, bundle: Bundle, niceness: int = 0) -> Grades:
         if self._scheduler:
@@ -29,15 +33,17 @@ class Workers:
         with closing(self.start(bundle)) as worker:
             return worker.grade(work)
 
-    def cluster_size(self) -> int | None:
-        """Count the runs that the cluster can make at once, if there is one."""
-        return sum(self._connected().nthreads().values()) if self._scheduler else None
+    def count_cluster(self) -> None:
+        """Bring `cluster_size` up to date. A cluster with no workers may start one for a run."""
+        if self._scheduler:
+            self.cluster_size = max(sum(self._connected().nthreads().values()), 1)
 
     def _connected(self) -> Any:
         assert self._scheduler
-        if self._client is None or self._client.status != "running":
-            self._client = dask_pool.connect(self._scheduler)
-        return self._client
+        with self._connecting:
+            if self._client is None or self._client.status != "running":
+                self._client = dask_pool.connect(self._scheduler)
+            return self._client
 
     def close(self) -> None:
         if self._client:

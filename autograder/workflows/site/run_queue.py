@@ -5,11 +5,13 @@ few and have the lowest priority. A worker for the public tests holds no hidden 
 """
 
 import math
+import sqlite3
 import statistics
 import threading
 import time
 import traceback
 from collections import defaultdict, deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +41,8 @@ _PUBLIC_SECONDS = 120
 # The short limit is a few times what the tests usually take, and never below the first.
 _LEAST_PATIENCE = {False: 0.4, True: 3.0}
 _MOST_PATIENCE = 20.0
+# Until some run has shown what is usual, right answers may well need this long.
+_FIRST_PATIENCE = {False: 2.0, True: 10.0}
 _USUAL_TIMES = 3
 _WARM = "tests to warm up"
 
@@ -77,7 +81,8 @@ class _Running:
 
 def expect_upload(book: Book, bundle: str) -> None:
     """Have workers start for some tests, while a student chooses their file."""
-    with transaction(book, durable=False):
+    # On a full disk, the page that asks for this must still open.
+    with suppress(sqlite3.OperationalError), transaction(book, durable=False):
         put_setting(book, _WARM, f"{bundle} {time.time()}")
 
 
@@ -89,6 +94,8 @@ def serve_runs(root: Path, out: Path, options: Options) -> None:
 
 @dataclass
 class RunQueue:
+    """Starts each run that is due on a thread of its own, as far as its lane has room."""
+
     out: Path
     workers: Workers
     jobs: int
@@ -99,7 +106,7 @@ class RunQueue:
     )
     _lock: threading.Lock = field(default_factory=threading.Lock)
     _ended: threading.Event = field(default_factory=threading.Event)
-    _paused_until: float = 0.0
+    _paused_until: dict[str, float] = field(default_factory=dict)  # by bundle
     _problem: str = ""
 
     def serve(self) -> None:
@@ -112,7 +119,7 @@ class RunQueue:
                 self._ended.clear()
                 version = single(book, "PRAGMA data_version")
                 now = time.monotonic()
-                if now >= self._paused_until and (has_ended or version != seen or now > next_look):
+                if has_ended or version != seen or now > next_look:
                     seen = version
                     next_look = now + _LOOK_SECONDS
                     self._cancel_slow_runs(book)
@@ -123,18 +130,22 @@ class RunQueue:
     def _room(self, lane: Lane) -> int:
         """Count the runs that a lane can start now. The slow ones never hold a whole cluster."""
         running = [each.lane for each in list(self._running.values())]
+        size = self._size()
         if not lane.slow:
-            return max(self.jobs, 1 if lane.hidden else 2) - running.count(lane)
-        if cluster := self.workers.cluster_size():
-            return max(cluster // 2, 1) - sum(each.slow for each in running)
-        return max(self.jobs // 2, 1) - running.count(lane)
+            return max(size, 1 if lane.hidden else 2) - running.count(lane)
+        if self.workers.cluster_size:  # It has no priorities, so the slow lanes share their half.
+            return max(size // 2, 1) - sum(each.slow for each in running)
+        return max(size // 2, 1) - running.count(lane)
+
+    def _size(self) -> int:
+        return self.workers.cluster_size or self.jobs
 
     def _start_runs(self, book: Book) -> None:
         """Fill the lanes. No hidden run starts while a student waits for a free public worker."""
         for lane in _NICENESS:
             being_graded: dict[str, bool] = {}
             for run in runs.waiting(book, hidden=lane.hidden, slow=lane.slow):
-                if run.person in self._running or self._is_second_suspect(run):
+                if self._must_wait(book, run):
                     continue
                 if self._room(lane) <= 0:
                     if lane == Lane(hidden=False, slow=False):
@@ -145,6 +156,13 @@ class RunQueue:
                 if not being_graded.get(run.name):
                     running = self._running[run.person] = _Running(run)
                     threading.Thread(target=self._try, args=(running,), daemon=True).start()
+
+    def _must_wait(self, book: Book, run: QueuedRun) -> bool:
+        if run.person in self._running or self._is_second_suspect(run):
+            return True
+        if time.monotonic() < self._paused_until.get(run.bundle, 0):
+            return True
+        return bool(run.slow) and runs.has_new_upload(book, run.person)
 
     def _is_second_suspect(self, run: QueuedRun) -> bool:
         """Uploads that are likely to overrun, or that are replaced, share one worker."""
@@ -157,37 +175,37 @@ class RunQueue:
         """A slow run gives way to its own student's next upload."""
         for running in list(self._running.values()):
             run = running.run
-            worker = running.worker
-            if not (run.slow and worker) or running.cancelled:
+            if not run.slow or running.cancelled:
                 continue
             if not runs.is_queued(book, run) or runs.has_new_upload(book, run.person):
-                running.cancelled = True
-                threading.Thread(target=worker.close, daemon=True).start()
+                with self._lock:  # Or a worker that has just gone on to another run is closed.
+                    if worker := running.worker:
+                        running.cancelled = True
+                        threading.Thread(target=worker.close, daemon=True).start()
 
     def _try(self, running: _Running) -> None:
         run = running.run
         try:
             with open_book(self.out) as book:
-                try:
-                    self._make(book, running)
-                except Exception as error:
-                    if not running.cancelled:
-                        runs.try_later(book, run, RETRY_SECONDS, self._pause(error))
-        except (UserError, OSError) as error:
-            self._pause(error)
+                self._make(book, running)
+        except Exception as error:
+            if not running.cancelled:
+                problem = self._pause(run, error)
+                with suppress(UserError, OSError), open_book(self.out) as book:
+                    runs.try_later(book, run, RETRY_SECONDS, problem)
         finally:
             del self._running[run.person]
             self._ended.set()
 
-    def _pause(self, error: Exception) -> str:
-        """Wait a while after trouble that is the site's own, such as a lack of any sandbox."""
+    def _pause(self, run: QueuedRun, error: Exception) -> str:
+        """Leave an assignment a while after trouble of the site's, such as a missing package."""
         if not isinstance(error, UserError | OSError):
             traceback.print_exc()
             return "ltgrade failed on an upload. The server's terminal has the whole error."
         if self._problem != str(error):
             warn(f"Uploads are kept, but cannot be tested: {error}")
         self._problem = str(error)
-        self._paused_until = time.monotonic() + RETRY_SECONDS
+        self._paused_until[run.bundle] = time.monotonic() + RETRY_SECONDS
         return self._problem
 
     def _make(self, book: Book, running: _Running) -> None:
@@ -196,6 +214,7 @@ class RunQueue:
             return None
         if run.hidden and is_graded(book, run.task, run.bundle, LEVELS):
             return runs.finish(book, run)
+        self.workers.count_cluster()
         tests = _Tests(run.bundle, run.round if run.hidden else 0, running.lane)
         worker, was_warm = self._take(book, tests)
         running.worker = worker
@@ -210,7 +229,8 @@ class RunQueue:
         except BaseException:
             worker.close()
             raise
-        running.worker = None
+        with self._lock:
+            running.worker = None
         if running.cancelled:
             return None
         self._keep(worker, tests)
@@ -219,7 +239,8 @@ class RunQueue:
         return _store(book, run, done)
 
     def _patience(self, run: QueuedRun) -> float:
-        times = list(self._times[run.bundle, run.hidden]) or [0.0]
+        if not (times := list(self._times[run.bundle, run.hidden])):
+            return _FIRST_PATIENCE[bool(run.hidden)]
         usual = min(_USUAL_TIMES * statistics.median_low(times), _MOST_PATIENCE)
         return max(usual, _LEAST_PATIENCE[bool(run.hidden)])
 
@@ -241,7 +262,7 @@ class RunQueue:
         """Keep a worker warm, in place of the one that has been idle longest."""
         with self._lock:
             self._idle[worker] = tests
-            spare = list(self._idle)[: -(2 * self.jobs + 4)]
+            spare = list(self._idle)[: -(2 * self._size() + 4)]
             for each in spare:
                 del self._idle[each]
         for each in spare:
@@ -250,7 +271,8 @@ class RunQueue:
     def _warm(self, book: Book, bundle: str) -> None:
         tests = _Tests(bundle, 0, Lane(hidden=False, slow=False))
         if not self._running and tests not in list(self._idle.values()):
-            self._keep(self._start(book, tests), tests)
+            with suppress(UserError, OSError):  # The first run meets the same, and tells staff.
+                self._keep(self._start(book, tests), tests)
 
 
 def _ran_to_its_end(run: Run) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...gradebook.site import links, runs
+from ...gradebook.site import jobs, links, runs
 from ...gradebook.site.links import OWNER
 from ...gradebook.store.database import Book, author_name, transaction
 from ...gradebook.store.settings import put_setting, site_key
@@ -18,10 +18,11 @@ class Started:
 
 
 def start_site(book: Book, address: str) -> Started:
-    """Try held-up runs again, and replace the owner's link, which a log may have kept."""
+    """Try again all that was put off, and replace the owner's link, which a log may have kept."""
     with transaction(book):
         put_setting(book, "address", address)
         runs.try_all_now(book)
+        jobs.try_all_now(book)
         for user in links.holders(book):
             if user.role == OWNER:
                 links.revoke(book, user.person)

@@ -1,5 +1,6 @@
 """Keeping the standings and the reports up to date while the site runs."""
 
+import sqlite3
 import time
 import traceback
 from pathlib import Path
@@ -74,6 +75,8 @@ class Upkeep:
                 self._editions[grades.number] = edition
         except (UserError, OSError) as error:
             problem = str(error)
+        except sqlite3.OperationalError as error:
+            problem = f"The grades of {name} cannot be brought up to date for now: {error}."
         except Exception:
             problem = traceback.format_exc()
         if problem and problem not in self._problems.values():
