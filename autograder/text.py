@@ -1,6 +1,7 @@
 """Decoding students' code, keeping other people's text harmless and short, and wording numbers."""
 
 import codecs
+import contextlib
 import json
 import re
 import sys
@@ -60,5 +61,6 @@ def say(text: str = "") -> None:
 
 
 def warn(text: str) -> None:
-    """Print a safe line to standard error."""
-    print(printable(text, sys.stderr.encoding), file=sys.stderr, flush=True)
+    """Print a safe line to standard error. A log on a full disk stops nothing."""
+    with contextlib.suppress(OSError):
+        print(printable(text, sys.stderr.encoding), file=sys.stderr, flush=True)

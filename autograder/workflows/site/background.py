@@ -51,5 +51,5 @@ def forever(what: str, work: Callable[[], None]) -> None:
             warn(f"{what} cannot go on for now: {error}")
             time.sleep(RETRY_SECONDS)
         except Exception:
-            traceback.print_exc()
+            warn(traceback.format_exc())
             time.sleep(RETRY_SECONDS)

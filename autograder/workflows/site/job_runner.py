@@ -91,7 +91,7 @@ class JobRunner:
         except UserError as error:
             said.append(site_wording(error))
         except Exception:  # One job's bug must not hold up the others.
-            traceback.print_exc()
+            warn(traceback.format_exc())
             said.append("ltgrade failed on this job. The server's terminal has the whole error.")
         text = "\n".join(said).replace(f"{self._incoming(job)}{os.sep}", "")
         jobs.finish(book, job, state, printable(text))

@@ -200,7 +200,7 @@ class RunQueue:
     def _pause(self, run: QueuedRun, error: Exception) -> str:
         """Leave an assignment a while after trouble of the site's, such as a missing package."""
         if not isinstance(error, UserError | OSError):
-            traceback.print_exc()
+            warn(traceback.format_exc())
             return "ltgrade failed on an upload. The server's terminal has the whole error."
         if self._problem != str(error):
             warn(f"Uploads are kept, but cannot be tested: {error}")
