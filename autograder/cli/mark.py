@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _CURES = {
-    "open": "Run `ltgrade close {name}`, and wait for any extension to end.",
-    "pending": "Run `ltgrade grade`, unless the site is running, which grades it by itself.",
+    "open": "Run `ltgrade close {name}` if it is open. Wait for any extension to end, or undo it.",
+    "pending": "Run `ltgrade grade {name}`, unless the site is running, which does it itself.",
     "fault": "Put the fault right, and grade again.",
     "who": "`ltgrade people` has the questions to answer.",
     "unmarked": "Run `ltgrade mark {name} STUDENT QUESTION POINTS`.",
@@ -121,7 +121,8 @@ def rubric(
         )
     with opened(name, out, course, policy) as grades:
         if item:
-            say(f"Entered as change {rubrics.change(grades, question, item, points, text)}.")
+            change = rubrics.change(grades, question, item, points, text)
+            say(f"Entered as change {change}." if change else "Nothing new to enter.")
             _refresh(grades)
         else:
             say_lines(rubrics.show(grades, question))
@@ -156,8 +157,6 @@ def extend(
             _enter_sheet(grades, mark_sheets.read_extensions(grades, sheet, alone), sheet)
         else:
             _enter(grades, [changes.extension(grades, student, until, comment, alone=alone)])
-        if grades.policy.deadline is None:
-            say(f"The policy sets no deadline for {name}, so extensions have no effect yet.")
 
 
 @app.command()
@@ -229,9 +228,12 @@ def _unsettled(grades: AssignmentGrades, people: set[int]) -> Iterator[str]:
 
     lines = [line for line in lines_of(grades) if not people or line.person in people]
     found = unsettled_lines(grades, lines)
-    yield "Unsettled:" if found else "Every grade is settled."
+    settled = "Nothing is unsettled for them." if people else "Every grade is settled."
+    yield "Unsettled:" if found else settled
     for kind, own in found.items():
         yield from wording.unsettled({kind: own})
+        for line in own if kind in ("order", "points") else ():
+            yield f"    {line.student}: {' '.join(line.flags)}"
         yield f"    {_CURES[kind].format(name=grades.setup.name)}"
 
 
@@ -264,7 +266,7 @@ def undo(
     policy: PolicyOption = None,
     course: CourseOption = None,
 ) -> None:
-    """Take back a mark, an extension, a time, a drop, a whole sheet or a download."""
+    """Take back a mark, an extension, a time, a drop, a sheet, a download or a publication."""
 
     from ..workflows.grading.history import undo_change, undo_download
 
@@ -272,8 +274,7 @@ def undo(
         raise typer.BadParameter("CHANGE is a number such as 3, or d3 for a download.")
     with opened(name, out, course, policy) as grades:
         if change.isdigit():
-            undo_change(grades, int(change))
-            say(f"Change {change} is undone.")
+            say(undo_change(grades, int(change)))
         else:
             download = undo_download(grades, int(change[1:]))
             say(f"Download d{download.id}, {download.place}, is taken back.")
@@ -318,8 +319,8 @@ def _enter(
     new, change = enter(grades, entries, origin, author)
     say(f"Entered {count(new, 'value')} as change {change}." if new else "Nothing new to enter.")
     say_lines(dict.fromkeys(entry.remark for entry in entries if entry.remark))
-    for warning in dict.fromkeys(entry.warning for entry in entries if entry.warning):
-        warn(f"Warning: {warning}")
+    for warning in dict.fromkeys(f"{e.warning} {e.advice}" for e in entries if e.warning):
+        warn(f"Warning: {warning.rstrip()}")
     _refresh(grades)
 
 
@@ -332,4 +333,4 @@ def _refresh(grades: AssignmentGrades) -> None:
         pending = reports.students(lambda line: line.status == "pending")
         say_lines(wording.names("Not graded yet; if no grading is running, grade again", pending))
     if reports.faults:
-        warn(f"Warning: {wording.describe_faults(reports)}")
+        warn(f"Warning: {wording.fault_error(reports)}")

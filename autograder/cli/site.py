@@ -182,7 +182,9 @@ def publish(
             say_lines(publishing.describe(grades, found))
         else:
             say_lines(publishing.changes(grades, [each for each in found.ready if each.before]))
-            say_lines(publishing.publish(grades, COMMAND))
+            outcome = publishing.publish(grades, COMMAND)
+            found = outcome.found
+            say_lines([*outcome.said, *publishing.held_back(found)])
     if found.held:
         say(f"`ltgrade settle {name}` says how to settle each.")
 

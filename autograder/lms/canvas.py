@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import UserError
+from ..errors import TwoWayError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.final_grade import FinalGrade
 from ..gradebook.grades.lms_ids import ids_of_students
@@ -73,14 +73,16 @@ def write_canvas(path: Path, grades: AssignmentGrades, held: Container[int]) -> 
             else:
                 left_out.append(row.student)
     if left_out and not lines:
-        raise UserError(
+        raise TwoWayError(
             f"Canvas would not know these students: {left_out[0]} and the like are anonymous codes "
             "or another LMS's numbers. Download the submissions again with their names shown and "
-            "grade those, or give Canvas's gradebook export with --sheet."
+            "grade those, or give Canvas's gradebook export",
+            by_command="with --sheet.",
+            on_site="as the sheet to fill.",
         )
     header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", grades.setup.spec.title]
     write_csv(path, [header, ["    Points Possible", "", "", "", "", points(scale.own)], *lines])
-    note = "To fill an existing Canvas assignment, give the course's own export with --sheet."
+    note = "To fill an existing Canvas assignment, give the course's own export as the sheet."
     return SheetReport(len(lines), left_out, notes=[note])
 
 

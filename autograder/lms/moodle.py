@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import UserError
+from ..errors import TwoWayError
 from ..files import replacing
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.final_grade import FinalGrade
@@ -47,9 +47,11 @@ def fill_moodle(
     target = table.column(column) if column else columns.grade
     maximum = (target or 0) + 1 if columns.maximum is None else columns.maximum
     if target is None or maximum == len(table.header):
-        raise UserError(
+        raise TwoWayError(
             f"{table.path} has no column {column or 'Grade'!r} with the maximum grade after it. "
-            "Give the worksheet as downloaded, and name its grade column with --column."
+            "Give the worksheet as downloaded, and name its grade column",
+            by_command="with --column.",
+            on_site="in the form.",
         )
     scale = Scale.read(table, grades, next(filter(columns.participant, table.rows))[maximum])
     cells = [list(row) for row in table.original]

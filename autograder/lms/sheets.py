@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..errors import UserError
+from ..errors import TwoWayError, UserError
 from ..files import write_file
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.final_grade import FinalGrade
@@ -96,9 +96,11 @@ def choose_column(
     found = [i for i in names if set(map(_words, wanted)) & set(map(_words, names[i]))]
     if len(found) != 1:
         have = "; ".join(table.header[index] for index in titles) or "none"
-        raise UserError(
+        raise TwoWayError(
             f"{table.path} has {'no column' if not found else 'several columns'} for "
-            f"{column or spec.title!r}. Its assignments are: {have}. Name one with --column."
+            f"{column or spec.title!r}. Its assignments are: {have}.",
+            by_command="Name one with --column.",
+            on_site="Type one of them as the column.",
         )
     return found[0]
 
@@ -127,7 +129,7 @@ def match_sheet(
     if not found.students:
         raise UserError(
             f"No student of {grades.setup.name} is in {sheet}. Check that it is this "
-            "assignment's sheet, or grade again with a --roster that has their email addresses."
+            "assignment's sheet, or grade again with a roster that has their email addresses."
         )
     filled = SheetReport(left_out=found.left_out)
     filled.lists["Found in the sheet by name or number alone, so check them"] = found.guessed

@@ -13,7 +13,7 @@ from flask import Blueprint, abort, make_response, request, send_from_directory
 
 from ..course.config import MANIFEST, read_manifest
 from ..course.course import SOLUTIONS
-from ..errors import UserError
+from ..errors import UserError, site_wording
 from ..gradebook.grades.late_policy import due, to_the_end_of_the_day
 from ..gradebook.people.class_list import members
 from ..gradebook.people.decisions import open_questions
@@ -25,6 +25,7 @@ from ..intake.cell_values import parse_time
 from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest, HeldBack
 from ..workflows.grading.grade import grader_changed
 from ..workflows.grading.standings import lines_of
+from ..workflows.grading.term import counts
 from ..workflows.marking import marks, on_site
 from ..workflows.site import opening, publish
 from ..workflows.site.deadline import set_deadline
@@ -105,6 +106,8 @@ def assignment(name: str) -> Page:
         "course/assignment.html",
         **summary,
         jobs=jobs.recent(book(), name),
+        once_closed=opening.who_can_hand_in(grades) if grades else "",
+        has_begun=bool(grades and counts(grades)),
         opens_again=opening.would_open_again(book(), name),
         grader_changed=bool(grades and summary["handed_in"] and grader_changed(grades)),
         outdated=sum(len(line.outdated) for line in summary["lines"]),
@@ -171,7 +174,7 @@ def _export(name: str) -> Page:
     try:
         GRADE_TARGETS[target](asked)
     except UserError as error:  # After a grader fault, the file is written all the same.
-        problem = str(error).replace(f"{folder / 'sheet'}{os.sep}", "")
+        problem = site_wording(error).replace(f"{folder / 'sheet'}{os.sep}", "")
         is_held = isinstance(error, HeldBack)
     if not (files := sorted(path.name for path in folder.iterdir() if path.is_file())):
         raise UserError(problem)

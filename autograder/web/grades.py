@@ -22,7 +22,7 @@ from ..reports.term_page import term_page
 from ..text import count
 from ..workflows.grading import history
 from ..workflows.grading.replay import describe, replay
-from ..workflows.grading.term import read_totals
+from ..workflows.grading.term import totals_on_site
 from ..workflows.grading.write_reports import report
 from ..workflows.marking import marks
 from ..workflows.marking import regrades as regrading
@@ -42,7 +42,7 @@ _MOST_CHANGES = 200
 def term() -> Page:
     if not numbers_by_name(book()):
         return render("refused.html", title="The term", text="Open or grade an assignment first.")
-    totals = read_totals(book(), site().out, site().course, forgiving=True)
+    totals = totals_on_site(book(), site().out, site().course)
     title = site().course.title
     page = within("course/term.html")
     return term_page(title, totals.parts, totals.term, totals.lines, totals.notices, page)
@@ -134,25 +134,27 @@ def requests(name: str) -> Page:
     def answer() -> str:
         student = next(iter(grades.students(hidden_number("person"))), None) or abort(400)
         try:
-            regrading.answer(grades, student, typed("item"), typed("answer"), typed("points"))
+            return regrading.answer(
+                grades, student, typed("item"), typed("answer"), typed("points")
+            )
         except Overtaken as error:  # Its form is gone from the page.
             abort(409, str(error))
-        return f"Your answer is on the feedback page of {student.name or student.id}."
 
     if response := act(answer=answer):
         return response
     rows = [
-        (
-            student,
-            student.key,
-            each,
-            regrading.points_in(current_feedback(grades, student), each.item),
-        )
+        (student, student.key, each, _points_seen(grades, student, each.item))
         for student in grades.students()
         for each in regrades(student)
     ]
     rows.sort(key=lambda row: bool(row[2].answer))
     return render("course/regrades.html", name=name, setup=grades.setup, rows=rows)
+
+
+def _points_seen(grades: AssignmentGrades, student: Student, item: str) -> float | None:
+    """Return the points that a request is about, which newer work does not change."""
+    feedback = last_feedback(grades, student) or current_feedback(grades, student)
+    return regrading.points_in(feedback, item)
 
 
 @routes.route("/<name>/similar/", methods=["GET", "POST"])
@@ -185,9 +187,7 @@ def changes(name: str) -> Page:
     grades = grades_of(name)
 
     def undo() -> str:
-        change = hidden_number("change")
-        history.undo_change(grades, change, SITE)
-        return f"Change {change} is undone."
+        return history.undo_change(grades, hidden_number("change"), SITE)
 
     def take_back() -> str:
         download = history.undo_download(grades, hidden_number("download"))
@@ -196,12 +196,13 @@ def changes(name: str) -> Page:
     if response := act(undo=undo, take_back=take_back):
         return response
     found = history.changes(grades)[::-1]
+    shown = found if "all" in request.args else found[:_MOST_CHANGES]
     return render(
         "course/history.html",
         name=name,
         setup=grades.setup,
         downloads=list_downloads(book(), grades.number)[::-1],
         held_by=history.held_by,
-        changes=found[:_MOST_CHANGES],
-        more=len(found[_MOST_CHANGES:]),
+        changes=shown,
+        more=len(found) - len(shown),
     )

@@ -4,11 +4,13 @@ from functools import partial
 
 from flask import Blueprint, abort, request
 
+from ..errors import UserError
 from ..gradebook.grades import unsettled
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.people.students import Student
 from ..gradebook.store.changes import SITE
 from ..text import count
+from ..workflows.grading.term import counts
 from ..workflows.marking import marks, settle
 from ..workflows.marking.on_site import enter_on_site
 from ..workflows.site import publish
@@ -21,7 +23,10 @@ _MOST_ROWS = 300
 
 
 def publish_now(grades: AssignmentGrades) -> str:
-    return "\n".join(publish.publish(grades, SITE, typed("seen"))[:2]).removesuffix(":")
+    outcome = publish.publish(grades, SITE, typed("seen"))
+    held = outcome.found.held
+    more = [f"Held back, as unsettled: {count(held, 'grade')}."] if held else []
+    return " ".join([*outcome.said, *more])
 
 
 def _student(grades: AssignmentGrades) -> Student:
@@ -33,13 +38,16 @@ def _settle(grades: AssignmentGrades) -> str:
     people = (int(each) for each in typed("people").split() if each.isdecimal())
     students = [student for person in people for student in grades.students(person)]
     entries = settle.settling(grades, typed("way"), students)
-    enter_on_site(grades, entries)
+    if not enter_on_site(grades, entries):
+        return "That was settled already, so nothing changed."
     return f"That is done for {count(len({each.student.person for each in entries}), 'student')}."
 
 
 def _enter_time(grades: AssignmentGrades) -> str:
     student = _student(grades)
     time = typed("time").replace("T", " ")
+    if unsettled.LATE not in unsettled.doubts(grades, student, grades.scored(student)):
+        raise UserError(f"That time is not saved, as this was settled for {student} meanwhile.")
     number = grades.counted(student).place + 1
     enter_on_site(grades, [marks.received(grades, student.id, time, "", attempt=number)])
     return f"The time of {student} is saved."
@@ -60,6 +68,7 @@ def changes(name: str) -> Page:
         name=name,
         grades=grades,
         found=found,
+        has_begun=counts(grades),
         rows=[(change, publish.why(grades, change)) for change in shown],
         reasons=unsettled.REASONS,
         ways=settle.WAYS,

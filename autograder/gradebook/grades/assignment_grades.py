@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...course import Course
 from ...course.source import read_text
-from ...errors import UserError
+from ...errors import TwoWayError, UserError, site_wording
 from ..people.students import Student, find_student, read_students
 from ..store.assignments import (
     Setup,
@@ -160,7 +160,7 @@ def _read_grades(
         place, text = good_policy(book, name)
         if not forgiving or text is None:
             raise
-        problem = str(error)
+        problem = site_wording(error)
         path = policy_path(out, course, setup)
         policy = read_policy(path, _names(setup), None, setup.items, (), text) if text else Policy()
         found = FoundPolicy(place, text, policy)
@@ -194,9 +194,11 @@ def find_policy(
     if not (given or setup.policy or path.exists()):
         return FoundPolicy("", "", Policy())
     if not path.is_file():
-        raise UserError(
-            f"The policy {path} is missing. Put it back, or name one with --policy. "
-            "A file that holds only `version = 1` sets no deadlines."
+        empty = "A file that holds only `version = 1` sets no deadlines."
+        raise TwoWayError(
+            f"The policy {path} is missing.",
+            by_command=f"Put it back, or name one with --policy. {empty}",
+            on_site=f"Put it back. {empty}",
         )
     graded = numbers_by_name(book)
     known = {*setup.course_names, *course.folder_names(), *graded, *all_former_names(book)}

@@ -58,6 +58,13 @@ class Feedback:
     def digest(self) -> str:
         return hashlib.sha256(self.text.encode()).hexdigest()[:32]
 
+    def says_the_same(self, other: "Feedback") -> bool:
+        """Compare two without the balance of slip days, which other assignments go on changing."""
+        if not self.grade.slip_days:
+            return self.digest == other.digest
+        ours = replace(self, grade=replace(self.grade, lateness=other.grade.lateness))
+        return ours.digest == other.digest
+
     @classmethod
     def read(cls, text: str, student: str, name: str) -> "Feedback":
         data = json.loads(text)

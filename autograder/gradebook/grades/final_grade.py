@@ -223,8 +223,13 @@ def _mark_flags(
             )
         elif not (latest(scored) if mark.is_the_students else chosen).was_marked_by(mark):
             yield f"The mark for {item} still counts, but was given before the latest work."
-        elif (score := chosen.tests_now_give(mark)) is not None:
-            yield (
-                f"{item} has {points(mark.points or 0)} by hand, where the tests gave "
-                f"{points(mark.tests_gave or 0)}. They now give {points(score)}."
-            )
+        if mark and item in worth and (score := chosen.tests_now_give(mark)) is not None:
+            yield _moved_score(mark, score)
+
+
+def _moved_score(mark: GivenMark, score: float) -> str:
+    then = "had not run" if mark.tests_gave is None else f"gave {points(mark.tests_gave)}"
+    return (
+        f"{mark.item} has {points(mark.points or 0)} by hand, where the tests {then}. "
+        f"They now give {points(score)}."
+    )

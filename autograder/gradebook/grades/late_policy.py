@@ -122,14 +122,14 @@ def judge(
         if said_late is False:
             return Lateness()
         what = "The LMS says late, but gives no time" if said_late else "No submission time"
-        return Lateness(flag=f"{what}: no penalty until `ltgrade received` enters one.")
+        return Lateness(flag=f"{what}: no penalty until staff enter one.")
     delays = [t.replace(microsecond=0) - deadline for t in readings(submitted, policy.zone)]
     percent = _percent(policy, delays[0])
     flag = ""
     if percent != _percent(policy, delays[-1]):
         flag = (
             "Submitted as the clocks changed, and the penalty depends on which hour is meant. The "
-            "earlier counts, until `ltgrade received` enters the time with its UTC offset."
+            "earlier counts, until staff enter the time with its UTC offset."
         )
     return Lateness(percent, _sentence(policy, deadline, delays[0], percent, bool(extension)), flag)
 

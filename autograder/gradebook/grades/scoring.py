@@ -115,10 +115,15 @@ class ScoredAttempt:
         return next((exercise.score for exercise in exercises if exercise.name == item), None)
 
     def tests_now_give(self, mark: GivenMark) -> float | None:
-        """Return an exercise's score if it has moved since its points were set by hand."""
-        if mark.points is None or mark.tests_gave is None:
-            return None
+        """Return an exercise's score if it has moved since its points were set by hand.
+
+        Points that were set before any test had run are in doubt only if the tests give more.
+        """
         score = self.score_of(mark.item)
+        if mark.points is None or score is None:
+            return None
+        if mark.tests_gave is None:
+            return score if score > mark.points else None
         return None if score in (mark.tests_gave, mark.points) else score
 
     @cached_property

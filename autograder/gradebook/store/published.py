@@ -59,6 +59,20 @@ def put_published(
     touch(book, assignment, [grade.identity])  # The slip days that they have left may differ.
 
 
+def published_by_change(book: Book, assignment: int) -> dict[int, list[PublishedGrade]]:
+    """List the grades that each change gave, whether or not it has been undone."""
+    rows = book.execute(
+        "SELECT change, person, identity, attempt, final, slip_days, digest "
+        "FROM published_grades JOIN changes c ON c.id = change WHERE assignment = ?",
+        (assignment,),
+    )
+    found: dict[int, list[PublishedGrade]] = {}
+    for row in rows:
+        columns = dict(row)
+        found.setdefault(columns.pop("change"), []).append(PublishedGrade(**columns))
+    return found
+
+
 def published_feedback(book: Book, grade: PublishedGrade) -> str:
     packed = single(book, "SELECT feedback FROM published_grades WHERE id = ?", grade.id)
     return zlib.decompress(packed).decode()

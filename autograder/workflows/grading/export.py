@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ...text import count
 from . import wording
 from .opened import opened
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 SHEET_TARGETS = ("canvas", "moodle", "brightspace")
 """The targets that can fill an LMS's own sheet."""
+_MOST_REASONS = 5
 
 
 class HeldBack(UserError):
@@ -62,7 +63,9 @@ class ExportRequest:
 
 
 @contextmanager
-def _grades(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, Reports]]:
+def _grades(
+    request: ExportRequest, refuse_unknown: bool = True
+) -> Iterator[tuple[AssignmentGrades, Reports]]:
     """Open the grades under the current policy.
 
     What is doubtful is said once the export is written.
@@ -78,7 +81,8 @@ def _grades(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, Reports]
         unmarked = reports.students(lambda x: x.waiting)
         request.tell_names("Written questions still to mark", unmarked)
         _tell_if_stale(request, grades)
-        _refuse_unknown(grades, reports)
+        if refuse_unknown:
+            _refuse_unknown(grades, reports)
 
 
 def _refuse_unknown(grades: AssignmentGrades, reports: Reports) -> None:
@@ -86,9 +90,11 @@ def _refuse_unknown(grades: AssignmentGrades, reports: Reports) -> None:
     wording.refuse_faults(reports)
     if not grades.state and (pending := reports.students(lambda line: line.status == "pending")):
         name = grades.setup.name
-        raise UserError(
-            f"{count(len(pending), 'student')} of {name} still to be graded. If `ltgrade grade` is "
-            "not running now, the last run did not finish: grade again."
+        cure = "running now, the last run did not finish: grade again."
+        raise TwoWayError(
+            f"{count(len(pending), 'student')} of {name} still to be graded.",
+            by_command=f"If `ltgrade grade` is not {cure}",
+            on_site=f"If no grading is {cure}",
         )
 
 
@@ -97,17 +103,42 @@ def _for_an_lms(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, set[
     """Open the grades, with the people whose grade is held back. Those end it with an error."""
     from .standings import unsettled_lines
 
-    with _grades(request) as (grades, reports):
+    with _grades(request, refuse_unknown=False) as (grades, reports):
         found = unsettled_lines(grades, reports.lines)
         people = {line.person for lines in found.values() for line in lines}
-        yield grades, set() if request.partial else people
-    if people and request.partial:
-        request.tell_all(["Unsettled, and sent as they stand:", *wording.unsettled(found)])
-    elif people:
-        held = (
-            f"{count(len(people), 'unsettled grade')} left out of the file, which has the others."
-        )
-        raise HeldBack("\n".join([held, *wording.unsettled(found)]))
+        held = set() if request.partial else people
+        yield grades, held
+        _tell_if_unpublished(request, grades, held)
+    if held:
+        first = f"{count(len(held), 'unsettled grade')} left out of the file, which has the others."
+        request.tell_all(_fault_reasons(reports))
+        raise HeldBack("\n".join([first, *wording.unsettled(found)]))
+    sent = {kind: [x for x in lines if not _has_no_grade(x)] for kind, lines in found.items()}
+    if any(sent.values()):
+        request.tell_all(["Unsettled, and sent as they stand:", *wording.unsettled(sent)])
+    _refuse_unknown(grades, reports)
+
+
+def _fault_reasons(reports: Reports) -> Iterator[str]:
+    for reason in list(dict.fromkeys(reports.faults.values()))[:_MOST_REASONS]:
+        yield f"A grader fault: {reason}"
+
+
+def _tell_if_unpublished(request: ExportRequest, grades: AssignmentGrades, held: set[int]) -> None:
+    """Name those who would read one grade on the site, and another in the LMS."""
+    from ...gradebook.store.published import last_published
+    from .standings import lines_of
+
+    seen = last_published(grades.book, grades.number)
+    differing = [
+        line.student
+        for line in (lines_of(grades) if seen else ())
+        if line.person in seen
+        and line.person not in held
+        and not _has_no_grade(line)
+        and seen[line.person].final != line.final
+    ]
+    request.tell_names("They see another grade on the site, until you publish again", differing)
 
 
 def _has_no_grade(line: StudentLine) -> bool:

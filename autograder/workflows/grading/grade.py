@@ -251,7 +251,7 @@ def _rubric_notices(assignment: Assignment, setup: Setup) -> Iterator[str]:
         if ours not in (seeded, setup.question(ours.name)):
             yield (
                 f"The rubric of {ours.name} is in use, so the change to it in assignment.toml has "
-                f"no effect. Make it with `ltgrade rubric {setup.name}`."
+                "no effect. Change the rubric that the markers use instead."
             )
 
 
@@ -294,7 +294,7 @@ def _library_notices(book: Book, setup: Setup) -> Iterator[str]:
         if changed:
             yield (
                 f"{count(number, 'result')} came from {', '.join(changed)}, and will be kept. "
-                "`ltgrade replay` shows whether a student's tests would end otherwise now."
+                "A replay of a student's tests shows whether they would end otherwise now."
             )
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
 from ...gradebook.people.students import Student, owners_by_identity
@@ -12,8 +13,11 @@ from ...gradebook.site.uploads import count_uploads
 from ...gradebook.store import entries as kinds
 from ...gradebook.store.attempts import attachments
 from ...gradebook.store.changes import COMMAND, trail, undo
+from ...gradebook.store.database import transaction
 from ...gradebook.store.downloads import StoredDownload, list_downloads
+from ...gradebook.store.published import PublishedGrade, last_published, published_by_change
 from ...gradebook.store.results import gradings
+from ...gradebook.store.states import PUBLISHED
 from ...result import Location
 from ...text import count, points
 
@@ -31,9 +35,39 @@ class Change:
     lines: list[str]
 
 
-def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) -> None:
-    """Take back what one command entered, so that whatever it replaced holds again."""
-    undo(grades.book, grades.number, grades.setup.name, change, origin)
+def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) -> str:
+    """Take back what one command entered, so that whatever it replaced holds again. Say so."""
+    book = grades.book
+    with transaction(book):
+        before = last_published(book, grades.number)
+        _refuse_buried_publication(grades, change)
+        undo(book, grades.number, grades.setup.name, change, origin)
+        after = last_published(book, grades.number)
+    said = f"Change {change} is undone."
+    if moved := [person for person in before | after if before.get(person) != after.get(person)]:
+        said += f" That changes what {count(len(moved), 'student')} can see of their grade."
+    return said
+
+
+def _refuse_buried_publication(grades: AssignmentGrades, number: int) -> None:
+    """What was published later builds on a publication, and would go on showing a part of it."""
+    standing = {each.number: each for each in trail(grades.book, grades.number) if not each.undone}
+    change = standing.get(number)
+    if change is None or change.undoes or kinds.StateChange(state=PUBLISHED) not in change.entries:
+        return
+    given = published_by_change(grades.book, grades.number)
+    later = [
+        each.number
+        for each in standing.values()
+        if each.number > number
+        and not each.undoes
+        and (each.number in given or kinds.StateChange(state=PUBLISHED) in each.entries)
+    ]
+    if later:
+        raise UserError(
+            f"Change {max(later)} has published grades since change {number}. "
+            "Undo that one first, or withdraw the grades to hide them all."
+        )
 
 
 def undo_download(grades: AssignmentGrades, number: int) -> StoredDownload:
@@ -56,6 +90,7 @@ def history(grades: AssignmentGrades, who: str | None = None) -> Iterator[str]:
 def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Change]:
     """List what was entered for the assignment, or for one student, oldest first."""
     owners = owners_by_identity(grades.book, grades.number)
+    given = published_by_change(grades.book, grades.number)
     found = []
     for change in trail(grades.book, grades.number):
         lines = []
@@ -64,6 +99,7 @@ def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Ch
             if student is None or student.id in keys:
                 what = f"undo of change {change.undoes}" if change.undoes else _describe(entry)
                 lines.append(f"{', '.join(keys) or 'everyone'}: {what}")
+        lines += _published_lines(given.get(change.number, []), owners, student)
         is_final = change.undoes or any(isinstance(each, kinds.Note) for each in change.entries)
         if lines:
             found.append(
@@ -78,6 +114,18 @@ def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Ch
                 )
             )
     return found
+
+
+def _published_lines(
+    given: list[PublishedGrade], owners: dict[int, list[str]], student: Student | None
+) -> Iterator[str]:
+    """Yield the grade that one change gave a student, or how many it gave."""
+    if given and student is None:
+        yield f"{count(len(given), 'student')} got a new grade or new feedback"
+    for grade in given:
+        if student and student.id in owners.get(grade.identity, []):
+            what = "with no points" if grade.final is None else f"as {points(grade.final)}"
+            yield f"{student.id}: " + (f"published {what}" if grade.digest else "grade taken away")
 
 
 def _describe(entry: kinds.Entry) -> str:

@@ -15,7 +15,7 @@ from ...gradebook.grades.scoring import counted
 from ...gradebook.store.attempts import Attempt
 from ...gradebook.store.stored_files import get_bundle, get_work
 from ...rendering.as_text import failure_facts
-from ...result import Result, TestResult
+from ...result import Result, Status, TestResult
 from ...text import points, suggest
 from .workers import Workers
 
@@ -91,6 +91,8 @@ def describe(again: Replay) -> Iterator[str]:
         yield "ltgrade or the reference library has changed since this was graded."
     if not tested:
         yield "No test ran, so there is nothing to compare."
+    elif again.recorded.status is Status.PENDING:
+        yield "This work is waiting to be graded, so there is nothing to compare."
     elif again.differences:
         yield f"These ended otherwise than in the gradebook: {', '.join(again.differences)}"
     else:

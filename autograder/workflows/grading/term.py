@@ -20,11 +20,12 @@ from ...gradebook.store.assignments import numbers_by_name
 from ...gradebook.store.attempts import has_work
 from ...gradebook.store.changes import has_marks
 from ...gradebook.store.database import Book
-from ...gradebook.store.states import OPEN
+from ...gradebook.store.states import OPEN, is_published
 from ...reports.student_line import StudentLine
 from ...reports.tables import write_csv
 from ...reports.term_page import TermLine, term_page, total_lines
 from ...text import count
+from .standings import lines_of
 from .write_reports import Reports, write_own_reports
 
 TERM_PAGE = "term.html"
@@ -43,30 +44,39 @@ class Totals:
 
 
 def write_all_reports(
-    book: Book, out: Path, course: Course, policy: Path | None = None, forgiving: bool = False
+    book: Book, out: Path, course: Course, policy: Path | None = None
 ) -> ReportedAssignments:
     """Bring every assignment's files up to date."""
-    everything = [
-        open_grades(book, out, name, course, policy, forgiving) for name in numbers_by_name(book)
-    ]
+    everything = [open_grades(book, out, name, course, policy) for name in numbers_by_name(book)]
     return [(grades, write_own_reports(grades, check_all=False)) for grades in everything]
 
 
-def write_totals(
-    book: Book, out: Path, course: Course, policy: Path | None, path: Path, forgiving: bool = False
-) -> Totals:
+def write_totals(book: Book, out: Path, course: Course, policy: Path | None, path: Path) -> Totals:
     """Write the totals to `path`, and the term page into the gradebook's folder."""
-    totals = read_totals(book, out, course, policy, forgiving)
+    totals = _add_up(book, course, write_all_reports(book, out, course, policy), on_site=False)
     write_csv(path, total_lines([part.name for part in totals.parts], totals.lines))
     page = term_page(course.title, totals.parts, totals.term, totals.lines, totals.notices)
     write_file(out / TERM_PAGE, page.encode(errors="backslashreplace"))
     return totals
 
 
-def read_totals(
-    book: Book, out: Path, course: Course, policy: Path | None = None, forgiving: bool = False
-) -> Totals:
-    everything = write_all_reports(book, out, course, policy, forgiving)
+def totals_on_site(book: Book, out: Path, course: Course) -> Totals:
+    """Read the totals. A look leaves the moved grades for the job that moves them to list."""
+    everything = []
+    for name in numbers_by_name(book):
+        grades = open_grades(book, out, name, course, forgiving=True)
+        reports = Reports(
+            folder=grades.folder,
+            pages=True,
+            published=is_published(book, grades.number),
+            lines=lines_of(grades),
+            moved=[],
+        )
+        everything.append((grades, reports))
+    return _add_up(book, course, everything, on_site=True)
+
+
+def _add_up(book: Book, course: Course, everything: ReportedAssignments, on_site: bool) -> Totals:
     if not everything:
         raise UserError("The gradebook has no assignment. Run `ltgrade grade` first.")
     term = everything[-1][0].policy.term
@@ -84,7 +94,7 @@ def read_totals(
         parts=blanks,
         term=term,
         lines=lines,
-        notices=list(_notices(book, course, everything)),
+        notices=list(_notices(book, course, everything, on_site)),
     )
 
 
@@ -141,17 +151,18 @@ def _part(blank: AssignmentShare, line: StudentLine | None, now: datetime) -> As
     )
 
 
-def _notices(book: Book, course: Course, everything: ReportedAssignments) -> Iterator[str]:
+def _notices(
+    book: Book, course: Course, everything: ReportedAssignments, on_site: bool
+) -> Iterator[str]:
     names = set(course.folder_names())
     graded = [grades.setup.name for grades, _ in everything]
     for grades, reports in everything:
         name = grades.setup.name
         is_its_course = not names.isdisjoint([*grades.setup.course_names, *graded])
         if is_its_course and name not in names:
-            yield (
-                f"{name} counts in the totals, but the course no longer has it. If it was renamed "
-                f"or given up, use `ltgrade rename` or `ltgrade remove {name}`."
-            )
+            notice = f"{name} counts in the totals, but the course no longer has it."
+            cure = f"`ltgrade rename` or `ltgrade remove {name}`"
+            yield notice if on_site else f"{notice} If it was renamed or given up, use {cure}."
         if waiting := reports.students(lambda line: line.waiting):
             students = count(len(waiting), "student")
             yield f"Written questions not marked in {name} count as 0, for {students}."

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from ...errors import UserError
+from ...errors import TwoWayError
 from ...text import count, points
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def moved(reports: Reports, named: bool = False) -> Iterator[str]:
         changes = (f"{what} {shown(old)} -> {shown(new)}" for what, old, new in pairs if old != new)
         yield f"  {move.student}: {', '.join(changes)}"
     if reports.moved and reports.published:
-        yield "Students see none of that until you publish again."
+        yield "What students see stays as it is until you publish again."
     for later in reports.later:
         yield from moved(later, named=True)
 
@@ -53,17 +53,19 @@ def unsettled(held: Mapping[str, Sequence[StudentLine]]) -> Iterator[str]:
 def refuse_faults(reports: Reports) -> None:
     """End with a non-zero status while any student lacks a score through no fault of theirs."""
     if reports.faults:
-        raise UserError(describe_faults(reports))
+        raise fault_error(reports)
 
 
-def describe_faults(reports: Reports) -> str:
+def fault_error(reports: Reports) -> TwoWayError:
     reasons = Counter(reports.faults.values()).most_common(5)
     name = reports.folder.name
     first = next(iter(reports.faults))
-    return (
+    return TwoWayError(
         f"a grader fault left {count(len(reports.faults), 'student')} without a score.\n"
         + "".join(f"  {count(n, 'student')}: {reason}\n" for reason, n in reasons)
-        + f"Put that right and grade again. `ltgrade replay {name} {first}` shows more."
+        + "Put that right and grade again.",
+        by_command=f"`ltgrade replay {name} {first}` shows more.",
+        on_site=f"'Replay the tests', on the page of {first}, shows more.",
     )
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timezone
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.attempt_times import in_order
 from ...gradebook.grades.late_policy import YEARS, due, is_duration, to_the_end_of_the_day
@@ -25,7 +25,7 @@ from ...gradebook.store.entries import (
     OwnEntry,
     ReceivedTime,
 )
-from ...gradebook.store.states import is_published
+from ...gradebook.store.states import OPEN, is_published
 from ...intake.cell_values import parse_number, parse_time
 from ...result import Status
 from ...text import count, points, printable, suggest
@@ -41,6 +41,7 @@ class CheckedEntry:
     entry: OwnEntry
     warning: str = ""
     remark: str = ""  # says whom else it reaches
+    advice: str = ""  # follows the warning, where a command shows it
 
 
 def mark(
@@ -102,10 +103,17 @@ def mark(
     after = grades.scored(replace(student, entries=(*student.entries, entry)))
     chosen = counted(grades.policy, after)
     warning = ""
+    advice = ""
     if chosen.marks.get(name) is not entry:
-        other = f"To mark that one, add --attempt {chosen.place + 1}."
-        warning = f"Another attempt of {student.id}'s counts. {other}"
-    return CheckedEntry(student, entry, warning, _reach(student, entry.identity == student.team))
+        warning = f"Another attempt of {student.id}'s counts."
+        advice = f"To mark that one, add --attempt {chosen.place + 1}."
+    return CheckedEntry(
+        student=student,
+        entry=entry,
+        warning=warning,
+        advice=advice,
+        remark=_reach(student, entry.identity == student.team),
+    )
 
 
 def _with_value(
@@ -121,9 +129,13 @@ def _with_value(
     limit = most + grades.max_final if bonus else most
     if not 0 <= value <= limit:
         whole = "the final grade" if entry.item == FINAL else entry.item
-        advice = " For more, add --bonus." if value > most and not bonus else ""
-        raise UserError(
-            f"{given} is out of range: {whole} takes 0 to {points(limit)} points.{advice}"
+        problem = f"{given} is out of range: {whole} takes 0 to {points(limit)} points."
+        if bonus or value < 0:
+            raise UserError(problem)
+        raise TwoWayError(
+            problem,
+            by_command="For more, add --bonus.",
+            on_site="An instructor can allow more than the maximum, on the student's page.",
         )
     return replace(entry, points=round(value, 4) + 0.0)
 
@@ -175,20 +187,36 @@ def extension(
         except UserError as error:
             problem = str(error).replace(ending, "", 1)
             raise UserError(f"{problem} Or give a length, such as 2d or 36h.") from None
-        if (deadline := due(grades.policy, "")) and due(grades.policy, until) == deadline:
-            raise UserError(
-                f"{until} is not after the deadline, {grades.policy.show(deadline)}. Give a later "
-                "time. To end an extension, undo its change."
-            )
+    if (deadline := due(grades.policy, "")) and due(grades.policy, until) == deadline:
+        problem = "adds nothing to" if is_duration(until) else "is not after"
+        raise UserError(
+            f"{until} {problem} the deadline, {grades.policy.show(deadline)}. Give a later time. "
+            "To end an extension, undo its change."
+        )
     entry = Extension(
         identity=student.identity, until=until, comment=printable(comment), alone=alone
     )
-    warning = ""
+    return CheckedEntry(
+        student=student,
+        entry=entry,
+        warning=_extension_warning(grades, student, until),
+        remark=_reach(student, is_the_teams=not alone),
+    )
+
+
+def _extension_warning(grades: AssignmentGrades, student: Student, until: str) -> str:
+    if (end := due(grades.policy, until)) is None:
+        name = grades.setup.name
+        return f"The policy sets no deadline for {name}, so extensions have no effect yet."
+    if not grades.state:
+        return ""
     if student.has_left:
-        warning = f"{student.id} is not on the roster, and so cannot hand in on the site."
-    elif is_published(grades.book, grades.number):
-        warning = "The grades are published, so new code will meet other hidden inputs."
-    return CheckedEntry(student, entry, warning, _reach(student, is_the_teams=not alone))
+        return f"{student.id} is not on the roster, and so cannot hand in on the site."
+    if grades.state != OPEN and end + grades.policy.grace < datetime.now(timezone.utc):
+        return f"It ended on {grades.policy.show(end)}, so it lets nobody hand in now."
+    if is_published(grades.book, grades.number):
+        return "The grades are published, so new code will meet other hidden inputs."
+    return ""
 
 
 def _is_date(text: str) -> bool:

@@ -12,7 +12,7 @@ from ...gradebook.people.students import Student
 from ...gradebook.store.changes import SITE
 from ...gradebook.store.database import transaction
 from ...gradebook.store.entries import FINAL, GivenMark, RegradeMessage
-from ...text import printable
+from ...text import points, printable
 from .marks import CheckedEntry, enter, mark
 from .on_site import Overtaken, add_on_site, entry_for
 
@@ -28,8 +28,11 @@ def ask(grades: AssignmentGrades, student: Student, item: str, reason: str) -> N
         add_on_site(grades, _message(student, item, reason, is_answer=False))
 
 
-def answer(grades: AssignmentGrades, student: Student, item: str, text: str, given: str) -> None:
-    """Close a request. Any points that are `given` are for the attempt that was published."""
+def answer(grades: AssignmentGrades, student: Student, item: str, text: str, given: str) -> str:
+    """Close a request, and say what the student sees now.
+
+    Any points that are `given` are for the attempt that was published.
+    """
     if not text.strip():
         raise UserError("Write an answer for the student to read.")
     with transaction(grades.book):
@@ -39,9 +42,19 @@ def answer(grades: AssignmentGrades, student: Student, item: str, text: str, giv
         if given:
             entries.append(_new_points(grades, student, item, given))
         _, change = enter(grades, entries, SITE)
-        for person in (student.person, *(mate.person for mate in student.mates)):
+        waits = ""
+        for person in (*(mate.person for mate in student.mates), student.person):
             for each in grades.students(person):
-                _publish_item(grades, change, each, item)
+                waits = _publish_item(grades, change, each, item)
+        seen = last_feedback(grades, student)
+    if seen is None:
+        return f"Your answer is saved. {student} will read it once they have a published grade."
+    said = f"Your answer is on the feedback page of {student.name or student.id}."
+    if waits:
+        return f"{said} Their points stay as they are until you publish again, since {waits}."
+    if seen.grade.final is not None:
+        said += f" Their grade is {points(seen.grade.final)} of {points(seen.grade.max_final)}."
+    return " ".join(filter(None, [said, entries[-1].remark]))
 
 
 def _message(student: Student, item: str, text: str, is_answer: bool) -> RegradeMessage:
@@ -66,13 +79,16 @@ def _new_points(grades: AssignmentGrades, student: Student, item: str, given: st
         checked = mark(grades, student.id, item, given, "")
     new = checked.entry
     assert isinstance(new, GivenMark)
-    old = scored.marks.get(item)
-    before = points_in(seen, item) if seen else None
-    if new.points is None or before in (None, new.points):
+    if seen is None or new.points is None or (before := points_in(seen, item)) is None:
         return checked
-    return replace(
-        checked, entry=replace(new, ticks=old.ticks if old else None, before_regrade=before)
-    )
+    shown = next((each for each in seen.grade.marks if each.item == item), None)
+    ticks = None if shown is None or shown.ticked is None else " ".join(shown.ticked)
+    if shown and shown.before_regrade is not None:
+        before = shown.before_regrade  # The rubric and the comment are those of the first marking.
+    new = replace(new, ticks=ticks, before_regrade=None if before == new.points else before)
+    if ticks is not None and grades.setup.points_of(replace(new, points=None)) == new.points:
+        new = replace(new, points=None, before_regrade=None)  # So it goes on following the rubric.
+    return replace(checked, entry=new)
 
 
 def points_in(feedback: Feedback, item: str) -> float | None:
@@ -82,16 +98,25 @@ def points_in(feedback: Feedback, item: str) -> float | None:
     return (scores | by_hand).get(item)
 
 
-def _publish_item(grades: AssignmentGrades, change: int, student: Student, item: str) -> None:
+def _publish_item(grades: AssignmentGrades, change: int, student: Student, item: str) -> str:
+    """Show a student one item as it now stands, or else say why that cannot be done alone."""
     if (seen := last_feedback(grades, student)) is None:
-        return
+        return "they have no published grade"
     scored = grades.scored(student)
-    for each in scored:
-        if each.id == seen.attempt and item in seen.worth:
-            grade = final_grade(grades.setup, grades.policy, student, scored, each)
-            new = with_item(seen, feedback_of(grades.setup, grades.policy, grade), item)
-            if new.digest != seen.digest:
-                give(grades, change, student, new)
+    published = next((each for each in scored if each.id == seen.attempt), None)
+    if published is None:
+        return "their work is not what it was when you published"
+    grade = final_grade(grades.setup, grades.policy, student, scored, published)
+    now = feedback_of(grades.setup, grades.policy, grade)
+    if item not in seen.worth or seen.worth[item] != now.worth.get(item):
+        return "the item is not worth what it was when you published"
+    new = with_item(seen, now, item)
+    is_unmarked = any(each.waiting for each in new.grade.marks if each.item == item)
+    if is_unmarked and points_in(seen, item) is not None:
+        return "the answer has no mark now"
+    if new.digest != seen.digest:
+        give(grades, change, student, new)
+    return ""
 
 
 def _is_open(grades: AssignmentGrades, person: int, item: str) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, count
 
 from ...course.config import rubric_id_problem
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.store import rubrics
 from ...gradebook.store.changes import COMMAND, record
@@ -29,7 +30,7 @@ def show(grades: AssignmentGrades, name: str) -> Iterator[str]:
 def change(
     grades: AssignmentGrades, name: str, key: str, worth: str, text: str, origin: str = COMMAND
 ) -> int:
-    """Add an item, or change its points or its text. Return the number of the change."""
+    """Add an item, or change its points or its text. Return the change's number, if any."""
     question = _find(grades, name)
     old = next((item for item in question.rubric if item.id.casefold() == key.casefold()), None)
     if problem := rubric_id_problem(key):
@@ -37,7 +38,11 @@ def change(
     is_enough = (worth or text) if old else (worth and text)
     if not is_enough:
         what = "--points, --text or both" if old else f"--points and --text to add {key}"
-        raise UserError(f"Give {what}. `ltgrade rubric {grades.setup.name}` lists the items.")
+        raise TwoWayError(
+            f"{question.name} has {'the' if old else 'no'} item {key}.",
+            by_command=f"Give {what}. `ltgrade rubric {grades.setup.name}` lists the items.",
+            on_site="It may have been undone meanwhile. Load the page again.",
+        )
     if key.casefold() in rubrics.former_ids(grades.book, grades.number, question):
         raise UserError(
             f"{question.name} had an item {key} that was undone, and old marks may still have it. "
@@ -49,6 +54,14 @@ def change(
         points=parse_number(worth) if worth else None,
         text=printable(text) or None,
     )
+    if old:  # A value that is given again would outlive the undoing of the change that set it.
+        entry = replace(
+            entry,
+            points=None if entry.points == old.points else entry.points,
+            text=None if entry.text == old.text else entry.text,
+        )
+    if entry.points is None and entry.text is None:
+        return 0
     turned = rubrics.deducts(rubrics.with_edits(question, (entry,))) != rubrics.deducts(question)
     if (
         turned

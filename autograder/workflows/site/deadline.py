@@ -16,6 +16,8 @@ from ..marking.on_site import add_on_site
 
 def set_deadline(grades: AssignmentGrades, deadline: datetime, zone: str) -> None:
     """Write the deadline into the policy, provided that the policy is valid afterwards."""
+    if grades.policy_problem:
+        raise UserError("The deadline is not saved, as the policy cannot be read. Mend that first.")
     path = policy_path(grades.out, grades.course, grades.setup)
     setup = grades.setup
     with lock(grades.out, "policy"), replacing(path) as draft:

@@ -94,4 +94,11 @@ def close(grades: AssignmentGrades, origin: str) -> str:
             raise UserError(f"{grades.setup.name} was never opened, so there is nothing to close.")
         if state == OPEN:
             set_state(grades.book, grades.number, CLOSED, origin)
+    return who_can_hand_in(grades)
+
+
+def who_can_hand_in(grades: AssignmentGrades) -> str:
+    """Say who can hand in while an assignment is not open."""
+    if grades.policy.deadline is None:
+        return "Students cannot hand in. An extension lets them only once there is a deadline."
     return "Students can hand in only under an extension."

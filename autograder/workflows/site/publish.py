@@ -13,12 +13,14 @@ from ...gradebook.store.database import transaction
 from ...gradebook.store.entries import StateChange
 from ...gradebook.store.published import PublishedGrade, last_published, put_published
 from ...gradebook.store.standings import feedback_digests
-from ...gradebook.store.states import OPEN, PUBLISHED, WITHDRAWN, is_published, set_state
+from ...gradebook.store.states import OPEN, PUBLISHED, WITHDRAWN, is_published, set_state, state_of
 from ...reports.student_line import StudentLine
+from ...result import Status
 from ...text import count, points
 from ..grading import wording
 from ..grading.standings import lines_of, short_digest, unsettled_lines
-from .opening import close
+from ..grading.term import counts
+from .opening import close, who_can_hand_in
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Unpublished:
 
     @property
     def old(self) -> str:
-        return "nothing" if self.before is None else wording.shown(self.before.final)
+        if self.before is None:
+            return "nothing"
+        return "no points" if self.before.final is None else points(self.before.final)
 
     @property
     def new(self) -> str:
@@ -63,9 +67,17 @@ class Preview:
         return short_digest([(each.person, each.digest) for each in self.ready])
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """What a publication did, in sentences, and the preview that it went by."""
+
+    said: list[str]
+    found: Preview
+
+
 def preview(grades: AssignmentGrades) -> Preview:
     book = grades.book
-    lines = lines_of(grades)
+    lines = lines_of(grades) if counts(grades) else []
     digests = feedback_digests(book, grades.number)
     before = last_published(book, grades.number)
     found = unsettled_lines(grades, lines, once_closed=True)
@@ -82,6 +94,7 @@ def preview(grades: AssignmentGrades) -> Preview:
         for line in lines
         if line.person not in before or before[line.person].digest != digests.get(line.person)
     ]
+    differing = [each for each in differing if not _is_only_the_balance(grades, each)]
     for person in sorted(before.keys() - {line.person for line in lines}):
         who = " ".join(map(str, read_students(book, grades.number, person))) or "A former student"
         differing.append(
@@ -90,6 +103,17 @@ def preview(grades: AssignmentGrades) -> Preview:
             )
         )
     return Preview(differing, found)
+
+
+def _is_only_the_balance(grades: AssignmentGrades, change: Unpublished) -> bool:
+    """Tell whether nothing differs but the slip days that other assignments have left."""
+    before = change.before
+    if not (before and before.slip_days and change.line and before.final == change.line.final):
+        return False
+    for student in grades.students(change.person):
+        old = last_feedback(grades, student)
+        return bool(old and old.says_the_same(current_feedback(grades, student)))
+    return False
 
 
 def why(grades: AssignmentGrades, change: Unpublished) -> str:
@@ -107,8 +131,12 @@ def _causes(old: Feedback, new: Feedback) -> Iterator[str]:
     b = new.grade
     if old.attempt != new.attempt:
         yield "another attempt counts" if old.attempt and new.attempt else "their work has changed"
+    elif b.result.status is Status.PENDING:
+        yield "it is waiting to be graded again"
     elif b.result.score is None:
-        yield "it is being graded again"
+        yield "the grader failed on it"
+    elif new.attempt is None:
+        pass  # With no work, nothing was graded.
     elif a.result.score != b.result.score:
         yield f"graded again, the tests give {points(b.result.score)}"
     elif a.result != b.result:
@@ -122,6 +150,8 @@ def _causes(old: Feedback, new: Feedback) -> Iterator[str]:
         elif replace(was, title="", max_points=0) != replace(mark, title="", max_points=0):
             yield f"the comment or the ticks on {mark.item} have changed"
     yield from (f"the mark for {item} no longer counts" for item in marks)
+    if a.submitted_at != b.submitted_at and old.attempt == new.attempt:
+        yield "its time has changed"
     if a.late_percent != b.late_percent:
         yield f"the late penalty is {points(b.late_percent)}%, and was {points(a.late_percent)}%"
     if a.slip_days != b.slip_days:
@@ -136,7 +166,7 @@ def describe(grades: AssignmentGrades, found: Preview) -> Iterator[str]:
     """Yield the unpublished changes and the unsettled grades, as lines to read."""
     yield f"{count(len(found.changes), 'unpublished change')}{':' if found.changes else '.'}"
     yield from changes(grades, found.changes)
-    yield from _held(found)
+    yield from held_back(found)
 
 
 def changes(grades: AssignmentGrades, some: list[Unpublished]) -> Iterator[str]:
@@ -145,46 +175,73 @@ def changes(grades: AssignmentGrades, some: list[Unpublished]) -> Iterator[str]:
         yield f"  {change.who}: {change.old} -> {change.new} ({why(grades, change)}{held})"
 
 
-def _held(found: Preview) -> Iterator[str]:
+def held_back(found: Preview) -> Iterator[str]:
     if found.held:
         yield f"Held back, as unsettled ({found.held}):"
         yield from wording.unsettled(found.unsettled)
 
 
-def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> list[str]:
-    """Close the assignment, and give students their settled grades. Return what there is to say.
+def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> Outcome:
+    """Close the assignment, and give students their settled grades.
 
     `seen` is the digest of the preview that staff have read, if they have.
     """
+    if not counts(grades):
+        name = grades.setup.name
+        raise UserError(f"{name} was never opened and has no work, so there is nothing to publish.")
     meant = preview(grades)
-    if seen and seen != meant.digest:
+    if seen and seen != meant.digest and (meant.ready or grades.state == OPEN):
         raise UserError(
-            "Grades have changed since you loaded this page, so nothing is published yet. "
-            "Read the list again, and publish."
+            "The list has changed since you loaded this page, so that published nothing. "
+            "Read it again, and publish."
         )
+    said = []
     if grades.state == OPEN:
-        close(grades, origin)
+        said.append(f"It is closed. {close(grades, origin)}")
     # Once it is closed, no upload can make a grade stale. One that came just before waits.
     grades = replace(grades)
     found = preview(grades)
     wanted = {(each.person, each.digest) for each in meant.ready}
     ready = [each for each in found.ready if (each.person, each.digest) in wanted]
-    given = [(each, _feedback(grades, each)) for each in ready]
-    with transaction(grades.book):
-        if given or grades.state != PUBLISHED:
-            change = record(grades.book, grades.number, [StateChange(state=PUBLISHED)], origin)
-        for each, new in given:
-            if new and new[1].digest == each.digest:
-                give_all(grades, change, *new)
-            elif each.before and each.line is None:
-                nothing = replace(each.before, attempt=None, final=None, slip_days=0, digest="")
-                put_published(grades.book, grades.number, change, nothing, None)
-    return [f"Published {count(len(given), 'grade')}.", *_held(found)]
+    given = list(_unchanged_since(grades, ready))
+    lost = [each.before for each in ready if each.before and each.line is None]
+    _record(grades, origin, given, lost)
+    if given or not lost:
+        said.append(f"Published {count(len(given), 'grade')}.")
+    if lost:
+        said.append(f"Took away {count(len(lost), 'grade')} of students who have no row now.")
+    if moved := len(found.ready) - len(given) - len(lost):
+        said.append(f"{count(moved, 'grade')} changed meanwhile. Publish again to show the rest.")
+    return Outcome(said, found)
 
 
-def _feedback(grades: AssignmentGrades, change: Unpublished) -> tuple[Student, Feedback] | None:
-    students = grades.students(change.person)
-    return (students[0], current_feedback(grades, students[0])) if students else None
+def _unchanged_since(
+    grades: AssignmentGrades, listed: list[Unpublished]
+) -> Iterator[tuple[Student, Feedback]]:
+    for change in listed:
+        for student in grades.students(change.person):
+            if (feedback := current_feedback(grades, student)).digest == change.digest:
+                yield student, feedback
+
+
+def _record(
+    grades: AssignmentGrades,
+    origin: str,
+    given: list[tuple[Student, Feedback]],
+    lost: list[PublishedGrade],
+) -> None:
+    """Store a publication. While students have no grade to read, nothing counts as published."""
+    book = grades.book
+    with transaction(book):
+        state = state_of(book, grades.number)
+        if not (given or lost or (state != PUBLISHED and is_published(book, grades.number))):
+            return
+        change = record(book, grades.number, [StateChange(state=PUBLISHED)], origin)
+        for student, feedback in given:
+            give_all(grades, change, student, feedback)
+        for grade in lost:
+            nothing = replace(grade, attempt=None, final=None, slip_days=0, digest="")
+            put_published(book, grades.number, change, nothing, None)
 
 
 def withdraw(grades: AssignmentGrades, origin: str) -> str:
@@ -193,4 +250,4 @@ def withdraw(grades: AssignmentGrades, origin: str) -> str:
         if not is_published(grades.book, grades.number):
             raise UserError(f"Students see no grades of {grades.setup.name}, so none is withdrawn.")
         set_state(grades.book, grades.number, WITHDRAWN, origin)
-    return "Students cannot see their grades, and can hand in only under an extension."
+    return f"Students cannot see their grades. {who_can_hand_in(grades)}"
