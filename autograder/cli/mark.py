@@ -32,7 +32,7 @@ app = typer.Typer()
 
 _CURES = {
     "open": "Run `ltgrade close {name}` if it is open. Wait for any extension to end, or undo it.",
-    "pending": "Run `ltgrade grade {name}`, unless the site is running, which does it itself.",
+    "pending": "Run `ltgrade grade` again, unless the site is running, which grades it by itself.",
     "fault": "Put the fault right, and grade again.",
     "who": "`ltgrade people` has the questions to answer.",
     "unmarked": "Run `ltgrade mark {name} STUDENT QUESTION POINTS`.",

@@ -94,7 +94,13 @@ class ScoredAttempt:
                 up_to_its_own = attempts[: attempts.index(mark.attempt) + 1]
                 if old is None or old.is_the_students or old.attempt in up_to_its_own:
                     marks[mark.item] = mark
-        return marks
+        return {item: self._without_lost_ticks(mark) for item, mark in marks.items()}
+
+    def _without_lost_ticks(self, mark: GivenMark) -> GivenMark:
+        """Ticks give nothing once their whole rubric is undone, so the answer waits for a mark."""
+        question = self.scoring.setup.question(mark.item)
+        is_lost = mark.ticks is not None and question and not question.rubric
+        return replace(mark, ticks=None) if is_lost else mark
 
     def was_marked_by(self, mark: GivenMark) -> bool:
         """Tell whether a mark was given for just the answer, or the code, that this attempt has."""

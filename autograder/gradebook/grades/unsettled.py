@@ -7,7 +7,7 @@ from ..people.students import Student
 from ..store.entries import FINAL
 from .assignment_grades import AssignmentGrades
 from .scoring import ScoredAttempt, counted, order_in_doubt
-from .to_mark import MARKED, UNMARKED, to_read
+from .to_mark import MARKED, to_read
 
 OPEN = "open"
 PENDING = "pending"
@@ -73,7 +73,9 @@ def unmarked(
         shown, state = to_read(grades, student, scored, question.name)
         if state == MARKED or shown.attempt is None:
             continue
-        if shown.attempt.answers.get(question.name) != "" or state != UNMARKED:
+        earlier = shown.marks.get(question.name)
+        has_points = earlier and grades.setup.points_of(earlier)  # Giving 0 would take those away.
+        if shown.attempt.answers.get(question.name) != "" or has_points:
             found[question.name] = TO_MARK
         elif shown.result.status is Status.GRADED:  # Other work has no grade to give anyway.
             found[question.name] = NO_ANSWER

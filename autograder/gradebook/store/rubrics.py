@@ -61,6 +61,15 @@ def in_use(book: Book, assignment: int) -> set[str]:
     return edited | ticked_questions(book, assignment)
 
 
+def counts_down(book: Book, assignment: int, question: Question) -> bool | None:
+    """Tell whether a question's ticked marks start from its points. None if it has no such mark."""
+    if question.name not in ticked_questions(book, assignment):
+        return None
+    if not question.rubric:  # It was undone, and the marks come back with the next item.
+        question = with_edits(question, of_kind(book, assignment, RubricEdit, undone_too=True))
+    return deducts(question)
+
+
 def former_ids(book: Book, assignment: int, question: Question) -> set[str]:
     """List the ids of the items that a question had once. Marks may still have those."""
     edits = of_kind(book, assignment, RubricEdit, undone_too=True)

@@ -11,6 +11,8 @@ from ...gradebook.people.students import Student, owners_by_identity
 from ...gradebook.people.taking_in import take_back
 from ...gradebook.site.uploads import count_uploads
 from ...gradebook.store import entries as kinds
+from ...gradebook.store import rubrics
+from ...gradebook.store.assignments import Setup, get_setup
 from ...gradebook.store.attempts import attachments
 from ...gradebook.store.changes import COMMAND, trail, undo
 from ...gradebook.store.database import transaction
@@ -41,12 +43,28 @@ def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) ->
     with transaction(book):
         before = last_published(book, grades.number)
         _refuse_buried_publication(grades, change)
-        undo(book, grades.number, grades.setup.name, change, origin)
+        setup = get_setup(book, grades.setup.name)
+        undo(book, grades.number, setup.name, change, origin)
+        _refuse_turned_rubrics(grades, setup, get_setup(book, setup.name))
         after = last_published(book, grades.number)
     said = f"Change {change} is undone."
     if moved := [person for person in before | after if before.get(person) != after.get(person)]:
         said += f" That changes what {count(len(moved), 'student')} can see of their grade."
     return said
+
+
+def _refuse_turned_rubrics(grades: AssignmentGrades, before: Setup, after: Setup) -> None:
+    """A rubric that loses its last positive item would give each of its marks the full points."""
+    for name in rubrics.ticked_questions(grades.book, grades.number):
+        old = before.question(name)
+        new = after.question(name)
+        if not (old and old.rubric and new and new.rubric):
+            continue
+        if rubrics.deducts(old) != rubrics.deducts(new):
+            raise UserError(
+                f"Without that change, the marks for {name} would count from the other end, since "
+                "a rubric starts from 0 only while it has a positive item. Change the item instead."
+            )
 
 
 def _refuse_buried_publication(grades: AssignmentGrades, number: int) -> None:

@@ -62,13 +62,9 @@ def change(
         )
     if entry.points is None and entry.text is None:
         return 0
-    turned = rubrics.deducts(rubrics.with_edits(question, (entry,))) != rubrics.deducts(question)
-    if (
-        turned
-        and question.rubric
-        and question.name in rubrics.ticked_questions(grades.book, grades.number)
-    ):
-        start = "the full points" if rubrics.deducts(question) else "0"
+    counts_down = rubrics.counts_down(grades.book, grades.number, question)
+    if counts_down not in (None, rubrics.deducts(rubrics.with_edits(question, (entry,)))):
+        start = "the full points" if counts_down else "0"
         raise UserError(
             f"The marks for {question.name} count from {start}, and with this item they would "
             "count from the other end. A rubric starts from 0 only while it has a positive item, "
