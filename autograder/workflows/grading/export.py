@@ -82,13 +82,13 @@ def _grades(
         request.tell_names("Written questions still to mark", unmarked)
         _tell_if_stale(request, grades)
         if refuse_unknown:
-            _refuse_unknown(grades, reports)
+            _refuse_unknown(grades, reports, has_site=bool(grades.state))
 
 
-def _refuse_unknown(grades: AssignmentGrades, reports: Reports) -> None:
+def _refuse_unknown(grades: AssignmentGrades, reports: Reports, has_site: bool) -> None:
     """Work that is pending is no fault on a site, which will grade it by itself."""
     wording.refuse_faults(reports)
-    if not grades.state and (pending := reports.students(lambda line: line.status == "pending")):
+    if not has_site and (pending := reports.students(lambda line: line.status == "pending")):
         name = grades.setup.name
         cure = "running now, the last run did not finish: grade again."
         raise TwoWayError(
@@ -107,6 +107,7 @@ def _for_an_lms(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, set[
         found = unsettled_lines(grades, reports.lines)
         people = {line.person for lines in found.values() for line in lines}
         held = set() if request.partial else people
+        has_site = bool(grades.state)
         yield grades, held
         _tell_if_unpublished(request, grades, held)
     if held:
@@ -116,7 +117,7 @@ def _for_an_lms(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, set[
     sent = {kind: [x for x in lines if not _has_no_grade(x)] for kind, lines in found.items()}
     if any(sent.values()):
         request.tell_all(["Unsettled, and sent as they stand:", *wording.unsettled(sent)])
-    _refuse_unknown(grades, reports)
+    _refuse_unknown(grades, reports, has_site)
 
 
 def _fault_reasons(reports: Reports) -> Iterator[str]:
@@ -252,11 +253,12 @@ def _totals(request: ExportRequest) -> None:
         for grades, reports in totals.assignments:
             request.tell_all(wording.moved(reports, named=True))
             _tell_if_stale(request, grades)
+        on_site = {grades.number for grades, _ in totals.assignments if grades.state}
     request.tell(f"Wrote {path}, over {count(len(totals.assignments), 'assignment')}.")
     request.tell(f"Everyone's standing: {out / TERM_PAGE}")
     request.tell_all(totals.notices)
     for grades, reports in totals.assignments:
-        _refuse_unknown(grades, reports)
+        _refuse_unknown(grades, reports, has_site=grades.number in on_site)
 
 
 GRADE_TARGETS: dict[str, Callable[[ExportRequest], None]] = {
