@@ -8,6 +8,7 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -107,7 +108,7 @@ def _queues(course: Course, out: Path, options: Options) -> Iterator[None]:
     stopped = threading.Event()
     queues = (
         partial(serve_runs, course.root, out, options),
-        JobRunner(course.root, out, options).serve,
+        JobRunner(course.root, out, replace(options, leaves_slow=True)).serve,
     )
     keepers = [threading.Thread(target=keep_running, args=(each, stopped)) for each in queues]
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -109,6 +109,15 @@ def is_slow(book: Book, attempt: int) -> bool:
     return bool(single(book, "SELECT overran FROM uploads WHERE attempt = ?", attempt))
 
 
+def slow_works(book: Book) -> set[str]:
+    """List the code that has needed the slow lane."""
+    rows = book.execute(
+        "SELECT work FROM uploads JOIN attempts a ON a.id = attempt WHERE overran "
+        "UNION SELECT work FROM runs JOIN attempts a ON a.id = attempt WHERE slow"
+    )
+    return {work for (work,) in rows}
+
+
 def finish(book: Book, run: QueuedRun) -> None:
     book.execute("DELETE FROM runs WHERE id = ?", (run.id,))
 

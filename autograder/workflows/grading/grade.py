@@ -23,6 +23,7 @@ from ...gradebook.grades.late_policy import BEST
 from ...gradebook.opening import open_book
 from ...gradebook.people.persons import update_people
 from ...gradebook.people.students import Student
+from ...gradebook.site.runs import slow_works
 from ...gradebook.site.uploads import count_uploads
 from ...gradebook.store import rubrics
 from ...gradebook.store.assignments import Setup, get_setup, keep_policy, numbers_by_name, put_setup
@@ -64,6 +65,7 @@ class Options:
     pages: bool = True
     show_hidden: bool = False
     explain: bool = False
+    leaves_slow: bool = False  # whether a running site's slow lane grades the uploads that need it
     place: str = ""  # what the history calls the download, if not its path
 
 
@@ -117,7 +119,7 @@ def grade_class(
         notices = list(_secret_notices(book, setup, bundle, had_secret))
         notices += _rubric_notices(assignment, setup)
         notices += roster.notices if roster else ()
-        received = read_download(book, setup, download)
+        received = read_download(book, setup, bundle, download)
         with transaction(book):  # The gradebook gets all of the download or none of it.
             grades = AssignmentGrades(
                 book=book,
@@ -136,7 +138,8 @@ def grade_class(
         run = partial(_runs, bundle, isolation, options)
         # A result from a weaker sandbox than the one asked for is not reused.
         weakest = isolation.level or (PLAIN if isolation.allow_plain else UID)
-        graded = _grade_all(grades, LEVELS[: LEVELS.index(weakest) + 1], run, progress)
+        left = slow_works(book) if options.leaves_slow else set()
+        graded = _grade_all(grades, LEVELS[: LEVELS.index(weakest) + 1], run, progress, left)
         notices += _library_notices(book, setup)
         summary = _summarise(grades, download, graded, notices, write_reports(grades))
         tell(summary)
@@ -311,11 +314,16 @@ def _tasks(grades: AssignmentGrades) -> list[Task]:
 
 
 def _grade_all(
-    grades: AssignmentGrades, levels: tuple[str, ...], run: Runner, progress: Progress
+    grades: AssignmentGrades,
+    levels: tuple[str, ...],
+    run: Runner,
+    progress: Progress,
+    left: set[str],
 ) -> int:
     """Grade from the stored files, so that students from earlier downloads get new tests too.
 
     An upload that turns out to be unreadable makes an earlier one count, so this goes round again.
+    The works that are `left` stay pending.
     """
     book = grades.book
     setup = grades.setup
@@ -323,7 +331,9 @@ def _grade_all(
     while waiting := [
         task
         for task in _tasks(grades)
-        if task not in done and not is_graded(book, task, setup.bundle, levels)
+        if task not in done
+        and task.work not in left
+        and not is_graded(book, task, setup.bundle, levels)
     ]:
         total = len(done) + len(waiting)
         progress(len(done), total)

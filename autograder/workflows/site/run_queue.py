@@ -44,6 +44,8 @@ _MOST_PATIENCE = 20.0
 # Until some run has shown what is usual, right answers may well need this long.
 _FIRST_PATIENCE = {False: 2.0, True: 10.0}
 _USUAL_TIMES = 3
+# So one is free for the class while another finds out that a loop does not end.
+_LEAST_PUBLIC_WORKERS = 2
 _WARM = "tests to warm up"
 
 
@@ -132,7 +134,7 @@ class RunQueue:
         running = [each.lane for each in list(self._running.values())]
         size = self._size()
         if not lane.slow:
-            return max(size, 1 if lane.hidden else 2) - running.count(lane)
+            return max(size, 1 if lane.hidden else _LEAST_PUBLIC_WORKERS) - running.count(lane)
         if self.workers.cluster_size:  # It has no priorities, so the slow lanes share their half.
             return max(size // 2, 1) - sum(each.slow for each in running)
         return max(size // 2, 1) - running.count(lane)
@@ -162,7 +164,8 @@ class RunQueue:
             return True
         if time.monotonic() < self._paused_until.get(run.bundle, 0):
             return True
-        return bool(run.slow) and runs.has_new_upload(book, run.person)
+        # A student's public run comes first, since it tells which lane the hidden one needs.
+        return bool(run.slow or run.hidden) and runs.has_new_upload(book, run.person)
 
     def _is_second_suspect(self, run: QueuedRun) -> bool:
         """Uploads that are likely to overrun, or that are replaced, share one worker."""
@@ -245,9 +248,12 @@ class RunQueue:
         return max(usual, _LEAST_PATIENCE[bool(run.hidden)])
 
     def _take(self, book: Book, tests: _Tests) -> tuple[Grades, bool]:
-        """Return a worker for some tests, and whether it was there already."""
+        """Return a worker for some tests, and whether it was there already.
+
+        Workers take turns, so that each has loaded what answers import before another is held up.
+        """
         with self._lock:
-            for worker, own in reversed(self._idle.items()):
+            for worker, own in self._idle.items():
                 if own == tests:
                     del self._idle[worker]
                     return worker, True
@@ -270,8 +276,12 @@ class RunQueue:
 
     def _warm(self, book: Book, bundle: str) -> None:
         tests = _Tests(bundle, 0, Lane(hidden=False, slow=False))
-        if not self._running and tests not in list(self._idle.values()):
-            with suppress(UserError, OSError):  # The first run meets the same, and tells staff.
+        busy = [
+            r for r in list(self._running.values()) if r.run.bundle == bundle and not any(r.lane)
+        ]
+        ready = list(self._idle.values()).count(tests)
+        with suppress(UserError, OSError):  # The first run meets the same, and tells staff.
+            for _ in range(_LEAST_PUBLIC_WORKERS - len(busy) - ready):
                 self._keep(self._start(book, tests), tests)
 
 
