@@ -82,10 +82,19 @@ _ATTEMPTS = f"""SELECT o.person, a.*, {_SYSTEM} AS system, u.state, u.arrival, u
     FROM owners o CROSS JOIN attempts a ON (a.assignment, a.sender) = (o.assignment, o.identity)
     LEFT JOIN uploads u ON u.attempt = a.id
     WHERE o.assignment = ? AND o.person BETWEEN ? AND ?"""
+# A member of a team whom a worksheet lacks has the time of the others, as the work is one.
 _TIMES = f"""SELECT o.person, download, time, {_SYSTEM}
     FROM owners o CROSS JOIN listings l USING (identity)
     CROSS JOIN standing_rosters r ON (r.id, r.assignment) = (l.roster, o.assignment)
-    WHERE o.assignment = ? AND o.person BETWEEN ? AND ? AND time != '' ORDER BY download"""
+    WHERE o.assignment = ?1 AND o.person BETWEEN ?2 AND ?3 AND time != ''
+    UNION ALL SELECT o.person, download, max(time), {_SYSTEM}
+    FROM owners o CROSS JOIN team_members m ON m.team = o.identity
+    CROSS JOIN listings l ON l.identity = m.identity
+    CROSS JOIN standing_rosters r ON (r.id, r.assignment) = (l.roster, o.assignment)
+    WHERE o.assignment = ?1 AND o.person BETWEEN ?2 AND ?3 AND time != '' AND NOT EXISTS (
+        SELECT 1 FROM owners own CROSS JOIN listings USING (identity)
+        WHERE (own.assignment, own.person, roster) = (o.assignment, o.person, r.id))
+    GROUP BY o.person, r.id ORDER BY download"""
 
 
 def read_attempts(
