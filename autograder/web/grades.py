@@ -9,6 +9,7 @@ from flask import Blueprint, abort, make_response, request, url_for
 from werkzeug import Response
 
 from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.feedback import say_the_same
 from ..gradebook.grades.publishing import current_feedback, last_feedback
 from ..gradebook.grades.regrades import regrades
 from ..gradebook.people.students import Student, person_with_page
@@ -97,6 +98,7 @@ def submission(name: str, page: str) -> Page:
 
 def _submission_page(grades: AssignmentGrades, student: Student, replayed: list[str]) -> str:
     row = grades.row(student)
+    seen = last_feedback(grades, student)
     page = within(
         "course/submission.html",
         name=grades.setup.name,
@@ -104,8 +106,8 @@ def _submission_page(grades: AssignmentGrades, student: Student, replayed: list[
         staff_row=row,
         student=student,
         key=student.key,
-        seen=last_feedback(grades, student),
-        now=current_feedback(grades, student),
+        seen=seen,
+        is_current=seen and say_the_same(seen.digest, current_feedback(grades, student).digest),
         attempts=grades.scored(student) if student.attempts else [],
         extended=grades.extended_until(student),
         changes=history.changes(grades, student),

@@ -13,6 +13,7 @@ from serving import with_answer
 from still_site import still_site
 
 from autograder.workflows.grading import grade as grading
+from autograder.workflows.site import publish as publishing
 
 MANAGE = "/course/mini/"
 PUBLISH = "/course/mini/publish"
@@ -86,6 +87,7 @@ def test_one_press_closes_and_publishes(marked):
     assert "closed" in words(marked.as_("ben").upload({"mini.py": RIGHT}))
 
 
+@pytest.mark.full
 def test_a_second_press_of_publish_is_no_error_and_no_change(marked):
     (form,) = forms(marked.staff.page(PUBLISH), "publish")
     marked.staff.post(PUBLISH, **form)
@@ -101,6 +103,7 @@ def test_a_list_that_is_out_of_date_publishes_nothing(marked):
     assert (state(marked.office), seen(marked.office)) == ("open", {})
 
 
+@pytest.mark.full
 def test_withdrawing_hides_the_feedback_and_undoing_that_shows_it_again(published):
     press(published.staff, MANAGE, "withdraw")
     assert published.as_("ben").get(FEEDBACK).status_code == 404
@@ -108,6 +111,7 @@ def test_withdrawing_hides_the_feedback_and_undoing_that_shows_it_again(publishe
     assert total(published, "ben") == "8"
 
 
+@pytest.mark.full
 def test_opening_again_needs_its_box(published):
     assert "Confirm" in words(published.staff.post(MANAGE, "open"))
     assert not published.office.sql("SELECT 1 FROM jobs WHERE state = 'waiting'")
@@ -289,6 +293,7 @@ def test_a_control_settles_points_that_a_mended_test_has_overtaken(marked, way, 
     assert total(marked, "ben") == final
 
 
+@pytest.mark.full
 def test_a_deadline_is_not_written_into_a_policy_that_cannot_be_read(marked):
     marked.office.deadline(PAST)
     marked.staff.page(MANAGE)
@@ -320,6 +325,7 @@ def test_the_student_reads_the_rubric_the_change_and_the_answer(published):
     assert "No unpublished changes" in words(published.staff.page(PUBLISH))
 
 
+@pytest.mark.full
 def test_an_answer_with_the_same_points_keeps_the_rubric(published):
     regrade(published, "ben", "why", "2")
     page = words(published.as_("ben").page(FEEDBACK))
@@ -327,6 +333,7 @@ def test_an_answer_with_the_same_points_keeps_the_rubric(published):
     assert "Changed by a regrade" not in page
 
 
+@pytest.mark.full
 def test_an_answer_keeps_the_late_penalty_that_was_published(marked):
     marked.office.deadline(PAST)  # Half is lost.
     marked.staff.do(MANAGE, "publish")
@@ -335,18 +342,35 @@ def test_an_answer_keeps_the_late_penalty_that_was_published(marked):
     assert total(marked, "ben") == "6"
 
 
+@pytest.mark.full
 def test_an_answer_does_not_publish_a_mark_that_has_been_undone(published):
     published.office.run("undo", "mini", published.office.sql("SELECT change FROM marks")[1][0])
     assert "the answer has no mark now" in regrade(published, "ben", "why", "")
     assert seen(published.office) == FIRST
 
 
+@pytest.mark.full
+def test_a_publication_does_not_replace_an_answer_that_comes_while_it_is_prepared(published):
+    record = publishing._record
+
+    def answer_first(*arguments):
+        regrade(published, "ben", "why", "3")
+        return record(*arguments)
+
+    published.office.run("mark", "mini", "ben", "area", "4")
+    with mock.patch.object(publishing, "_record", answer_first):
+        assert "1 grade changed meanwhile" in words(published.staff.do(MANAGE, "publish"))
+    assert total(published, "ben") == "9"
+
+
+@pytest.mark.full
 def test_undoing_an_answer_takes_its_points_back(published):
     regrade(published, "ben", "why", "3")
     press(published.staff, HISTORY, "undo")
     assert seen(published.office) == FIRST
 
 
+@pytest.mark.full
 def test_a_publication_is_not_undone_beneath_an_answer(published):
     publication = last_change(published.office)
     regrade(published, "ben", "why", "3")

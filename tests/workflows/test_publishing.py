@@ -127,7 +127,7 @@ def test_undoing_a_publication_brings_the_one_before_it_back(published):
 
 
 def test_undoing_the_only_publication_hides_every_grade(published):
-    published.run("undo", "mini", 2)
+    assert "cannot see the assignment now" in published.run("undo", "mini", 2)
     assert seen(published) == {}
 
 
@@ -160,6 +160,7 @@ def test_students_keep_their_grades_while_they_are_pending(published):
     assert seen(published) == FIRST
 
 
+@pytest.mark.full
 def test_a_wrong_download_moves_nothing_that_students_see_and_can_be_undone(published):
     published.write("wrong/ada.py", WORK["cy"])
     published.write("wrong/zed.py", WORK["cy"])
@@ -203,6 +204,7 @@ def test_a_hand_edit_of_the_penalties_is_listed_as_unpublished(published):
     assert seen(published)["ada"] == 9
 
 
+@pytest.mark.full
 def test_excusing_a_student_with_no_work_is_not_called_a_regrade(published):
     published.run("roster", published.write("roster.csv", "student\nada\nben\ncy\ndot\n"))
     published.run("publish", "mini")
@@ -226,6 +228,7 @@ def never_opened(office):
     return office
 
 
+@pytest.mark.full
 def test_an_assignment_with_no_work_does_not_count_in_the_term(never_opened):
     never_opened.run("export", "--to", "totals")
     header, ada, *_ = table(never_opened.out / "totals.csv")
@@ -233,6 +236,7 @@ def test_an_assignment_with_no_work_does_not_count_in_the_term(never_opened):
     assert ada[header.index("percent")] == "83.33"  # 10 of 12
 
 
+@pytest.mark.full
 def test_an_assignment_that_was_never_opened_and_has_no_work_is_not_published(never_opened):
     assert "nothing to publish" in never_opened.run("publish", "maxi", status=1)
     assert seen(never_opened, "maxi") == {}

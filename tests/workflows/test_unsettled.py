@@ -30,6 +30,7 @@ def test_missing_answers_are_given_0_for_one_student_or_for_all(office):
     assert "Nothing new" in office.run("settle", "mini", "--accept", "no-answer")
 
 
+@pytest.mark.full
 def test_an_answer_that_is_not_marked_is_never_given_0_in_bulk(office):
     office.write("more/ada/mini.py", WORK["ada"])
     office.write("more/ada/why.pdf", pdf("a proof"))
@@ -39,6 +40,7 @@ def test_an_answer_that_is_not_marked_is_never_given_0_in_bulk(office):
     assert seen(office) == {"ben": 6, "cy": 4}
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("points", "left"), [("0", set()), ("2", {"ada"})])
 def test_newer_work_with_no_answer_is_given_0_in_bulk_unless_that_takes_points_away(
     office, points, left
@@ -70,6 +72,7 @@ def test_a_slip_in_settling_is_refused_with_its_cause(office, arguments, cause):
     assert last_change(office) is None
 
 
+@pytest.mark.full
 def test_a_student_whose_extension_is_running_is_held_back_until_it_is_undone(office):
     office.deadline(PAST)
     office.run("settle", "mini", "--accept", "no-answer")
@@ -126,6 +129,7 @@ def out_of_order(office):
     return office
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("way", "final"), [(["--accept", "order"], 10), (["ada", "--attempt", 1], 4)]
 )
@@ -177,6 +181,7 @@ def test_staff_are_asked_when_tests_give_more_than_was_set_before_they_ran(offic
     assert "where the tests had not run. They now give 4." in office.run("settle", "mini")
 
 
+@pytest.mark.full
 def test_work_whose_owner_is_in_doubt_is_held_back(new_class, tmp_path):
     roster = new_class.write("roster.csv", "student,name\nq1,Ada Quill\nq2,Ada Quill\n")
     download = wrap("moodle-4", as_class({"ada": WORK["ada"]}), tmp_path, "mini")
@@ -227,6 +232,7 @@ def test_each_lms_gets_only_the_settled_grades(new_class, tmp_path, lms):
     assert grades_in(new_class.folder / f"{lms}.csv") == ["5"]  # 6 of 12, on a sheet of 10
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("lms", FORMATS)
 def test_a_partial_export_sends_the_unsettled_grades_too(new_class, tmp_path, lms):
     said = export_with_ben_settled(new_class, tmp_path, lms, "--partial", status=0)
@@ -234,6 +240,7 @@ def test_a_partial_export_sends_the_unsettled_grades_too(new_class, tmp_path, lm
     assert len(grades_in(new_class.folder / f"{lms}.csv")) == 3
 
 
+@pytest.mark.full
 def test_moodle_gets_no_feedback_page_of_an_unsettled_grade(new_class, tmp_path):
     export_with_ben_settled(new_class, tmp_path, "moodle", status=1)
     with zipfile.ZipFile(new_class.folder / "moodle-feedback.zip") as pages:

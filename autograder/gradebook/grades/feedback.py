@@ -56,14 +56,11 @@ class Feedback:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:32]
-
-    def says_the_same(self, other: "Feedback") -> bool:
-        """Compare two without the balance of slip days, which other assignments go on changing."""
+        """Return a digest. The sentence on slip days has a part of its own; see `say_the_same`."""
         if not self.grade.slip_days:
-            return self.digest == other.digest
-        ours = replace(self, grade=replace(self.grade, lateness=other.grade.lateness))
-        return ours.digest == other.digest
+            return _hashed(self.text)
+        rest = replace(self, grade=replace(self.grade, lateness=""))
+        return f"{_hashed(rest.text)} {_hashed(self.grade.lateness)}"
 
     @classmethod
     def read(cls, text: str, student: str, name: str) -> "Feedback":
@@ -88,6 +85,15 @@ class Feedback:
             attempt=data["attempt"],
             grade=grade,
         )
+
+
+def _hashed(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def say_the_same(digest: str, other: str) -> bool:
+    """Compare feedback without its balance of slip days, which later assignments go on changing."""
+    return digest.split()[:1] == other.split()[:1]
 
 
 def feedback_of(setup: Setup, policy: Policy, grade: FinalGrade) -> Feedback:

@@ -19,9 +19,11 @@ from ...gradebook.store.database import transaction
 from ...gradebook.store.downloads import StoredDownload, list_downloads
 from ...gradebook.store.published import PublishedGrade, last_published, published_by_change
 from ...gradebook.store.results import gradings
-from ...gradebook.store.states import PUBLISHED
+from ...gradebook.store.states import OPEN, PUBLISHED, state_of
 from ...result import Location
 from ...text import count, points
+
+_STATES = {"": "Students cannot see the assignment now.", OPEN: "Students can hand in again."}
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Change:
     origin: str
     undone: bool
     can_be_undone: bool
+    reaches_students: bool  # whether it gave them grades, or changed what they can do
     lines: list[str]
 
 
@@ -42,6 +45,7 @@ def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) ->
     book = grades.book
     with transaction(book):
         before = last_published(book, grades.number)
+        state = state_of(book, grades.number)
         _refuse_buried_publication(grades, change)
         setup = get_setup(book, grades.setup.name)
         undo(book, grades.number, setup.name, change, origin)
@@ -50,6 +54,8 @@ def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) ->
     said = f"Change {change} is undone."
     if moved := [person for person in before | after if before.get(person) != after.get(person)]:
         said += f" That changes what {count(len(moved), 'student')} can see of their grade."
+    if state != (new_state := state_of(book, grades.number)):
+        said += f" {_STATES.get(new_state, 'The assignment is closed.')}"
     return said
 
 
@@ -118,6 +124,7 @@ def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Ch
                 what = f"undo of change {change.undoes}" if change.undoes else _describe(entry)
                 lines.append(f"{', '.join(keys) or 'everyone'}: {what}")
         lines += _published_lines(given.get(change.number, []), owners, student)
+        is_state = any(isinstance(each, kinds.StateChange) for each in change.entries)
         is_final = change.undoes or any(isinstance(each, kinds.Note) for each in change.entries)
         if lines:
             found.append(
@@ -128,6 +135,7 @@ def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Ch
                     origin=change.origin,
                     undone=change.undone,
                     can_be_undone=not (is_final or change.undone),
+                    reaches_students=change.number in given or is_state,
                     lines=list(dict.fromkeys(lines)),
                 )
             )
@@ -177,7 +185,9 @@ def _describe(entry: kinds.Entry) -> str:
 def value_of(mark: kinds.GivenMark) -> str:
     if mark.points is not None:
         return points(mark.points)
-    return kinds.EXCUSED if mark.excused else "" if mark.ticks is None else f"ticks {mark.ticks}"
+    if mark.excused:
+        return kinds.EXCUSED
+    return "" if mark.ticks is None else f"ticks {mark.ticks or rubrics.NONE}"
 
 
 def _alone(alone: bool) -> str:

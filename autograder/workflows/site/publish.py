@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
-from ...gradebook.grades.feedback import Feedback
+from ...gradebook.grades.feedback import Feedback, say_the_same
 from ...gradebook.grades.publishing import current_feedback, give_all, last_feedback
 from ...gradebook.people.students import Student, read_students
 from ...gradebook.store.changes import record
@@ -45,6 +45,10 @@ class Unpublished:
         if self.line is None:
             return "nothing"
         return self.line.status if self.line.final is None else points(self.line.final)
+
+
+_Prepared = tuple[Unpublished, tuple[Student, Feedback] | None]
+"""A change, with what its student is to be given unless they have lost their row."""
 
 
 @dataclass(frozen=True)
@@ -92,9 +96,9 @@ def preview(grades: AssignmentGrades) -> Preview:
             is_held=line.person in held,
         )
         for line in lines
-        if line.person not in before or before[line.person].digest != digests.get(line.person)
+        if line.person not in before
+        or not say_the_same(before[line.person].digest, digests.get(line.person, ""))
     ]
-    differing = [each for each in differing if not _is_only_the_balance(grades, each)]
     for person in sorted(before.keys() - {line.person for line in lines}):
         who = " ".join(map(str, read_students(book, grades.number, person))) or "A former student"
         differing.append(
@@ -103,17 +107,6 @@ def preview(grades: AssignmentGrades) -> Preview:
             )
         )
     return Preview(differing, found)
-
-
-def _is_only_the_balance(grades: AssignmentGrades, change: Unpublished) -> bool:
-    """Tell whether nothing differs but the slip days that other assignments have left."""
-    before = change.before
-    if not (before and before.slip_days and change.line and before.final == change.line.final):
-        return False
-    for student in grades.students(change.person):
-        old = last_feedback(grades, student)
-        return bool(old and old.says_the_same(current_feedback(grades, student)))
-    return False
 
 
 def why(grades: AssignmentGrades, change: Unpublished) -> str:
@@ -160,6 +153,8 @@ def _causes(old: Feedback, new: Feedback) -> Iterator[str]:
         yield f"it is out of {points(b.max_final)}"
     if (a.comment, a.line_comments) != (b.comment, b.line_comments):
         yield "a comment has changed"
+    if a.notes != b.notes and old.attempt == new.attempt and a.result == b.result:
+        yield "a note about their work has changed"
 
 
 def describe(grades: AssignmentGrades, found: Preview) -> Iterator[str]:
@@ -203,45 +198,46 @@ def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> Outcome:
     found = preview(grades)
     wanted = {(each.person, each.digest) for each in meant.ready}
     ready = [each for each in found.ready if (each.person, each.digest) in wanted]
-    given = list(_unchanged_since(grades, ready))
-    lost = [each.before for each in ready if each.before and each.line is None]
-    _record(grades, origin, given, lost)
-    if given or not lost:
-        said.append(f"Published {count(len(given), 'grade')}.")
+    done = _record(grades, origin, list(_unchanged_since(grades, ready)))
+    lost = sum(each.line is None for each in done)
+    if len(done) > lost or not lost:
+        said.append(f"Published {count(len(done) - lost, 'grade')}.")
     if lost:
-        said.append(f"Took away {count(len(lost), 'grade')} of students who have no row now.")
-    if moved := len(found.ready) - len(given) - len(lost):
-        said.append(f"{count(moved, 'grade')} changed meanwhile. Publish again to show the rest.")
+        said.append(f"Took away {count(lost, 'grade')} of students who have no row now.")
+    if moved := len(found.ready) - len(done):
+        said.append(f"{count(moved, 'grade')} changed meanwhile. Look at the list again.")
     return Outcome(said, found)
 
 
-def _unchanged_since(
-    grades: AssignmentGrades, listed: list[Unpublished]
-) -> Iterator[tuple[Student, Feedback]]:
+def _unchanged_since(grades: AssignmentGrades, listed: list[Unpublished]) -> Iterator[_Prepared]:
     for change in listed:
+        if change.line is None:
+            yield change, None
         for student in grades.students(change.person):
             if (feedback := current_feedback(grades, student)).digest == change.digest:
-                yield student, feedback
+                yield change, (student, feedback)
 
 
-def _record(
-    grades: AssignmentGrades,
-    origin: str,
-    given: list[tuple[Student, Feedback]],
-    lost: list[PublishedGrade],
-) -> None:
-    """Store a publication. While students have no grade to read, nothing counts as published."""
+def _record(grades: AssignmentGrades, origin: str, prepared: list[_Prepared]) -> list[Unpublished]:
+    """Store a publication, and list what it holds. It replaces no grade that was given meanwhile.
+
+    While students have no grade to read, nothing counts as published.
+    """
     book = grades.book
     with transaction(book):
-        state = state_of(book, grades.number)
-        if not (given or lost or (state != PUBLISHED and is_published(book, grades.number))):
-            return
+        seen = last_published(book, grades.number)
+        prepared = [(each, new) for each, new in prepared if seen.get(each.person) == each.before]
+        was_opened_again = seen and state_of(book, grades.number) != PUBLISHED
+        if not (prepared or was_opened_again):
+            return []
         change = record(book, grades.number, [StateChange(state=PUBLISHED)], origin)
-        for student, feedback in given:
-            give_all(grades, change, student, feedback)
-        for grade in lost:
-            nothing = replace(grade, attempt=None, final=None, slip_days=0, digest="")
-            put_published(book, grades.number, change, nothing, None)
+        for each, new in prepared:
+            if new:
+                give_all(grades, change, *new)
+            elif each.before:
+                nothing = replace(each.before, attempt=None, final=None, slip_days=0, digest="")
+                put_published(book, grades.number, change, nothing, None)
+    return [each for each, _ in prepared]
 
 
 def withdraw(grades: AssignmentGrades, origin: str) -> str:
