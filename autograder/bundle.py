@@ -44,6 +44,7 @@ class Work:
     flags: tuple[str, ...] = ()  # for staff
     attachments: Files = field(default_factory=dict)  # the other files that were handed in
     data: Files = field(default_factory=dict)  # those of the attachments that the code may read
+    loose: tuple[str, ...] = ()  # those of the attachments that came in no archive
     # The CPU seconds that the search for each wrong answer's faulty line may take.
     explain: float = 0.0
 

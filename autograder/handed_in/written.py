@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ..engine.imported.outline import fingerprint
-from ..engine.imported.places import HAND_IN, answer_cells
+from ..engine.imported.places import HAND_IN, locate
 from ..engine.source.read import Unreadable, read, read_saved_cells
 from ..files import Files
 from ..spec import Question
@@ -18,6 +18,8 @@ PROMPT = "*Replace this line with your answer.*"
 _BLANKS = (PROMPT, "YOUR ANSWER HERE", "Write it here.")  # ours, nbgrader's, and version 1's
 _OPENING = "your answer:"
 _CELL_BREAK = re.compile(r"\s*# ?(%%|In ?\[)")
+_REPEATED = "The heading or the cell of this answer stands more than once."
+_NO_HEADING = "The heading of this answer is missing."
 _DOCUMENTS = re.compile(r"\.(pdf|png|jpe?g|gif|webp|heic|svg|md|txt|tex|docx?|odt)")
 
 
@@ -28,6 +30,7 @@ class Text:
     file: str
     markdown: str
     pasted: dict[str, Any] = field(default_factory=dict)
+    doubt: str = ""  # why this may not be the answer, or not all of it
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class WrittenAnswer:
 
     texts: list[Text]
     documents: list[str]
+    # Why the answer may be elsewhere in a notebook, by the notebook's path.
+    doubts: dict[str, str] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.texts or self.documents)
@@ -91,17 +96,44 @@ def find_answers(
     questions: Sequence[Question], code: Files, others: Sequence[str]
 ) -> dict[str, WrittenAnswer]:
     """Look through the scripts and notebooks `code`, and the names of the `others`."""
-    answers = {
-        name: WrittenAnswer([], paths) for name, paths in documents(questions, others).items()
-    }
+    found: dict[str, list[Text]] = {question.name: [] for question in questions}
     for path, content in code.items() if questions else ():
         with suppress(Unreadable):
             headed = [question for question in questions if not question.place]
-            texts = _texts(path, _blocks(path, content), headed)
+            texts = _headed_texts(path, _blocks(path, content), headed)
             for name, text in (*texts, *_placed_texts(path, code, questions)):
-                if text.markdown not in ("", *(each.markdown for each in answers[name].texts)):
-                    answers[name].texts.append(text)
-    return answers
+                found[name].append(text)
+    named = documents(questions, others)
+    return {name: _answer(texts, named[name]) for name, texts in found.items()}
+
+
+def _answer(found: list[Text], paths: list[str]) -> WrittenAnswer:
+    """A place where nothing was found is worth a doubt only if no other file settles the matter."""
+    different: dict[str, Text] = {}
+    for text in (each for each in found if each.markdown):
+        different.setdefault(text.markdown, text)
+    texts = list(different.values())
+    is_settled = texts or paths or any(not text.doubt for text in found)
+    doubts = {text.file: text.doubt for text in (texts if is_settled else found) if text.doubt}
+    return WrittenAnswer(texts, paths, doubts)
+
+
+def _headed_texts(
+    path: str, blocks: list[_Block], questions: Sequence[Question]
+) -> Iterator[tuple[str, Text]]:
+    """The answers under our own headings. In a notebook, a cell may have been copied or deleted."""
+    texts = list(_texts(path, blocks, questions))
+    if not (path.lower().endswith(".ipynb") and any(not block.is_code for block in blocks)):
+        yield from texts
+        return
+    different = {
+        question.name: {text.markdown for name, text in texts if name == question.name}
+        for question in questions
+    }
+    for name, text in texts:
+        yield name, replace(text, doubt=_REPEATED) if len(different[name] - {""}) > 1 else text
+    for name in (name for name, own in different.items() if not own):
+        yield name, Text(path, "", doubt=_NO_HEADING)
 
 
 def as_markdown(text: str, is_code: bool) -> str:
@@ -121,12 +153,16 @@ def _placed_texts(
     is_another = own_name in {place.notebook for place in places.values()}
     for name, place in places.items():
         # Two notebooks may have cells of one id, so a copy with the right name comes first.
-        if own_name == place.notebook or not (is_another or place.notebook in names):
-            cells = answer_cells(place, entries)
-            new = [each for each in cells if fingerprint(each.text) not in place.given]
+        is_its_copy = own_name == place.notebook or not (is_another or place.notebook in names)
+        if entries and is_its_copy:
+            located = locate(place, entries)
+            new = [each for each in located.cells if fingerprint(each.text) not in place.given]
             parts = (as_markdown(each.text, each.is_code) for each in new if each.text.strip())
             pasted = {key: picture for each in new for key, picture in each.pasted.items()}
-            yield name, Text(path, "\n\n".join(parts), pasted)
+            yield (
+                name,
+                Text(file=path, markdown="\n\n".join(parts), pasted=pasted, doubt=located.doubt),
+            )
 
 
 def _blocks(path: str, content: bytes) -> list[_Block]:

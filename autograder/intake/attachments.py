@@ -24,6 +24,7 @@ class Kept:
     files: Files
     too_large: list[str]
     unreadable: list[str]
+    loose: list[str]  # those of the kept files that came in no archive
 
 
 def keep(attachments: Iterable[Attachment], folder: str, code: Iterable[str]) -> Kept:
@@ -32,7 +33,7 @@ def keep(attachments: Iterable[Attachment], folder: str, code: Iterable[str]) ->
     `folder` is cut from the paths that start with it. No path is used twice, or is one of `code`.
     """
     queue = sorted(attachments, key=lambda each: (each.file.size, each.file.path))
-    kept = Kept({}, [], [])
+    kept = Kept(files={}, too_large=[], unreadable=[], loose=[])
     room = ATTACHMENT_BYTES
     taken = {part for path in code for part in _with_folders(path)}
     archives: set[ListedFile] = set()
@@ -54,6 +55,8 @@ def keep(attachments: Iterable[Attachment], folder: str, code: Iterable[str]) ->
             continue
         path = _free_path(path, taken)
         kept.files[path] = data
+        if archive is None:
+            kept.loose.append(path)
         taken.update(_with_folders(path))
         room -= len(data)
     return kept

@@ -111,6 +111,7 @@ def _with_others(
         work,
         attachments=dict(sorted(kept.files.items())),
         data={path: kept.files[path] for path in sorted(mentioned) if path in kept.files},
+        loose=tuple(kept.loose),
         notes=notes,
         flags=tuple(flags),
     )

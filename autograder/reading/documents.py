@@ -3,11 +3,16 @@
 import io
 import posixpath
 import re
+import struct
 import zipfile
 
 TYPED = "typed"
-"""The kind of an answer that stands in a script or a notebook. The others are files."""
+"""The kind of an answer that stands in a script or a notebook."""
 
+DOUBT = "doubt"
+"""The kind of a part that says why an answer's place is in doubt, and shows the whole notebook."""
+
+# The other kinds are files.
 TEXT = "text"
 PDF = "application/pdf"
 OTHER = "application/octet-stream"
@@ -65,6 +70,6 @@ def _is_whole_picture(content: bytes) -> bool:
             picture.load()
     except Image.DecompressionBombError:  # It has too many pixels to be checked.
         return True
-    except (OSError, ValueError, SyntaxError):
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error):
         return False
     return True

@@ -9,16 +9,20 @@ from typing import Any
 import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.texmath import texmath_plugin
 
 from ..text import printable
 
 _LONGEST_TEXT = 100_000
 _LONGEST_FORMULA = 5000
+_MOST_FORMULA_LINES = 100
+_DOLLAR_BLOCK = math_block_dollar(allow_blank_lines=False)
 _MATH_TAGS = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot mstyle mpadded mphantom
     menclose msub msup msubsup munder mover munderover mtable mtr mtd"""
 _MATH_ATTRIBUTES = """display displaystyle scriptlevel mathvariant stretchy fence form accent
@@ -62,11 +66,17 @@ def _cleaner() -> nh3.Cleaner:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.use(dollarmath_plugin, double_inline=True, allow_blank_lines=False).use(amsmath_plugin)
+    parser.block.ruler.at("math_block", _dollar_block)
     parser.use(texmath_plugin, delimiters="brackets")
     for name in _MATH_TOKENS.split():
         parser.add_render_rule(name, _formula)
     parser.add_render_rule("image", _image)
     return parser
+
+
+def _dollar_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Look only so far for the closing `$$`, or each one that is open would search all the text."""
+    return _DOLLAR_BLOCK(state, start, min(end, start + _MOST_FORMULA_LINES), silent)
 
 
 def _formula(_: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:

@@ -23,12 +23,14 @@ from ..files import Files
 from ..intake import archives
 from ..intake.limits import MB
 from ..saved_text import read_saved
-from ..spec import Question, Spec
+from ..spec import Question
 from . import spool
 from .answers import read_answers
 from .code_blocks import blocks
+from .inspection import inspect
 from .markup import markdown
 from .reader import FILES, NICENESS
+from .records import Handout
 from .uploads import read_upload
 
 _MEMORY = 2500 * MB
@@ -43,16 +45,24 @@ def _answers(questions: list[Any], code: Files, others: Files) -> Any:
     return read_answers(list(map(Question.from_dict, questions)), code, others)
 
 
-def _upload(spec: Any, questions: list[Any], **others: Any) -> Any:
-    asked = list(map(Question.from_dict, questions))
-    return read_upload(spec=Spec.from_dict(spec), questions=asked, **others)
+def _upload(uploaded: list[tuple[str, bytes]], answering: list[str], handout: Any) -> Any:
+    return read_upload(uploaded, answering, Handout.from_dict(handout))
+
+
+def _inspection(code: Files, main: str | None, handout: Any) -> Any:
+    return vars(inspect(code, main, Handout.from_dict(handout)))
 
 
 def _listing(code: Files) -> Any:
     return [[block.file, block.cell, block.line, block.text] for block in blocks(code)]
 
 
-_ACTIONS: dict[str, Any] = {"answers": _answers, "upload": _upload, "listing": _listing}
+_ACTIONS: dict[str, Any] = {
+    "answers": _answers,
+    "upload": _upload,
+    "inspection": _inspection,
+    "listing": _listing,
+}
 
 
 def main() -> None:

@@ -16,10 +16,10 @@ from typing import Any
 from ..engine.sandbox import launch
 from ..errors import UserError
 from ..intake.limits import MB
-from ..spec import Question, Spec
+from ..spec import Question
 from ..text import shorten
 from . import spool
-from .records import FoundAnswers, FoundPart, FoundUpload
+from .records import FoundAnswers, FoundPart, FoundUpload, Handout, Inspection
 from .spool import Outgoing
 
 FILES = ("request", "given", "reply", "found")
@@ -39,22 +39,10 @@ class Unread(UserError):
 
 @contextmanager
 def found_upload(
-    uploaded: Sequence[tuple[str, Outgoing]],
-    answering: Sequence[str],
-    spec: Spec,
-    questions: Sequence[Question],
-    former_names: Sequence[str],
-    notebooks: object,
+    uploaded: Sequence[tuple[str, Outgoing]], answering: Sequence[str], handout: Handout
 ) -> Iterator[FoundUpload]:
     """Unpack and read an upload. Its contents can be read for as long as this is open."""
-    arguments = {
-        "uploaded": uploaded,
-        "answering": answering,
-        "spec": spec.to_dict(),
-        "questions": [question.to_dict() for question in questions],
-        "former_names": former_names,
-        "notebooks": notebooks,
-    }
+    arguments = {"uploaded": uploaded, "answering": answering, "handout": handout.to_dict()}
     with _asked("upload", arguments) as found:
         yield FoundUpload(**found | {"answers": _as_parts(found["answers"])})
 
@@ -67,6 +55,14 @@ def found_answers(
     asked = [question.to_dict() for question in questions]
     with _asked("answers", {"questions": asked, "code": code, "others": others}) as found:
         yield _as_parts(found)
+
+
+def found_inspection(
+    code: Mapping[str, Outgoing], main: str | None, handout: Handout
+) -> Inspection:
+    """Tell whether code that is unpacked already is work for an assignment."""
+    with _asked("inspection", {"code": code, "main": main, "handout": handout.to_dict()}) as found:
+        return Inspection(**found)
 
 
 def found_listing(code: Mapping[str, Outgoing]) -> list[list[Any]]:
@@ -96,11 +92,13 @@ def _asked(action: str, arguments: dict[str, Any]) -> Iterator[Any]:
         with _large_turns if given.stat().st_size > _LARGE else _small_turns:
             _run(folder)
         given.unlink()
-        if not (text := reply.read_text(encoding="ascii")):
+        try:
+            message = spool.load(reply.read_text(encoding="ascii"), found)
+        except ValueError:  # The child was ended before it had written all of its reply.
             if shutil.disk_usage(folder).free < MB:
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), folder)
-            raise Unread("The files are too large or too tangled to read.")
-        match spool.load(text, found):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), folder) from None
+            raise Unread("The files are too large or too tangled to read.") from None
+        match message:
             case {"errno": number}:
                 raise OSError(number, os.strerror(number or 0), folder)
             case {"bug": what}:

@@ -1,8 +1,40 @@
-"""What the reader finds in a student's files."""
+"""What the reader is told of an assignment, and what it finds in a student's files."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from ..engine.imported.outline import Notebook
+from ..spec import Question, Spec
 from .spool import Content
+
+
+@dataclass(frozen=True)
+class Handout:
+    """What the reader must know of an assignment."""
+
+    spec: Spec
+    questions: list[Question]
+    former_names: list[str]
+    notebooks: list[Notebook]  # those of an imported assignment
+    modules: list[str]  # the SHA-256 of each module that came with them
+
+    def to_dict(self) -> dict[str, Any]:
+        questions = [question.to_dict() for question in self.questions]
+        return {**vars(self), "spec": self.spec.to_dict(), "questions": questions}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Handout":
+        questions = list(map(Question.from_dict, data["questions"]))
+        return cls(**{**data, "spec": Spec.from_dict(data["spec"]), "questions": questions})
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """What can be told of code without running it."""
+
+    status: str  # the one that the grader would give, or "" for code that it can grade
+    reason: str
+    attempted: bool  # whether the code goes beyond the handout's stubs
 
 
 @dataclass(frozen=True)
@@ -11,7 +43,7 @@ class FoundPart:
 
     file: str
     kind: str  # one of those in `documents`
-    content: Content  # the Markdown of a typed answer, and otherwise the file
+    content: Content  # the Markdown of a typed answer, the reason for a doubt, or else the file
     html: Content | None  # set for what is shown as text
     fingerprint: str  # equal for two parts that a marker could not tell apart
     damage: str  # why the file cannot be read, if it cannot
@@ -36,4 +68,5 @@ class FoundUpload:
     flags: list[str]
     attempted: bool  # whether the code goes beyond the handout's stubs
     loose: list[str]  # the attachments that were chosen by themselves, and not in an archive
+    chosen_as: dict[str, str]  # the student's own name for each file that was given another
     answers: FoundAnswers

@@ -1,16 +1,13 @@
-"""Unpacking an upload, and telling without running it whether it is work for this assignment."""
+"""Unpacking an upload, and naming its documents after the questions that they answer."""
 
 import posixpath
+import re
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from ..bundle import Work
-from ..engine.imported.arrange import arrange
-from ..engine.imported.outline import Notebook
-from ..engine.source import make_plan
-from ..engine.source.plan import wanted
 from ..engine.source.read import Unreadable, read
 from ..files import Files
 from ..handed_in.packing import checksum
@@ -18,39 +15,54 @@ from ..handed_in.written import is_document
 from ..intake import unpack
 from ..intake.listing import ListedFile, plain_name
 from ..result import Status
-from ..spec import Question, Spec
 from .answers import read_answers
+from .documents import suffix_of
+from .inspection import inspect
+from .records import Handout, Inspection
 
 
 def read_upload(
-    uploaded: Sequence[tuple[str, bytes]],
-    answering: Sequence[str],
-    spec: Spec,
-    questions: Sequence[Question],
-    former_names: Sequence[str],
-    notebooks: list[Notebook],
+    uploaded: Sequence[tuple[str, bytes]], answering: Sequence[str], handout: Handout
 ) -> dict[str, Any]:
-    """Give the fields of a FoundUpload. `notebooks` are those of an imported assignment."""
+    """Give the fields of a FoundUpload."""
     files = named(uploaded, answering)
-    entries = [ListedFile(name, len(data), partial(bytes, data)) for name, data in files.items()]
-    work = unpack.load(entries, spec.name, former_names=former_names, questions=questions)
-    attempted = False
+    work = _unpacked(files, handout)
+    is_archive_of_pages = work.status is Status.EMPTY and work.attachments and not work.loose
+    if answering and is_archive_of_pages:
+        pages = sorted(work.attachments.items(), key=lambda page: _by_number(page[0]))
+        work = _unpacked(named(pages, answering), handout)
+    given = {data: plain_name(name) for name, data in uploaded if is_document(name)}
     if work.files:
-        work, attempted = _inspected(work, spec, notebooks)
+        code = inspect(work.files, work.main, handout)
+    else:
+        code = Inspection(str(work.status or ""), work.reason, attempted=False)
     return {
         "files": work.files,
         "attachments": work.attachments,
         "data": list(work.data),
         "main": work.main,
         "checksum": work.checksum or checksum(files),
-        "status": str(work.status or ""),
-        "reason": work.reason,
+        "status": code.status,
+        "reason": code.reason,
         "notes": work.notes,
         "flags": work.flags,
-        "attempted": attempted,
-        "loose": [path for path, data in work.attachments.items() if files.get(path) == data],
-        "answers": read_answers(questions, work.files, work.attachments),
+        "attempted": code.attempted,
+        "loose": work.loose,
+        "chosen_as": {path: given[data] for path, data in files.items() if data in given},
+        "answers": read_answers(handout.questions, work.files, work.attachments),
     }
+
+
+def _unpacked(files: Files, handout: Handout) -> Work:
+    entries = [ListedFile(name, len(data), partial(bytes, data)) for name, data in files.items()]
+    return unpack.load(
+        entries, handout.spec.name, former_names=handout.former_names, questions=handout.questions
+    )
+
+
+def _by_number(path: str) -> str:
+    """Sort page 2 before page 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path)
 
 
 def named(uploaded: Sequence[tuple[str, bytes]], answering: Sequence[str]) -> Files:
@@ -59,50 +71,38 @@ def named(uploaded: Sequence[tuple[str, bytes]], answering: Sequence[str]) -> Fi
     A picture or a text that the code or its Markdown names keeps its name.
     """
     files: Files = {}
-    for number, (given, data) in enumerate(uploaded, 1):
-        name = plain_name(given)  # A phone calls every photograph image.jpg.
-        files[f"{number} {name}" if name in files else name] = data
-    code = [data for name, data in files.items() if ListedFile(name).is_code]
-    documents = filter(is_document, files)
-    pages = [name for name in documents if not any(name.encode() in each for each in code)]
-    for number, name in enumerate(pages if answering else (), 1):
+    for given, data in uploaded:
+        files[_free(plain_name(given), files)] = data  # A phone calls every photograph image.jpg.
+    text = _text_of(files) if answering else ""
+    documents = [name for name in files if is_document(name)] if answering else []
+    pages = [(name, files.pop(name)) for name in documents if not _is_used(name, text)]
+    for number, (name, data) in enumerate(pages, 1):
         # The number comes first, where it cannot be read as the end of a question's name.
-        start = f"{number:02} " if len(pages) > 1 else ""
-        data = files.pop(name)
-        files |= {f"{start}{each}{posixpath.splitext(name)[1]}": data for each in answering}
+        start = f"{number:0{max(2, len(str(len(pages))))}} " if len(pages) > 1 else ""
+        for question in answering:
+            files[_free(f"{start}{question}{posixpath.splitext(name)[1]}", files)] = data
     return files
 
 
-def _inspected(work: Work, spec: Spec, notebooks: list[Notebook]) -> tuple[Work, bool]:
-    """Give the work any status that the grader would, and tell whether it attempts an exercise."""
-    problems = []
-    attempted = False
-    is_ours = False
-    for name, part in spec.parts.items():
-        plan = make_plan(work.files, name, wanted(part), work.main)
-        problems.append((plan["status"], plan["reason"]))
-        is_ours |= bool(plan["file"])
-        attempted |= any(answer["attempted"] for answer in plan["answers"].values())
-    for found in arrange(work.files, notebooks, work.main) if notebooks else ():
-        if not found["file"]:
-            problems.append((found["status"], found["reason"]))
-        elif found["alike"]:
-            is_ours = attempted = True
-        else:
-            problems.append((Status.WRONG_ASSIGNMENT, found["flags"][0]))
-    if not problems and not is_ours:  # There are only written questions.
-        problems = [(Status.CORRUPT, why) for why in _damaged(work.files)]
-    if is_ours or not problems:
-        return work, attempted
-    status, reason = min(problems, key=lambda problem: problem[0] != Status.CORRUPT)
-    return replace(work, status=Status(status), reason=reason), False
+def _free(name: str, files: Files) -> str:
+    number = 1
+    free = name
+    while free in files:
+        number += 1
+        free = f"{number} {name}"
+    return free
 
 
-def _damaged(files: Files) -> list[str]:
-    found = []
-    for path, content in files.items():
-        try:
-            read(path, content)
-        except Unreadable as error:
-            found.append(f"{path} {error}. Save it again and submit the new copy.")
-    return found
+def _text_of(files: Files) -> str:
+    texts = []
+    for name in (name for name in files if ListedFile(name).is_code):
+        with suppress(Unreadable):
+            document = read(name, files[name])
+            texts += [cell.text for cell in (*document.cells, *document.prose)]
+    return "\n".join(texts).replace("%20", " ")
+
+
+def _is_used(name: str, text: str) -> bool:
+    """Tell whether a file is linked to or opened. "See scan.jpg" only points at a page."""
+    quoted = rf"""["'(/<]{re.escape(name)}(["'>)]| ["'])"""
+    return suffix_of(name) != ".pdf" and bool(re.search(quoted, text))

@@ -31,6 +31,7 @@ class AnswerPart:
     address: str = ""  # on the site, or else the file itself as data
     is_picture: bool = False
     is_pdf: bool = False
+    doubt: str = ""  # why the answer's place is in doubt, if the HTML is the whole notebook
 
 
 def answer_parts(
@@ -47,8 +48,11 @@ def answer_parts(
 
 def _shown(book: Book, part: Part, address: str) -> AnswerPart:
     if part.html:
-        source = get_blob(book, part.content).decode() if part.is_typed else ""
-        return AnswerPart(part.file, Markup(get_blob(book, part.html).decode()), source)
+        html = Markup(get_blob(book, part.html).decode())
+        text = get_blob(book, part.content).decode() if part.is_typed else ""
+        if part.is_doubt:
+            return AnswerPart(part.file, html, doubt=text)
+        return AnswerPart(part.file, html, source=text)
     is_picture = part.kind.startswith("image/")
     if not address and part.size <= _LARGEST_FILE:
         data = base64.b64encode(get_blob(book, part.content)).decode()

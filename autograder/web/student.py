@@ -34,7 +34,7 @@ from ..reports.feedback_page import section_of, stored_page
 from ..reports.written_answers import Address, answer_parts
 from ..workflows.grading.parts import parts_of
 from ..workflows.marking.regrades import ask
-from ..workflows.site import hand_in
+from ..workflows.site import amend, hand_in
 from ..workflows.site.opening import release_root
 from ..workflows.site.run_queue import expect_upload
 from .downloads import send_own_file, send_part
@@ -65,6 +65,11 @@ class StudentAssignment:
     @property
     def may_upload(self) -> bool:
         return self.grades.may_hand_in(self.student, self.time)
+
+    @property
+    def may_confirm(self) -> bool:
+        """An upload that came while the assignment was open can count until the grade is out."""
+        return self.may_upload or not (self.has_feedback or self.student.has_left)
 
     @cached_property
     def has_feedback(self) -> bool:
@@ -175,7 +180,9 @@ def _upload(own: StudentAssignment) -> Response:
 def _remove(own: StudentAssignment) -> Response:
     _may_change(own)
     part = (hidden_number("attempt"), typed("question"), hidden_number("position"))
-    attempt = hand_in.remove_part(own.grades, own.student, user().identity, *part)
+    attempt = amend.remove_part(own.grades, own.student, user().identity, *part)
+    if attempt in (each.id for each in own.student.attempts):
+        tell("That was all that your late upload added, so this earlier attempt counts again.")
     return go_to(".receipt", name=own.name, attempt=attempt)
 
 
@@ -194,6 +201,9 @@ def handout(name: str) -> Page:
 @routes.route("/<name>/attempts/<int:attempt>/", methods=["GET", "POST"])
 def receipt(name: str, attempt: int) -> Page:
     own = _own(name)
+    if uploads.is_taken_back(book(), own.grades.number, own.student.person, attempt):
+        tell("That upload was taken back or replaced, and does not count. This is your work now.")
+        return go_to(".assignment", name=name)
     number, timed = _attempt(own, attempt)
     waiting = runs.is_waiting(book(), attempt)
     is_slow = runs.is_slow(book(), attempt)
@@ -201,7 +211,9 @@ def receipt(name: str, attempt: int) -> Page:
         return Response(status=204)
 
     def confirm() -> str:
-        hand_in.confirm(own.grades, own.student, timed.attempt)
+        if timed.attempt.offered and not own.may_confirm:
+            raise UserError("It is too late for that upload to count. Ask the course's staff.")
+        amend.confirm(own.grades, own.student, timed.attempt)
         return "It is handed in."
 
     if response := act(confirm=confirm, take_back=partial(_take_back, own, timed.attempt)):
@@ -211,7 +223,7 @@ def receipt(name: str, attempt: int) -> Page:
     result = result and result.for_student()
     hints = {exercise.name: exercise.hints for exercise in setup.spec.exercises}
     exercises = result.exercises if result and result.file else ()
-    may_take_back = hand_in.may_take_back(own.student, timed.attempt)
+    may_take_back = amend.may_take_back(own.student, timed.attempt)
     return render(
         "student/receipt.html",
         own=own,
@@ -232,7 +244,7 @@ def receipt(name: str, attempt: int) -> Page:
 def _take_back(own: StudentAssignment, attempt: Attempt) -> Response:
     if not (attempt.offered or own.may_upload):
         raise UserError("This assignment is closed, so that upload stays. Ask the course's staff.")
-    hand_in.take_back(own.grades, own.student, attempt)
+    amend.take_back(own.grades, own.student, attempt)
     tell("That upload is taken back. Your work is as it was before it.")
     return go_to(".assignment", name=own.name)
 

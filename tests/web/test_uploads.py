@@ -10,7 +10,7 @@ from downloads import zip_bytes
 from hypothesis import given
 from hypothesis import strategies as st
 from office import AREA, DICE, PERIMETER, WORK
-from serving import PDF, with_answer
+from serving import PDF, photograph, with_answer
 
 from autograder.handed_in.packing import checksum, pack
 from autograder.handed_in.written import documents
@@ -68,10 +68,10 @@ def test_a_pdf_joins_the_code_and_outlives_new_code(shared):
     cy.upload({"mini.py": AREA})
     assert files_on(cy.upload({"scan.pdf": PDF}, answering="why")) == ["mini.py", "why.pdf"]
     assert files_on(cy.upload({"better.py": AREA + DICE})) == ["better.py", "why.pdf"]
-    photos = [("files", ("image.jpg", page)) for page in (b"one", b"two")]
+    photos = [("files", ("image.jpg", page)) for page in (photograph(1), photograph(2))]
     receipt = cy.do("/work/mini/", "upload", photos, answering="why")
     assert files_on(receipt) == ["01 why.jpg", "02 why.jpg", "better.py"]
-    assert "no longer part of your answer: why.pdf" in receipt.text
+    assert "Replaced by this upload: the earlier why.pdf" in receipt.text
     receipt = cy.upload({"typed.py": with_answer(AREA, "See my photographs.")})
     assert files_on(receipt) == ["01 why.jpg", "02 why.jpg", "typed.py"]
 
@@ -91,11 +91,22 @@ def test_pages_answer_each_chosen_question_and_no_other():
     assert pages == {"bound": [b"one", b"two"], "union_bound": [b"one", b"two"], "bound_2": []}
 
 
+def test_a_page_is_not_lost_under_the_name_that_another_is_given():
+    files = named([("new.jpg", b"one"), ("01 why.jpg", b"two")], ["why"])
+    assert files == {"01 why.jpg": b"one", "02 why.jpg": b"two"}
+
+
+def test_a_page_that_the_text_only_points_at_answers_the_question():
+    code = with_answer(AREA, "See scan.jpg, and ![this](attachment:image.png).")
+    files = named([("mini.py", code), ("scan.jpg", b"one"), ("image.png", b"two")], ["why"])
+    assert list(files) == ["mini.py", "01 why.jpg", "02 why.png"]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "kind"),
     [
         ("why.svg", b"<svg onload='alert(1)'/>", "application/octet-stream"),
-        ("why.pdf", b"<script>alert(1)</script>", "application/octet-stream"),
+        ("why.txt", b"<script>alert(1)</script>", "application/octet-stream"),
         ("why.pdf", PDF, "application/pdf"),
     ],
 )
@@ -136,7 +147,8 @@ def test_nothing_hidden_shows_before_publication(site):
 def test_an_extension_keeps_the_assignment_open_and_its_results_hidden(site):
     site.deadline(f"{datetime.now(timezone.utc) - timedelta(hours=30):%Y-%m-%d %H:%M:%S}")
     site.run("extend", "mini", "ben", "5d")
-    site.as_("instructor").do("/course/mini/", "publish")
+    site.run("mark", "mini", "ada", "why", "3")
+    site.run("publish", "mini", status=None)
     ada, ben = site.as_("ada"), site.as_("ben")
     assert "is closed" in ada.upload({"mini.py": PERIMETER}).text
     assert "50% off" in ada.page("/work/mini/feedback")
@@ -144,17 +156,11 @@ def test_an_extension_keeps_the_assignment_open_and_its_results_hidden(site):
     assert ben.get("/work/mini/feedback").status_code == 404
 
 
-def test_a_broken_policy_stops_no_upload_and_shows_no_grade(site):
-    instructor = site.as_("instructor")
-    instructor.do("/course/mini/", "publish")
-    site.run("extend", "mini", "ben", "5d")
+def test_a_broken_policy_stops_no_upload_and_only_staff_hear_of_it(site):
     policy = site.write("policy.toml", "version = 1\ndeadline = soon")
-    assert site.as_("ada").get("/work/mini/feedback").status_code == 404
-    assert policy.name in instructor.get("/course/mini/").text
-    assert "Receipt" in site.as_("ben").upload({"mini.py": AREA}).text
-    site.sql("UPDATE entries SET value = 'open' WHERE kind = 'state'")
     assert "Receipt" in site.as_("dot").upload({"mini.py": AREA}).text
-    assert "policy.toml" not in site.as_("dot").page("/work/")
+    assert policy.name in site.as_("instructor").get("/course/mini/").text
+    assert policy.name not in site.as_("dot").page("/work/")
 
 
 def test_too_many_uploads(site):
@@ -188,10 +194,11 @@ def test_a_student_who_joins_after_the_close_can_get_an_extension(site):
     assert "On time" in eve.upload({"mini.py": AREA}).text
 
 
-def test_a_download_with_no_times_is_flagged_where_it_displaces_an_upload(stopped):
+def test_a_download_with_no_times_displaces_no_upload(stopped):
     stopped.write("inbox/ada.py", AREA)
-    stopped.grade()
-    assert "in place of an upload on the site" in stopped.column("flags")["ada"]
+    stopped.grade(status=None)
+    assert stopped.column("score")["ada"] == "10"
+    assert "after an upload on the site" in stopped.column("flags")["ada"]
 
 
 def test_missing_work_counts_only_once_an_assignment_with_no_deadline_closes(stopped):

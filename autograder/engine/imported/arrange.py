@@ -12,7 +12,7 @@ from ...spec import Place
 from ..source.choose_file import is_ignored
 from ..source.read import SavedCell, Unreadable, read_saved_cells
 from .outline import CELL, Given, Notebook, fingerprint
-from .places import answer_cells
+from .places import locate
 
 
 class CellToRun(TypedDict):
@@ -119,7 +119,7 @@ def _steps(
     answers = {
         entry.number: question
         for question, fields in notebook["questions"].items()
-        for entry in answer_cells(Place.from_dict(fields), entries)
+        for entry in locate(Place.from_dict(fields), entries).cells
     }
     steps: list[CellToRun] = []
     for index, entry in enumerate(entries):

@@ -2,6 +2,7 @@
 
 from ...result import Result
 from ..store.attempts import (
+    TAKEN_BACK,
     StoredCode,
     add_attempt,
     next_arrival,
@@ -33,6 +34,14 @@ def put_upload(
 def put_state(book: Book, attempt: int, state: str) -> None:
     book.execute("UPDATE uploads SET state = ? WHERE attempt = ?", (state, attempt))
     touch_attempt(book, attempt)
+
+
+def is_taken_back(book: Book, assignment: int, person: int, attempt: int) -> bool:
+    """Tell whether this is an upload of the person's that no longer counts."""
+    query = """SELECT 1 FROM uploads u CROSS JOIN attempts a ON a.id = u.attempt
+        CROSS JOIN owners o ON (o.identity, o.assignment) = (a.sender, a.assignment)
+        WHERE (u.attempt, u.state, a.assignment, o.person) = (?, ?, ?, ?)"""
+    return bool(single(book, query, attempt, TAKEN_BACK, assignment, person))
 
 
 def put_public_result(book: Book, attempt: int, result: Result) -> None:

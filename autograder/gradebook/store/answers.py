@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from itertools import groupby
 
 from ...reading import reader
-from ...reading.documents import TYPED
+from ...reading.documents import DOUBT, TYPED
 from ...reading.records import FoundAnswers, FoundPart
 from ...reading.spool import size_of
 from ...spec import Question
@@ -28,7 +28,12 @@ class Part:
 
     @property
     def is_typed(self) -> bool:
-        return self.kind == TYPED
+        """Tell whether it comes from a script or a notebook, and is no file of its own."""
+        return self.kind in (TYPED, DOUBT)
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.kind == DOUBT
 
 
 Answers = dict[str, list[Part]]
@@ -124,11 +129,11 @@ def _missing(book: Book, attempt: int, questions: Sequence[Question]) -> list[Qu
     return [q for q in questions if q.name not in found and (q.name, _sought(q)) not in searched]
 
 
-def replaced_documents(book: Book, attempts: Iterable[int], current: Answers) -> set[str]:
-    """Return the digests of the documents that some `attempts` had, and that are gone now."""
-    query = "SELECT content FROM answer_parts WHERE attempt = ? AND kind != ?"
-    ever = {row[0] for attempt in attempts for row in book.execute(query, (attempt, TYPED))}
-    return ever - {part.content for parts in current.values() for part in parts}
+def documents_ever(book: Book, attempts: Iterable[int]) -> set[tuple[str, str]]:
+    """Return the question and the digest of each document that any of `attempts` had."""
+    query = "SELECT question, content FROM answer_parts WHERE attempt = ? AND kind NOT IN (?, ?)"
+    rows = (row for attempt in attempts for row in book.execute(query, (attempt, TYPED, DOUBT)))
+    return {(question, content) for question, content in rows}
 
 
 def _sought(question: Question) -> str:

@@ -1,24 +1,29 @@
 """Reading each submission of a download once, and making attempts of those that are new."""
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
 from pathlib import Path
 
+from ...bundle import Bundle, Work
 from ...gradebook.grades.assignment_grades import AssignmentGrades
-from ...gradebook.grades.scoring import latest
+from ...gradebook.grades.scoring import ScoredAttempt
 from ...gradebook.people.students import owners_of, read_students
 from ...gradebook.people.taking_in import Sent, by_team, known_attempt, same_code, take_in
 from ...gradebook.store.answers import find_answers, put_answers
 from ...gradebook.store.assignments import Setup, numbers_by_name
-from ...gradebook.store.attempts import Attempt, StoredCode, put_code_of
+from ...gradebook.store.attempts import StoredCode, has_work, put_code_of
 from ...gradebook.store.database import Book
 from ...gradebook.store.states import current_round
-from ...gradebook.store.stored_files import put_files, put_work
+from ...gradebook.store.stored_files import get_code, put_files, put_work
 from ...handed_in.written import documents
 from ...intake import Download, Submission
 from ...intake.roster import Roster
 from ...result import Status
-from .parts import Parts, built_on, documents_in, parts_of
+from .last_work import KEPT_CODE, handout_of, has_usable_code, inspection_of, last_work
+from .parts import Parts, built_on, parts_of, paths_of, stale_documents
+
+_ONLY_STUBS = "No exercise is attempted in the code that came last."
 
 
 @dataclass(frozen=True)
@@ -26,38 +31,62 @@ class Received:
     """A submission that is stored. Only a new one has its answers read."""
 
     sent: Sent
-    parts: Parts | None
-    damaged: dict[str, str]  # why each of its documents cannot be read, by path
-    repeats_code: bool  # whether only its documents are new
+    parts: Parts | None = None
+    damaged: dict[str, str] = field(default_factory=dict)  # why a document is unreadable, by path
+    loose: tuple[str, ...] = ()  # its files that came in no archive
+    repeats_code: bool = False  # whether only its documents are new
+    unfit: str = ""  # why the code beside its answers should not displace other code
 
 
-def read_download(book: Book, setup: Setup, download: Download) -> list[Received]:
+def read_download(book: Book, setup: Setup, bundle: Bundle, download: Download) -> list[Received]:
     """Store the files, in transactions so short that marking goes on meanwhile."""
     assignment = numbers_by_name(book).get(setup.name, 0)
     round_now = current_round(book, assignment)
+    handout = handout_of(book, setup, bundle)
+    is_first = not has_work(book, assignment)
+    attempts = Counter(submission.student for submission in download.submissions)
     received = []
     for submissions in by_team(download.submissions):
-        code = replace(_store(book, setup, submissions[0]), round=round_now)
+        work = _load(setup, submissions[0])
+        code = _store(book, work, round_now)
         named = documents(setup.questions, list(code.files)).values()
         sent = Sent(submissions, code, frozenset(code.files[p] for paths in named for p in paths))
         if not setup.questions or known_attempt(book, assignment, sent):
-            received.append(Received(sent, parts=None, damaged={}, repeats_code=False))
+            received.append(Received(sent))
             continue
         answers, damaged = find_answers(book, setup.questions, code.work, code.files)
-        repeats = bool(same_code(book, assignment, sent))
-        received.append(Received(sent, Parts(code, answers), damaged, repeats_code=repeats))
+        parts = Parts(code, answers)
+        unfit = code.reason
+        may_displace = not is_first or attempts[submissions[0].student] > 1
+        if may_displace and parts.has_answers and work.files and setup.spec.exercises:
+            found = inspection_of(book, code.work, handout)
+            unfit = found.reason or ("" if found.attempted else _ONLY_STUBS)
+        received.append(
+            Received(
+                sent=sent,
+                parts=parts,
+                damaged=damaged,
+                loose=work.loose,
+                repeats_code=bool(same_code(book, assignment, sent)),
+                unfit=unfit,
+            )
+        )
     return received
 
 
-def _store(book: Book, setup: Setup, submission: Submission) -> StoredCode:
+def _load(setup: Setup, submission: Submission) -> Work:
     work = submission.load(former_names=setup.former_names, questions=setup.questions)
+    # With only written questions, any file is work.
     if work.status is Status.EMPTY and work.attachments and not setup.spec.exercises:
-        work = replace(
-            work, status=None, reason=""
-        )  # With only written questions, any file is work.
+        return replace(work, status=None, reason="")
+    return work
+
+
+def _store(book: Book, work: Work, round_now: int) -> StoredCode:
     return StoredCode(
         work=put_work(book, work),
         files=put_files(book, work.attachments),
+        round=round_now,
         status=str(work.status or ""),
         reason=work.reason,
         checksum=work.checksum,
@@ -80,31 +109,43 @@ def store_download(
     for attempt, new in take_in(book, grades.number, place, downloaded_at, sent, roster).items():
         found = by_sent[id(new)]
         if found.parts:
-            parts = _joined(grades, found, found.parts, _attempt_before(grades, attempt))
+            parts = _joined(grades, found, found.parts, _scored_before(grades, attempt))
             put_code_of(book, attempt, parts.code)
             put_answers(book, attempt, grades.setup.questions, parts.answers)
 
 
-def _attempt_before(grades: AssignmentGrades, attempt: int) -> Attempt | None:
+def _scored_before(grades: AssignmentGrades, attempt: int) -> list[ScoredAttempt]:
     for person in owners_of(grades.book, attempt)[:1]:
         scored = grades.scored(read_students(grades.book, grades.number, person)[0])
-        if before := scored[: [each.id for each in scored].index(attempt)]:
-            return latest(before).attempt
-    return None
+        return scored[: [each.id for each in scored].index(attempt)]
+    return []
 
 
-def _joined(grades: AssignmentGrades, found: Received, new: Parts, before: Attempt | None) -> Parts:
+def _joined(
+    grades: AssignmentGrades, found: Received, new: Parts, before: list[ScoredAttempt]
+) -> Parts:
     """A document that cannot be read is flagged, and counts only where there is no other."""
-    new = replace(new, code=replace(new.code, flags=(*new.code.flags, *found.damaged.values())))
-    if before is None or before.status not in ("", Status.EMPTY):
+    new = new.flagging(*found.damaged.values())
+    base = last_work(grades, before, for_its_code=bool(found.unfit)) if before else None
+    if base is None:
         return new
-    old = parts_of(grades, before)
-    if documents_in(old.answers):
-        new = new.without(set(found.damaged))
-    has_no_code = new.code.status == Status.EMPTY and new.has_answers
-    joined = built_on(old, new, keeps_code=has_no_code or found.repeats_code)
-    flags = tuple(dict.fromkeys([*joined.code.flags, *new.code.flags]))
-    return replace(joined, code=replace(joined.code, flags=flags))
+    old = parts_of(grades, base)
+    earlier = [each.id for each in before if each.id]
+    if stale := stale_documents(grades, earlier, old, new, found.loose):
+        why = f"{paths_of(stale)} came again in an archive after it was replaced, and is left out."
+        new = new.noting(why).flagging(why)
+    had_documents = {name for name, _ in old.documents()}
+    damaged = {(name, part.file) for name, part in new.documents() if part.file in found.damaged}
+    left_out = stale | {(name, path) for name, path in damaged if name in had_documents}
+    if found.unfit and new.without(left_out).has_answers and has_usable_code(grades, before, base):
+        if code_files := get_code(grades.book, new.code.work).files:
+            new = new.carrying(code_files)
+        if code_files or new.code.status != Status.EMPTY:
+            new = new.flagging(f"{found.unfit} The code of the attempt before it counts.")
+        joined = built_on(old, new, keeps_code=True, left_out=left_out).noting(KEPT_CODE)
+    else:
+        joined = built_on(old, new, keeps_code=found.repeats_code, left_out=left_out)
+    return joined.flagging(*new.code.flags)
 
 
 def made_at(download: Path) -> datetime:

@@ -119,6 +119,7 @@ def grade_class(
         notices = list(_secret_notices(book, setup, bundle, had_secret))
         notices += _rubric_notices(assignment, setup)
         notices += roster.notices if roster else ()
+        notices += download.notices
         received = read_download(book, setup, bundle, download)
         with transaction(book):  # The gradebook gets all of the download or none of it.
             grades = AssignmentGrades(

@@ -1,39 +1,33 @@
-"""Taking a student's upload into the gradebook as a new attempt, and what they may do with it."""
+"""Taking a student's upload into the gradebook as a new attempt."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
-from ...engine.imported.outline import Notebook, outline_of
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.late_cost import cost_of_uploading
-from ...gradebook.grades.scoring import latest
-from ...gradebook.people.persons import update_people
-from ...gradebook.people.students import Student, owners_of, read_students
-from ...gradebook.site import runs, uploads
-from ...gradebook.store.answers import put_answers, replaced_documents, store_parts
-from ...gradebook.store.attempts import (
-    COUNTS,
-    OFFERED,
-    TAKEN_BACK,
-    Attempt,
-    StoredCode,
-    stored_time,
-)
+from ...gradebook.people.students import Student
+from ...gradebook.store.answers import store_parts
+from ...gradebook.store.attempts import COUNTS, OFFERED, Attempt, StoredCode
 from ...gradebook.store.database import transaction
 from ...gradebook.store.states import current_round
-from ...gradebook.store.stored_files import Code, get_bundle, put_code, put_files
+from ...gradebook.store.stored_files import Code, Digests, put_code, put_files
 from ...intake.listing import plain_name
 from ...reading import reader
+from ...reading.documents import DOUBT
 from ...reading.records import FoundUpload
 from ...reading.spool import Outgoing
 from ...result import Status
 from ...text import shorten
-from ..grading.parts import Parts, built_on, documents_in, parts_of
+from ..grading.last_work import KEPT_CODE, handout_of, has_usable_code, last_work
+from ..grading.parts import Parts, built_on, parts_of, paths_of, stale_documents
+from .own_attempts import NewAttempt, afresh, put_attempt
 
 _REFUSED = "This upload was not taken, and any earlier work of yours stands."
 _ADVICE = "Upload the zip that `submit` wrote, or your script or notebook."
+_CHOOSE = "For a PDF or a picture, choose the question that it answers."
+_NO_CODE = "You have handed in no script or notebook with code."
 
 
 @dataclass(frozen=True)
@@ -41,9 +35,19 @@ class _Upload:
     """An upload whose files are stored."""
 
     parts: Parts
-    code_files: dict[str, str]
+    code_files: Digests
     attempted: bool  # whether its code goes beyond the handout's stubs
     loose: list[str]  # its files that came by themselves, and not in an archive
+    damaged: set[tuple[str, str]]  # the question and the path of each unreadable document
+
+
+@dataclass(frozen=True)
+class _Joined:
+    """An upload, with what it keeps of the attempt before it."""
+
+    parts: Parts
+    code_from: Attempt | None  # set if it brings no code, and that of this attempt stays
+    only_adds: bool  # whether earlier work stays in it, and it has no new code
 
 
 def hand_in(
@@ -60,47 +64,45 @@ def hand_in(
     """
     if not uploaded:
         raise UserError("No file was chosen. Choose your zip, script, notebook or PDF.")
-    setup = grades.setup
-    about = (setup.spec, setup.questions, setup.former_names, _notebooks(grades))
+    handout = handout_of(grades.book, grades.setup)
     try:
-        with reader.found_upload(uploaded, answering, *about) as found:
-            _refuse_unreadable(found, has_questions=bool(setup.questions))
+        with reader.found_upload(uploaded, answering, handout) as found:
+            _refuse_unreadable(found, asks_for_question=bool(handout.questions and not answering))
             upload = _store(grades, found)
     except reader.Unread as error:
         raise UserError(f"{_REFUSED} {error} {_ADVICE}") from None
-    if base := _base(grades, student):
-        parts_of(
-            grades, base
-        )  # If its answers have yet to be read, no other writer waits for that.
-    origin = shorten(", ".join(plain_name(name) for name, _ in uploaded))
+    # If the earlier answers have yet to be read, no other writer should wait for that.
+    if base := last_work(grades, grades.scored(student), for_its_code=False):
+        parts_of(grades, base)
     with transaction(grades.book):  # Of two uploads at once, the second builds on the first.
-        student = _afresh(grades, student)
-        parts, keeps_code = _joined(grades, student, upload)
-        # Code that was on time would take the penalty too, so the student is asked first.
-        is_costly = keeps_code and cost_of_uploading(grades, student, arrived).is_extra
-        how = {"origin": origin, "late": None, "submitted_at": stored_time(arrived)}
-        return _put(grades, student, sender, parts, OFFERED if is_costly else COUNTS, how)
+        student = afresh(grades, student)
+        joined = _joined(grades, student, upload)
+        # Work that was on time would take the penalty too, so the student is asked first.
+        is_costly = joined.only_adds and cost_of_uploading(grades, student, arrived).is_extra
+        new = NewAttempt(
+            parts=joined.parts,
+            sender=sender,
+            state=OFFERED if is_costly else COUNTS,
+            origin=shorten(", ".join(plain_name(name) for name, _ in uploaded)),
+            time=arrived,
+            code_from=joined.code_from,
+        )
+        return put_attempt(grades, student, new)
 
 
-def _notebooks(grades: AssignmentGrades) -> list[Notebook]:
-    setup = grades.setup
-    if not (setup.spec.notebook_exercises or any(each.place for each in setup.questions)):
-        return []
-    return outline_of(get_bundle(grades.book, setup.bundle), hidden=False)["notebooks"]
-
-
-def _refuse_unreadable(found: FoundUpload, has_questions: bool) -> None:
-    parts = [part for own in found.answers.values() for part in own]
+def _refuse_unreadable(found: FoundUpload, asks_for_question: bool) -> None:
+    parts = [part for own in found.answers.values() for part in own if part.kind != DOUBT]
     damaged = [part for part in parts if part.damage]
     has_answers = len(parts) > len(damaged)
     if found.status not in ("", Status.EMPTY):
         raise UserError(f"{_REFUSED} {found.reason} {_ADVICE}")
     for part in damaged:
         if part.file in found.loose or not (has_answers or found.attempted):
-            raise UserError(f"{_REFUSED} {part.damage} Save it again, and upload the new copy.")
+            why = part.damage.replace(part.file, found.chosen_as.get(part.file, part.file), 1)
+            raise UserError(f"{_REFUSED} {why} Save it again, and upload the new copy.")
     if found.status and not has_answers:
-        choose = " For a PDF or a picture, choose the question that it answers." * has_questions
-        raise UserError(f"{_REFUSED} {found.reason} {_ADVICE}{choose}")
+        advice = _CHOOSE if asks_for_question and found.attachments else _ADVICE
+        raise UserError(f"{_REFUSED} {found.reason} {advice}")
 
 
 def _store(grades: AssignmentGrades, found: FoundUpload) -> _Upload:
@@ -108,152 +110,83 @@ def _store(grades: AssignmentGrades, found: FoundUpload) -> _Upload:
     files = put_files(book, found.files)
     others = put_files(book, found.attachments)
     is_usable = bool(files and not found.status) or not grades.setup.spec.exercises
+    damaged = {
+        (name, part.file): part.damage
+        for name, parts in found.answers.items()
+        for part in parts
+        if part.damage
+    }
+    notes = (f"{why} It is no part of your answer." for why in dict.fromkeys(damaged.values()))
     code = StoredCode(
         work=put_code(book, Code(files, {path: others[path] for path in found.data}, found.main)),
         files=others,
         round=current_round(book, grades.number),
         status="" if is_usable else Status.EMPTY.value,
-        reason="" if is_usable else found.reason,
+        reason="" if is_usable else _NO_CODE,
         checksum=found.checksum,
-        notes=tuple(found.notes),
+        notes=(*found.notes, *notes),
         flags=tuple(found.flags),
     )
-    damaged = {p.file: p.damage for own in found.answers.values() for p in own if p.damage}
-    parts = Parts(code, store_parts(book, found.answers)).without(set(damaged))
-    notes = (f"{why} It is no part of your answer." for why in damaged.values())
-    attempted = found.attempted or bool(files and not grades.setup.spec.exercises)
-    return _Upload(parts.noting(*notes), files, attempted=attempted, loose=found.loose)
+    return _Upload(
+        parts=Parts(code, store_parts(book, found.answers)),
+        code_files=files,
+        attempted=found.attempted and bool(grades.setup.spec.exercises),
+        loose=found.loose,
+        damaged=set(damaged),
+    )
 
 
-def _afresh(grades: AssignmentGrades, student: Student) -> Student:
-    return next(iter(read_students(grades.book, grades.number, student.person)), student)
-
-
-def _base(grades: AssignmentGrades, student: Student) -> Attempt | None:
-    """Return the attempt that the next upload builds on."""
-    last = latest(grades.scored(student))
-    is_usable = last.is_readable or last.result.status is Status.EMPTY
-    return student.offered or (last.attempt if is_usable else None)
-
-
-def _joined(grades: AssignmentGrades, student: Student, upload: _Upload) -> tuple[Parts, bool]:
-    """Join an upload to the last attempt, and tell whether the code of that stays."""
-    if (base := _base(grades, student)) is None:
-        return upload.parts, False
+def _joined(grades: AssignmentGrades, student: Student, upload: _Upload) -> _Joined:
+    scored = grades.scored(student)
+    base = student.offered or last_work(grades, scored, for_its_code=not upload.attempted)
+    if base is None:
+        return _Joined(upload.parts.without(upload.damaged), code_from=None, only_adds=False)
     old = parts_of(grades, base)
-    new = upload.parts
-    gone = replaced_documents(grades.book, [each.id for each in student.attempts], old.answers)
-    documents = documents_in(new.answers)
-    if stale := {p for p in documents if documents[p] in gone and p not in upload.loose}:
-        files = {path: blob for path, blob in new.code.files.items() if path not in stale}
-        new = Parts(replace(new.code, files=files), new.without(stale).answers).noting(
-            f"You had replaced or removed {', '.join(sorted(stale))}, so the copy in this archive "
-            "is left out. To have it back, upload it by itself."
-        )
-    has_code = upload.attempted and bool(grades.setup.spec.exercises)
-    if not (has_code or new.has_answers) and (old.has_answers or not base.status):
-        raise UserError(
-            f"{_REFUSED} No answer was found in it that you have not replaced. {_ADVICE}"
-        )
-    keeps_code = not (upload.attempted or base.status)
-    if keeps_code and upload.code_files:  # Its answers were typed into a copy of the handout.
-        carriers = {f"answers/{path}": blob for path, blob in upload.code_files.items()}
-        new = replace(new, code=replace(new.code, files=new.code.files | carriers))
-    return built_on(old, new, keeps_code or not upload.code_files), keeps_code
+    had_code = not base.status and bool(grades.setup.spec.exercises)
+    had_code = had_code and (base.offered or has_usable_code(grades, scored, base))
+    attempts = [each.id for each in student.attempts]
+    stale = stale_documents(grades, attempts, old, upload.parts, upload.loose)
+    left_out = stale | upload.damaged
+    brings_work = upload.attempted or upload.parts.without(left_out).has_answers
+    if not brings_work and (old.has_answers or had_code):
+        raise UserError(f"{_REFUSED} {_left_out(stale) if stale else _nothing_new(grades)}")
+    new = _less_the_stale(upload.parts, stale)
+    if had_code and not upload.attempted:
+        parts = built_on(old, new.carrying(upload.code_files), keeps_code=True, left_out=left_out)
+        return _Joined(parts.noting(KEPT_CODE), code_from=base, only_adds=True)
+    # With only written questions, the notebook that holds the typed answers stays among the files.
+    keeps_files = not (upload.code_files or grades.setup.spec.exercises or base.status)
+    parts = built_on(old, new, keeps_code=keeps_files, left_out=left_out)
+    if upload.attempted:
+        return _Joined(parts, code_from=None, only_adds=parts.code.work == base.work)
+    return _Joined(parts, code_from=None, only_adds=_shares_an_answer(old, parts))
 
 
-def _put(
-    grades: AssignmentGrades,
-    student: Student,
-    sender: int,
-    parts: Parts,
-    state: str,
-    how: Mapping[str, object],
-) -> int:
-    book = grades.book
-    base = _base(grades, student)
-    if student.offered:
-        uploads.put_state(book, student.offered.id, TAKEN_BACK)
-    how = {**how, "source": student.id, "downloaded_at": how["submitted_at"]}
-    attempt = uploads.put_upload(
-        book, grades.number, student.team or sender, parts.code, state, **how
+def _less_the_stale(new: Parts, stale: set[tuple[str, str]]) -> Parts:
+    if not stale:
+        return new
+    paths = {path for _, path in stale}
+    files = {path: blob for path, blob in new.code.files.items() if path not in paths}
+    return new.with_files(files).noting(_left_out(stale))
+
+
+def _left_out(stale: set[tuple[str, str]]) -> str:
+    return (
+        f"You had replaced or removed {paths_of(stale)}, so the copy in this archive is left out. "
+        "To have it back, upload it by itself."
     )
-    if student.person not in owners_of(book, attempt):
-        update_people(book)
-    put_answers(book, attempt, grades.setup.questions, parts.answers)
-    same_code = base and base.work == parts.code.work and uploads.public_result(book, base.id)
-    if same_code and same_code.status is not Status.GRADER_FAULT:
-        uploads.put_public_result(book, attempt, same_code)
-    elif grades.setup.spec.exercises and not parts.code.status:
-        runs.queue_public(book, attempt, student.person, [each.id for each in student.attempts])
-    return attempt
 
 
-def remove_part(
-    grades: AssignmentGrades, student: Student, sender: int, seen: int, question: str, position: int
-) -> int:
-    """Make an attempt that lacks one part of the attempt `seen`: the code, with no `question`.
-
-    It keeps the time of that attempt, since nothing in it is newer.
-    """
-    with transaction(grades.book):
-        student = _afresh(grades, student)
-        last = latest(grades.scored(student))
-        if student.offered or last.attempt is None or last.id != seen:
-            raise UserError("Your work has changed since you loaded that page. Look at it again.")
-        old = parts_of(grades, last.attempt)
-        what, parts = (
-            _less_a_part(old, question, position) if question else _less_the_code(grades, old)
-        )
-        parts = replace(parts, code=replace(parts.code, notes=(f"You removed {what}.",)))
-        time = stored_time(last.time)
-        how = {"origin": f"Removed {what}", "late": last.attempt.late, "submitted_at": time}
-        return _put(grades, student, sender, parts, COUNTS, how)
-
-
-def _less_a_part(old: Parts, question: str, position: int) -> tuple[str, Parts]:
-    if position >= len(own := list(old.answers.get(question, ()))):
-        raise UserError("That is no part of your work any more. Look at the page again.")
-    part = own.pop(position)
-    answers = old.answers | {question: own}
-    if part.is_typed:
-        return f"the typed answer to {question}", replace(old, answers=answers)
-    unused = {part.file} - documents_in(answers).keys()
-    files = {path: blob for path, blob in old.code.files.items() if path not in unused}
-    return part.file, Parts(replace(old.code, files=files), answers)
-
-
-def _less_the_code(grades: AssignmentGrades, old: Parts) -> tuple[str, Parts]:
-    code = StoredCode(
-        work=put_code(grades.book, Code()),
-        files=documents_in(old.answers),
-        status=Status.EMPTY.value,
-        reason="The code was removed.",
+def _nothing_new(grades: AssignmentGrades) -> str:
+    heading = " A written answer must stand under its heading." * bool(grades.setup.questions)
+    return (
+        "No answer was found in it, as in the untouched handout. "
+        f"Check that this is the right file, and that you saved it.{heading}"
     )
-    return "the code", replace(old, code=code)
 
 
-def may_take_back(student: Student, attempt: Attempt) -> bool:
-    """A student may take back their last upload, where that leaves an earlier attempt to count."""
-    is_last = attempt.uploaded and attempt.id == student.newest and not student.offered
-    return attempt.offered or (is_last and bool(student.attempts[1:]))
-
-
-def take_back(grades: AssignmentGrades, student: Student, attempt: Attempt) -> None:
-    with transaction(grades.book):
-        student = _afresh(grades, student)
-        own = [
-            each for each in (*student.attempts, student.offered) if each and each.id == attempt.id
-        ]
-        if not (own and may_take_back(student, own[0])):
-            raise UserError(
-                "Only your last upload can be taken back, and not if it is your only one."
-            )
-        uploads.put_state(grades.book, attempt.id, TAKEN_BACK)
-
-
-def confirm(grades: AssignmentGrades, student: Student, attempt: Attempt) -> None:
-    """Let a late upload count, at the time when it came."""
-    with transaction(grades.book):
-        if (offered := _afresh(grades, student).offered) and offered.id == attempt.id:
-            uploads.put_state(grades.book, attempt.id, COUNTS)
+def _shares_an_answer(old: Parts, new: Parts) -> bool:
+    return any(
+        {part.fingerprint for part in parts} & {part.fingerprint for part in old.answers[name]}
+        for name, parts in new.answers.items()
+    )

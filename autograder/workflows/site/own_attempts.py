@@ -1,0 +1,58 @@
+"""Adding an attempt that a student makes on the site."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.people.persons import update_people
+from ...gradebook.people.students import Student, owners_of, read_students
+from ...gradebook.people.teams import uploading_team
+from ...gradebook.site import runs, uploads
+from ...gradebook.store.answers import put_answers
+from ...gradebook.store.attempts import TAKEN_BACK, Attempt, stored_time
+from ...result import Status
+from ..grading.parts import Parts
+
+
+@dataclass(frozen=True)
+class NewAttempt:
+    parts: Parts
+    sender: int  # the identity that the student signed in with
+    state: str  # COUNTS or OFFERED
+    origin: str
+    time: datetime | None
+    said_late: bool | None = None
+    code_from: Attempt | None = None  # the attempt whose code it keeps, if it brings none
+
+
+def afresh(grades: AssignmentGrades, student: Student) -> Student:
+    """Read a student again, as they are inside the transaction."""
+    return next(iter(read_students(grades.book, grades.number, student.person)), student)
+
+
+def put_attempt(grades: AssignmentGrades, student: Student, new: NewAttempt) -> int:
+    """Store the attempt, in place of any that was only offered, and queue its public tests."""
+    book = grades.book
+    if student.offered:
+        uploads.put_state(book, student.offered.id, TAKEN_BACK)
+    attempt = uploads.put_upload(
+        book,
+        grades.number,
+        uploading_team(book, grades.number, student.person) or new.sender,
+        new.parts.code,
+        new.state,
+        source=student.id,
+        origin=new.origin,
+        late=new.said_late,
+        submitted_at=stored_time(new.time),
+        downloaded_at=stored_time(new.time),
+    )
+    if student.person not in owners_of(book, attempt):
+        update_people(book)
+    put_answers(book, attempt, grades.setup.questions, new.parts.answers)
+    known = uploads.public_result(book, new.code_from.id) if new.code_from else None
+    if known and known.status is not Status.GRADER_FAULT:
+        uploads.put_public_result(book, attempt, known)
+    elif grades.setup.spec.exercises and not new.parts.code.status:
+        runs.queue_public(book, attempt, student.person, [each.id for each in student.attempts])
+    return attempt
