@@ -15,6 +15,7 @@ from .term import changing
 
 if TYPE_CHECKING:
     from ..gradebook.people.decisions import Pair
+    from ..gradebook.people.rosters import Proposal
     from ..gradebook.store.database import Book
 
 app = typer.Typer()
@@ -35,6 +36,9 @@ def roster(
             metavar="STUDENT", help="Excuse them from all that was due before they joined."
         ),
     ] = None,
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Take back the last roster, as if never given.")
+    ] = False,
     out: OutOption = GRADES,
     course: CourseOption = None,
 ) -> None:
@@ -42,12 +46,18 @@ def roster(
     from ..course import find_course
     from ..gradebook.store.assignments import numbers_by_name
     from ..gradebook.store.changes import COMMAND
+    from ..workflows.grading import people as who
     from ..workflows.grading.opened import opened_on_site
     from ..workflows.site import invite, joiners
 
-    if not (file or excuse):
+    if not (file or excuse or undo):
         raise UserError("Give the roster's file, as in `ltgrade roster class.csv`.")
+    if undo and (file or excuse):
+        raise UserError("Give --undo by itself, and then the right roster.")
     with changing(out, course, create=bool(file)) as book:
+        if undo:
+            undone, said = who.take_back_roster(book)
+            say_lines([*_changes(undone), said])
         if file:
             say_lines(set_roster(book, file, say))
         found = find_course(course)
@@ -66,18 +76,27 @@ def set_roster(book: Book, file: Path, tell: Callable[[str], None]) -> list[str]
     for notice in notices:
         tell(notice)
     if proposal.questions:
-        raise UserError(
-            "\n  ".join(
-                [
-                    f"The roster raises {count(len(proposal.questions), 'question')}, so nothing "
-                    "has changed. Answer, and then give it again.",
-                    *map(_asked, proposal.questions),
-                ]
-            )
+        first = (
+            f"The roster raises {count(len(proposal.questions), 'question')}, so nothing has "
+            "changed. Answer, and then give it again."
         )
+        lines = ["\n  ".join([first, *map(_asked, proposal.questions)])]
+        if current := who.current_roster(book):
+            lines.append(
+                f"If the earlier roster, {current.place}, was the wrong one, take it back "
+                "instead, with `ltgrade roster --undo`."
+            )
+        raise UserError("\n".join(lines))
     said = who.apply_roster(book, proposal.id)
-    changes = who.roster_changes(proposal)
-    return [*("\n  ".join([f"{what} ({len(lines)}):", *lines]) for what, lines in changes), said]
+    return [*_changes(proposal), said]
+
+
+def _changes(proposal: Proposal) -> list[str]:
+    from ..workflows.grading.people import roster_changes
+
+    changes = roster_changes(proposal)
+    said = ["\n  ".join([f"{what} ({len(lines)}):", *lines]) for what, lines in changes]
+    return said or ["Nobody joins, leaves or changes."]
 
 
 def _asked(question: Pair) -> str:
@@ -103,10 +122,17 @@ def people(
             return say(who.undo_decision(book, undo))
     with open_book(out) as book:
         sections = who.doubts(book)
-    for heading, pairs in sections.items():
-        lines = [_asked(each) if heading == who.QUESTIONS else each.text for each in pairs]
+        waiting = who.proposed_roster(book)
+    lists = {
+        heading: [_asked(each) if heading == who.QUESTIONS else each.text for each in pairs]
+        for heading, pairs in sections.items()
+    }
+    if waiting and waiting.questions:
+        heading = f"To answer before the roster {waiting.place} can be applied"
+        lists = {heading: list(map(_asked, waiting.questions))} | lists
+    for heading, lines in lists.items():
         say("\n  ".join([f"{heading} ({len(lines)}):", *lines]))
-    if not sections:
+    if not lists:
         say("Everyone was joined by an id, and there is nothing to ask.")
 
 

@@ -1,6 +1,7 @@
 """Open whatever `grade` is pointed at, and work out which layout it has."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -19,6 +20,8 @@ from .listing import ListedFile, decode_name, list_folder, stem, without_litter
 from .submission import SINGLE, Download, Submission
 
 _MOST_WRAPPERS = 8
+_MOST_OF_ONE_STUDENT = 5
+_CLASS_FOLDER = re.compile("submi|download|export|section|class|student|inbox", re.IGNORECASE)
 
 
 @contextmanager
@@ -124,9 +127,15 @@ def _sort(entries: list[ListedFile], name: str, assignment: str, depth: int = 0)
         [(owner, inside)] = found.owned.items()
         if any(entry.path.startswith(owner.student + "/") for entry in entries):
             inner = _sort(inside, owner.student, assignment, depth + 1)
-            if owner.student == name or _is_a_class(inner, inside, assignment):
-                inner.ignored += found.ignored
+            inner.ignored += found.ignored
+            if owner.student == name:
                 return inner
+            if _is_a_class(inner, inside, assignment):
+                if not _may_be_one_students(owner.student, inner, assignment):
+                    return inner
+                if assignment not in layouts.work_names(inside, assignment):
+                    inner.notices = [_read_as_a_class(owner.student, inner, assignment)]
+                    return inner
     if layouts.work_names(entries, assignment) == {assignment}:
         return _single(name, entries)
     return found
@@ -139,6 +148,22 @@ def _is_a_class(found: Layout, entries: list[ListedFile], assignment: str) -> bo
     wraps_again = len(layouts.plain_folder(entries, assignment).owned) == 1
     return len(found.owned) > 1 and (
         wraps_again or len(layouts.work_names(entries, assignment)) != 1
+    )
+
+
+def _may_be_one_students(folder: str, inside: Layout, assignment: str) -> bool:
+    """Tell whether a lone folder is small, and named neither as a class nor after the work."""
+    is_named = _CLASS_FOLDER.search(folder) or assignment.casefold() in folder.casefold()
+    is_small = inside.kind == layouts.PLAIN and len(inside.owned) <= _MOST_OF_ONE_STUDENT
+    return is_small and not is_named
+
+
+def _read_as_a_class(folder: str, inside: Layout, assignment: str) -> str:
+    students = ", ".join(sorted(owner.student for owner in inside.owned))
+    return (
+        f"The download holds only the folder {folder}/, which was read as a class: {students}. "
+        "If it is one student's, take the download back, name their main file "
+        f"{assignment}.py or {assignment}.ipynb, and grade it again."
     )
 
 
@@ -165,7 +190,12 @@ def _finish(found: Layout, path: Path, assignment: str) -> Download:
             load=partial(_load, files, before, assignment),
         )
         submissions.append(submission)
-    return Download(found.kind, submissions, sorted(found.ignored))
+    return Download(
+        kind=found.kind,
+        submissions=submissions,
+        ignored=sorted(found.ignored),
+        notices=tuple(found.notices),
+    )
 
 
 def _load(

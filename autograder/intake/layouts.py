@@ -45,6 +45,7 @@ class Layout:
     owned: dict[Submission, list[ListedFile]] = field(default_factory=lambda: defaultdict(list))
     rest: list[ListedFile] = field(default_factory=list)  # those that fit nobody
     ignored: list[str] = field(default_factory=list)  # says what was set aside
+    notices: list[str] = field(default_factory=list)  # says what may have been misread
 
 
 def lms_download(entries: list[ListedFile], assignment: str) -> Layout | None:

@@ -63,7 +63,9 @@ def read_roster(path: Path | str) -> Roster:
         times = [p.submitted_at for p in (first, person) if p.submitted_at]
         latest = max(times, key=lambda time: time.timestamp(), default=None)
         ids = tuple(dict.fromkeys(first.ids + person.ids))
-        merged = replace(first, submitted_at=latest, ids=ids)
+        sections = dict.fromkeys([*first.section.split(", "), *person.section.split(", ")])
+        section = ", ".join(sorted(filter(None, sections))) if line != first_line else first.section
+        merged = replace(first, submitted_at=latest, ids=ids, section=section)
         people[person.id] = first_line, merged
     if not people:
         raise UserError(f"{table.path} lists no students. It needs a header row and a row each.")

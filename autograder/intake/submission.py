@@ -38,3 +38,4 @@ class Download:
     kind: str
     submissions: list[Submission]
     ignored: list[str]
+    notices: tuple[str, ...] = ()  # any doubt about how it was read

@@ -116,6 +116,33 @@ def test_a_stub_among_the_class_does_not_make_it_one_student(tmp_path):
     assert list(files_of(path)) == ["ada", "ben", "hw"]
 
 
+@pytest.mark.parametrize("container", CONTAINERS)
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hw.py": A, "scratch.py": B},
+        {"hw.ipynb": A, "plots.py": B, "report.pdf": B},
+        {"hw.py": A, "old/first.py": B},
+        {"hw.py": A, "report.pdf": B, "data/x.csv": B},
+    ],
+)
+def test_a_lone_folder_that_holds_the_assignments_file_is_one_students(tmp_path, files, container):
+    inside = {f"ada/{path}": content for path, content in files.items()}
+    assert list(files_of(write(inside, tmp_path, container))) == ["ada"]
+
+
+def test_a_lone_folder_that_could_be_a_class_or_a_student_says_how_it_was_read(tmp_path):
+    download, _ = read(write({"ada/mine.py": A, "ada/scratch.py": B}, tmp_path))
+    assert "ada/, which was read as a class: mine, scratch." in download.notices[0]
+
+
+@pytest.mark.parametrize("folder", ["Submissions", "hw-late"])
+def test_a_lone_folder_that_is_named_as_a_class_is_one_despite_a_stub(tmp_path, folder):
+    files = {f"{folder}/{name}.py": A for name in ("ada", "ben", "hw")}
+    download, loaded = read(write(files, tmp_path))
+    assert (list(loaded), download.notices) == (["ada", "ben", "hw"], ())
+
+
 def test_one_file(tmp_path):
     path = write({"ada.py": A, "mossben_LATE_4102_90017_hw.py": B}, tmp_path)
     assert files_of(path / "ada.py") == {"ada": {"ada.py": A}}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...intake.roster import Roster
 from ..people.directory import NAMESAKE, SAME_ID, Directory, read_directory
-from ..people.identity import of_roster
+from ..people.identity import LMS_SYSTEMS, of_roster
 from ..people.matching import Matching, match
 from ..people.students import Student
 from .assignment_grades import AssignmentGrades
@@ -33,6 +33,7 @@ def find_on_sheet(grades: AssignmentGrades, sheet: Roster, everyone: bool = Fals
     directory = read_directory(grades.book)
     rows = dict(enumerate(of_roster(sheet, grades.number), _SHEET_NUMBERS))
     directory.add_roster(rows, [grades.number])
+    directory.sheet = rows.keys()
     matching = match(directory, rows)
     row_of = {matching.person[number]: number for number in rows}
     in_doubt = _in_doubt(matching)
@@ -68,8 +69,9 @@ def ids_of_students(grades: AssignmentGrades) -> dict[str, list[tuple[str, str]]
     for number, person in matching.person.items():
         members[person].append(number)
     # An id that has changed hands would take a leaver's grade to its new holder.
-    roster = directory.classes[grades.number].roster or ()
-    holders = {each: matching.person[number] for number in roster for each in who[number].ids}
+    listed = (*(directory.course_roster or ()), *(directory.classes[grades.number].roster or ()))
+    newest_last = sorted(listed, key=lambda number: max(directory.lists[number]))
+    holders = {_key(*each): matching.person[n] for n in newest_last for each in who[n].ids}
     found = {}
     for student in grades.students():
         author = _author(grades, student, directory)
@@ -78,9 +80,14 @@ def ids_of_students(grades: AssignmentGrades) -> dict[str, list[tuple[str, str]]
         if person in in_doubt:
             numbers = [n for n in numbers if matching.certain[n] == matching.certain[author]]
         ids = [each for number in numbers for each in who[number].ids]
-        gone = {each[1] for each in ids if holders.get(each, person) != person}
+        gone = {each[1] for each in ids if holders.get(_key(*each), person) != person}
         found[student.id] = [each for each in ids if each[1] not in gone]
     return found
+
+
+def _key(system: str, value: str) -> tuple[str, str]:
+    """An id is the same whatever a roster's heading calls it, and as the name of a file."""
+    return system if system in LMS_SYSTEMS else "", value
 
 
 def _author(grades: AssignmentGrades, student: Student, directory: Directory) -> int:

@@ -24,6 +24,9 @@ class Member:
     def __str__(self) -> str:
         return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
 
+    def is_called(self, text: str) -> bool:
+        return text == self.id or text.casefold() in self.logins
+
 
 # A row whose identities have all gone to others is nobody's for now.
 _PEOPLE = f"""FROM people p WHERE role = '{STUDENT}'
@@ -73,7 +76,8 @@ def find_member(everyone: list[Member], text: str) -> Member:
         member for member in everyone if text.casefold() in member.logins
     ]
     if len(found) > 1:
-        raise UserError(f"{text!r} fits several students. Use an email address.")
+        choices = " and ".join(map(str, found))
+        raise UserError(f"{text!r} fits several students: {choices}. Use an email address.")
     if not found:
         advice = suggest(text, (member.id for member in everyone), "Use an id from the roster.")
         raise UserError(f"There is no student {text!r}. {advice}")

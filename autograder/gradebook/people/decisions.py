@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ..store.assignments import numbers_by_name
 from ..store.changes import of_kind, undo
-from ..store.database import Book, author_name, insert, now, signature, single, transaction
+from ..store.database import Book, author_name, insert, now, signature, transaction
 from ..store.entries import Drop
 from .directory import BY_ID, BY_STAFF, LINK, Join, Question, read_directory
 from .identity import Identity, get_identity, loose, person_with, read_identities
@@ -81,13 +81,16 @@ def _path(joins: list[Join], start: int, end: int) -> list[Join]:
 def undo_decision(book: Book, number: int) -> None:
     """Put back the joins, and any question, as they were before a decision."""
     with transaction(book):
-        undone = single(book, "SELECT undone FROM decisions WHERE id = ?", number)
-        if undone is None:
-            raise UserError(f"There is no decision {number}. `ltgrade people` lists them.")
-        if undone:
+        row = book.execute("SELECT * FROM decisions WHERE id = ?", (number,)).fetchone()
+        if row is None:
+            raise TwoWayError(
+                f"There is no decision {number}.", by_command="`ltgrade people` lists them."
+            )
+        if row["undone"]:
             raise UserError(f"Decision {number} is undone already.")
         book.execute("UPDATE decisions SET undone = ? WHERE id = ?", (signature(), number))
-        update_people(book)
+        # A question that a roster raised before it was applied was never stored.
+        update_people(book, [row["first"], row["second"]])
 
 
 def _undo_drops(book: Book, *identities: int) -> None:

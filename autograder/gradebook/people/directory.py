@@ -1,7 +1,7 @@
 """All that is stored of who is who, as matching needs it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -51,7 +51,8 @@ class Class:
 
     roster: list[int] | None = None  # the one in force
     listed: list[int] = field(default_factory=list)  # those on its own rosters, the newest first
-    others: list[int] = field(default_factory=list)  # senders, and then those with entries
+    senders: list[int] = field(default_factory=list)  # in the order in which their work came
+    entered: list[int] = field(default_factory=list)  # those whom staff have entered anything for
 
 
 def _sets() -> dict[int, set[int]]:
@@ -74,6 +75,8 @@ class Directory:
     questions: list[Question] = field(default_factory=list)
     classes: dict[int, Class] = field(default_factory=dict)  # by assignment
     course_roster: dict[int, str] | None = None  # the section of each identity on it
+    removed: set[int] = field(default_factory=set)  # the identities of removed assignments
+    sheet: Collection[int] = ()  # the rows of an LMS's sheet, which may give a nickname
 
     def add_roster(self, rows: dict[int, Identity], assignments: Iterable[int]) -> None:
         """Add a roster that is not stored, to see how it would match."""
@@ -94,6 +97,8 @@ _SENT = """SELECT s.assignment, download, sender, min(a.id) FROM standing_sighti
     JOIN attempts a ON a.id = s.attempt GROUP BY download, sender
     UNION ALL SELECT assignment, 0, sender, min(id) FROM attempts JOIN uploads ON attempt = id
     GROUP BY assignment, sender ORDER BY 4"""
+# A link does not keep a row alive whose roster was taken back.
+_LINKED = "SELECT identity FROM links EXCEPT SELECT identity FROM listings"
 _DECISIONS = "SELECT first, second, kind FROM decisions WHERE undone = '' ORDER BY id"
 
 
@@ -104,19 +109,24 @@ def read_directory(book: Book) -> Directory:
     for team, member in book.execute("SELECT team, identity FROM team_members"):
         members[team].append(member)
     _read_rosters(book, directory)
-    entered = ((number, 0, identity, 0) for number, identity in identities_with_entries(book))
-    for assignment, download, identity, _ in (*book.execute(_SENT), *entered):
-        if assignment in directory.classes:
-            directory.classes[assignment].others.append(identity)
-            if everything[identity].system == TEAM:
-                directory.teams[identity] = members[identity]
-            for number in directory.teams.get(identity, [identity]):
-                directory.assignments[number].add(assignment)
-                directory.lists[number].update([download] if download else [])
+    entered = ((number, 0, identity, None) for number, identity in identities_with_entries(book))
+    for assignment, download, identity, attempt in (*book.execute(_SENT), *entered):
+        is_team = everything[identity].system == TEAM
+        if (known := directory.classes.get(assignment)) is None:
+            directory.removed.update(members[identity] if is_team else [identity])
+            continue
+        (known.senders if attempt else known.entered).append(identity)
+        if is_team:
+            directory.teams[identity] = members[identity]
+        for number in directory.teams.get(identity, [identity]):
+            directory.assignments[number].add(assignment)
+            directory.lists[number].update([download] if download else [])
     decisions = book.execute(_DECISIONS).fetchall()
     active = {*directory.assignments, *directory.teams}
     active.update(number for decision in decisions for number in decision[:2])
-    active.update(number for (number,) in book.execute("SELECT identity FROM links"))
+    active.update(number for (number,) in book.execute(_LINKED))
+    linked = book.execute("SELECT identity FROM links")
+    active.update(number for (number,) in linked if number in directory.removed)
     directory.identities = {
         number: identity
         for number, identity in everything.items()
@@ -145,6 +155,8 @@ def _read_rosters(book: Book, directory: Directory) -> None:
             rosters[roster, assignment][identity] = section
             directory.lists[identity].add(roster)
             directory.assignments[identity].update([assignment] if assignment else [])
+        else:
+            directory.removed.add(identity)
     of_course = [key for key in rosters if key[1] is None]
     if rosters:
         directory.course_roster = rosters[max(of_course or rosters)]

@@ -23,7 +23,7 @@ from .directory import (
     Question,
 )
 from .identity import FILE, LMS_SYSTEMS, Identity, loose
-from .names import name_keys, share_a_word, within
+from .names import are_forms_of_one, is_like_a_groups, may_be_spelt, name_keys, share_a_word, within
 
 # A name that more people than this share, such as "Anonymous", tells nothing.
 _MOST_NAMESAKES = 100
@@ -94,6 +94,8 @@ class _Matcher:
             for key in name_keys(identity.name) if identity.listed else ():
                 self._listed[key].append(number)
         self._other_ids: dict[tuple[_List, _List], bool] = {}
+        self._group_names: dict[tuple[_List, _List], bool] = {}
+        self._doubted: dict[int, set[int]] = defaultdict(set)  # an id in common was not enough
         self._certain: dict[int, _Person] = {}
         self._joins: list[Join] = []
         self._questions: list[Question] = []
@@ -175,9 +177,16 @@ class _Matcher:
 
     def _join(self, first: int, second: int, how: str = BY_ID) -> None:
         is_needed = self._of[first] is not self._of[second]
-        if is_needed and self._may_join and self._involves_new(first, second):
+        is_allowed = self._may_join and not self._in_doubt(first, second)
+        if is_needed and is_allowed and self._involves_new(first, second):
             self._merge(first, second)
             self._joins.append(Join(first, second, how))
+
+    def _in_doubt(self, first: int, second: int) -> bool:
+        """Whether staff are asked about two people. A third who fits both must not join them."""
+        theirs = self._of[second].members
+        ours = (n for n in self._of[first].members if n in self._doubted)
+        return any(not self._doubted[n].isdisjoint(theirs) for n in ours)
 
     def _kept_apart(self, a: _Person, b: _Person) -> bool:
         return any(not self._apart[n].isdisjoint(b.members) for n in a.members if n in self._apart)
@@ -217,14 +226,17 @@ class _Matcher:
 
     def _rows(self, which: _List) -> tuple[set[str], set[frozenset[str]]]:
         """The plain ids on a list, and its different names."""
+        rows = self._on(which)
+        ids = {loose(value) for row in rows for _, value in _plain_ids(row)}
+        return ids, {name_keys(row.name) for row in rows}
+
+    def _on(self, which: _List) -> list[Identity]:
         number, listed = which
-        rows = [
+        return [
             identity
             for n, identity in self._identities.items()
             if identity.listed == listed and number in self._directory.lists[n]
         ]
-        ids = {loose(value) for row in rows for _, value in _plain_ids(row)}
-        return ids, {name_keys(row.name) for row in rows}
 
     def _join_by_id(self) -> None:
         """Join those who have an LMS's number, an address or another id in common."""
@@ -240,7 +252,12 @@ class _Matcher:
                 for other in sorted(holders[key], key=self._last_roster, reverse=True)
                 if self._vouches(key[0], number, other)
             ]
-            self._join_one_of(number, fits, or_the_first=identity.listed)
+            vouched = {self._of[n] for n in (number, *fits)}
+            for other in (n for n in others if self._of[n] not in vouched):
+                self._doubted[number].add(other)
+                self._doubted[other].add(number)
+            closest = [self._closest(number, other) for other in fits]
+            self._join_one_of(number, closest, or_the_first=identity.listed)
             self._questions += [Question(SAME_ID, number, n) for n in self._one_each(others)]
             for key in keys:
                 holders[key] = self._one_each([*holders[key], number])
@@ -250,14 +267,31 @@ class _Matcher:
         return max(self._of[number].rosters, default=0)
 
     def _join_one_of(self, number: int, others: list[int], or_the_first: bool = False) -> None:
-        """Join all of `others` that fit, provided that they can be one person."""
+        """Join all of `others` that fit if they can be one person, and else the likeliest."""
         fits = [
             n for n in self._one_each(others) if not self._differ(self._of[number], self._of[n])
         ]
-        if any(self._differ(self._of[a], self._of[b]) for a, b in combinations(fits, 2)):
-            fits = fits[:1] if or_the_first else []
+        if any(
+            self._differ(self._of[a], self._of[b]) or self._in_doubt(a, b)
+            for a, b in combinations(fits, 2)
+        ):
+            best = max(self._likeness(number, n) for n in fits)
+            fits = [n for n in fits if self._likeness(number, n) == best]
+            fits = fits[:1] if or_the_first or len(fits) == 1 else []
         for other in fits:
             self._join(number, other)
+
+    def _closest(self, number: int, other: int) -> int:
+        """Choose which of a person's identities to join, so as to stay with it if they part."""
+        members = sorted(self._of[other].members, key=lambda n: (n != other, n))
+        return max(members, key=lambda n: self._likeness(number, n))
+
+    def _likeness(self, first: int, second: int) -> tuple[int, bool]:
+        """How many ids two identities have in common, and whether they have one name."""
+        a = self._identities[first]
+        b = self._identities[second]
+        has_one_name = not name_keys(a.name).isdisjoint(name_keys(b.name))
+        return len(_keys(a) & _keys(b)), has_one_name
 
     def _one_each(self, numbers: Iterable[int]) -> list[int]:
         firsts: dict[_Person, int] = {}
@@ -274,25 +308,61 @@ class _Matcher:
             # though a site may put more before it, or it hides the name in both.
             return not a.name or any(key in squash(a.name) for key in name_keys(b.name))
         are_listed = a.listed and b.listed
-        if system in LMS_SYSTEMS and not are_listed:
-            return True  # Canvas puts a group's name beside the number of one member.
         ours = self._of[number]
         theirs = self._of[other]
-        if system == EMAIL or ours.emails & theirs.emails:
-            return True
+        pairs = list(product(ours.names, theirs.names))
+        if system in LMS_SYSTEMS and not are_listed:
+            is_spelt = not pairs or any(may_be_spelt(name, own) for own, name in pairs)
+            return is_spelt or self._may_be_a_group(number, other)
         if are_listed and len(self._keys(ours) & self._keys(theirs)) > 1:
             return True  # No two ids are given to somebody else at once.
+        if system == EMAIL and are_listed and pairs:
+            # An address may be a family's, or one that a class hands on.
+            has_two_ids = a.system == b.system != EMAIL and a.id != b.id
+            agree = are_forms_of_one if has_two_ids else share_a_word
+            return any(within(*pair) or agree(*pair) for pair in pairs)
+        if system == EMAIL or ours.emails & theirs.emails:
+            return True
         has_two_addresses = bool(ours.emails and theirs.emails)
-        # Two rosters of one kind spell a name alike, and two addresses need the name to agree.
-        if (are_listed and a.system == b.system) or has_two_addresses:
-            pairs = list(product(ours.names, theirs.names))
+        known = (self._identities[n] for n in theirs.members)
+        sources = {(each.listed, each.system) for each in known if each.name or each is b}
+        # Two sources of one kind spell a name alike, and two addresses need the name to agree.
+        if (a.listed, a.system) in sources or has_two_addresses:
             is_unopposed = not (pairs or (are_listed and has_two_addresses))
             return is_unopposed or any(within(*pair) for pair in pairs)
+        if are_listed and pairs and number not in self._directory.sheet:
+            return any(are_forms_of_one(*pair) for pair in pairs)  # A surname may be a sibling's.
         return self._alike(number, other)
 
+    def _may_be_a_group(self, sender: int, other: int) -> bool:
+        """Whether a sender's name may be a group's, which Canvas puts beside a member's number."""
+        if is_like_a_groups(self._identities[sender].name):
+            return True
+        ours, theirs = (
+            [(each, self._identities[n].listed) for each in self._directory.lists[n]]
+            for n in (sender, other)
+        )
+        return any(self._has_group_names(*pair) for pair in product(ours, theirs))
+
+    def _has_group_names(self, first: _List, second: _List) -> bool:
+        """Whether two lists give several of an LMS's numbers other names, and fewer the same."""
+        if (first, second) not in self._group_names:
+            ours = self._names_by_number(first)
+            theirs = self._names_by_number(second)
+            agree = [may_be_spelt(theirs[key], ours[key]) for key in ours.keys() & theirs.keys()]
+            self._group_names[first, second] = agree.count(False) > max(agree.count(True), 1)
+        return self._group_names[first, second]
+
+    def _names_by_number(self, which: _List) -> dict[tuple[str, int, str], str]:
+        return {
+            _key(row, system, value): row.name
+            for row in self._on(which)
+            for system, value in row.ids
+            if system in LMS_SYSTEMS
+        }
+
     def _keys(self, person: _Person) -> set[tuple[str, int, str]]:
-        own = (self._identities[number] for number in person.members)
-        return {_key(each, *pair) for each in own if each.system != FILE for pair in each.ids}
+        return {key for number in person.members for key in _keys(self._identities[number])}
 
     def _alike(self, number: int, other: int) -> bool:
         """Whether two people's names may be one person's, or one of them has no name."""
@@ -375,8 +445,15 @@ class _Matcher:
         if len(others) == 1 and person.downloads.isdisjoint(self._files_downloads(others[0])):
             self._join_one_of(number, others)
         self._questions += [
-            Question(SAME_ID, number, n) for n in others if not self._differ(person, self._of[n])
+            Question(SAME_ID, number, self._with_a_name(n))
+            for n in others
+            if not self._differ(person, self._of[n])
         ]
+
+    def _with_a_name(self, number: int) -> int:
+        """An identity of the same person that staff can tell by its name, if there is one."""
+        members = (number, *sorted(self._of[number].members))
+        return next((n for n in members if self._identities[n].name), number)
 
     def _files_downloads(self, number: int) -> set[int]:
         """The downloads that hold a file named after this person."""
@@ -461,6 +538,11 @@ def _key(identity: Identity, system: str, value: str) -> tuple[str, int, str]:
     if system in LMS_SYSTEMS:
         return system, identity.assignment, value
     return (EMAIL, 0, value.casefold()) if "@" in value else ("", 0, value)
+
+
+def _keys(identity: Identity) -> set[tuple[str, int, str]]:
+    """A file's name is no id of any system."""
+    return {_key(identity, *pair) for pair in identity.ids if identity.system != FILE}
 
 
 def _plain_ids(identity: Identity) -> list[tuple[str, str]]:

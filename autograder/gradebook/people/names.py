@@ -26,6 +26,28 @@ def share_a_word(first: str, second: str) -> bool:
     return any(len(word) > 1 and word in longer for word in shorter)
 
 
+def are_forms_of_one(first: str, second: str) -> bool:
+    """Tell whether each word of one name begins a word of the other, as Ben begins Benjamin."""
+    shorter, longer = sorted((_words(first), _words(second)), key=len)
+    return within(first, second) or all(
+        any(word.startswith(other) or other.startswith(word) for other in longer)
+        for word in shorter
+    )
+
+
+def may_be_spelt(name: str, in_a_file: str) -> bool:
+    """Tell whether a file's name may be a person's. An LMS may drop the letters outside ASCII."""
+    spellings = (name, name.encode("ascii", errors="ignore").decode())
+    return any(
+        name_keys(each) & name_keys(in_a_file) or share_a_word(each, in_a_file)
+        for each in spellings
+    )
+
+
+def is_like_a_groups(name: str) -> bool:
+    return bool(re.search(r"\d|^team|group", name.casefold()))
+
+
 def within(first: str, second: str) -> bool:
     """Tell whether two names are the same, or differ only in that one has a further word."""
     shorter, longer = sorted((_words(first), _words(second)), key=len)

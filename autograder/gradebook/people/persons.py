@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ..store.database import Book, insert, transaction
 from .directory import BY_STAFF, Directory, Question, read_directory
-from .identity import TEAM
+from .identity import TEAM, get_identity
 from .matching import Matching, match
 from .rows import store_rows
 from .teams import put_team
@@ -23,7 +23,7 @@ def update_people(book: Book, again: Collection[int] = (), decision: int | None 
         directory = read_directory(book)
         placed = _people_by_identity(book)
         new = directory.identities.keys() - placed.keys() - directory.teams.keys()
-        new |= {*again, *_drop_stale_joins(book, directory)}
+        new |= {*again, *_drop_stale_joins(book, directory, placed)}
         store_matching(book, directory, match(directory, new), decision)
 
 
@@ -46,13 +46,23 @@ def end_join(book: Book, join: int, decision: int | None) -> None:
     book.execute("UPDATE joins SET ended = 1, ended_by = ? WHERE id = ?", (decision, join))
 
 
-def _drop_stale_joins(book: Book, directory: Directory) -> set[int]:
-    """End the joins that rest on an identity which no longer counts. Return those who are left."""
+def _drop_stale_joins(book: Book, directory: Directory, placed: Collection[int]) -> set[int]:
+    """End the joins that rest on an identity which no longer counts. Return those who are left.
+
+    Those of a removed assignment wait, so that its work is the same people's if it comes back.
+    """
     counts = directory.identities.keys() - directory.teams.keys()
-    stale = [j for j in directory.joins if j.how != BY_STAFF and not {j.first, j.second} <= counts]
-    for join in stale:
-        end_join(book, join.id, None)
-    return {number for join in stale for number in (join.first, join.second)} & counts
+    left = set()
+    for join in directory.joins:
+        ends = {join.first, join.second}
+        if join.how == BY_STAFF or not (gone := ends - counts):
+            continue
+        waits = gone <= directory.removed
+        if not waits:
+            end_join(book, join.id, None)
+        if not waits or any(number in placed for number in gone):
+            left |= ends - gone
+    return left
 
 
 def _store_questions(book: Book, questions: list[Question]) -> None:
@@ -106,7 +116,33 @@ def _store_people(book: Book, directory: Directory, matching: Matching) -> dict[
         )
     moved = ((people.get(n), n) for n in before | people if before.get(n) != people.get(n))
     book.executemany("UPDATE identities SET person = ? WHERE id = ?", moved)
+    _hand_on(book, directory, before, people)
     return people
+
+
+def _hand_on(
+    book: Book, directory: Directory, before: dict[int, int], people: dict[int, int]
+) -> None:
+    """Keep the links and published grades of those who have lost one identity, and have another.
+
+    A link passes only to a roster's row with an id in common, which surely is the same person's.
+    """
+    staying = defaultdict(list)
+    for number in before.keys() & people.keys():
+        staying[before[number]].append(number)
+    for number in before.keys() - people.keys() - directory.removed:
+        ids = {value for _, value in get_identity(book, number).ids}
+        heirs = sorted(staying[before[number]])
+        sure = [
+            n
+            for n in heirs
+            if directory.identities[n].listed
+            and any(value in ids for _, value in directory.identities[n].ids)
+        ]
+        for table, choices in (("links", sure), ("published_grades", sure or heirs)):
+            if choices:
+                update = f"UPDATE {table} SET identity = ? WHERE identity = ?"
+                book.execute(update, (choices[-1], number))
 
 
 def _naming_identity(directory: Directory, own: list[int]) -> int:

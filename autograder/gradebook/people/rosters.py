@@ -1,10 +1,9 @@
 """Storing a roster. One for the whole course is proposed first, to see what it would change."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ...intake.roster import Roster
 from ...intake.submission import MOODLE
 from ..store.attempts import stored_time
@@ -25,6 +24,12 @@ class Listing(NamedTuple):
 
     section: str
     time: str
+
+
+class StoredRoster(NamedTuple):
+    id: int
+    place: str
+    at: str
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,7 @@ def proposal(book: Book) -> Proposal | None:
         f"{present[person]}: {text}"
         for person, number in coming.items()
         if person in present
-        and (text := ", ".join(_differences(present[person], rows[number], listings[number])))
+        and (text := _differences(present[person], rows[number], listings[number].section))
     ]
     who = directory.identities
     changes += [f"{who[j.first]} is not {who[j.second]} after all" for j in matching.overruled]
@@ -121,15 +126,16 @@ def proposal(book: Book) -> Proposal | None:
     )
 
 
-def _differences(member: Member, identity: Identity, listing: Listing) -> Iterator[str]:
-    for what, old, new in (
-        ("id", member.id, identity.id),
-        ("name", member.name, identity.name),
-        ("address", member.email, identity.email),
-        ("section", member.section, listing.section),
-    ):
-        if old != new:
-            yield f"{what} {old or 'none'} -> {new or 'none'}"
+def _differences(member: Member, then: Identity | Member, section: str) -> str:
+    facts = (
+        ("id", member.id, then.id),
+        ("name", member.name, then.name),
+        ("address", member.email, then.email),
+        ("section", member.section, section),
+    )
+    return ", ".join(
+        f"{what} {old or 'none'} -> {new or 'none'}" for what, old, new in facts if old != new
+    )
 
 
 def apply_proposal(book: Book, number: int) -> Proposal:
@@ -140,11 +146,52 @@ def apply_proposal(book: Book, number: int) -> Proposal:
             raise UserError("That roster has been applied or replaced meanwhile. Look again.")
         if found.questions:
             raise UserError("The roster has a question, so nothing has changed. Answer it first.")
-        # It takes the next number, since the newest roster is the one in force.
-        add_roster(book, found.place, stored_listings(book, number), APPLIED)
+        listings = stored_listings(book, number)
+        newest = single(book, "SELECT max(id) FROM standing_rosters")
+        current = course_roster(book)
+        if not (current and current.id == newest and stored_listings(book, newest) == listings):
+            # It takes the next number, since the newest roster is the one in force.
+            add_roster(book, found.place, listings, APPLIED)
         discard_proposal(book)
         update_people(book)
     return found
+
+
+def course_roster(book: Book) -> StoredRoster | None:
+    """Return the last roster that was applied to the whole course."""
+    row = book.execute(
+        "SELECT id, place, at FROM standing_rosters WHERE download IS NULL ORDER BY id DESC"
+    ).fetchone()
+    return StoredRoster(*row) if row else None
+
+
+def take_back_roster(book: Book, number: int | None = None) -> Proposal:
+    """Let the course's roster count no longer, as if it had never been given. Say what changed."""
+    with transaction(book):
+        if (current := course_roster(book)) is None:
+            raise TwoWayError(
+                "The course has no roster of its own to take back.",
+                by_command="One that came with a download goes with it, by `ltgrade undo`.",
+            )
+        if number not in (None, current.id):
+            raise UserError("That roster has been taken back or replaced meanwhile. Look again.")
+        before = {member.person: member for member in members(book)}
+        book.execute("UPDATE rosters SET state = 'discarded' WHERE id = ?", (current.id,))
+        update_people(book)
+        after = {member.person: member for member in members(book)}
+    return Proposal(
+        id=current.id,
+        place=current.place,
+        size=len(after),
+        joiners=[str(member) for person, member in after.items() if person not in before],
+        leavers=[str(member) for person, member in before.items() if person not in after],
+        changes=[
+            f"{before[person]}: {text}"
+            for person, member in after.items()
+            if person in before and (text := _differences(before[person], member, member.section))
+        ],
+        questions=[],
+    )
 
 
 def adopt_roster(book: Book) -> None:
@@ -160,10 +207,14 @@ def adopt_roster(book: Book) -> None:
 
 
 def joined_at(book: Book) -> dict[int, str]:
-    """Tell when each student was first on a roster, for those who were not on the first one."""
+    """Tell when each student was first on a roster, for those who were not on the first one.
+
+    A roster that lists none of today's students was another class's, and is passed over.
+    """
     rows = book.execute(
-        "SELECT person, min(r.id), at FROM standing_rosters r JOIN listings ON roster = r.id "
-        "JOIN identities i ON i.id = identity WHERE person IS NOT NULL GROUP BY person"
-    )
-    first = single(book, "SELECT min(id) FROM standing_rosters")
+        "SELECT person, min(r.id), at FROM standing_rosters r JOIN listings l ON roster = r.id "
+        "JOIN identities i ON i.id = l.identity JOIN people p ON p.id = person "
+        "WHERE enrolled GROUP BY person"
+    ).fetchall()
+    first = min((roster for _, roster, _ in rows), default=None)
     return {person: at for person, roster, at in rows if roster != first}

@@ -10,7 +10,7 @@ from ..store.settings import site_key
 from ..store.touches import touch_everyone, touch_people
 from .directory import NAMESAKE, SAME_ID, Class, Directory, Question
 from .filenames import page_names
-from .identity import LMS_SYSTEMS, Identity
+from .identity import DOWNLOAD, EMAIL, FILE, LMS_SYSTEMS, Identity
 
 _COLUMNS = "person, identity, label, name, enrolled, has_left, page, key, team, questions"
 
@@ -51,8 +51,12 @@ def _owned(directory: Directory, known: Class, people: dict[int, int]) -> dict[i
 
     Those on the roster come first, so that an id which has changed hands is its new holder's.
     """
-    owned: dict[int, dict[int, None]] = {people[number]: {} for number in known.roster or ()}
-    for number in (*known.listed, *(known.roster or ()), *known.others):
+    who = directory.identities
+    roster = known.roster or ()
+    owned: dict[int, dict[int, None]] = {people[number]: {} for number in roster}
+    holders = {who[number].label: people[number] for number in roster}
+    kept = (n for n in known.listed if holders.get(who[n].label, people[n]) == people[n])
+    for number in (*kept, *roster, *known.listed, *known.senders, *known.entered):
         for member in directory.teams.get(number) or [number]:
             owned.setdefault(people[member], {}).update({member: None, number: None})
     return {person: list(numbers) for person, numbers in owned.items()}
@@ -78,21 +82,41 @@ def _rows(
         if question.kind == NAMESAKE or all(person in owned for person in pair):
             for person in pair:
                 asked[person].append(word_question(question, who))
+    teams = _teams(directory, directory.classes[assignment], people)
+    in_force = {people[number]: who[number].name for number in roster or ()}
+    elsewhere = {people[n]: each.name for n, each in who.items() if each.listed and each.name}
     for person, numbers in owned.items():
         own = [who[number] for number in numbers if number not in directory.teams]
         named = [each for each in own if each.listed] + [e for e in reversed(own) if not e.listed]
+        names = [in_force.get(person), *(each.name for each in named), elsewhere.get(person)]
         yield (
             person,
             numbers[0],
             labels[person],
-            next((each.name for each in named if each.name), ""),
+            next(filter(None, names), ""),
             None if roster is None else person in enrolled,
             in_course is not None and person not in in_course and person not in enrolled,
             pages[labels[person]],
             hmac.digest(key, b"%d %d" % (assignment, person), "sha256").hex()[:10],
-            next((number for number in reversed(numbers) if number in directory.teams), None),
+            teams.get(person),
             "\n".join(asked[person]),
         )
+
+
+def _teams(directory: Directory, known: Class, people: dict[int, int]) -> dict[int, int]:
+    """Find the team that each person last handed in with.
+
+    One who has since handed in alone to Gradescope has left it. A mailed file shows no such thing.
+    """
+    teams: dict[int, int] = {}
+    for number in known.senders:
+        if number in directory.teams:
+            teams |= {people[member]: number for member in directory.teams[number]}
+            continue
+        sender = directory.identities[number]
+        if sender.system in (DOWNLOAD, EMAIL) and not sender.listed:
+            teams.pop(people[number], None)
+    return teams
 
 
 def _labels(firsts: dict[int, int], who: dict[int, Identity]) -> dict[int, str]:
@@ -110,6 +134,8 @@ def _labels(firsts: dict[int, int], who: dict[int, Identity]) -> dict[int, str]:
 def word_question(question: Question, who: dict[int, Identity]) -> str:
     pair = (who[question.first], who[question.second])
     a, b = (f"{each}, {each.email}," if each.email not in ("", each.id) else each for each in pair)
+    if question.kind == SAME_ID and pair[0].system == FILE and pair[1].system != FILE:
+        return f"The work that is named {a} may be that of {b} or somebody else's."
     if question.kind == SAME_ID:
         return f"{a} and {b} have an id in common, but something else tells them apart."
     if question.kind == NAMESAKE:

@@ -54,6 +54,21 @@ def team_of(book: Book, assignment: int, members: Iterable[int]) -> int:
     return team
 
 
+def uploading_team(book: Book, assignment: int, person: int) -> int | None:
+    """Return the team that a student's upload is for, less any who have left that team since."""
+    rows = book.execute(
+        "SELECT s.team, m.identity, mate.person, mate.team IS s.team FROM students s "
+        "CROSS JOIN team_members m ON m.team = s.team CROSS JOIN identities i ON i.id = m.identity "
+        "CROSS JOIN students mate ON (mate.assignment, mate.person) = (s.assignment, i.person) "
+        "WHERE s.assignment = ? AND s.person = ?",
+        (assignment, person),
+    ).fetchall()
+    staying = {mate: member for _, member, mate, stays in rows if stays}
+    if rows and all(stays for *_, stays in rows):
+        return int(rows[0]["team"])
+    return team_of(book, assignment, staying.values()) if len(staying) > 1 else None
+
+
 def put_team(book: Book, assignment: int, team: int, members: Iterable[int]) -> None:
     add = "INSERT OR IGNORE INTO teams (identity, assignment) VALUES (?, ?)"
     book.execute(add, (team, assignment))

@@ -28,6 +28,9 @@ _LAST = """SELECT p.id, i.person, p.identity, p.attempt, final, slip_days, diges
     LEFT JOIN attempts a ON a.id = p.attempt LEFT JOIN identities s ON s.id = a.sender
     WHERE c.assignment = ? AND c.id > ? AND i.person BETWEEN ? AND ?
     AND coalesce(s.person, i.person) = i.person
+    AND (NOT EXISTS (SELECT 1 FROM ids WHERE identity = s.id AND system = 'team') OR EXISTS (
+        SELECT 1 FROM team_members t CROSS JOIN identities m ON m.id = t.identity
+        WHERE t.team = s.id AND coalesce(m.person, i.person) = i.person))
     ORDER BY p.person = i.person, p.id"""
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...gradebook.people import decisions, rosters
 from ...gradebook.people.decisions import Pair
 from ...gradebook.people.directory import BY_LIKELY_ID, BY_NAME, LINK, SEPARATE
-from ...gradebook.people.rosters import Proposal
+from ...gradebook.people.rosters import Proposal, StoredRoster
 from ...gradebook.store.database import Book, snapshot
 from ...intake.roster import read_roster
 from ...text import count, printable
@@ -56,6 +56,17 @@ def proposed_roster(book: Book) -> Proposal | None:
 
 def apply_roster(book: Book, proposal: int) -> str:
     return f"The roster has {count(rosters.apply_proposal(book, proposal).size, 'student')}."
+
+
+def current_roster(book: Book) -> StoredRoster | None:
+    return rosters.course_roster(book)
+
+
+def take_back_roster(book: Book, number: int | None = None) -> tuple[Proposal, str]:
+    """Take back the course's roster. Return what that changed, and a sentence that says so."""
+    undone = rosters.take_back_roster(book, number)
+    students = count(undone.size, "student")
+    return undone, f"The roster {undone.place} is taken back. The course has {students}."
 
 
 def discard_roster(book: Book) -> None:

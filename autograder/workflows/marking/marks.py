@@ -112,8 +112,24 @@ def mark(
         entry=entry,
         warning=warning,
         advice=advice,
-        remark=_reach(student, entry.identity == student.team),
+        remark=_reach_of_mark(grades, student, entry),
     )
+
+
+def _reach_of_mark(grades: AssignmentGrades, student: Student, entry: GivenMark) -> str:
+    """Say whom a mark reaches. A team's leaves out a member who has one of their own."""
+    if entry.identity != student.team:
+        return _reach(student, is_the_teams=False)
+    kept = [
+        mate.id
+        for each in student.mates
+        for mate in grades.students(each.person)
+        if (own := grades.counted(mate).marks.get(entry.item)) and (own.alone or own.excused)
+    ]
+    if kept:
+        others = ", ".join(kept)
+        return f"That is for the team of {student.id}, but a mark of their own stands for {others}."
+    return _reach(student, is_the_teams=True)
 
 
 def _with_value(

@@ -22,6 +22,10 @@ def chosen_members(book: Book, ids: Sequence[str]) -> list[Member]:
             "The course has no students yet. Give a roster on the site's People page, "
             "or with `ltgrade roster FILE`."
         )
+    for text in ids:
+        if not any(each.is_called(text) for each in everyone):
+            for left in (each for each in former_members(book) if each.is_called(text)):
+                raise UserError(f"{left} is not on the roster. First give one that lists them.")
     return [find_member(everyone, text) for text in ids] or everyone
 
 
