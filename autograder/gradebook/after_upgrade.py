@@ -1,54 +1,87 @@
-"""Working out what follows from an upgraded gradebook's rows, before anything else changes them."""
+"""Working out what follows from an upgraded gradebook's rows, in the upgrade's own transaction."""
 
-from contextlib import suppress
+from collections.abc import Iterator
 from datetime import datetime, timezone
 from pathlib import Path
 
 from ..course import Course
-from ..errors import UserError
+from ..errors import UserError, site_wording
 from ..result import Status
-from .grades.assignment_grades import AssignmentGrades, open_grades
+from ..text import points
+from .grades.assignment_grades import AssignmentGrades, open_grades, policy_path
 from .grades.publishing import current_feedback, give
-from .migrations.version_4 import UNFINISHED
 from .people.directory import read_directory
 from .people.matching import match
 from .people.persons import store_matching
-from .store.assignments import numbers_by_name
-from .store.database import Book, transaction
-from .store.published import last_published
-from .store.settings import get_setting, put_setting
-from .store.states import PUBLISHED, last_change, state_of
+from .people.students import Student
+from .store.assignments import get_setup, numbers_by_name
+from .store.database import Book
+from .store.entries import Choice
+from .store.states import PUBLISHED, last_change
 
-_PUBLICATIONS = "publications"
+_LAST_WRITTEN = "SELECT person, told_final FROM standings WHERE assignment = ? AND told"
 
 
-def finish_upgrade(book: Book, out: Path) -> None:
-    """A fault in the policy puts the second half off, as it hid the grades from students before."""
-    if not get_setting(book, UNFINISHED):
-        return
-    with transaction(book):
-        if get_setting(book, UNFINISHED) not in ("", _PUBLICATIONS):
-            directory = read_directory(book)
-            matching = match(directory, directory.identities, may_join=False)
-            store_matching(book, directory, matching)
-            put_setting(book, UNFINISHED, _PUBLICATIONS)
+def finish_upgrade(book: Book, out: Path) -> list[str]:
+    """Store each assignment's rows, and the grades that students saw. Return what to tell staff."""
+    directory = read_directory(book)
+    store_matching(book, directory, match(directory, directory.identities, may_join=False))
+    notices: list[str] = []
+    for name, number in numbers_by_name(book).items():
+        grades = _opened(book, out, name)
+        students = grades.students()
+        notices += _kept_attempts(name, students)
+        if grades.state == PUBLISHED:
+            if not directory.classes[number].listed:  # The course's roster gave nobody a row.
+                students = [each for each in students if each.attempts or each.entries]
+            notices += _publish_what_was_seen(grades, students)
+    return notices
+
+
+def _opened(book: Book, out: Path, name: str) -> AssignmentGrades:
+    """The policy decides which attempt counted and what students saw, so it must be read."""
     course = Course(out.resolve().parent, title="")
-    with suppress(UserError), transaction(book):
-        if get_setting(book, UNFINISHED):
-            for name, number in numbers_by_name(book).items():
-                if state_of(book, number):
-                    _publish_what_was_seen(open_grades(book, out, name, course))
-            put_setting(book, UNFINISHED, "")
+    beside_policy = Course(policy_path(out, course, get_setup(book, name)).parent, title="")
+    try:
+        return open_grades(
+            book, out, name, beside_policy if beside_policy.folder_names() else course
+        )
+    except UserError as error:
+        raise UserError(
+            f"The gradebook in {out} is of an older version, and cannot be upgraded without the "
+            f"policy that {name} was graded under. It is unchanged.\n{site_wording(error)}"
+        ) from error
 
 
-def _publish_what_was_seen(grades: AssignmentGrades) -> None:
+def _kept_attempts(name: str, students: list[Student]) -> Iterator[str]:
+    """Only the upgrade can have chosen an attempt so far."""
+    kept = [f"{each.id} (change {own.change})" for each in students if (own := each.last(Choice))]
+    if kept:
+        yield (
+            f"In {name}, work that cannot be read or has no time had displaced other work, and "
+            f"goes on counting for {', '.join(kept)}. `ltgrade undo {name} CHANGE` ends that."
+        )
+
+
+def _publish_what_was_seen(grades: AssignmentGrades, students: list[Student]) -> list[str]:
     """Students saw their grade as it stood, settled or not, unless they could still hand in."""
-    if grades.state != PUBLISHED or last_published(grades.book, grades.number):
-        return
     change = last_change(grades.book, grades.number)
+    written = dict(map(tuple, grades.book.execute(_LAST_WRITTEN, (grades.number,))))
     now = datetime.now(timezone.utc)
-    for student in grades.students():
+    notices = []
+    for student in students:
         feedback = current_feedback(grades, student)
-        is_known = feedback.grade.result.status is not Status.PENDING
-        if is_known and not grades.may_hand_in(student, now):
-            give(grades, change, student, feedback)
+        final = feedback.grade.final
+        if feedback.grade.result.status is Status.PENDING or grades.may_hand_in(student, now):
+            continue
+        give(grades, change, student, feedback)
+        if written.get(student.person, final) != final:
+            notices.append(
+                f"In {grades.setup.name}, {student.id} sees {_grade(final)}, "
+                f"and grades.csv last had {_grade(written[student.person])}."
+            )
+    return notices
+
+
+def _grade(final: float | None) -> str:
+    return "no grade" if final is None else points(final)

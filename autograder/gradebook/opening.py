@@ -9,7 +9,7 @@ from ..errors import UserError
 from ..files import replacing
 from ..text import warn
 from .after_upgrade import finish_upgrade
-from .migrations import SCHEMA_VERSION, create_tables, migrate
+from .migrations import SCHEMA_VERSION, create_tables, migrating
 from .store.database import FILE_NAME, Book, Busy, Unwritable, connect, lock
 
 
@@ -70,9 +70,15 @@ def _upgrade(book: Book, path: Path) -> None:
         raise _damaged(path, "it is empty")
     if version > SCHEMA_VERSION:
         raise UserError(f"{path} was written by a newer ltgrade. Upgrade ltgrade.")
-    if version < SCHEMA_VERSION and (backup := migrate(book, path)):
-        warn(
-            f"Upgraded {path} to version {SCHEMA_VERSION}. The old one is kept as {backup.name}."
-            + " `ltgrade export --to totals` lists any grade that this corrects." * (version == 1)
-        )
-    finish_upgrade(book, path.parent)
+    if version == SCHEMA_VERSION:
+        return
+    with migrating(book, path) as backup:
+        if backup is None:
+            return
+        notices = finish_upgrade(book, path.parent)
+    warn(
+        f"Upgraded {path} to version {SCHEMA_VERSION}. The old one is kept as {backup.name}. "
+        "`ltgrade export --to totals` lists any grade that this corrects."
+    )
+    for notice in notices:
+        warn(notice)

@@ -128,7 +128,7 @@ def _why_this_attempt(
 ) -> Iterator[str]:
     if len(scored) == 1:
         return
-    if chosen.is_chosen:
+    if chosen.is_chosen and (policy.attempt == "best" or chosen is not scored[-1]):
         yield f"Of {len(scored)} attempts, staff chose this one to count."
     elif policy.attempt == "best" or chosen is scored[-1]:
         yield f"Of {len(scored)} attempts, the {policy.attempt} counts."

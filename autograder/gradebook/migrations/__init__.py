@@ -5,7 +5,8 @@ change to ltgrade can alter what an upgrade does.
 """
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ...files import replacing
@@ -23,22 +24,26 @@ def create_tables(book: Book) -> None:
         book.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
 
-def migrate(book: Book, path: Path) -> Path | None:
-    """Upgrade the gradebook at `path`, and return its backup, unless another command was first."""
+@contextmanager
+def migrating(book: Book, path: Path) -> Iterator[Path | None]:
+    """Upgrade the gradebook at `path`, and yield its backup, unless another command was first.
+
+    The upgrade is committed together with all that is written inside, or not at all.
+    """
     book.execute("PRAGMA foreign_keys = OFF")  # They are checked once all the rows are in place.
     with transaction(book):
-        if (version := single(book, "PRAGMA user_version")) == SCHEMA_VERSION:
-            backup = None
+        if (version := single(book, "PRAGMA user_version")) >= SCHEMA_VERSION:
+            yield None
         else:
             backup = path.with_name(f"gradebook-version-{version}.sqlite")
             _back_up(path, backup)
             for number in range(version + 1, SCHEMA_VERSION + 1):
                 _STEPS[number](book, path.parent)
+            yield backup
             if table := single(book, "PRAGMA foreign_key_check"):
                 raise sqlite3.DatabaseError(f"a row of {table} refers to one that is missing")
             book.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
     book.execute("PRAGMA foreign_keys = ON")
-    return backup
 
 
 def _back_up(path: Path, backup: Path) -> None:

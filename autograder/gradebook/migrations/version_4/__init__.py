@@ -1,17 +1,15 @@
 """From version 3 to 4, in which people, work and published grades are stored.
 
-What follows from the new rows is worked out by today's code, when it finds the setting UNFINISHED.
+What follows from the new rows is worked out by today's code, before the upgrade is committed.
 """
 
 from pathlib import Path
 
-from ..common import Book, add, run_script, set_aside
+from ..common import Book, run_script, set_aside
 from .entries import move_entries
 from .old_rules import settle_old_rules
 from .people import move_links, move_people, move_rosters
 from .work import move_content, move_queues, move_work
-
-UNFINISHED = "upgrade to finish"
 
 
 def create_tables(book: Book) -> None:
@@ -31,6 +29,5 @@ def upgrade(book: Book, folder: Path) -> None:
     move_entries(book, merged)
     settle_old_rules(book, folder)
     move_queues(book)
-    add(book, "settings", name=UNFINISHED, value="people")
     for table in old:
         book.execute(f"DROP TABLE old_{table}")

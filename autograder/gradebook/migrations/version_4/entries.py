@@ -6,8 +6,9 @@ from typing import Any
 
 from ..common import Book, add
 
-_WITH_TEAMS = """SELECT assignment FROM teams
-    UNION SELECT scope FROM identities WHERE moodle_group != ''"""
+_IN_TEAMS = """SELECT assignment, own.id FROM teams t JOIN team_members m ON m.team = t.identity
+    JOIN identities member ON member.id = m.identity
+    JOIN identities own ON own.id = member.id OR own.person = member.person"""
 
 
 def move_entries(book: Book, merged: dict[int, int]) -> None:
@@ -17,7 +18,7 @@ def move_entries(book: Book, merged: dict[int, int]) -> None:
         "iif(kind = 'undo', CAST(value AS INT), NULL) FROM old_entries GROUP BY change"
     )
     undone = {number for (number,) in book.execute("SELECT undoes FROM changes")}
-    with_teams = {number for (number,) in book.execute(_WITH_TEAMS)}
+    in_teams = set(map(tuple, book.execute(_IN_TEAMS)))
     rubrics = _seeded_rubrics(book)
     states: dict[int, str] = {}
     for row in book.execute("SELECT * FROM old_entries ORDER BY id").fetchall():
@@ -30,7 +31,8 @@ def move_entries(book: Book, merged: dict[int, int]) -> None:
             case "mark":
                 add(book, "marks", **said, attempt=attempt, **_mark(book, row, attempt))
             case "extension":  # It was one student's, even in a group.
-                add(book, "extensions", **said, until=value, alone=row["assignment"] in with_teams)
+                alone = (row["assignment"], row["identity"]) in in_teams
+                add(book, "extensions", **said, until=value, alone=alone)
             case "time":
                 add(book, "received_times", **said, attempt=attempt, time=value)
             case "drop":
@@ -64,7 +66,7 @@ def _mark(book: Book, row: Any, attempt: int | None) -> dict[str, object]:
         "ticks": value.removeprefix("ticks ") if is_ticked else None,
         "excused": value == "EX",
         "out_of": row["out_of"],
-        "tests_gave": None if points is None else _score(book, attempt, row["item"]),
+        "tests_gave": None if points is None else score_of(book, attempt, row["item"]),
         "alone": False,
     }
 
@@ -80,7 +82,8 @@ def last_result(book: Book, attempt: int | None, column: str) -> Any:
     return row and row[0]
 
 
-def _score(book: Book, attempt: int | None, item: str) -> float | None:
+def score_of(book: Book, attempt: int | None, item: str) -> float | None:
+    """Return what the tests gave an attempt for an exercise, if they have run."""
     if last_result(book, attempt, "status") != "graded":
         return None
     for exercise in json.loads(zlib.decompress(last_result(book, attempt, "result")))["exercises"]:

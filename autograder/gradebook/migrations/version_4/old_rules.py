@@ -11,23 +11,25 @@ from zoneinfo import ZoneInfo
 import tomllib
 
 from ..common import Book, add
-from .entries import last_result
+from .entries import last_result, score_of
 
-_UNREADABLE = ("empty", "corrupt", "refused")
+_READABLE = ("graded", "grader_fault", None)  # The last is for work that waits to be graded.
 _LAST_NUMBER = "SELECT max(coalesce((SELECT max(id) FROM marks), 0), max(id)) FROM old_entries"
 # A team's attempts count here for each of its members.
 _ATTEMPTS = """SELECT a.*, i.person, i.id AS identity, u.attempt IS NOT NULL AS uploaded,
         coalesce(u.arrival, (SELECT max(arrival) FROM standing_sightings WHERE attempt = a.id))
             AS arrival,
         (SELECT time FROM received_times t JOIN standing_changes c ON c.id = t.change
-            WHERE attempt = a.id ORDER BY t.id DESC) AS entered,
+            JOIN identities o ON o.id = t.identity
+            WHERE attempt = a.id AND (o.person = i.person OR o.id = a.sender)
+            ORDER BY t.id DESC) AS entered,
         EXISTS (SELECT 1 FROM listings l JOIN standing_rosters r ON r.id = l.roster
             JOIN identities o ON o.id = l.identity
             WHERE o.person = i.person AND r.assignment = a.assignment AND time != '') AS listed
     FROM attempts a LEFT JOIN uploads u ON u.attempt = a.id
     LEFT JOIN team_members m ON m.team = a.sender
     JOIN identities i ON i.id = coalesce(m.identity, a.sender)
-    WHERE a.assignment = ? ORDER BY arrival"""
+    WHERE a.assignment = ? AND i.person IS NOT NULL ORDER BY arrival"""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def _keep_listed_times(book: Book) -> None:
 
 def _read_policy(path: Path, assignment: Any) -> _Policy:
     rules = {"timezone": "UTC", "grace_minutes": 0}
-    with suppress(OSError, ValueError):  # Whoever opens these grades is told what is wrong.
+    with suppress(OSError, ValueError):  # Such an upgrade is refused before it is committed.
         policy = tomllib.loads(path.read_bytes().decode("utf-8-sig", "replace"))
         tables = policy.get("assignments", {})
         names = [name for name in tables if f'"{name}"' in assignment["former_names"]]
@@ -133,8 +135,9 @@ def _spread_marks(book: Book, ordered: list[Any], policy: _Policy) -> None:
     for place, attempt in enumerate(ordered):
         marks = book.execute(
             "SELECT m.* FROM marks m JOIN old_entries e USING (id) "
-            "WHERE m.attempt = ? AND from_version_1 AND m.item != 'final'",
-            (attempt["id"],),
+            "JOIN identities i ON i.id = m.identity "
+            "WHERE (m.attempt, i.person) = (?, ?) AND from_version_1 AND m.item != 'final'",
+            (attempt["id"], attempt["person"]),
         )
         for mark in marks.fetchall():
             alike = [ordered[n]["id"] for n in range(place + 1) if percents[n] == percents[place]]
@@ -143,24 +146,26 @@ def _spread_marks(book: Book, ordered: list[Any], policy: _Policy) -> None:
             book.execute("DELETE FROM marks WHERE id = ?", (mark["id"],))
             for other in alike:
                 number = 1 + book.execute(_LAST_NUMBER).fetchone()[0]
-                add(
-                    book,
-                    "marks",
-                    **dict(mark) | {"id": number, "attempt": other, "tests_gave": None},
-                )
+                gave = None if mark["points"] is None else score_of(book, other, mark["item"])
+                copy = dict(mark) | {"id": number, "attempt": other, "tests_gave": gave}
+                add(book, "marks", **copy)
+
+
+def _has_marks(book: Book, attempts: list[Any]) -> bool:
+    query = "SELECT 1 FROM marks WHERE change IN (SELECT id FROM standing_changes) AND attempt = ?"
+    return any(book.execute(query, (attempt["id"],)).fetchone() for attempt in attempts)
 
 
 def _keep_the_attempt(book: Book, ordered: list[Any]) -> None:
     """Unreadable work, and work with no time, displaced what came before. It goes on counting."""
     statuses = [each["status"] or last_result(book, each["id"], "status") for each in ordered]
     ours = [n for n, status in enumerate(statuses) if status != "wrong_assignment"]
-    if not ours:
-        return
-    counted = ordered[ours[-1]]
-    is_unreadable = statuses[ours[-1]] in _UNREADABLE
-    displaced_code = is_unreadable and any(statuses[n] not in _UNREADABLE for n in ours)
+    place = ours[-1] if ours else -1
+    counted = ordered[place]
+    is_unreadable = statuses[place] not in _READABLE
+    matters = any(status in _READABLE for status in statuses) or _has_marks(book, ordered)
     is_untimed = not (_time_of(counted) or counted["listed"])
-    if displaced_code or (is_untimed and any(each["uploaded"] for each in ordered)):
+    if (is_unreadable and matters) or (is_untimed and any(each["uploaded"] for each in ordered)):
         now = datetime.now(timezone.utc).isoformat(sep=" ", timespec="seconds")
         how = {"at": now, "author": "ltgrade", "origin": "upgrade"}
         add(

@@ -44,6 +44,12 @@ INSERT INTO uploads (attempt, arrival, next_download, state, public_result)
     SELECT u.attempt, arrival,
         1 + coalesce((SELECT max(id) FROM downloads WHERE id < u.download), 0), 'counts', result
     FROM old_uploads u JOIN old_sightings USING (download);
+INSERT INTO team_members (team, identity) -- Moodle's groups
+    SELECT o.identity, s.identity FROM old_owners o JOIN old_students s USING (assignment, person)
+    JOIN identities i ON i.id = o.identity JOIN old_assignments a ON a.id = o.assignment
+    WHERE i.person != o.person AND a.name NOT LIKE '%~%';
+INSERT INTO teams (identity, assignment)
+    SELECT id, scope FROM identities WHERE id IN (SELECT team FROM team_members);
 INSERT OR IGNORE INTO standings (assignment, person, label, page, file, score, final,
         told_score, told_final, told, digest, csv, line)
     SELECT p.assignment, person, student, p.page, p.page, score, final, score, final, 1, '-', '', ''
@@ -75,11 +81,13 @@ def _make_teams(book: Book) -> dict[int, int]:
     """Gradescope's groups were stored as one attempt for each member, from the same folder."""
     copies = defaultdict(list)
     for row in book.execute(
-        "SELECT a.*, i.name FROM attempts a JOIN identities i ON i.id = sender "
+        "SELECT a.*, i.name, a.id IN (SELECT attempt FROM standing_sightings) AS stands "
+        "FROM attempts a JOIN identities i ON i.id = sender "
         "WHERE a.id IN (SELECT attempt FROM sightings) AND submitted_at != '' ORDER BY a.id"
     ):
         if re.fullmatch(r"submission_\d+", row["origin"]):
-            copies[row["assignment"], row["origin"], row["work"], row["submitted_at"]].append(row)
+            same = ("assignment", "origin", "work", "submitted_at", "stands")
+            copies[tuple(row[column] for column in same)].append(row)
     teams: dict[tuple[int, str], int] = {}
     merged = {}
     for (assignment, *_), rows in copies.items():
@@ -121,12 +129,14 @@ def move_queues(book: Book) -> None:
             (row["name"],),
         )
         seen = [change for (change,) in states][: details.get("after", 0)]
-        same = {key: row[key] for key in row.keys() if key != "details"}  # noqa: SIM118
+        same = dict(row)
+        del same["details"]
+        folder = details.get("folder", "")
         add(
             book,
             "jobs",
             **same,
-            folder=details.get("folder", "").replace("none", ""),
+            folder="" if folder == "none" else folder,
             explains=details.get("explain", False),
             after_change=max(seen, default=0),
         )

@@ -1,19 +1,18 @@
 """From version 1 to 2. Version 1 decided who is who for each assignment alone.
 
 Its rosters and senders become identities of the whole course. Its joins are kept, except where it
-gave one row to two students of the same name.
+gave one row to two students with the same name or the same id.
 """
 
 import json
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from datetime import datetime, timezone
-from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
-from .common import LMS_SYSTEMS, Book, Groups, add, loosely, run_script, set_aside, spellings
+from ..common import LMS_SYSTEMS, Book, add, loosely, run_script, set_aside
+from .people import Identity, People
 
 _OLD = ["assignments", "attempts", "sightings", "people", "entries", "published"]
 _TABLES = """
@@ -30,97 +29,20 @@ CREATE TABLE listings (download, identity, time DEFAULT '');
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY, assignment, change, at, origin, identity, kind, item, value, comment,
     attempt, out_of, author, from_version_1 DEFAULT 1);
-CREATE TABLE students (assignment, person, id);
+CREATE TABLE students (assignment, person, id, identity);
+CREATE TABLE owners (assignment, person, identity);
 CREATE TABLE published (assignment, student, score, final, page DEFAULT '');
 """
 _OF_ONE_ASSIGNMENT = ("Moodle", "Canvas anonymous", "file")
 
 
-@dataclass(frozen=True)
-class _Identity:
-    ids: tuple[tuple[str, str], ...]
-    name: str
-    listed: bool
-    scope: int
-
-    def id_keys(self) -> set[tuple[str, int, str]]:
-        """Return what it must have in common with another to be the same person's."""
-        return {
-            (system, self.scope, value) if system in LMS_SYSTEMS else ("", 0, value.casefold())
-            for system, value in self.ids
-        }
-
-
-class _People:
-    """The identities of the whole course, and the people that they make."""
-
-    def __init__(self, book: Book) -> None:
-        self._book = book
-        self._numbers: dict[_Identity, int] = {}
-        self.identities: dict[int, _Identity] = {}
-        self.rosters: dict[int, set[int]] = defaultdict(set)
-        self.assignments: dict[int, set[int]] = defaultdict(set)
-        self._groups = Groups()
-
-    def put(self, identity: _Identity, assignment: int) -> int:
-        if identity not in self._numbers:
-            fields = (identity.ids, identity.name, identity.listed, identity.scope, "")
-            number = add(self._book, "identities", identity=json.dumps(fields))
-            self._numbers[identity] = number
-            self.identities[number] = identity
-        self.assignments[self._numbers[identity]].add(assignment)
-        return self._numbers[identity]
-
-    def person(self, number: int) -> int:
-        return min(self._groups.of(number))
-
-    def join(self, first: int, second: int, by_name: bool = False) -> None:
-        """Join two people, unless a roster or an LMS tells them apart."""
-        for a, b in product(self._groups.of(first), self._groups.of(second)):
-            keys = product(self.identities[a].id_keys(), self.identities[b].id_keys())
-            if self.rosters[a] & self.rosters[b] or any(
-                ours[0] and ours[:2] == theirs[:2] and ours != theirs for ours, theirs in keys
-            ):
-                return
-        if self._groups.join(first, second) and by_name:
-            add(self._book, "joins", kind="name", first=first, second=second, at="", author="")
-
-    def join_across_assignments(self) -> None:
-        holders = defaultdict(list)
-        namesakes = defaultdict(list)
-        for number, identity in self.identities.items():
-            for key in identity.id_keys():
-                holders[key].append(number)
-            if identity.name:
-                namesakes[min(spellings(identity.name), default="")].append(number)
-        for numbers in holders.values():
-            for first, second in combinations(numbers, 2):
-                if self.assignments[first] != self.assignments[second]:
-                    self.join(first, second)
-        for number, identity in self.identities.items():  # Canvas runs a name's words together.
-            for spelling in spellings(identity.name) & namesakes.keys():
-                namesakes[spelling].append(number)
-        for numbers in namesakes.values():
-            firsts = list({self.person(number): number for number in numbers}.values())
-            if not any(self._disagree(*pair) for pair in combinations(firsts, 2)):
-                for other in firsts[1:]:
-                    self.join(firsts[0], other, by_name=True)
-
-    def _disagree(self, first: int, second: int) -> bool:
-        """Tell whether two people are in one assignment, or both have ids of the university's."""
-        groups = (self._groups.of(first), self._groups.of(second))
-        ours, theirs = ({a for n in group for a in self.assignments[n]} for group in groups)
-        systems = ({s for n in group for s, _ in self.identities[n].ids} for group in groups)
-        return bool(ours & theirs) or all(each - {*LMS_SYSTEMS, "file"} for each in systems)
-
-
 def upgrade(book: Book, folder: Path) -> None:
     set_aside(book, _OLD)
     run_script(book, _TABLES)
-    people = _People(book)
+    people = People(book)
     rows = book.execute("SELECT name, setup FROM old_assignments ORDER BY rowid").fetchall()
     assignments = [_Assignment(book, people, name, setup) for name, setup in rows]
-    people.join_across_assignments()
+    people.join_all()
     for number in people.identities:
         book.execute(
             "UPDATE identities SET person = ? WHERE id = ?", (people.person(number), number)
@@ -134,7 +56,7 @@ def upgrade(book: Book, folder: Path) -> None:
 class _Assignment:
     """Moves one assignment's records. `_rows` has an identity for each of its old rows' ids."""
 
-    def __init__(self, book: Book, people: _People, name: str, setup: str) -> None:
+    def __init__(self, book: Book, people: People, name: str, setup: str) -> None:
         self._book = book
         self._people = people
         self._name = name
@@ -174,9 +96,9 @@ class _Assignment:
                 pair = (self._rows[row["id"]], self._rows[row["student"]])
                 ours, theirs = (self._people.identities[number].id_keys() for number in pair)
                 if moved[1:] or ours & theirs:
-                    self._people.join(*pair, by_name=not ours & theirs)
+                    self._people.were_one(*pair, by_id=bool(ours & theirs))
 
-    def _listed(self, row: Any) -> _Identity:
+    def _listed(self, row: Any) -> Identity:
         """Version 1 kept no headings."""
         key = row["id"]
         is_moodle = row["lms"] == "Moodle"
@@ -184,9 +106,10 @@ class _Assignment:
         ids = [] if key in (row["name"], row["email"]) else [(row["lms"] or "id", key)]
         ids += [("id", each) for each in others if not (is_moodle and each.endswith(key))]
         ids += [("email", row["email"])] if row["email"] else []
-        return _Identity(tuple(ids), row["name"], True, self._number if is_moodle else 0)
+        scope = self._number if is_moodle else 0
+        return Identity(ids=tuple(ids), name=row["name"], listed=True, scope=scope)
 
-    def _sender(self, source: str, details: dict[str, Any]) -> _Identity:
+    def _sender(self, source: str, details: dict[str, Any]) -> Identity:
         name = details["name"]
         email = details["email"]
         system = details["lms"] or ("download" if name or email else "file")
@@ -194,7 +117,8 @@ class _Assignment:
             system = "Canvas anonymous"
         ids = [] if system == "download" and source in (name, email) else [(system, source)]
         ids += [("email", email)] if email else []
-        return _Identity(tuple(ids), name, False, self._number * (system in _OF_ONE_ASSIGNMENT))
+        scope = self._number if system in _OF_ONE_ASSIGNMENT else 0
+        return Identity(ids=tuple(ids), name=name, listed=False, scope=scope)
 
     def _move_attempts(self) -> None:
         listed = dict(self._rows)
@@ -222,7 +146,7 @@ class _Assignment:
             target = own or self._rows.setdefault(row["student"], sender)
             values = {loosely(value) for _, value in self._people.identities[target].ids}
             by_id = any(loosely(value) in values for _, value in identity.ids)
-            self._people.join(target, sender, by_name=not by_id)
+            self._people.were_one(target, sender, by_id=by_id)
         places: dict[str, list[int]] = defaultdict(list)
         for row in self._old("sightings"):
             places[row["place"]].append(row["attempt"])
@@ -243,7 +167,8 @@ class _Assignment:
             if is_the_students and self._owners.get(row["attempt"]) == student:
                 identity = self._rows.get(student) or self._senders[row["attempt"]]
             else:
-                unknown = _Identity((("file", student),), "", False, self._number)
+                ids = (("file", student),)
+                unknown = Identity(ids=ids, name="", listed=False, scope=self._number)
                 known = self._senders.get(row["attempt"]) or self._rows.get(student)
                 identity = known or self._people.put(unknown, self._number)
             # Version 1 took no mark above the maximum, so a higher one shows that it has changed.
