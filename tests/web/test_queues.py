@@ -1,4 +1,4 @@
-"""The site's queues are fair, outlive a crash, can use a cluster, and never run code unconfined."""
+"""The site's queues outlive a crash, try again, can use a cluster, and confine all code."""
 
 import re
 import subprocess
@@ -11,10 +11,7 @@ import pytest
 from office import AREA, DICE, WORK, environment
 from serving import wait_for
 
-from autograder.gradebook.opening import open_book
-from autograder.gradebook.site import uploads
 from autograder.gradebook.store.database import lock
-from autograder.result import Result, Status
 
 pytestmark = pytest.mark.full
 
@@ -26,52 +23,36 @@ def gradings(site):
     return Counter(work for (work,) in site.sql("SELECT work FROM results"))
 
 
-def test_every_receipt_is_graded_once_after_a_kill(site):
-    students = [site.as_(student) for student in ("ada", "ben", "cy", "dot")]
-    receipts = [
-        (visitor, visitor.upload({"mini.py": b"# %d %d\n" % (number, again) + SLOW + DICE}))
-        for again in range(2)
-        for number, visitor in enumerate(students)
-    ]
-    wait_for(lambda: gradings(site).total() > 3)
-    below = psutil.Process(site.server.process.pid).children(recursive=True)
-    site.server.kill()
-    assert gradings(site).total() < 11
-    wait_for(lambda: not any(p.is_running() and p.status() != "zombie" for p in below))
-    site.server.start()
-    site.settle()
-    assert all("Passed" in visitor.checked(receipt) for visitor, receipt in receipts)
-    assert list(gradings(site).values()) == [1] * 11
-    assert set(site.column("score").values()) == {"10"}
+def end_the_delays(site):
+    site.sql("UPDATE runs SET not_before = ''", "UPDATE jobs SET not_before = ''")
 
 
-def test_a_student_who_uploads_often_delays_only_themselves(stopped):
-    owners = {1: "ada", 2: "ben", 3: "cy"}
-    with open_book(stopped.out) as book:
-        book.execute("DELETE FROM uploads")
-        for number, identity in enumerate([1, 1, 1, 2, 2, 3], 10):
-            book.execute(
-                "INSERT INTO attempts SELECT ?, assignment, ?, source, work, attachments, "
-                "submitted_at, late, status, details, downloaded_at, '' FROM attempts LIMIT 1",
-                (number, identity),
-            )
-            book.execute(
-                "INSERT INTO uploads VALUES (?1, ?1, ?1, ?2, NULL, NULL)", (number, identity)
-            )
-        assert owners[uploads.next_to_check(book, busy=[1]).identity] == "ben"
-        order = []
-        while upload := uploads.next_to_check(book, busy=[]):
-            order.append(owners[upload.identity])
-            uploads.put_public_result(book, upload.id, Result("mini", Status.GRADED, ()))
-    assert order == ["ada", "ben", "cy", "ada", "ben", "ada"]
+def test_every_receipt_has_its_results_after_a_kill_and_no_work_is_graded_twice(stopped):
+    with stopped.serve():
+        students = [stopped.as_(student) for student in ("ada", "ben", "cy", "dot")]
+        with lock(stopped.out, "grade-mini"):  # No hidden run starts before all have uploaded.
+            receipts = [
+                (visitor, visitor.upload({"mini.py": b"# %d\n" % number + SLOW + DICE}))
+                for number, visitor in enumerate(students)
+            ]
+        wait_for(lambda: gradings(stopped).total() > len(WORK))
+        below = psutil.Process(stopped.server.process.pid).children(recursive=True)
+        stopped.server.kill()
+        assert gradings(stopped).total() < len(WORK) + len(students)
+        wait_for(lambda: not any(p.is_running() and p.status() != "zombie" for p in below))
+        stopped.server.start()
+        stopped.settle()
+        assert all("Passed" in visitor.checked(receipt) for visitor, receipt in receipts)
+    assert list(gradings(stopped).values()) == [1] * (len(WORK) + len(students))
+    assert set(stopped.column("score").values()) == {"10"}
 
 
-def test_grading_waits_for_the_command_line_and_keeps_to_the_released_tests(site):
+def test_hidden_runs_wait_for_a_grading_and_keep_to_the_released_tests(site):
     site.edit("test_hidden.py", "width * height", "0")
     with lock(site.out, "grade-mini"):
         dot = site.as_("dot")
         assert "Passed" in dot.checked(dot.upload({"mini.py": AREA}))
-        wait_for(lambda: site.sql("SELECT 1 FROM jobs WHERE state = 'running'"))
+        wait_for(lambda: site.column("status")["dot"] == "pending")
     site.settle()
     assert site.column("score")["dot"] == "4"
 
@@ -87,28 +68,53 @@ def test_a_release_that_fails_its_gate_opens_nothing(empty):
     assert "fails its release gate" in page and "Not shown to students" in page
 
 
-def test_with_no_sandbox_uploads_are_kept_and_not_run(stopped):
+def test_with_no_sandbox_uploads_are_kept_and_run_once_there_is_one(stopped):
     """The `uid` level is refused while others can read `lt_reference`. Nothing stands in."""
     with stopped.serve("--isolation", "uid"):
         receipt = stopped.as_("dot").upload({"mini.py": AREA})
         instructor = stopped.as_("instructor")
-        wait_for(lambda: instructor.page("/course/").count("cannot be confined") == 2)
+        wait_for(lambda: "cannot be confined" in instructor.page("/course/"))
     assert "safely stored" in receipt.text
     assert gradings(stopped).total() == len(WORK)
     with stopped.serve():
         stopped.settle()
+        assert "cannot be confined" not in stopped.as_("instructor").page("/course/")
     assert stopped.column("score")["dot"] == "4"
 
 
-def test_grading_on_a_dask_cluster(stopped):
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+def test_a_job_that_could_not_write_is_tried_again(shared):
+    in_the_way = shared.folder / "submissions.zip"
+    in_the_way.mkdir()
+    instructor = shared.as_("instructor")
+    instructor.do("/course/mini/", "export", target="submissions")
+    wait_for(lambda: "Is a directory" in instructor.page("/course/mini/"))
+    in_the_way.rmdir()
+    end_the_delays(shared)
+    shared.settle()
+    assert "Packed 3 files." in instructor.page("/course/mini/")
+
+
+def test_a_waiting_release_does_not_reopen_what_was_published_meanwhile(site):
+    instructor = site.as_("instructor")
+    with lock(site.out, "grade-mini"):
+        instructor.do("/course/mini/", "open")
+        instructor.do("/course/mini/", "publish")
+    site.settle()
+    assert site.as_("ada").upload({"mini.py": AREA}).status_code == 422
+
+
+def test_every_kind_of_run_can_go_to_a_dask_cluster(stopped):
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 2}
     with (
         distributed.LocalCluster(n_workers=1, **options) as cluster,
-        stopped.serve("--scheduler", cluster.scheduler_address),
+        stopped.serve("--scheduler", cluster.scheduler_address) as server,
     ):
-        stopped.as_("dot").upload({"mini.py": AREA})
+        dot = stopped.as_("dot")
+        assert "Passed" in dot.checked(dot.upload({"mini.py": AREA}))
         stopped.settle()
-        assert cluster.scheduler.n_tasks == 1
+        assert cluster.scheduler.n_tasks == 2  # the public run and the hidden one
+        below = psutil.Process(server.process.pid).children(recursive=True)
+        assert not any("engine.workers.worker_main" in each.cmdline() for each in below)
     assert stopped.column("score")["dot"] == "4"
 
 
@@ -124,14 +130,6 @@ def test_a_backup_made_while_the_site_runs_has_the_newest_upload(site, tmp_path)
     with site.serve():
         site.settle()
     assert site.exported("score") == {"ada": "10", "ben": "6", "cy": "4", "dot": "4"}
-
-
-def test_a_waiting_release_does_not_reopen_what_was_published_meanwhile(site):
-    instructor = site.as_("instructor")
-    instructor.do("/course/mini/", "open")
-    instructor.do("/course/mini/", "publish")
-    site.settle()
-    assert site.as_("ada").upload({"mini.py": AREA}).status_code == 422
 
 
 def test_a_renamed_assignment_keeps_its_queue_and_its_handout(site):

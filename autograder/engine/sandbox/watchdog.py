@@ -1,7 +1,8 @@
 """Enforce the limits on time and files from outside the child, whatever the child does.
 
 The time limit counts the child's CPU time, plus the time that it sleeps while the grader waits for
-it. Time spent queueing for a core does not count, up to a distant backstop.
+it. Time spent queueing for a core does not count, since a run of low priority may queue for long.
+A distant backstop ends any other wait.
 """
 
 import contextlib
@@ -52,8 +53,10 @@ class Watch:
     def tick(self) -> None:
         waiting = self.waiting
         pid = self._child.pid
-        self._waited += _TICK if waiting else 0
-        if state := _state(Path(f"/proc/{pid}")):
+        state = _state(Path(f"/proc/{pid}"))
+        is_runnable = state is not None and state[0] == "R"
+        self._waited += _TICK if waiting and not is_runnable else 0
+        if state:
             if self._last:
                 spent = state[1] - self._last[1]
                 idle = waiting and waiting == self._last[0] and _is_asleep(pid)

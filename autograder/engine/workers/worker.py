@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,8 @@ from . import windows_pipes
 
 BACKGROUND = 5
 """The niceness of work that can wait. Much more, and any other program would starve it."""
+
+_NICENESS_TRIES = 10
 
 
 class WorkerDied(UserError):
@@ -118,7 +121,12 @@ def _set_niceness(pid: int, niceness: int) -> None:
     """Linux may share the processor among sessions first, and a worker has a session of its own."""
     with contextlib.suppress(OSError):
         os.setpriority(os.PRIO_PROCESS, pid, niceness)
-        Path(f"/proc/{pid}/autogroup").write_text(str(niceness))
+        for _ in range(_NICENESS_TRIES):
+            try:
+                Path(f"/proc/{pid}/autogroup").write_text(str(niceness))
+                return
+            except BlockingIOError:  # Only root may do this more than ten times a second.
+                time.sleep(0.11)
 
 
 class _Process:

@@ -101,7 +101,7 @@ class RunQueue:
     out: Path
     workers: Workers
     jobs: int
-    _running: dict[int, _Running] = field(default_factory=dict)  # by person
+    _running: dict[int, _Running] = field(default_factory=dict)  # by the run's id
     _idle: dict[Grades, _Tests] = field(default_factory=dict)
     _times: dict[tuple[str, bool], deque[float]] = field(
         default_factory=lambda: defaultdict(lambda: deque(maxlen=25))
@@ -156,11 +156,13 @@ class RunQueue:
                 if lane.hidden and run.name not in being_graded:
                     being_graded[run.name] = is_being_graded(self.out, run.name)
                 if not being_graded.get(run.name):
-                    running = self._running[run.person] = _Running(run)
+                    running = self._running[run.id] = _Running(run)
                     threading.Thread(target=self._try, args=(running,), daemon=True).start()
 
     def _must_wait(self, book: Book, run: QueuedRun) -> bool:
-        if run.person in self._running or self._is_second_suspect(run):
+        # A cancelled run may be slow to end, at its priority, and its student need not wait.
+        busy = {each.run.person for each in list(self._running.values()) if not each.cancelled}
+        if run.id in self._running or run.person in busy or self._is_second_suspect(run):
             return True
         if time.monotonic() < self._paused_until.get(run.bundle, 0):
             return True
@@ -197,7 +199,7 @@ class RunQueue:
                 with suppress(UserError, OSError), open_book(self.out) as book:
                     runs.try_later(book, run, RETRY_SECONDS, problem)
         finally:
-            del self._running[run.person]
+            del self._running[run.id]
             self._ended.set()
 
     def _pause(self, run: QueuedRun, error: Exception) -> str:
@@ -236,7 +238,10 @@ class RunQueue:
             running.worker = None
         if running.cancelled:
             return None
-        self._keep(worker, tests)
+        if done.result.status is Status.GRADER_FAULT:
+            worker.close()  # It remembers that the model answer failed, even once that has passed.
+        else:
+            self._keep(worker, tests)
         if was_warm and _ran_to_its_end(done):
             self._times[run.bundle, run.hidden].append(time.monotonic() - started)
         return _store(book, run, done)
