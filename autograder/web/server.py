@@ -132,6 +132,7 @@ def _run(app: Flask, listener: socket.socket, address: str) -> None:
         ident="ltgrade",
         threads=12,
         max_request_body_size=LARGEST_REQUEST,
+        recv_bytes=2**18,  # With small reads, a large upload keeps the interpreter from the pages.
         connection_limit=800,
         channel_timeout=30,
         cleanup_interval=5,
