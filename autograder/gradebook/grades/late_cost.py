@@ -6,8 +6,8 @@ from datetime import datetime
 from ...text import count, points
 from ..people.students import Student
 from .assignment_grades import AssignmentGrades
-from .attempt_times import TimedAttempt, in_order
 from .late_policy import BEST, Lateness, judge, latest_extension, with_slip_days
+from .scoring import latest
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class LateCost:
 def cost_of_uploading(
     grades: AssignmentGrades, student: Student, time: datetime | None, attempt: int | None = None
 ) -> LateCost:
-    """Compare work at `time` with the attempt before it. `attempt` is that work, once it is one."""
+    """Compare work at `time` with what counted before. `attempt` is that work, once it is one."""
     new = _lateness(grades, student, time)
-    ordered = in_order(student, grades.policy.zone)
-    ids = [each.attempt.id for each in ordered]
-    before: list[TimedAttempt] = ordered[: ids.index(attempt)] if attempt in ids else ordered
+    scored = grades.scored(student) if student.attempts else []
+    ids = [each.id for each in scored]
+    before = scored[: ids.index(attempt)] if attempt in ids else scored
     if not before or grades.policy.attempt == BEST:
         return LateCost(new.sentence, "")
-    old = _lateness(grades, student, before[-1].time)
+    old = _lateness(grades, student, latest(before).time)
     costs = []
     if (percent := new.percent - old.percent) > 0:
         most = points(grades.max_final * percent / 100)
