@@ -1,16 +1,14 @@
-"""Random terms against a model that knows whose each piece of work is.
+"""Random terms from downloads, against a model that knows whose each piece of work is.
 
 Work earns as many points as the number that it returns, and each student's numbers are their own.
-So a grade says by itself whom it belongs to.
+So a grade says by itself whom it belongs to. tests/terms has the terms that are played on a site.
 """
 
-import csv
-import io
 import json
 import shutil
 import tempfile
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -25,58 +23,24 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
+from lms_class import (
+    ASSIGNMENTS,
+    CANVAS,
+    DEADLINE,
+    GRADESCOPE,
+    GROUPS,
+    MOODLE,
+    PEOPLE,
+    START,
+    TEAMS,
+    VERSIONS,
+    Person,
+    Upload,
+    answer,
+    download_files,
+    sheet,
+)
 from office import Office, table
-
-CANVAS, GRADESCOPE, MOODLE, TEAMS = ASSIGNMENTS = ("canvas", "gradescope", "moodle", "teams")
-START, DEADLINE = datetime(2026, 3, 1), datetime(2026, 3, 2)
-VERSIONS = 4
-
-
-@dataclass(frozen=True)
-class Person:
-    """One person's Canvas id is another's student id, and so on for Moodle and the groups."""
-
-    index: int
-    name: str
-
-    @property
-    def sid(self):
-        return str(101 + self.index)
-
-    @property
-    def canvas(self):
-        return str(101 + (self.index + 3) % 6)
-
-    @property
-    def email(self):
-        return f"p{self.index}@example.edu"
-
-    def participant(self, assignment):
-        return str(101 + (self.index + ASSIGNMENTS.index(assignment) - 1) % 6)
-
-    def owner(self, assignment):
-        """Who hands in this person's work: they, or one of two groups."""
-        return 6 + self.index % 2 if assignment == TEAMS else self.index
-
-
-NAMES = ["Sam Lee", "Sam Lee", "Ada Quill", "Ben Quill", "Zoë Moss", "Ada Quill"]
-PEOPLE = [Person(index, name) for index, name in enumerate(NAMES)]
-GROUPS = {6: ("Team Lee", "101"), 7: ("Team B", "104")}
-
-
-@dataclass(frozen=True)
-class Upload:
-    owner: int
-    number: int
-    time: datetime
-
-    @property
-    def score(self):
-        return 1 + VERSIONS * self.owner + self.number
-
-
-def answer(assignment, score):
-    return f"def {assignment}_answer():\n    return {score}\n".encode()
 
 
 @pytest.fixture(scope="module")
@@ -109,49 +73,6 @@ def course(tmp_path_factory):
     return office.root
 
 
-def download_files(assignment, uploads, content):
-    files, metadata = {}, ""
-    for upload in uploads:
-        person, work = PEOPLE[upload.owner % 6], content(upload)
-        if assignment == CANVAS:
-            first, last = person.name.lower().split()
-            files[f"{last}{first}_{person.canvas}_{9000 + upload.score}_hw.py"] = work
-        elif assignment == GRADESCOPE:
-            files[f"submission_{upload.score}/hw.py"] = work
-            metadata += (
-                f"submission_{upload.score}:\n  :submitters:\n  - :name: {person.name}\n"
-                f"    :sid: '{person.sid}'\n    :email: {person.email}\n"
-                f"  :created_at: {upload.time} Z\n"
-            )
-            files["submission_metadata.yml"] = metadata.encode()
-        else:
-            name, number = GROUPS.get(upload.owner) or (person.name, person.participant(assignment))
-            files[f"{name}_{number}_assignsubmission_file/hw.py"] = work
-    return files
-
-
-def sheet(kind, assignment, people, uploads=()):
-    """A plain roster, Canvas's export or Moodle's worksheet."""
-    times = {upload.owner: f"{upload.time:%A, %d %B %Y, %I:%M %p}" for upload in uploads}
-    if kind == "plain":
-        rows = [["student", "name", "email"], *([p.sid, p.name, p.email] for p in people)]
-    elif kind == "canvas":
-        rows = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{assignment} (1)"]]
-        rows += [["Points Possible", "", "", "", "", "64"]]
-        rows += [[p.name, p.canvas, p.sid, "", "A", ""] for p in people]
-    else:
-        rows = [["Identifier", "Full name", "Email address", "Status", "Grade", "Maximum Grade"]]
-        rows[0] += ["Grade can be changed", "Last modified (submission)", "Feedback comments"]
-        for p in people:
-            rows.append([f"Participant {p.participant(assignment)}", p.name, p.email, "", "", "64"])
-            rows[-1] += ["Yes", times.get(p.owner(assignment), "-"), ""]
-        for row, p in zip(rows, [None, *people], strict=True) if assignment == TEAMS else ():
-            row.insert(4, GROUPS[p.owner(TEAMS)][0] if p else "Group")
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()
-
-
 @dataclass
 class Download:
     assignment: str
@@ -168,6 +89,7 @@ class Change:
     person: Person
     upload: Upload | None = None  # None for an extension
     points: float = 0
+    alone: bool = False  # whether the rest of the team is left out
 
 
 people = st.sampled_from(PEOPLE)
@@ -253,8 +175,23 @@ class Term(RuleBasedStateMachine):
         download = (self.wrong or self.downloads).pop()
         self.office.run("undo", download.assignment, f"d{download.number}")
 
-    @rule(data=st.data(), points=st.sampled_from([None, 0.25, 0.5]))
-    def staff_mark_or_extend(self, data, points):
+    @rule(person=people)
+    def a_roster_gives_an_id_another_name(self, person):
+        """The course's roster waits for an answer. An assignment's gives the stranger no work."""
+        listed = [replace(p, name="Hal Hart") if p == person else p for p in PEOPLE]
+        text = sheet("plain", GRADESCOPE, listed).replace(person.email, "hal@example.edu")
+        path = self.office.write("stranger.csv", text)
+        assert "question" in self.office.run("roster", path, status=1)
+        self.office.run("grade", GRADESCOPE, self.downloads[0].path, "--roster", path, "--no-pages")
+        (row,) = (row for row in self.rows(GRADESCOPE) if row["name"] == "Hal Hart")
+        assert row["status"] == "missing"
+        assert "an id in common" in row["flags"]
+        self.each_grade_is_its_own_students_and_nobodys_is_lost()
+        number = self.office.sql("SELECT max(id) FROM downloads")[0][0]
+        self.office.run("undo", GRADESCOPE, f"d{number}")
+
+    @rule(data=st.data(), points=st.sampled_from([0.25, 0.5, None]), alone=st.booleans())
+    def staff_mark_or_extend(self, data, points, alone):
         rows = [
             (name, row)
             for name in sorted(self.graded)
@@ -265,10 +202,23 @@ class Term(RuleBasedStateMachine):
         owners = self.people_of(assignment, row)
         if len(owners) == 1 and (upload := self.counted(assignment, *owners)):
             command = ["mark", "why", points] if points else ["extend", "30d"]
+            command += ["--alone"] * alone
             said = self.office.run(command[0], assignment, row["student"], *command[1:])
+            if points:
+                old = self.mark(assignment, *owners)
+                has_mates = bool(self.mates(assignment, *owners))
+                alone = has_mates and (alone or bool(old and old.alone))
             if "as change" in said:
                 number = int(said.partition("as change ")[2].partition(".")[0])
-                self.changes.append(Change(assignment, number, *owners, points and upload, points))
+                change = Change(
+                    assignment=assignment,
+                    number=number,
+                    person=owners[0],
+                    upload=points and upload,
+                    points=points,
+                    alone=alone,
+                )
+                self.changes.append(change)
 
     @precondition(lambda self: self.changes)
     @rule(data=st.data())
@@ -290,17 +240,37 @@ class Term(RuleBasedStateMachine):
     def counted(self, assignment, person):
         return max(self.attempts(assignment, person), key=lambda u: u.time, default=None)
 
+    def mates(self, assignment, person):
+        team = (p for p in PEOPLE if p.owner(assignment) == person.owner(assignment))
+        return [p for p in team if p != person and self.attempts(assignment, p)]
+
+    def mark(self, assignment, person):
+        """A mark is the whole team's, but one that was given to a member alone comes first."""
+        attempts = self.attempts(assignment, person)
+        marks = [c for c in self.changes if c.assignment == assignment and c.upload in attempts]
+        own = [c for c in marks if c.alone and c.person == person]
+        return next(reversed(own or [c for c in marks if not c.alone]), None)
+
+    def is_extended(self, assignment, person):
+        last = {c.person: c for c in self.changes if c.assignment == assignment and not c.upload}
+        shared = (last[p] for p in self.mates(assignment, person) if p in last)
+        return person in last or any(not change.alone for change in shared)
+
+    def is_settled(self, assignment, person):
+        """No work has a written answer, so a grade waits for a mark on the work that counts."""
+        mark = self.mark(assignment, person)
+        return bool(mark) and mark.upload == self.counted(assignment, person)
+
     def final(self, assignment, person):
         upload = self.counted(assignment, person)
-        own = [c for c in self.changes if (c.assignment, c.person) == (assignment, person)]
-        marks = [c.points for c in own if c.upload in self.attempts(assignment, person)]
+        mark = self.mark(assignment, person)
         # Canvas gives no time, and Moodle gives one only for those on its worksheet.
         listed = (p for d in self.standing(assignment) if upload in d.uploads for p in d.listed)
         timed = assignment == GRADESCOPE or (
             assignment != CANVAS and any(p.owner(assignment) == upload.owner for p in listed)
         )
-        late = timed and upload.time > DEADLINE and all(c.upload for c in own)
-        return (upload.score + sum(marks[-1:])) * (0.5 if late else 1)
+        late = timed and upload.time > DEADLINE and not self.is_extended(assignment, person)
+        return (upload.score + (mark.points if mark else 0)) * (0.5 if late else 1)
 
     def rows(self, assignment):
         return list(self.office.rows(assignment).values())
@@ -337,13 +307,17 @@ class Term(RuleBasedStateMachine):
         return [row["student"] for row in self.rows(assignment) if row["name"] in names]
 
     @invariant()
-    def each_export_gives_each_student_their_own_grade(self):
+    def each_export_gives_each_student_their_own_grade_once_it_is_settled(self):
         assignment = self.assignments[1]
         to = ("sheet", "file", "moodle", "json")[(self.files + len(self.changes)) % 4]
-        for person, grade in self.exported(assignment, to):
+        everything = self.exported(assignment, to, "--partial")
+        for person, grade in everything:
             assert grade == self.final(assignment, person), (person, to)
+        if everything:
+            settled = [pair for pair in everything if self.is_settled(assignment, pair[0])]
+            assert self.exported(assignment, to) == settled, to
 
-    def exported(self, assignment, to):
+    def exported(self, assignment, to, *more):
         office, folder = self.office, self.office.out / assignment
         if to == "json":
             office.run("export", assignment, "--to", "json")
@@ -356,7 +330,7 @@ class Term(RuleBasedStateMachine):
         lms = "moodle" if to == "moodle" and assignment in (MOODLE, TEAMS) else "canvas"
         given = office.write("export.csv", sheet(lms, assignment, self.enrolled))
         options = ["--sheet", given] if to != "file" else []
-        said = office.run("export", assignment, "--to", lms, *options, status=None)
+        said = office.run("export", assignment, "--to", lms, *options, *more, status=None)
         if "Wrote" not in said:
             assert "No student" in said or "would not know" in said
             return []
