@@ -9,6 +9,7 @@ from ...errors import UserError
 from ...intake import Submission
 from ...intake.roster import Roster
 from ...intake.submission import CANVAS
+from ..store.answers import forget_answers
 from ..store.attempts import (
     StoredCode,
     add_attempt,
@@ -65,6 +66,8 @@ def take_in(
                 number = _add(book, assignment, sent, downloaded_at)
                 new[number] = sent
             else:
+                if _lacks_its_files(book, number, sent):
+                    forget_answers(book, number)
                 _read_again(book, number, sent.code)
             attempts[number] = sent.submissions[0]
         before = last_seen_at(book, assignment, place)
@@ -95,9 +98,16 @@ def known_attempt(book: Book, assignment: int, sent: Sent) -> int | None:
     """Find the attempt that has this code and these answers from this sender at this time."""
     for number in same_code(book, assignment, sent):
         files = book.execute("SELECT blob FROM attempt_files WHERE attempt = ?", (number,))
-        if sent.documents <= {blob for (blob,) in files}:
+        if sent.documents <= {blob for (blob,) in files} or _lacks_its_files(book, number, sent):
             return number
     return None
+
+
+def _lacks_its_files(book: Book, attempt: int, sent: Sent) -> bool:
+    """Tell whether an attempt came just as `sent` has, when only its code was kept."""
+    query = """SELECT 1 FROM attempts a WHERE (id, origin, downloaded_at) = (?, ?, '')
+        AND NOT EXISTS (SELECT 1 FROM attempt_files WHERE attempt = a.id)"""
+    return bool(sent.documents and single(book, query, attempt, sent.submissions[0].origin))
 
 
 def same_code(book: Book, assignment: int, sent: Sent) -> list[int]:

@@ -87,6 +87,12 @@ def put_answers(book: Book, attempt: int, questions: Iterable[Question], answers
     touch_attempt(book, attempt)
 
 
+def forget_answers(book: Book, attempt: int) -> None:
+    """Have an attempt's answers read afresh."""
+    for table in ("answer_parts", "answers"):
+        book.execute(f"DELETE FROM {table} WHERE attempt = ?", (attempt,))
+
+
 def digest_of(parts: list[Part]) -> str:
     together = " ".join(part.fingerprint for part in parts)
     return together and hashlib.sha256(together.encode()).hexdigest()[:32]
