@@ -20,6 +20,7 @@ _LAST_NAMES = ("last name", "surname", "family name", "last", "nachname", "nom")
 _TIMES = ("submitted at", "submission time", "submission date", "submitted", "timestamp")
 _SECTIONS = ("section", "sections", "section name", "lab section", "tutorial")
 _NOBODY = {"pointspossible", "studenttest", "teststudent"}
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f]")  # with a terminal's colour codes
 _BLANK = {"", "-", "--", "n/a", "#n/a", "null", "\N{EN DASH}", "\N{EM DASH}"}
 
 
@@ -52,7 +53,8 @@ def read_roster(path: Path | str) -> Roster:
     lms = _lms_of(table)
     people: dict[str, tuple[int, RosterRow]] = {}
     found = dict(_moodle_people(table) if lms == MOODLE else _people(table, lms))
-    for line, person in found.items():
+    for line, row in found.items():
+        person = replace(row, name=" ".join(_CONTROLS.sub(" ", row.name).split()))
         first_line, first = people.setdefault(person.id, (line, person))
         if (fold(first.name), fold(first.email)) != (fold(person.name), fold(person.email)):
             raise UserError(

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Blueprint, abort, g, make_response
+from flask import Blueprint, abort, g, make_response, session
 from werkzeug import Response
 
 from ..errors import UserError
@@ -14,12 +14,15 @@ from ..gradebook.site import links
 from ..gradebook.site.links import INSTRUCTOR
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.changes import SITE
+from ..text import shorten
 from ..workflows.grading import people as who
 from ..workflows.site import invite, joiners
 from .pages import Page, act, hidden_number, render, save_upload, typed
 from .site import book, grades_of
 
 routes = Blueprint("people", __name__)
+
+_NEW_LINK = "new link"
 
 
 @routes.route("/people", methods=["GET", "POST"])
@@ -31,6 +34,7 @@ def people() -> Page:
         take_back=lambda: who.take_back_roster(book(), hidden_number("roster"))[1],
         link=lambda: who.link(book(), *_pair()),
         separate=lambda: who.separate(book(), *_pair()),
+        decide=_decide,
         undo=lambda: who.undo_decision(book(), hidden_number("decision")),
         excuse=lambda: joiners.excuse(book(), _everything(), _member(), SITE),
         invite_all=_invite_all,
@@ -46,8 +50,7 @@ def _everything() -> list[AssignmentGrades]:
     return list(map(grades_of, numbers_by_name(book())))
 
 
-def _page(new: list[str] | None = None) -> str:
-    """Render the page. `new` is the row of a link that was just made, and is shown this once."""
+def _page() -> str:
     proposed = who.proposed_roster(book())
     doubts = who.doubts(book())
     return render(
@@ -62,12 +65,19 @@ def _page(new: list[str] | None = None) -> str:
         questions=doubts.pop(who.QUESTIONS, []),
         doubts=doubts,
         to_excuse=joiners.to_excuse(book(), _everything()),
-        new=new,
+        new=session.pop(_NEW_LINK, None),
     )
 
 
 def _pair() -> tuple[str, str]:
     return f"@{hidden_number('first')}", f"@{hidden_number('second')}"
+
+
+def _decide() -> str:
+    if not (typed("one") and typed("other")):
+        raise UserError("Give an id or an address of each of the two.")
+    decide = who.link if typed("verdict") == "link" else who.separate
+    return decide(book(), typed("one"), typed("other"))
 
 
 def _propose_roster() -> Page:
@@ -80,7 +90,9 @@ def _propose_roster() -> Page:
         except UserError as error:
             raise UserError(str(error).replace(str(path), path.name)) from None
     said = "Nothing has changed yet. Read what this roster would change, and then apply it."
-    if not (members(book()) or proposed.questions):
+    if proposed.questions:
+        said = "Nothing has changed yet. Say who is who, and then apply the roster."
+    elif not members(book()):
         said = who.apply_roster(book(), proposed.id)
     g.notice = " ".join([said, *notices]).replace(str(path), path.name)
     # A redirect would carry the notices in a cookie, which holds too little of them.
@@ -99,9 +111,14 @@ def _member() -> Member:
     return next((each for each in everyone if each.person == person), None) or abort(400)
 
 
-def _reissue() -> Response:
-    (row,) = invite.invite_students(book(), [_member()], replacing=True)
-    return make_response(_page(row))
+def _show_once(rows: list[list[str]]) -> None:
+    """Show a link after a redirect, since a reload of the post would end it for another."""
+    ((student, name, _, link),) = rows
+    session[_NEW_LINK] = {"who": shorten(name or student), "link": link}
+
+
+def _reissue() -> None:
+    _show_once(invite.invite_students(book(), [_member()], replacing=True))
 
 
 def _revoke() -> str:
@@ -110,9 +127,8 @@ def _revoke() -> str:
     return f"{member.name or member.id} can no longer sign in by a link."
 
 
-def _invite_staff() -> Response:
-    (row,) = invite.invite_staff(book(), typed("name"), typed("role") == INSTRUCTOR)
-    return make_response(_page(row))
+def _invite_staff() -> None:
+    _show_once(invite.invite_staff(book(), typed("name"), typed("role") == INSTRUCTOR))
 
 
 def _revoke_staff() -> str:

@@ -160,6 +160,10 @@ def test_the_same_roster_twice_changes_nothing(bare):
     assert enrol(bare, BEN, ADA) == "Nobody joins, leaves or changes.\nThe roster has 2 students.\n"
 
 
+def test_a_name_has_no_line_breaks_or_colour_codes(bare):
+    assert "  2 (Ben Moss)\n" in enrol(bare, '2,"\x1b[32mBen\nMoss\x1b[0m",')
+
+
 def test_a_student_in_two_sections_has_both(bare):
     header = "student,name,email,section"
     enrol(bare, f"{BEN},A", header=header)
@@ -430,6 +434,11 @@ def test_a_link_for_one_student_ends_their_earlier_ones_and_links_for_all_do_not
     invite(bare, "ada@example.edu")
     assert signs_in(bare, first["1"]) is None
     assert signs_in(bare, first["2"])
+
+
+def test_a_canvas_login_that_is_an_address_is_where_the_link_goes(bare):
+    bare.run("roster", bare.write("c.csv", CANVAS + '"Moss, Ben",42,2,ben@example.edu,A,\n'))
+    assert ",ben@example.edu,http" in bare.run("invite")
 
 
 def test_a_leaver_is_given_no_link_and_can_lose_theirs(bare):

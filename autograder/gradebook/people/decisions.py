@@ -113,7 +113,11 @@ def _identities_called(book: Book, text: str) -> list[int]:
         or read_identities(book, f"{_KNOWN} (SELECT id FROM identities WHERE '@' || id = ?)", text)
     )
     if not found:
-        raise UserError(f"Nobody in the gradebook has the id {text!r}. Use one from grades.csv.")
+        raise TwoWayError(
+            f"Nobody in the gradebook has the id {text!r}.",
+            by_command="Use one from grades.csv.",
+            on_site="Use one from an assignment's list of the class.",
+        )
     found = {number: each for number, each in found.items() if each.id == text} or found
     people = {person_with(book, n) or -n: f"@{n} for {each}" for n, each in found.items()}
     if len(people) > 1:

@@ -43,7 +43,9 @@ class Identity:
 
     @property
     def email(self) -> str:
-        return dict(self.ids).get(EMAIL, "")
+        """Return their address. Canvas's gradebook has no column for it, but may as the login."""
+        addresses = (value for _, value in self.ids if "@" in value)
+        return dict(self.ids).get(EMAIL) or next(addresses, "")
 
     @property
     def label(self) -> str:

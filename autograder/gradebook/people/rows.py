@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from ...intake.submission import EMAIL
 from ..store.database import Book
 from ..store.settings import site_key
 from ..store.touches import touch_everyone, touch_people
 from .directory import NAMESAKE, SAME_ID, Class, Directory, Question
 from .filenames import page_names
-from .identity import DOWNLOAD, EMAIL, FILE, LMS_SYSTEMS, Identity
+from .identity import DOWNLOAD, FILE, LMS_SYSTEMS, Identity
+from .names import name_keys
 
 _COLUMNS = "person, identity, label, name, enrolled, has_left, page, key, team, questions"
 
@@ -131,13 +133,21 @@ def _labels(firsts: dict[int, int], who: dict[int, Identity]) -> dict[int, str]:
     return {person: text for text, person in labels.items()}
 
 
+def _difference(first: Identity, second: Identity) -> str:
+    if first.name and second.name and name_keys(first.name).isdisjoint(name_keys(second.name)):
+        return "different names"
+    if first.email and second.email and first.email.casefold() != second.email.casefold():
+        return "different addresses"
+    return "something else tells them apart"
+
+
 def word_question(question: Question, who: dict[int, Identity]) -> str:
     pair = (who[question.first], who[question.second])
     a, b = (f"{each}, {each.email}," if each.email not in ("", each.id) else each for each in pair)
     if question.kind == SAME_ID and pair[0].system == FILE and pair[1].system != FILE:
         return f"The work that is named {a} may be that of {b} or somebody else's."
     if question.kind == SAME_ID:
-        return f"{a} and {b} have an id in common, but something else tells them apart."
+        return f"{a} and {b} have an id in common, but {_difference(*pair)}."
     if question.kind == NAMESAKE:
         return f"{pair[0]} may be {pair[1]}, who was joined to a namesake by the name alone."
     return f"{a} and {b} have the same name, and no id shows whether they are one person."
