@@ -23,6 +23,7 @@ ROUTES = {
     "/work/<name>/feedback": {"ada", "ben"},
     "/work/<name>/attempts/<int:attempt>/": STUDENT,
     "/work/<name>/attempts/<int:attempt>/<int:place>": STUDENT,
+    "/work/<name>/attempts/<int:attempt>/answers/<question>/<int:position>": STUDENT,
     "/mark/": STAFF,
     "/mark/<name>/": STAFF,
     "/mark/<name>/questions/<item>/": STAFF,
@@ -30,9 +31,12 @@ ROUTES = {
     "/mark/<name>/work/<key>/": STAFF,
     "/mark/<name>/work/<key>/<int:attempt>/": STAFF,
     "/mark/<name>/work/<key>/<int:attempt>/<int:place>": STAFF,
+    "/mark/<name>/work/<key>/<int:attempt>/answers/<question>/<int:position>": STAFF,
     "/mark/<name>/groups/<exercise>/<kind>": STAFF,
     "/course/": INSTRUCTOR,
     "/course/<name>/": INSTRUCTOR,
+    "/course/<name>/publish": INSTRUCTOR,
+    "/course/<name>/submissions.zip": INSTRUCTOR,
     "/course/exports/<folder>/<file>": INSTRUCTOR,
     "/grades/": INSTRUCTOR,
     "/grades/<name>/": INSTRUCTOR,
@@ -57,11 +61,16 @@ def rules():
 def addresses(shared):
     """An address that works for each route, with the grades published."""
     instructor = shared.as_("instructor")
+    for student in WORK:
+        shared.run("mark", "mini", student, "why", "end")
     instructor.do("/course/mini/", "publish")
+    instructor.do("/course/mini/", "export", target="submissions")
+    shared.settle()
     export = instructor.do("/course/mini/", "export", target="csv").text
     values = {
         **{"name": "mini", "attempt": 1, "place": 0, "item": "why", "page": "ada.html"},
         **{"exercise": "area", "kind": "perimeter", "first": 1, "second": 2, "file": "grades.csv"},
+        **{"question": "why", "position": 0},
         "key": re.search(r'work/(\w+)/"><bdi>Ada', instructor.page("/mark/mini/"))[1],
         "folder": re.search(r"exports/(\w+)/", export)[1],
     }
@@ -69,7 +78,7 @@ def addresses(shared):
 
 
 def entries(site):
-    tables = ("entries", "links", "uploads", "listings")
+    tables = ("changes", "links", "uploads", "listings")
     return [site.sql(f"SELECT * FROM {table}") for table in tables]
 
 
@@ -91,8 +100,10 @@ def test_each_route_admits_only_its_roles(shared, addresses, who):
 def test_a_form_with_a_good_token_needs_the_role_too(shared, addresses, who):
     visitor = shared.server.visitor() if who == "stranger" else shared.as_(who)
     closed = [rule for rule in ROUTES if "POST" in rules()[rule] and who not in ROUTES[rule]]
-    statuses = {visitor.post(addresses[rule], "publish").status_code for rule in closed}
-    assert statuses == ({401} if who == "stranger" else {403})
+    statuses = {rule: visitor.post(addresses[rule], "publish").status_code for rule in closed}
+    if who == "ben":  # A student is not told that another's attempt exists.
+        assert statuses.pop("/work/<name>/attempts/<int:attempt>/") == 404
+    assert set(statuses.values()) == ({401} if who == "stranger" else {403})
 
 
 @pytest.mark.parametrize("forgery", ["none", "another session's"])
@@ -113,7 +124,7 @@ def test_a_student_sees_their_own_feedback_whatever_they_ask_for(shared, address
 def test_revoking_a_link_ends_its_session(shared):
     link = links_in(shared.run("invite", "dot"))["dot"]
     dot = shared.server.visitor(link)
-    assert shared.run("invite", "dot@example.edu", "--revoke") == "Revoked 2 links.\n"
+    assert shared.run("invite", "dot@example.edu", "--revoke") == "Revoked 1 link.\n"
     assert dot.get("/work/").status_code == 401
     assert dot.get("/enter/" + link.rpartition("/")[2]).status_code == 401
     assert shared.as_("cy").get("/work/").status_code == 200
