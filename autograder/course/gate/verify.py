@@ -22,6 +22,8 @@ from ..toml_file import line_of
 from .files import dead_links, stray_files
 from .imported import warnings_of, without_model
 from .leaks import find_leaks, unmarked_answers
+from .options import FRESH, GateOptions
+from .scripts import crashes
 
 ROOM = 5
 
@@ -51,7 +53,13 @@ class Verification:
         return sum(usage.statistical_checks for usage in self.usage.values())
 
 
-def verify(assignment: Assignment, secret: bytes) -> Verification:
+def verify(
+    assignment: Assignment,
+    secret: bytes,
+    options: GateOptions = FRESH,
+    *,
+    run_scripts: bool = False,
+) -> Verification:
     """Grade the model answer, the stub, each alternative and each mistake; list every defect."""
     defects = [
         *unmarked_answers(assignment),
@@ -72,6 +80,8 @@ def verify(assignment: Assignment, secret: bytes) -> Verification:
     else:
         defects += gate.weaknesses
     defects += find_leaks(handout_zip(assignment), assignment, secret)
+    if run_scripts and not defects:
+        defects += [e for s in assignment.scripts for e in crashes(s, assignment.public.data)]
     return Verification(
         defects=tuple(dict.fromkeys(defects)),
         warnings=tuple(dict.fromkeys(gate.warnings)),
