@@ -12,6 +12,7 @@ from .errors import UserError
 from .files import Files
 from .result import Result, Status
 from .spec import Question, Spec
+from .variants import Values
 
 PUBLIC_TESTS = "test_public.py"
 HIDDEN_TESTS = "test_hidden.py"
@@ -47,6 +48,7 @@ class Work:
     loose: tuple[str, ...] = ()  # those of the attachments that came in no archive
     # The CPU seconds that the search for each wrong answer's faulty line may take.
     explain: float = 0.0
+    variant: int = 0  # its student's, counted from 1; with none, it is graded on the first
 
     def to_dict(self, store: Callable[[Files], Any]) -> dict[str, Any]:
         """The stored form: all that decides a grade, with the files as `store` keeps them."""
@@ -89,6 +91,7 @@ class Bundle:
     model: Work | None = None
     mistakes: tuple[StaffAnswer, ...] = ()
     questions: tuple[Question, ...] = ()  # for the student's own check alone, and not stored
+    variants: tuple[Values, ...] = ()
 
     @property
     def is_imported(self) -> bool:
@@ -109,7 +112,12 @@ class Bundle:
     def public(self) -> "Bundle":
         """What a student's own check has: no hidden test, key, model answer or mistake."""
         tops = (PUBLIC_TESTS, OUTLINE, DATA, SOURCE)
-        return Bundle(self.spec, {p: f for p, f in self.tests.items() if p.split("/")[0] in tops})
+        tests = {path: file for path, file in self.tests.items() if path.split("/")[0] in tops}
+        return Bundle(self.spec, tests, variants=self.variants)
+
+    def values(self, variant: int) -> Values:
+        """The parameters of a Work's `variant`. An assignment with no variants has none."""
+        return self.variants[max(variant, 1) - 1] if self.variants else {}
 
     def for_round(self, number: int) -> "Bundle":
         """The same tests with other seeds, for work that came after results were published."""
@@ -132,6 +140,7 @@ class Bundle:
             "key": self.key.hex(),
             "model": self.model and store_work(self.model),
             "mistakes": [{**vars(m), "work": store_work(m.work)} for m in self.mistakes],
+            **({"variants": self.variants} if self.variants else {}),
         }
 
     @classmethod
@@ -146,6 +155,7 @@ class Bundle:
             mistakes=tuple(
                 StaffAnswer(**{**m, "work": fetch_work(m["work"])}) for m in data["mistakes"]
             ),
+            variants=tuple(data.get("variants", ())),
         )
 
     def to_json(self) -> bytes:
@@ -189,6 +199,7 @@ class TestInfo:
     hidden: bool
     line: int  # where it stands in its file
     reads_hidden_data: bool = False
+    uses_variant: bool = False
 
 
 @dataclass(frozen=True)

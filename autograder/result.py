@@ -18,6 +18,7 @@ _OPTIONAL = {
     "example",
     "behaviour",
     "outputs",
+    "fits",
 }
 
 
@@ -83,6 +84,7 @@ class Rate:
     slope_high: float | None
     x_label: str = "n"
     y_label: str = "mean"
+    line: str = "expected, with its band"  # what the legend calls `expected`
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,7 @@ class ExerciseResult:
     example: Detail | None = None  # a failure on a fresh input
     behaviour: str = ""  # equal for wrong answers that did the same on every test
     suspect: Suspect | None = None
+    fits: tuple[int, ...] = ()  # the other variants for which a wrong answer is right
 
     @property
     def score(self) -> float:
@@ -213,6 +216,7 @@ class Result:
                 e,
                 tests=tuple(map(withhold, e.tests)),
                 suspect=e.suspect and replace(e.suspect, edit=""),
+                fits=(),
             )
             for e in self.exercises
         )
@@ -243,7 +247,8 @@ class Result:
 
 
 def _exercise(data: dict[str, Any]) -> ExerciseResult:
-    fields = {**data, **{key: tuple(data.get(key, ())) for key in ("borrowed", "noticed")}}
+    lists = ("borrowed", "noticed", "fits")
+    fields = {**data, **{key: tuple(data.get(key, ())) for key in lists}}
     fields["tests"] = tuple(map(_test, data["tests"]))
     if example := data.get("example"):
         fields["example"] = Detail(**example)

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from .variants import Values, fill
+
 BASE_PACKAGES = ("numpy", "scipy", "matplotlib")
 FUNCTION = "function"
 CLASS = "class"
@@ -87,6 +89,14 @@ class Spec:
             names += [other for other in by_name[name].uses if other not in names]
         return [each for each in self.exercises if each.name in names]
 
+    def filled(self, values: Values) -> "Spec":
+        """The same with a variant's values in its hints."""
+        exercises = (
+            replace(each, hints=tuple(fill(hint, values) for hint in each.hints))
+            for each in self.exercises
+        )
+        return replace(self, exercises=tuple(exercises))
+
     def to_dict(self) -> dict[str, Any]:
         data = vars(self) | {"exercises": [exercise.to_dict() for exercise in self.exercises]}
         if not self.main_guard:
@@ -140,6 +150,11 @@ class Question:
     rubric: tuple[RubricItem, ...] = ()
     ends_at: str = ""  # the first line of what follows its answer in the handout, if anything does
     place: Place | None = None  # stands in for `ends_at` in an imported assignment
+
+    def filled(self, values: Values) -> "Question":
+        """The same with a variant's values in its rubric."""
+        rubric = (replace(item, text=fill(item.text, values)) for item in self.rubric)
+        return replace(self, rubric=tuple(rubric))
 
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value is not None}

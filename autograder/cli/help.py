@@ -7,7 +7,7 @@ from typer.core import TyperGroup
 GROUPS = {
     "To start": "demo init",
     "For students": "check submit",
-    "For TAs who write assignments": "new import verify release",
+    "For TAs who write assignments": "new catalogue import verify release",
     "For markers": "mark rubric replay similar",
     "For instructors: grading": "grade extend received settle drop history undo export",
     "For instructors: people": "roster people link separate",

@@ -1,4 +1,4 @@
-"""Reading a course folder. Nothing here imports or runs what a TA wrote."""
+"""Reading a course folder. Of what a TA wrote, reading runs only variants.py."""
 
 from .assignment import Assignment
 from .course import Course, find_course

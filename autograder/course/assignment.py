@@ -1,43 +1,31 @@
-"""An assignment as read from its folder under solutions/, without running any of it."""
+"""An assignment as read from its folder under solutions/."""
 
 import ast
 import hmac
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..bundle import (
-    ANSWERED,
-    DATA,
-    HIDDEN_DATA,
-    HIDDEN_FILES,
-    HIDDEN_TESTS,
-    PUBLIC_TESTS,
-    SOURCE,
-    Bundle,
-    StaffAnswer,
-    Work,
-)
+from ..bundle import ANSWERED, PUBLIC_TESTS, Bundle, StaffAnswer, Work
 from ..engine.source.statements import guard_digests
 from ..errors import UserError
 from ..files import Files
 from ..handed_in.written import as_markdown, uncommented
 from ..spec import BASE_PACKAGES, VARIABLE, Exercise, Question, Spec
 from ..text import suggest
-from .config import MANIFEST, Manifest, assignment_problem, read_manifest
+from ..variants import Values, fill
+from .config import MANIFEST, read_manifest
+from .draft import ALTERNATIVES, MISTAKES, Draft, Taken, answer_key, read_draft
 from .imported.cell_markers import ANSWER
 from .imported.notebooks import StaffNotebook
 from .imported.outline import answer_span, outlines
 from .imported.reading import homes_of, read_imported, with_places
-from .scripts.script import Script, read_scripts, with_ends
+from .lines import Lines, joined
+from .parameters import with_variant
+from .scripts.script import Script, make_scripts, with_ends
 from .source import fault, parse, read_text
-from .toml_file import key_fault
+from .toml_file import key_fault, line_of
 
-MISTAKES = "mistakes.py"
-ALTERNATIVES = "alternatives.py"
-_DATA_BYTES = 100_000_000
-_LITTER = re.compile(r"(^|/)(\.|~\$|__pycache__/|Thumbs\.db$|desktop\.ini$)|(~|#|\.bak|\.orig)$")
 # A public test of a variable's value would give it away. This one tells only that it is set.
 _ANSWERED_TEST = '''
 
@@ -50,7 +38,7 @@ def test_{name}{end}(student):
 
 @dataclass(frozen=True)
 class Assignment:
-    """All that a TA wrote. `tests` is as in a Bundle.
+    """All that a TA wrote, or took from other assignments. `tests` is as in a Bundle.
 
     An imported assignment has `notebooks` where any other has `scripts`.
     """
@@ -63,7 +51,51 @@ class Assignment:
     tests: Files
     mistakes: tuple[StaffAnswer, ...]
     alternatives: tuple[StaffAnswer, ...]
-    notebooks: tuple[StaffNotebook, ...] = ()
+    notebooks: tuple[StaffNotebook, ...]
+    modules: dict[str, Lines]  # the Python files among `tests`, as they were written
+    needs: dict[str, tuple[str, ...]]  # what each exercise and question is declared to need
+    variants: tuple[Values, ...]
+    taken: Taken
+
+    @property
+    def folders(self) -> list[Path]:
+        """List the folders that it is made from."""
+        return list(dict.fromkeys([self.folder, *self.taken.folders]))
+
+    def place(self, file: str, line: int) -> str:
+        """Say where a TA wrote a line of a script or a test file."""
+        lines = next((s.lines for s in self.scripts if s.name == file), self.modules.get(file, ()))
+        is_known = 0 < line <= len(lines)
+        return lines[line - 1].place if is_known else f"{self.folder / file}, line {line}"
+
+    def manifest_place(self, name: str) -> str:
+        """Say where an exercise is listed, in the folder that has its tests."""
+        path = self.taken.manifests.get(name, self.folder / MANIFEST)
+        names = [each.name for each in read_manifest(path).exercises]
+        return f"{path}, line {line_of(read_text(path), ('exercises', names.index(name)))}"
+
+    def answer_path(self, answer: StaffAnswer) -> Path:
+        """Return the file that has a named mistake or an alternative."""
+        return self.taken.answer_paths.get(answer_key(answer), self.folder / str(answer.work.main))
+
+    def for_variant(self, number: int) -> "Assignment":
+        """Return the assignment as those who have one variant get it, counted from 1."""
+        if not self.variants:
+            return self
+        values = self.variants[number - 1]
+        scripts = make_scripts(
+            {script.path: with_variant(script.lines, number, values) for script in self.scripts},
+            {exercise.name: exercise.kind for exercise in self.spec.exercises},
+            self.questions,
+        )
+        return replace(
+            self,
+            spec=self.spec.filled(values),
+            questions=with_ends([each.filled(values) for each in self.questions], scripts),
+            scripts=scripts,
+            mistakes=tuple(replace(m, sentence=fill(m.sentence, values)) for m in self.mistakes),
+            variants=(values,),
+        )
 
     @property
     def is_imported(self) -> bool:
@@ -90,7 +122,8 @@ class Assignment:
     def public(self) -> Bundle:
         """Return what a student's own check has."""
         questions = tuple(replace(question, rubric=()) for question in self.questions)
-        return replace(Bundle(self.spec, self.tests).public, questions=questions)
+        bundle = Bundle(self.spec, self.tests, variants=self.variants)
+        return replace(bundle.public, questions=questions)
 
     def model_answer(self, question: str) -> str:
         """Return the Markdown between a written question's solution markers, if it has any."""
@@ -107,112 +140,96 @@ class Assignment:
         """Return what a worker needs. The key is derived, so that no bundle holds the secret."""
         key = hmac.digest(secret, self.spec.name.encode(), "sha256")
         return Bundle(
-            spec=self.spec, tests=self.tests, key=key, model=self.model, mistakes=self.mistakes
+            spec=self.spec,
+            tests=self.tests,
+            key=key,
+            model=self.model,
+            mistakes=self.mistakes,
+            variants=self.variants,
         )
 
 
 def read_assignment(folder: Path, packages: Sequence[str] = ()) -> Assignment:
-    """Read and validate a folder. `packages` are the extra ones that the whole course allows."""
-    if problem := assignment_problem(folder.name):
-        raise UserError(f"{folder}: {problem}")
-    manifest = read_manifest(folder / MANIFEST)
-    questions = [Question.from_dict(question.model_dump()) for question in manifest.questions]
-    allowed = tuple(dict.fromkeys([*BASE_PACKAGES, *packages, *manifest.packages]))
+    """Read and validate a folder that takes nothing from another."""
+    return make_assignment(read_draft(folder), packages)
+
+
+def make_assignment(draft: Draft, packages: Sequence[str]) -> Assignment:
+    """Validate a draft. `packages` are the extra ones that the whole course allows."""
+    folder = draft.folder
+    manifest = draft.manifest
+    allowed = (*BASE_PACKAGES, *packages, *manifest.packages, *draft.taken.packages)
+    allowed = tuple(dict.fromkeys(allowed))
     scripts: tuple[Script, ...] = ()
     notebooks: tuple[StaffNotebook, ...] = ()
     outline_files: Files = {}
     if manifest.imported:
         notebooks = read_imported(folder, manifest)
         homes = homes_of(folder, manifest, notebooks)
-        placed = with_places(questions, notebooks)
+        placed = with_places(draft.questions, notebooks)
         outline_files = outlines(manifest, notebooks, placed, allowed)
     else:
-        paths = [folder / f"{name}.py" for name in manifest.notebooks or [folder.name]]
-        scripts = read_scripts(paths, {e.name: e.kind for e in manifest.exercises}, questions)
+        kinds = {exercise.name: exercise.kind for exercise in draft.exercises}
+        scripts = make_scripts(draft.scripts, kinds, draft.questions)
         homes = {name: script.stem for script in scripts for name in script.exercises}
-        placed = with_ends(questions, scripts)
-    exercises = tuple(_exercises(manifest, scripts, homes, folder))
-    main_guard = tuple(digest for script in scripts for digest in guard_digests(script.stub))
+        placed = with_ends(draft.questions, scripts)
     spec = Spec(
         name=folder.name,
         title=manifest.title,
-        exercises=exercises,
+        exercises=tuple(_exercises(draft, scripts, homes)),
         packages=allowed,
-        main_guard=main_guard,
+        main_guard=tuple(digest for script in scripts for digest in guard_digests(script.stub)),
     )
     names = [exercise.name for exercise in spec.protected_exercises]
     model = {script.name: script.source.encode() for script in scripts}
-    beside = {path.name for path in folder.glob("[!.]*.py")} - {*model, MISTAKES, ALTERNATIVES}
-    needed = (PUBLIC_TESTS, HIDDEN_TESTS) if names else ()
-    tests = {PUBLIC_TESTS: ""} | {n: read_text(folder / n) for n in sorted({*needed, *beside})}
-    if variables := [e.name for e in exercises if e.kind == VARIABLE]:
+    tests = {PUBLIC_TESTS: ""} | {name: joined(lines) for name, lines in draft.modules.items()}
+    if variables := [e.name for e in spec.exercises if e.kind == VARIABLE]:
         answered = "".join(_ANSWERED_TEST.format(name=name, end=ANSWERED) for name in variables)
         tests[PUBLIC_TESTS] += f"\n\nimport pytest\n{answered}"
-    data = _read_data(folder, notebooks)
     return Assignment(
         spec=spec,
         folder=folder,
         order=manifest.order,
         questions=placed,
         scripts=scripts,
-        tests={name: text.encode() for name, text in tests.items()} | outline_files | data,
-        mistakes=read_staff_answers(folder / MISTAKES, names, model),
-        alternatives=read_staff_answers(folder / ALTERNATIVES, names, model),
+        tests={name: text.encode() for name, text in tests.items()} | outline_files | draft.data,
+        mistakes=_staff_answers(folder / MISTAKES, names, model, draft.taken.mistakes),
+        alternatives=_staff_answers(folder / ALTERNATIVES, names, model, draft.taken.alternatives),
         notebooks=notebooks,
+        modules=draft.modules,
+        needs=draft.needs,
+        variants=draft.variants,
+        taken=draft.taken,
     )
 
 
 def _exercises(
-    manifest: Manifest, scripts: Sequence[Script], homes: dict[str, str], folder: Path
+    draft: Draft, scripts: Sequence[Script], homes: dict[str, str]
 ) -> Iterator[Exercise]:
-    """Make the manifest's exercises. `homes` has the stem of the notebook that holds each."""
-    for index, e in enumerate(manifest.exercises):
-        if name := next((used for used in e.uses if homes[used] != homes[e.name]), None):
-            message = f"{name} is in another notebook, where {e.name} cannot reach it. Move one."
-            raise key_fault(folder / MANIFEST, ("exercises", index, "uses"), message)
-        yield Exercise(
-            name=e.name,
-            title=e.title,
-            points=e.points,
-            hints=tuple(e.hints),
-            cpu_seconds=e.cpu_seconds or manifest.cpu_seconds,
-            memory_mb=e.memory_mb or manifest.memory_mb,
-            kind=e.kind,
-            choices=tuple(e.choices),
-            methods=tuple(method for script in scripts for method in script.methods(e.name)),
-            forbid=tuple(e.forbid),
-            uses=tuple(e.uses),
-            notebook="" if homes[e.name] == folder.name else homes[e.name],
+    """Complete the exercises. `homes` has the stem of the notebook that holds each."""
+    for index, exercise in enumerate(draft.exercises):
+        name = exercise.name
+        if used := next((each for each in exercise.uses if homes[each] != homes[name]), None):
+            message = f"{used} is in another notebook, where {name} cannot reach it. Move one."
+            raise key_fault(draft.folder / MANIFEST, ("exercises", index, "uses"), message)
+        yield replace(
+            exercise,
+            methods=tuple(method for script in scripts for method in script.methods(name)),
+            notebook="" if homes[name] == draft.folder.name else homes[name],
         )
 
 
-def data_folders(is_imported: bool) -> tuple[str, ...]:
-    """The folders whose files reach students or the tests."""
-    return (DATA, HIDDEN_DATA, SOURCE, HIDDEN_FILES) if is_imported else (DATA, HIDDEN_DATA)
-
-
-def _read_data(folder: Path, notebooks: Sequence[StaffNotebook]) -> Files:
-    folders = data_folders(is_imported=bool(notebooks))
-    found = {path for name in folders for path in (folder / name).rglob("*") if path.is_file()}
-    names = {
-        p.relative_to(folder).as_posix(): p for p in sorted(found - {n.path for n in notebooks})
-    }
-    return read_files(folder, {name: path for name, path in names.items() if not is_litter(name)})
-
-
-def read_files(folder: Path, paths: dict[str, Path]) -> Files:
-    """Read the data files of the assignment in `folder`, if they are within the limit."""
-    if (size := sum(path.stat().st_size for path in paths.values())) > _DATA_BYTES:
-        raise UserError(
-            f"{folder} has {size / 1e6:,.0f} MB of data files, and the limit is "
-            f"{_DATA_BYTES / 1e6:.0f} MB. Keep a sample of the data, or compress it."
-        )
-    return {name: path.read_bytes() for name, path in paths.items()}
-
-
-def is_litter(path: str) -> bool:
-    """Tell whether an editor or a system has left this file behind."""
-    return bool(_LITTER.search(path))
+def _staff_answers(
+    path: Path, exercises: Sequence[str], model: Files, taken: Sequence[StaffAnswer]
+) -> tuple[StaffAnswer, ...]:
+    own = read_staff_answers(path, exercises, model)
+    for answer in own:
+        if answer_key(answer) in map(answer_key, taken):
+            raise UserError(
+                f"{path}: {answer.exercise} has come with one called {answer.name} already. "
+                "Give yours another label."
+            )
+    return (*taken, *own)
 
 
 def read_staff_answers(

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from ..spec import BASE_PACKAGES, NOTEBOOK, VARIABLE, Exercise, spelling
 from ..text import suggest
@@ -24,6 +24,10 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
 VERSION = 1
 MANIFEST = "assignment.toml"
 COURSE_MANIFEST = "course.toml"
+BUILT_IN = "ltgrade:"
+"""Before an assignment's name, this stands for the course that comes with ltgrade."""
+MOST_VARIANTS = 500
+_BESIDE_FROM = ("name", "from", "points", "hints", "cpu_seconds", "memory_mb")
 
 
 def item_problem(name: str) -> str | None:
@@ -91,6 +95,12 @@ def _notebook_problem(name: str) -> str | None:
     return f'{name!r} is not a notebook in source/. Write its name alone, as in "part1.ipynb".'
 
 
+def _source_problem(name: str) -> str | None:
+    if _NAME.fullmatch(name.removeprefix(BUILT_IN)):
+        return None
+    return f'{name!r} names no assignment. Write "bayes", or "{BUILT_IN}bayes" for a built-in one.'
+
+
 def _check_choices(choices: list[Any]) -> list[Any]:
     if not all(isinstance(choice, str | int | float) for choice in choices):
         raise ValueError('each choice must be a text or a number. Write choices = ["a", "b"].')
@@ -111,6 +121,17 @@ class _ItemTable(TomlTable):
     name: _Name
     title: _Text
     points: _Points
+    needs: list[str] = []
+    source: Annotated[str, _rule(_source_problem)] = Field("", alias="from")
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _may_be_taken(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
+        """An item that is taken from another assignment has its title and its points there."""
+        if not (isinstance(data, dict) and "from" in data):
+            return validate(data)
+        table = validate({"title": "?", "points": 0} | data)
+        return cls.model_construct(set(data), **dict(table))
 
 
 class _RubricTable(TomlTable):
@@ -119,11 +140,11 @@ class _RubricTable(TomlTable):
     text: _Text
 
 
-class _QuestionTable(_ItemTable):
+class QuestionTable(_ItemTable):
     rubric: list[_RubricTable] = []
 
 
-class _ExerciseTable(_ItemTable):
+class ExerciseTable(_ItemTable):
     kind: Literal["function", "class", "variable", "plot", "notebook"] = "function"
     all_or_nothing: bool = False
     choices: Annotated[list[Any], AfterValidator(_check_choices)] = []
@@ -160,8 +181,20 @@ class Manifest(_AnyManifest):
     memory_mb: _Megabytes = Exercise.memory_mb
     notebooks: list[Annotated[str, _rule(assignment_problem)]] = []
     imported: _ImportedTable | None = None
-    exercises: list[_ExerciseTable] = []
-    questions: list[_QuestionTable] = []
+    exercises: list[ExerciseTable] = []
+    questions: list[QuestionTable] = []
+    variants: Annotated[int, Field(ge=1, le=MOST_VARIANTS)] | None = None
+
+    @property
+    def items(self) -> dict[Key, ExerciseTable | QuestionTable]:
+        """Return the exercises and the questions, by their keys."""
+        tables = ("exercises", "questions")
+        return {(t, index): item for t in tables for index, item in enumerate(getattr(self, t))}
+
+    @property
+    def sources(self) -> list[str]:
+        """List the assignments that it takes something from."""
+        return list(dict.fromkeys(item.source for item in self.items.values() if item.source))
 
 
 _BELONG_AT_THE_TOP = {
@@ -186,11 +219,10 @@ def _conflicts(manifest: Manifest) -> Iterator[tuple[Key, str]]:
     if not (manifest.exercises or manifest.questions):
         yield ("exercises",), "exercises is missing. Add a line `[[exercises]]` or `[[questions]]`."
     yield from _repeats((("notebooks",), name) for name in manifest.notebooks)
-    yield from _repeats(
-        ((table, index, "name"), item.name)
-        for table in ("exercises", "questions")
-        for index, item in enumerate(getattr(manifest, table))
-    )
+    yield from _taking_conflicts(manifest)
+    yield from _repeats(((*key, "name"), item.name) for key, item in manifest.items.items())
+    if manifest.imported and manifest.variants:
+        yield ("variants",), "an imported assignment has no script to vary. Remove this line."
     for index, question in enumerate(manifest.questions):
         key = ("questions", index, "rubric")
         yield from _repeats((key, item.id.casefold()) for item in question.rubric)
@@ -213,6 +245,29 @@ def _conflicts(manifest: Manifest) -> Iterator[tuple[Key, str]]:
         circle = error.args[1][::-1]
         key = ("exercises", list(uses).index(circle[0]), "uses")
         yield key, f"{' uses '.join(circle)}. Take one of those out."
+
+
+def _taking_conflicts(manifest: Manifest) -> Iterator[tuple[Key, str]]:
+    sources: dict[str, str] = {}
+    for key, item in manifest.items.items():
+        if item.source and manifest.imported:
+            yield (*key, "from"), "an imported assignment can take nothing. Compose a new one."
+        for other in sorted(item.model_fields_set - set(_BESIDE_FROM)) if item.source else ():
+            yield (
+                (*key, other),
+                f"{item.name} brings its own {other} from {item.source}. Remove this line, or "
+                "change it there.",
+            )
+        if item.name in sources and (item.source or sources[item.name]):
+            places = [
+                f"from {s}" if s else "as your own" for s in (sources[item.name], item.source)
+            ]
+            yield (
+                (*key, "name"),
+                f"{item.name} is listed twice, {' and '.join(places)}. Students' files can hold "
+                "only one of a name, so leave one out, or set it in another assignment.",
+            )
+        sources[item.name] = item.source
 
 
 def _kind_conflicts(manifest: Manifest, index: int) -> Iterator[tuple[Key, str]]:

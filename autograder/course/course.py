@@ -7,13 +7,19 @@ import tempfile
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..engine.confinement.isolation import PLAIN, Isolation
 from ..errors import UserError
 from ..files import PACKAGE
 from ..text import suggest
-from .assignment import Assignment, read_assignment
-from .config import COURSE_MANIFEST, MANIFEST, read_course_manifest, read_manifest
+from .assignment import Assignment, make_assignment
+from .config import BUILT_IN, COURSE_MANIFEST, MANIFEST, read_course_manifest, read_manifest
+from .draft import Draft, read_draft
+from .toml_file import key_fault
+
+if TYPE_CHECKING:
+    from .composing.bank import Bank
 
 SECRET = ".ltgrade-secret"
 SOLUTIONS = "solutions"
@@ -52,10 +58,42 @@ class Course:
         """List the assignments in no order, which is quicker."""
         return [folder.name for folder in self._folders()]
 
-    def assignment(self, name: str) -> Assignment:
+    def assignment(self, name: str, takers: tuple[Path, ...] = ()) -> Assignment:
+        """Read an assignment. `takers` are the folders that are being composed from it."""
+        folder = self._folder(name)
+        draft = read_draft(folder)
+        if sources := draft.manifest.sources:
+            from .composing.compose import compose  # Most commands never need all of that.
+
+            banks = {label: self._bank(label, draft, (*takers, folder)) for label in sources}
+            draft = compose(draft, banks)
+        return make_assignment(draft, self.packages)
+
+    def _bank(self, label: str, draft: Draft, takers: tuple[Path, ...]) -> "Bank":
+        from .composing.bank import Bank
+
+        course = find_course(builtin_root()) if label.startswith(BUILT_IN) else self
+        name = label.removeprefix(BUILT_IN)
+        problem = ""
+        if name not in course.folder_names():
+            labels = [*self.names(), *(BUILT_IN + n for n in find_course(builtin_root()).names())]
+            near = BUILT_IN + name if BUILT_IN + name in labels else label
+            advice = suggest(near, labels, "`ltgrade catalogue` lists what can be taken.")
+            problem = f"there is no assignment {label}. {advice}"
+        elif course._folder(name) in takers:
+            circle = " takes from ".join([*(each.name for each in takers), name])
+            problem = f"{circle}. Take from the assignment in which each item is written."
+        elif not (source := course.assignment(name, takers)).is_imported:
+            return Bank(source, label)
+        else:
+            problem = f"{label} was imported, and its tests need all of its notebook. Set it whole."
+        key = next(key for key, table in draft.manifest.items.items() if table.source == label)
+        raise key_fault(draft.folder / MANIFEST, (*key, "from"), problem)
+
+    def _folder(self, name: str) -> Path:
         for folder in self._folders():
             if folder.name == name:
-                return read_assignment(folder, self.packages)
+                return folder
         course = "The built-in course" if self.builtin else f"The course in {self.root}"
         names = self.names()
         otherwise = "Name one of those." if names else "Start one with `ltgrade new NAME`."

@@ -106,7 +106,7 @@ def _keys_at(model: Any, place: Key) -> list[str]:
         items = get_args(model)
         model = items[-1] if items else model.model_fields[part].annotation
         model = get_args(model)[0] if type(None) in get_args(model) else model
-    return list(model.model_fields)
+    return [field.alias or name for name, field in model.model_fields.items()]
 
 
 def line_of(text: str, key: Key) -> int:

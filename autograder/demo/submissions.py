@@ -8,7 +8,7 @@ from pathlib import Path
 from textwrap import indent
 
 from ..course import Assignment
-from ..course.assignment import ALTERNATIVES
+from ..course.draft import ALTERNATIVES
 from ..course.handout.contents import cells, notebook
 from ..course.handout.generated import make_zip
 from ..course.scripts.solution_markers import strip_markers, strip_solutions

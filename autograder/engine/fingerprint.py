@@ -35,5 +35,6 @@ def bundle_digest(bundle: Bundle) -> str:
         [(m.exercise, m.name, m.sentence, digest(m.work.files)) for m in bundle.mistakes],
         code_digest(),
         bundle.model and digest(bundle.model.files),  # It tells a fault from a wrong answer.
+        *bundle.variants,
     ]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

@@ -9,9 +9,11 @@ from functools import cache, partial
 from ..bundle import Bundle, Run, StaffAnswer, TestInfo, Work
 from ..result import ExerciseResult, Outcome, Result, Status, TestResult
 from ..spec import NOTEBOOK, VARIABLE, Exercise
+from ..variants import fill
 from .causes.example import find_example, has_random_inputs
 from .causes.explain import with_causes
 from .causes.named import alike
+from .causes.other_variants import variants_fitted
 from .causes.search import Search
 from .confinement import quota
 from .notebooks.grader import NotebookGrader
@@ -49,7 +51,8 @@ class Grader:
         self._parts = bundle.spec.parts
         self._notebooks = NotebookGrader(bundle, sandbox) if bundle.is_imported else None
         self._varies = cache(self._has_random_inputs)
-        self._staff_runs: dict[tuple[str, str, bytes], list[Observation]] = {}
+        self._staff_runs: dict[tuple[str, str, bytes, int], list[Observation]] = {}
+        self._with_variants = {test.exercise for test in suite.tests if test.uses_variant}
 
     def grade(
         self,
@@ -174,6 +177,7 @@ class Grader:
         trials |= passes.best([each for each in used if each.name not in trials])
         if not (wrong := [each for each in used if not trials[each.name].passed()]):
             return _Graded(passes, trial)
+        model = replace(model, variant=passes.variant)
         lent = self._staff_passes(model, exercise, self._bundle.key).whole(wrong)
         passes = passes.borrowing(lent)
         again = passes.best([exercise])[exercise.name]
@@ -206,9 +210,9 @@ class Grader:
         self, work: Work, exercise: Exercise, graded: _Graded, key: bytes, thorough: bool
     ) -> ExerciseResult:
         trial = graded.trial
-        doubt_all = thorough and work != self._bundle.model
+        doubt_all = thorough and replace(work, variant=0) != self._bundle.model
         tests = tuple(
-            self._confirm(exercise, index, seen.result, key)
+            self._confirm(exercise, index, seen.result, key, work.variant)
             if doubt_all or seen.crashed
             else seen.result
             for index, seen in enumerate(trial.seen)
@@ -237,13 +241,16 @@ class Grader:
             return result
         if result.outcome is Outcome.GRADER_FAULT:
             return result
-        if mistake := self._diagnose(exercise, trial.seen):
-            result = replace(result, mistake=mistake.name, diagnosis=mistake.sentence)
+        if mistake := self._diagnose(exercise, trial.seen, work.variant):
+            sentence = fill(mistake.sentence, self._bundle.values(work.variant))
+            result = replace(result, mistake=mistake.name, diagnosis=sentence)
+        if not work.entries and (exercise.kind == VARIABLE or not mistake):
+            result = replace(result, fits=variants_fitted(self._bundle, passes, exercise, trial))
         ran = any(seen.transcript.calls or seen.transcript.raised for seen in trial.seen)
         result = with_causes(result, passes, exercise, trial) if ran else result
         if not (ran and self._bundle.model) or exercise.kind == VARIABLE or work.entries:
             return result
-        model = self._staff_run("", self._bundle.model, exercise, self._bundle.key)
+        model = self._staff_run("", self._bundle.model, exercise, self._bundle.key, work.variant)
         if work.explain:
             wrong = {e.name for e, each in all_of.items() if not each.trial.passed()}
             right = {each.name for each in self._bundle.spec.exercises} - wrong
@@ -259,36 +266,41 @@ class Grader:
         model = self._bundle.model
         key = self._bundle.key
         assert model
-        graded = self._staff_run("", model, exercise, key)
+        graded = self._staff_run("", model, exercise, key, variant=0)
         with self._sandbox.watchdog.patient_for(math.inf):
             passes = self._staff_passes(model, exercise, key)
             return has_random_inputs(passes, exercise, info, graded)
 
     def _confirm(
-        self, exercise: Exercise, index: int, result: TestResult, key: bytes
+        self, exercise: Exercise, index: int, result: TestResult, key: bytes, variant: int
     ) -> TestResult:
         """A test costs points only if the model answer, here and now, earns them."""
         model = self._bundle.model
         if not model or result.outcome in (Outcome.PASSED, Outcome.GRADER_FAULT):
             return result
-        control = self._staff_run("", model, exercise, key)[index].result
+        control = self._staff_run("", model, exercise, key, variant)[index].result
         return result if control.outcome is Outcome.PASSED else fault_of(result, control)
 
-    def _diagnose(self, exercise: Exercise, seen: list[Observation]) -> StaffAnswer | None:
+    def _diagnose(
+        self, exercise: Exercise, seen: list[Observation], variant: int
+    ) -> StaffAnswer | None:
+        key = self._bundle.key
         matches = [
             mistake
             for mistake in self._bundle.mistakes
             if mistake.exercise == exercise.name
-            and alike(seen, self._staff_run(mistake.name, mistake.work, exercise, self._bundle.key))
+            and alike(seen, self._staff_run(mistake.name, mistake.work, exercise, key, variant))
         ]
         return matches[0] if len({mistake.sentence for mistake in matches}) == 1 else None
 
     def _staff_run(
-        self, name: str, work: Work, exercise: Exercise, key: bytes
+        self, name: str, work: Work, exercise: Exercise, key: bytes, variant: int
     ) -> list[Observation]:
         """What one of the staff's answers does. It is run when first needed, and remembered."""
-        slot = (exercise.name, name, key)
+        variant = max(variant, 1) if exercise.name in self._with_variants else 1
+        slot = (exercise.name, name, key, variant)
         if slot not in self._staff_runs:
+            work = replace(work, variant=variant)
             with self._sandbox.watchdog.patient_for(math.inf):
                 trials = self._staff_passes(work, exercise, key).best([exercise])
             self._staff_runs[slot] = trials[exercise.name].seen

@@ -1,7 +1,7 @@
 """Find a student's answers to the written questions, in their notebooks, scripts and files."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
@@ -13,11 +13,13 @@ from ..engine.imported.places import HAND_IN, locate
 from ..engine.source.read import Unreadable, read, read_saved_cells
 from ..files import Files
 from ..spec import Question
+from ..variants import PLACEHOLDER
 
 PROMPT = "*Replace this line with your answer.*"
 _BLANKS = (PROMPT, "YOUR ANSWER HERE", "Write it here.")  # ours, nbgrader's, and version 1's
 _OPENING = "your answer:"
 _CELL_BREAK = re.compile(r"\s*# ?(%%|In ?\[)")
+_TELLING = 12  # Fewer characters than this may begin and end a line of the answer too.
 _REPEATED = "The heading or the cell of this answer stands more than once."
 _NO_HEADING = "The heading of this answer is missing."
 _DOCUMENTS = re.compile(r"\.(pdf|png|jpe?g|gif|webp|heic|svg|md|txt|tex|docx?|odt)")
@@ -237,12 +239,22 @@ def _sections(
     return sections
 
 
+def _any_variant_of(line: str) -> Callable[[str], bool]:
+    """Make a test for a line of the handout, in which each variant has values of its own."""
+    first, *others = PLACEHOLDER.split(_words(line))[::2]
+    if not others or len(first + others[-1]) < _TELLING:
+        return lambda words: words == _words(line)
+    return lambda words: (
+        words.startswith(first) and words.endswith(others[-1]) and all(p in words for p in others)
+    )
+
+
 def _up_to_the_next_cell(blocks: list[_Block], ends_at: str) -> list[_Block]:
     """Cut an answer at the handout's next cell or, if that was changed, at the next code."""
-    ends = {_words(HAND_IN), _words(ends_at)} - {""}
+    ends = _any_variant_of(ends_at)
     for place, block in enumerate(blocks):
         for index, line in enumerate(block.lines):
-            if _words(line) in ends:
+            if (words := _words(line)) and (words == _words(HAND_IN) or ends(words)):
                 rest = [] if block.is_code else [replace(block, lines=block.lines[:index])]
                 return [*blocks[:place], *rest]
     return list(takewhile(lambda block: not (ends_at and block.is_code), blocks))

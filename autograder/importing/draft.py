@@ -9,8 +9,8 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from ..course.assignment import is_litter, read_files
 from ..course.config import item_problem
+from ..course.draft import is_litter, read_files
 from ..course.imported.cell_markers import (
     ANSWER,
     BEGIN_HIDDEN,

@@ -64,6 +64,7 @@ def support_files(public: Bundle) -> Files:
     """Return what a handout holds besides its notebooks and the `public` tests and data."""
     lists = {"data": list(public.data), "questions": [q.to_dict() for q in public.questions]}
     facts = {"version": _VERSION, **public.spec.to_dict(), **{k: v for k, v in lists.items() if v}}
+    facts |= {"variant": public.variants[0]} if public.variants else {}
     facts |= {"imported": True} if public.is_imported else {}
     description = json.dumps(facts, indent=2) + "\n"
     texts = {"lt.py": _LT, "conftest.py": _CONFTEST, DESCRIPTION: description}
@@ -93,6 +94,7 @@ def read_handout(folder: Path) -> Bundle:
             Spec.from_dict(description),
             {name: (folder / path).read_bytes() for name, path in paths.items()},
             questions=tuple(map(Question.from_dict, description.get("questions", ()))),
+            variants=(description["variant"],) if "variant" in description else (),
         )
     except FileNotFoundError as error:
         raise UserError(f"{error.filename} is missing. {again}") from None

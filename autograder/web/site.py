@@ -78,7 +78,8 @@ class Site:
 
 
 def _stamp(assignment: Assignment) -> object:
-    return sorted((path, path.stat().st_mtime_ns) for path in assignment.folder.glob("*.*"))
+    paths = (path for folder in assignment.folders for path in folder.glob("*.*"))
+    return sorted((path, path.stat().st_mtime_ns) for path in paths)
 
 
 def site() -> Site:

@@ -10,8 +10,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ...bundle import DATA, HIDDEN_DATA
 from .. import Assignment
-from ..assignment import data_folders, is_litter
 from ..config import MANIFEST
+from ..draft import data_folders, is_litter
 from ..handout.contents import cells, handout_files
 
 _HTML_LINK = re.compile(r"""<(?:img|a)\s[^>]*?(?:src|href)=["']([^"']+)""", re.IGNORECASE)

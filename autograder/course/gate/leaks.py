@@ -15,9 +15,9 @@ from pathlib import PurePosixPath
 from ...bundle import DATA, HIDDEN_DATA, HIDDEN_TESTS, OUTLINE, PUBLIC_TESTS
 from ...student.handout import runtime_files
 from .. import Assignment
-from ..assignment import ALTERNATIVES, MISTAKES
 from ..config import MANIFEST
 from ..course import SECRET
+from ..draft import ALTERNATIVES, MISTAKES
 from ..imported.cell_markers import ANSWER, HIDDEN
 from ..imported.notebooks import StaffCell
 from ..scripts.answer_cells import CELL

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import dropwhile
 from pathlib import Path
 
 from ...handed_in.written import question_headed, uncommented
 from ...spec import Question
-from ..source import fault, read_text
+from ..lines import Lines, joined
+from ..source import fault
 from .answer_cells import CELL, blank_cell
 from .solution_markers import Region, defined_in, find_regions, strip_markers, strip_solutions
 
@@ -20,10 +22,14 @@ class Script:
     """
 
     path: Path
-    source: str
+    lines: Lines
     exercises: tuple[str, ...]
     regions: tuple[Region, ...]
     ending: str = ""
+
+    @cached_property
+    def source(self) -> str:
+        return joined(self.lines)
 
     @property
     def name(self) -> str:
@@ -47,14 +53,15 @@ class Script:
         return tuple(dict.fromkeys(method for owner, method in paths if owner == name))
 
 
-def read_scripts(
-    paths: Sequence[Path], kinds: Mapping[str, str], questions: Sequence[Question]
+def make_scripts(
+    texts: Mapping[Path, Lines], kinds: Mapping[str, str], questions: Sequence[Question]
 ) -> tuple[Script, ...]:
-    """Read the scripts. `kinds` gives the kind of each exercise, which one of them must define."""
+    """Check the scripts. `kinds` gives the kind of each exercise, which one of them must define."""
     scripts = []
     left = dict(kinds)
-    for path in paths:
-        source = read_text(path)
+    paths = list(texts)
+    for path, lines in texts.items():
+        source = joined(lines)
         here = defined_in(source, path, kinds)
         if again := here - left.keys():
             raise fault(path, 1, f"{min(again)} is defined in an earlier notebook too. Keep one.")
@@ -62,7 +69,7 @@ def read_scripts(
         scripts.append(
             Script(
                 path=path,
-                source=source,
+                lines=lines,
                 exercises=tuple(own),
                 regions=find_regions(source, path, own, questions),
             )

@@ -12,6 +12,7 @@ from typing import Any
 from ...files import Files
 from ...result import Location, Outcome
 from ...spec import CLASS, FUNCTION, PLOT, VARIABLE, Exercise
+from ...variants import Values, assignments
 from ..checks.failure import Failure
 from ..confinement import quota
 from ..sandbox.connection import CallFailed, Connection
@@ -59,12 +60,19 @@ def _without_idle_imports(steps: dict[int, Step], answers: Iterable[str]) -> dic
 class Program:
     """What the pass `mode` runs for some exercises. `entries` names the answer of each.
 
-    The code may read `files`, whose paths are as in the submission.
+    The code may read `files`, whose paths are as in the submission, and has its variant's `values`.
     """
 
     def __init__(
-        self, plan: Plan, mode: str, entries: dict[Exercise, str], dropped: Dropped, files: Files
+        self,
+        plan: Plan,
+        mode: str,
+        entries: dict[Exercise, str],
+        dropped: Dropped,
+        files: Files,
+        values: Values,
     ) -> None:
+        self._values = values
         self._plan = plan
         self.entries = entries
         self._dropped = dropped
@@ -154,6 +162,7 @@ class Program:
             classes=[entry for e, entry in self.entries.items() if e.kind == CLASS],
             plots=[entry for e, entry in self.entries.items() if e.kind == PLOT],
             seconds=self._seconds,
+            parameters=assignments(self._values),
             script=self._mode == SCRIPT,
         )
         match connection.load(json.dumps(load), _ONE_LOAD * self._seconds, borrowed):

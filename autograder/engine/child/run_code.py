@@ -147,7 +147,9 @@ class Modules:
             with contextlib.suppress(ImportError):
                 namespace["__getattr__"] = __import__(name).__getattribute__
         sys.modules.setdefault(name, module)
-        namespace.update(copy.deepcopy(self._borrowed) if name == MAIN else {})
+        if name == MAIN:
+            exec("\n".join(self._load["parameters"]), namespace)
+            namespace.update(copy.deepcopy(self._borrowed))
         kept = _KeptNames(namespace, self._load["kept"][name])
         due = unfinished = [i for i, step in self._steps.items() if step["module"] == name]
         bound_by: dict[str, int] = {}

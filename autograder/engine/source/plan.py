@@ -104,4 +104,5 @@ class Load(TypedDict):
     classes: list[str]  # the answers whose instances stay behind handles
     plots: list[str]  # the answers whose figures are their results
     seconds: float  # the budget of one statement
+    parameters: list[str]  # lines that set the variant's values, for a file that has lost its cell
     script: bool  # It ends at `exit()`, as it does in Python.

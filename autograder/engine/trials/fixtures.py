@@ -1,5 +1,6 @@
 """The pytest plugin: the `exercise` marker and the fixtures of an assignment's tests."""
 
+import copy
 import hmac
 import math
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ import pytest
 from ...bundle import DATA, HIDDEN_DATA, HIDDEN_TESTS, PUBLIC_TESTS, TestInfo
 from ...errors import UserError
 from ...spec import Spec
+from ...variants import Values
 from ..answers.session import Session
 from ..checks import Budget, Check
 from ..checks.failure import Misuse, TestFault
@@ -31,6 +33,7 @@ class TestRun:
     budget: Budget
     cache: dict[Any, Any] = field(default_factory=dict)
     check: Check | None = None
+    values: Values = field(default_factory=dict)  # those of the student's variant
 
     def seed(self, purpose: str) -> int:
         """Streams of different purposes, or tests, tell nothing about each other."""
@@ -82,6 +85,12 @@ class Fixtures:
         )
         return test_run.check
 
+    @pytest.fixture
+    def variant(self) -> Values:
+        if not self.test_run.values:
+            raise TestFault("this assignment has no variants. Set `variants` in assignment.toml")
+        return copy.deepcopy(self.test_run.values)
+
     # The paths are relative, so that one under `data` means the same file to an answer.
     @pytest.fixture
     def data(self, request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> Path:
@@ -128,7 +137,7 @@ def describe_test(item: pytest.Item, spec: Spec) -> TestInfo:
         label = f"{label} (case {number})"
     name = f"{item.path.name}::{item.nodeid.partition('::')[2]}"
     hidden = item.path.name != PUBLIC_TESTS
-    held_out = HIDDEN_DATA in getattr(item, "fixturenames", ())
+    fixtures = getattr(item, "fixturenames", ())
     return TestInfo(
         id=name,
         exercise=exercise,
@@ -136,5 +145,6 @@ def describe_test(item: pytest.Item, spec: Spec) -> TestInfo:
         points=float(points),
         hidden=hidden,
         line=line,
-        reads_hidden_data=held_out,
+        reads_hidden_data=HIDDEN_DATA in fixtures,
+        uses_variant="variant" in fixtures,
     )

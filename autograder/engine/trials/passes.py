@@ -22,6 +22,7 @@ from ..answers.session import Session
 from ..checks import Budget
 from ..sandbox.sandbox import Sandbox
 from ..source.copies import say_used, stand_ins
+from ..source.parameters import with_values
 from ..source.plan import IMPORTED, MAIN, PASSES, QUICK, AnswerPlan, plan_part, wanted
 from ..source.statements import source_digest
 from .fixtures import TestRun
@@ -57,7 +58,10 @@ class WorkerState:
     bundle: Bundle
     suite: Suite
     sandbox: Sandbox
-    caches: dict[str, dict[Any, Any]] = field(default_factory=dict)
+    caches: dict[tuple[str, bytes, int], dict[Any, Any]] = field(default_factory=dict)
+
+    def cache(self, info: TestInfo, variant: int, salt: bytes = b"") -> dict[Any, Any]:
+        return self.caches.setdefault((info.id, salt, variant if info.uses_variant else 0), {})
 
 
 class Passes:
@@ -88,6 +92,10 @@ class Passes:
         self.plan = plan_part(
             partial(reading.plan, state.sandbox), work, state.bundle.spec, part, names
         )
+        self.variant = max(work.variant, 1)
+        self._values = state.bundle.values(work.variant)
+        if self._values:  # A named mistake has the parameters cell in the model that it imports.
+            self.plan = with_values(self.plan, self._values, of_helpers=bool(work.entries))
         folder = posixpath.dirname(self.plan["file"])
         staff = {posixpath.join(folder, path): file for path, file in state.bundle.data.items()}
         # The staff's come last, and so win over a student's file of the same name.
@@ -189,7 +197,7 @@ class Passes:
 
     def _program(self, mode: str, exercises: list[Exercise]) -> Program:
         entries = {e: self._entries[e.name] for e in exercises}
-        return Program(self.plan, mode, entries, self._dropped, self._files)
+        return Program(self.plan, mode, entries, self._dropped, self._files, self._values)
 
     def session(self, program: Program, time_share: float = 1.0, notice: bool = False) -> Session:
         sandbox = self._state.sandbox
@@ -201,29 +209,40 @@ class Passes:
         return _public_first(info for e in exercises for info in tests if info.exercise == e.name)
 
     def try_out(
-        self, session: Session, exercise: Exercise, info: TestInfo, salt: bytes = b""
+        self,
+        session: Session,
+        exercise: Exercise,
+        info: TestInfo,
+        salt: bytes = b"",
+        variant: int = 0,
     ) -> Observation:
-        """Run a test for no grade. With a `salt`, it has seeds that no grade has."""
+        """Run a test for no grade. With a `salt`, it has seeds that no grade has.
+
+        With a `variant`, the test has that one's values, while the answer keeps its own.
+        """
         usual = self._key if info.hidden else b""
         key = hmac.digest(self._key, salt, "sha256") if salt else usual
-        cache = self._state.caches.setdefault(f"{info.id} {salt!r}" if salt else info.id, {})
-        return observe(
-            self._state.suite,
-            exercise,
-            TestRun(info=info, session=session, key=key, budget=Budget(), cache=cache),
+        variant = variant or self.variant
+        test_run = TestRun(
+            info=info,
+            session=session,
+            key=key,
+            budget=Budget(),
+            cache=self._state.cache(info, variant, salt),
+            values=self._state.bundle.values(variant),
         )
+        return observe(self._state.suite, exercise, test_run)
 
     def _run(self, session: Session, exercise: Exercise, info: TestInfo) -> Observation:
         key = b"" if self._usual_key and not info.hidden else self._key
-        cache = self._state.caches.setdefault(info.id, {}) if self._usual_key else {}
+        cache = self._state.cache(info, self.variant) if self._usual_key else {}
         # A test that runs again draws on the false-failure budget once.
         self._alphas.pop(info.id, None)
         budget = Budget(spent=sum(self._alphas.values()))
-        seen = observe(
-            self._state.suite,
-            exercise,
-            TestRun(info=info, session=session, key=key, budget=budget, cache=cache),
+        test_run = TestRun(
+            info=info, session=session, key=key, budget=budget, cache=cache, values=self._values
         )
+        seen = observe(self._state.suite, exercise, test_run)
         self._alphas[info.id] = seen.usage.alpha
         worth_showing = not info.hidden or seen.result.outcome is not Outcome.PASSED
         if worth_showing and not (self._fail_fast or self._lent) and (picture := session.picture()):

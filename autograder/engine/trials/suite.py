@@ -115,7 +115,7 @@ def _explain(error: BaseException, folder: Path) -> str:
     ours = [f"{Path(file).name}, line {line}: " for file, line in places if str(folder) in file]
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     if isinstance(error, pytest.FixtureLookupError):
-        ours_are = "ours are student, check, rng, data and hidden_data"
+        ours_are = "ours are student, check, rng, variant, data and hidden_data"
         message = f"there is no fixture {error.argname!r}; {ours_are}"
     text = f"{''.join(ours[-1:])}{type(error).__name__}: {message}"
     return re.sub(re.escape(str(folder)) + r"[/\\]?", "", text)[:2000]

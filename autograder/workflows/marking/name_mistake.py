@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...course import Assignment
-from ...course.assignment import MISTAKES, read_staff_answers
+from ...course.assignment import read_staff_answers
+from ...course.draft import MISTAKES
 from ...course.source import read_text
 from ...engine.confinement.isolation import Isolation
 from ...engine.source.names import names_of
@@ -119,6 +120,7 @@ def _diagnoses(
         write_file(path := Path(folder, MISTAKES), text.encode())
         names = [exercise.name for exercise in assignment.spec.exercises]
         mistakes = read_staff_answers(path, names, assignment.model.files)
+    mistakes = (*assignment.taken.mistakes, *mistakes)
     bundle = replace(assignment, mistakes=mistakes).bundle(grades.course.secret(grades.out))
     work = replace(get_work(grades.book, answer.row.attempt.work), exercises=(answer.result.name,))
     with Worker(bundle, isolation) as worker:
