@@ -16,7 +16,7 @@ from ..spec import Question
 
 PROMPT = "*Replace this line with your answer.*"
 _BLANKS = (PROMPT, "YOUR ANSWER HERE", "Write it here.")  # ours, nbgrader's, and version 1's
-_OPENING = "your answer:"
+_OPENING = re.compile(r"your\s+answer:", re.IGNORECASE)
 _CELL_BREAK = re.compile(r"\s*# ?(%%|In ?\[)")
 _REPEATED = "The heading or the cell of this answer stands more than once."
 _NO_HEADING = "The heading of this answer is missing."
@@ -71,7 +71,7 @@ def question_headed(line: str, questions: Sequence[Question]) -> Question | None
 
 
 def _words(line: str) -> str:
-    return " ".join(line.strip().strip("#*_ ").casefold().split())
+    return " ".join(line.casefold().split()).strip("#*_ ")
 
 
 def is_document(path: str) -> bool:
@@ -223,7 +223,7 @@ def _sections(
         goes_on = sections and sections[-1][0] is labelled
         cuts = [(-1, labelled)] if labelled and not goes_on else []
         for index, line in enumerate(block.lines):
-            if _OPENING not in line.casefold():
+            if not _OPENING.search(line):
                 continue
             likely = [*filter(None, [labelled]), *unseen.values(), *questions]
             if headed := question_headed(line, likely):

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cache, partial
@@ -113,7 +114,8 @@ def _document(path: str, files: Files) -> FoundPart:
     kind = kind_of(path, content)
     problem = damage(path, content)
     if kind == TEXT and not problem and len(content) <= _LARGEST_TEXT:
-        return _typed(Text(path, read_saved(content).text), TEXT, files)
+        text = re.sub(r"\r\n?", "\n", read_saved(content).text)
+        return _typed(Text(path, text), TEXT, files)
     return FoundPart(
         file=path,
         kind=OTHER if kind == TEXT else kind,

@@ -1,49 +1,66 @@
 """Telling, without running it, whether code is work for an assignment."""
 
 import hashlib
+import re
+from pathlib import PurePosixPath
 
+from ..bundle import Work
 from ..engine.imported.arrange import Arranged, arrange
 from ..engine.imported.outline import Notebook, fingerprint
 from ..engine.source import make_plan
 from ..engine.source.choose_file import is_ignored
-from ..engine.source.plan import wanted
+from ..engine.source.plan import plan_part, wanted
 from ..engine.source.read import Unreadable, read
 from ..files import Files
 from ..result import Status
+from ..student.colab import set_up_cell
 from .records import Handout, Inspection
+
+_CALL_OF_LT = re.compile(r"\s*lt\.\w+\([^()]*\)\s*")
 
 
 def inspect(files: Files, main: str | None, handout: Handout) -> Inspection:
-    """Find any status that the grader would give, and whether an exercise is attempted."""
+    """Find any status that the grader would give, and where exercises are attempted."""
     problems = []
-    attempted = False
-    is_ours = False
+    copies = {}
+    attempted = []
     for name, part in handout.spec.parts.items():
-        plan = make_plan(files, name, wanted(part), main)
-        problems.append((plan["status"], plan["reason"]))
-        is_ours |= bool(plan["file"])
-        attempted |= any(answer["attempted"] for answer in plan["answers"].values())
+        plan = plan_part(make_plan, Work(files, main=main), handout.spec, part, wanted(part))
+        if not plan["file"]:
+            problems.append((plan["status"], plan["reason"]))
+            continue
+        copies[name] = plan["file"]
+        if any(answer["attempted"] for answer in plan["answers"].values()):
+            attempted.append(plan["file"])
     arranged = arrange(files, handout.notebooks, main) if handout.notebooks else []
     for notebook, found in zip(handout.notebooks, arranged, strict=True):
         if not found["file"]:
             problems.append((found["status"], found["reason"]))
-        elif found["alike"]:
-            is_ours = True
-            attempted |= _has_own_code(found, notebook) or _has_own_module(files, handout)
-        else:
+        elif not found["alike"]:
             problems.append((Status.WRONG_ASSIGNMENT, found["flags"][0]))
-    if not problems and not is_ours:  # There are only written questions.
+        else:
+            copies[notebook["name"]] = found["file"]
+            if _has_own_code(found, notebook, handout) or _has_own_module(files, handout):
+                attempted.append(found["file"])
+    if not (problems or copies):  # There are only written questions.
         problems = [(Status.CORRUPT, why) for why in _damaged(files)]
-    if is_ours or not problems:
-        return Inspection("", "", attempted)
-    status, reason = min(problems, key=lambda problem: problem[0] != Status.CORRUPT)
-    return Inspection(Status(status).value, reason, attempted=False)
+    if problems and not copies:
+        status, reason = min(problems, key=lambda problem: problem[0] != Status.CORRUPT)
+        return Inspection(Status(status).value, reason)
+    return Inspection(
+        copies=copies,
+        attempted=attempted,
+        damage=next((why for status, why in problems if status == Status.CORRUPT), ""),
+    )
 
 
-def _has_own_code(found: Arranged, notebook: Notebook) -> bool:
-    given = {fingerprint(""), *(cell["fingerprint"] for cell in notebook["cells"])}
-    own = (step for step in found["steps"] if step["number"] or not step["id"])
-    return any(fingerprint(step["source"]) not in given for step in own)
+def _has_own_code(found: Arranged, notebook: Notebook, handout: Handout) -> bool:
+    """The outline lacks the cells that `release` adds: the first, and those that call `lt`."""
+    stem = PurePosixPath(notebook["name"]).stem
+    first = (set_up_cell(name, stem) for name in (handout.spec.name, *handout.former_names))
+    given = {*map(fingerprint, ("", *first)), *(cell["fingerprint"] for cell in notebook["cells"])}
+    own = (step["source"] for step in found["steps"] if step["number"] or not step["id"])
+    return any(fingerprint(text) not in given and not _CALL_OF_LT.fullmatch(text) for text in own)
 
 
 def _has_own_module(files: Files, handout: Handout) -> bool:

@@ -44,7 +44,8 @@ def found_upload(
     """Unpack and read an upload. Its contents can be read for as long as this is open."""
     arguments = {"uploaded": uploaded, "answering": answering, "handout": handout.to_dict()}
     with _asked("upload", arguments) as found:
-        yield FoundUpload(**found | {"answers": _as_parts(found["answers"])})
+        records = {"code": Inspection(**found["code"]), "answers": _as_parts(found["answers"])}
+        yield FoundUpload(**found | records)
 
 
 @contextmanager

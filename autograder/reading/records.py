@@ -1,6 +1,6 @@
 """What the reader is told of an assignment, and what it finds in a student's files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..engine.imported.outline import Notebook
@@ -32,9 +32,11 @@ class Handout:
 class Inspection:
     """What can be told of code without running it."""
 
-    status: str  # the one that the grader would give, or "" for code that it can grade
-    reason: str
-    attempted: bool  # whether the code goes beyond the handout's stubs
+    status: str = ""  # the one that the grader would give, or "" for code that it can grade
+    reason: str = ""
+    copies: dict[str, str] = field(default_factory=dict)  # the student's file for each notebook
+    attempted: list[str] = field(default_factory=list)  # those that go beyond the handout's stubs
+    damage: str = ""  # why one notebook cannot be read, where another can
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,9 @@ class FoundUpload:
     data: list[str]  # the paths of the attachments that the code may read
     main: str | None
     checksum: str
-    status: str
-    reason: str
     notes: list[str]
     flags: list[str]
-    attempted: bool  # whether the code goes beyond the handout's stubs
+    code: Inspection
     loose: list[str]  # the attachments that were chosen by themselves, and not in an archive
     chosen_as: dict[str, str]  # the student's own name for each file that was given another
     answers: FoundAnswers

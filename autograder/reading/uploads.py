@@ -35,18 +35,16 @@ def read_upload(
     if work.files:
         code = inspect(work.files, work.main, handout)
     else:
-        code = Inspection(str(work.status or ""), work.reason, attempted=False)
+        code = Inspection(str(work.status or ""), work.reason)
     return {
         "files": work.files,
         "attachments": work.attachments,
         "data": list(work.data),
         "main": work.main,
         "checksum": work.checksum or checksum(files),
-        "status": code.status,
-        "reason": code.reason,
         "notes": work.notes,
         "flags": work.flags,
-        "attempted": code.attempted,
+        "code": vars(code),
         "loose": work.loose,
         "chosen_as": {path: given[data] for path, data in files.items() if data in given},
         "answers": read_answers(handout.questions, work.files, work.attachments),

@@ -229,6 +229,7 @@ def receipt(name: str, attempt: int) -> Page:
         own=own,
         number=number,
         timed=timed,
+        is_last=bool(own.attempts) and own.attempts[-1].attempt.id == attempt,
         cost=own.cost(timed.time, attempt),
         may_take_back=may_take_back and (own.may_upload or timed.attempt.offered),
         files=list(all_files(book(), timed.attempt)),

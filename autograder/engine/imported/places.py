@@ -1,6 +1,7 @@
 """Find the cells that answer a written question, in a notebook from an imported handout."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,9 +11,11 @@ from .outline import fingerprint
 
 HAND_IN = "## Hand in"
 _ENDINGS = ("<!-- END QUESTION -->", HAND_IN)  # otter's, and ours
-_KEYS_OF_A_CELL = 2  # its id and its fingerprint
+_FINGERPRINT = re.compile("[0-9a-f]{16}")
 
 _COPIED = "A cell was copied, and the copy has the id of an answer."
+_RUNS_ON = "The handout's cells below this answer are missing, so its end is not known."
+_ABOVE = "A text was added or changed just above the cell for this answer."
 _LOST = "The handout's cell for this answer is missing, or has lost its id."
 
 
@@ -32,43 +35,44 @@ def locate(place: Place, entries: Sequence[SavedCell]) -> Located:
     """
     copied = _copied_ids(entries)
     keys = [{entry.label, fingerprint(entry.text)} - copied for entry in entries]
-    last = {key: index for index, own in enumerate(keys) for key in own}
+    last = {key: index for index, each in enumerate(keys) for key in each}
     own = [index for index, each in enumerate(keys) if each.intersection(place.cells)]
     copies = [index for index, entry in enumerate(entries) if entry.label in place.cells]
-    above = next((last[key] + 1 for key in place.above if key in last), None)
+    tops = [last[key] + 1 for key in place.above if key in last] if place.above else [0]
+    has_below = not last.keys().isdisjoint(place.below)
+    if not (tops or copies):  # With nothing below it either, this is another notebook.
+        return Located([], _LOST if has_below else "")
 
-    def end_after(start: int) -> int | None:
-        is_written = False
-        for index in range(start, len(entries)):
-            entry = entries[index]
-            # A copy of the next answer's cell is this answer, if nothing else here is.
-            is_next = is_written and entry.label in place.below
-            is_past_own = not own or index > own[-1]
-            ends = keys[index].intersection(place.below) or entry.text.startswith(_ENDINGS)
-            if is_past_own and (is_next or ends):
-                return index
-            is_written |= entry.label in place.cells and fingerprint(entry.text) not in place.given
-        return None
-
-    if own:
-        start = own[0]
-    elif above is not None or not place.above:
-        start = above or 0
-        within = range(start, len(entries))[: (end_after(start) or len(entries)) - start]
-        start = next((index for index in copies if index in within), start)
-    elif copies:
-        start = copies[0]
-    else:
-        is_this_notebook = not last.keys().isdisjoint(place.below)
-        return Located([], _LOST if is_this_notebook else "")
-    end = end_after(start)
-    cells = entries[start:end]
+    start = (own or tops or copies)[0]
+    if tops and all(fingerprint(entries[index].text) in place.given for index in own):
+        start = next((n for n in range(tops[0], start) if entries[n].label in copied), start)
+    ends = (
+        index
+        for index in range(own[-1] + 1 if own else start, len(entries))
+        if keys[index].intersection(place.below) or entries[index].text.startswith(_ENDINGS)
+    )
+    cells = entries[start : next(ends, None)]
     if copied.intersection([*place.cells, *(cell.label for cell in cells)]):
         return Located(cells, _COPIED)
-    has_top = not place.above or not last.keys().isdisjoint(place.above[:_KEYS_OF_A_CELL])
-    has_bottom = end is not None or not place.below
-    is_sure = own or (has_top and has_bottom and (cells or not place.cells))
-    return Located(cells, "" if is_sure else _LOST)
+    if place.below and not has_below and len(cells) > len(own):
+        return Located(cells, _RUNS_ON)
+    if own:
+        is_added = tops and _has_own_text(entries[tops[0] : start], entries)
+        return Located(cells, _ABOVE if is_added else "")
+    has_top = not place.above or not last.keys().isdisjoint(_nearest(place.above))
+    return Located(cells, "" if has_top and (cells or not place.cells) else _LOST)
+
+
+def _nearest(keys: Sequence[str]) -> Sequence[str]:
+    """Those of the first cell, whose id, if it has one, comes before its fingerprint."""
+    return keys[:1] if _FINGERPRINT.fullmatch(keys[0]) else keys[:2]
+
+
+def _has_own_text(cells: Sequence[SavedCell], entries: Sequence[SavedCell]) -> bool:
+    """A Place leaves out the handout's cells whose text is repeated, so those tell nothing."""
+    counts = Counter(fingerprint(entry.text) for entry in entries)
+    texts = (fingerprint(cell.text) for cell in cells if not cell.is_code)
+    return any(counts[text] == 1 and text != fingerprint("") for text in texts)
 
 
 def _copied_ids(entries: Sequence[SavedCell]) -> set[str]:

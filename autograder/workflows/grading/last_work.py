@@ -39,7 +39,7 @@ def inspection_of(book: Book, work: str, handout: Handout) -> Inspection:
     try:
         return reader.found_inspection(for_reader(book, code.files), code.main, handout)
     except reader.Unread:
-        return Inspection("", "", attempted=True)
+        return Inspection(attempted=list(code.files))
 
 
 def last_work(

@@ -16,12 +16,13 @@ from ...gradebook.store.stored_files import Code, Digests, put_code, put_files
 from ...intake.listing import plain_name
 from ...reading import reader
 from ...reading.documents import DOUBT
-from ...reading.records import FoundUpload
+from ...reading.records import FoundUpload, Handout, Inspection
 from ...reading.spool import Outgoing
 from ...result import Status
 from ...text import shorten
 from ..grading.last_work import KEPT_CODE, handout_of, has_usable_code, last_work
 from ..grading.parts import Parts, built_on, parts_of, paths_of, stale_documents
+from .kept_notebooks import with_other_notebooks
 from .own_attempts import NewAttempt, afresh, put_attempt
 
 _REFUSED = "This upload was not taken, and any earlier work of yours stands."
@@ -36,6 +37,7 @@ class _Upload:
 
     parts: Parts
     code_files: Digests
+    inspection: Inspection
     attempted: bool  # whether its code goes beyond the handout's stubs
     loose: list[str]  # its files that came by themselves, and not in an archive
     damaged: set[tuple[str, str]]  # the question and the path of each unreadable document
@@ -76,7 +78,7 @@ def hand_in(
         parts_of(grades, base)
     with transaction(grades.book):  # Of two uploads at once, the second builds on the first.
         student = afresh(grades, student)
-        joined = _joined(grades, student, upload)
+        joined = _joined(grades, handout, student, upload)
         # Work that was on time would take the penalty too, so the student is asked first.
         is_costly = joined.only_adds and cost_of_uploading(grades, student, arrived).is_extra
         new = NewAttempt(
@@ -94,22 +96,24 @@ def _refuse_unreadable(found: FoundUpload, asks_for_question: bool) -> None:
     parts = [part for own in found.answers.values() for part in own if part.kind != DOUBT]
     damaged = [part for part in parts if part.damage]
     has_answers = len(parts) > len(damaged)
-    if found.status not in ("", Status.EMPTY):
-        raise UserError(f"{_REFUSED} {found.reason} {_ADVICE}")
+    if found.code.status not in ("", Status.EMPTY):
+        raise UserError(f"{_REFUSED} {found.code.reason} {_ADVICE}")
+    if found.code.damage:
+        raise UserError(f"{_REFUSED} {found.code.damage}")
     for part in damaged:
-        if part.file in found.loose or not (has_answers or found.attempted):
+        if part.file in found.loose or not (has_answers or found.code.attempted):
             why = part.damage.replace(part.file, found.chosen_as.get(part.file, part.file), 1)
             raise UserError(f"{_REFUSED} {why} Save it again, and upload the new copy.")
-    if found.status and not has_answers:
+    if found.code.status and not has_answers:
         advice = _CHOOSE if asks_for_question and found.attachments else _ADVICE
-        raise UserError(f"{_REFUSED} {found.reason} {advice}")
+        raise UserError(f"{_REFUSED} {found.code.reason} {advice}")
 
 
 def _store(grades: AssignmentGrades, found: FoundUpload) -> _Upload:
     book = grades.book
     files = put_files(book, found.files)
     others = put_files(book, found.attachments)
-    is_usable = bool(files and not found.status) or not grades.setup.spec.exercises
+    is_usable = bool(files and not found.code.status) or not grades.setup.spec.exercises
     damaged = {
         (name, part.file): part.damage
         for name, parts in found.answers.items()
@@ -130,13 +134,16 @@ def _store(grades: AssignmentGrades, found: FoundUpload) -> _Upload:
     return _Upload(
         parts=Parts(code, store_parts(book, found.answers)),
         code_files=files,
-        attempted=found.attempted and bool(grades.setup.spec.exercises),
+        inspection=found.code,
+        attempted=bool(found.code.attempted and grades.setup.spec.exercises),
         loose=found.loose,
         damaged=set(damaged),
     )
 
 
-def _joined(grades: AssignmentGrades, student: Student, upload: _Upload) -> _Joined:
+def _joined(
+    grades: AssignmentGrades, handout: Handout, student: Student, upload: _Upload
+) -> _Joined:
     scored = grades.scored(student)
     base = student.offered or last_work(grades, scored, for_its_code=not upload.attempted)
     if base is None:
@@ -154,6 +161,8 @@ def _joined(grades: AssignmentGrades, student: Student, upload: _Upload) -> _Joi
     if had_code and not upload.attempted:
         parts = built_on(old, new.carrying(upload.code_files), keeps_code=True, left_out=left_out)
         return _Joined(parts.noting(KEPT_CODE), code_from=base, only_adds=True)
+    if had_code:
+        new = with_other_notebooks(grades.book, handout, base.work, new, upload.inspection)
     # With only written questions, the notebook that holds the typed answers stays among the files.
     keeps_files = not (upload.code_files or grades.setup.spec.exercises or base.status)
     parts = built_on(old, new, keeps_code=keeps_files, left_out=left_out)
