@@ -1,6 +1,7 @@
 """Working out what follows from an upgraded gradebook's rows, in the upgrade's own transaction."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, timezone
 from pathlib import Path
 
@@ -20,6 +21,9 @@ from .store.entries import Choice
 from .store.states import PUBLISHED, last_change
 
 _LAST_WRITTEN = "SELECT person, told_final FROM standings WHERE assignment = ? AND told"
+_LISTED_IN = """SELECT download FROM owners o CROSS JOIN standing_rosters r USING (assignment)
+    CROSS JOIN listings l ON (l.roster, l.identity) = (r.id, o.identity)
+    WHERE o.assignment = ? AND person = ?"""
 
 
 def finish_upgrade(book: Book, out: Path) -> list[str]:
@@ -70,7 +74,7 @@ def _publish_what_was_seen(grades: AssignmentGrades, students: list[Student]) ->
     now = datetime.now(timezone.utc)
     notices = []
     for student in students:
-        feedback = current_feedback(grades, student)
+        feedback = current_feedback(grades, _with_only_own_times(grades, student))
         final = feedback.grade.final
         if feedback.grade.result.status is Status.PENDING or grades.may_hand_in(student, now):
             continue
@@ -81,6 +85,16 @@ def _publish_what_was_seen(grades: AssignmentGrades, students: list[Student]) ->
                 f"and grades.csv last had {_grade(written[student.person])}."
             )
     return notices
+
+
+def _with_only_own_times(grades: AssignmentGrades, student: Student) -> Student:
+    """A member whom a worksheet lacked did not have their team's time, so that is a change."""
+    if student.team is None:
+        return student
+    rows = grades.book.execute(_LISTED_IN, (grades.number, student.person))
+    own = {download for (download,) in rows}
+    times = tuple(each for each in student.listed_times if each.download in own)
+    return replace(student, listed_times=times)
 
 
 def _grade(final: float | None) -> str:

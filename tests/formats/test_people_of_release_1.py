@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 from office import Office
 
+SAMPLE = Path(__file__).parent / "v1-people"
+
 
 @pytest.fixture(scope="module")
 def office(tmp_path_factory):
     folder = tmp_path_factory.mktemp("people") / "course"
-    return Office(shutil.copytree(Path(__file__).parent / "v1-people", folder))
+    return Office(shutil.copytree(SAMPLE, folder))
 
 
 def test_the_new_holder_of_an_id_does_not_get_the_former_holders_mark(office):
@@ -28,3 +30,13 @@ def test_an_id_overrules_a_join_by_name(office):
     totals = office.totals().values()
     sams = [(row["reused"], row["namesakes"]) for row in totals if row["name"] == "Sam Lee"]
     assert sorted(sams) == [("1", ""), ("2", "6")]
+
+
+@pytest.mark.full
+def test_a_download_that_is_graded_again_gives_its_attempt_the_files_that_were_not_kept(tmp_path):
+    office = Office(shutil.copytree(SAMPLE, tmp_path / "course"))
+    shutil.unpack_archive(SAMPLE / "course.zip", office.root)
+    office.run("grade", "reused", "d2.zip", "--jobs", 1, status=None)
+    history = office.run("history", "reused", "eve@example.edu")
+    assert "Kept with it: why.pdf" in history
+    assert "Attempt 2" not in history

@@ -2,6 +2,7 @@
 
 In `uploads`, Ada and Ben uploaded work of 7 points. A download with no times then brought an empty
 file for Ada, and work of 3 points for Ben. Cy's extension is running, and Dot's answer is unmarked.
+In `groups`, Cy and Dot handed in late, and the last worksheet listed only Cy.
 """
 
 import csv
@@ -38,7 +39,7 @@ def server(upgraded):
         yield server
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "groups"])
 def test_every_row_is_the_same_but_for_the_words_of_its_flags(upgraded, name):
     assert "moved" not in upgraded.run("export", name, "--to", "csv", status=None)
     rows = upgraded.rows(name)
@@ -46,6 +47,13 @@ def test_every_row_is_the_same_but_for_the_words_of_its_flags(upgraded, name):
         for old in csv.DictReader(file):
             new = rows[old["student"]]
             assert new | {"flags": ""} == old | {"flags": "", "name": old["name"] or new["name"]}
+
+
+def test_a_grade_that_a_new_rule_corrects_is_an_unpublished_change(upgraded):
+    """Dot now has the team's time, and so loses half of 6 points. Cy's grade stays."""
+    said = upgraded.run("publish", "groups", "--dry-run", status=None)
+    assert "1 unpublished change:" in said
+    assert "(Dot Hazel): 6 -> 3" in said
 
 
 def test_the_history_has_every_download_and_change_under_its_number(upgraded):

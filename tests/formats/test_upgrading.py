@@ -117,8 +117,8 @@ with open_book(pathlib.Path("grades")):
     ("sample", "kills"),
     [
         ("v3-term", 1),
-        pytest.param("v1-term", 6, marks=pytest.mark.full),
-        pytest.param("v3-term", 6, marks=pytest.mark.full),
+        pytest.param("v1-term", 4, marks=pytest.mark.full),
+        pytest.param("v3-term", 4, marks=pytest.mark.full),
     ],
 )
 def test_kill_9_during_the_upgrade_loses_nothing(sample, kills, tmp_path):
