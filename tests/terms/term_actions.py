@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-_HEAD_START = 5
-
 
 @dataclass(frozen=True)
 class Action:
@@ -27,8 +25,9 @@ def actions_in(*modules):
 
 
 def choose(term, actions, played):
-    """Choose an action and its subject. One that has not been played yet is likelier."""
+    """Choose an action and its subject. One that has not been played gets likelier each step."""
+    head_start = 2 + played.total() / 2
     possible = {each: choices for each in actions if (choices := list(each.choices(term)))}
-    weights = [each.weight * (1 if each.name in played else _HEAD_START) for each in possible]
+    weights = [each.weight * (1 if each.name in played else head_start) for each in possible]
     (chosen,) = term.random.choices(list(possible), weights)
     return chosen, term.random.choice(possible[chosen])

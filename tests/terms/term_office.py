@@ -205,8 +205,8 @@ def a_download_is_taken_back(term, download):
     download.stands = False
 
 
-@action(3, lambda term: [None] * (term.model.engine != term.model.last_graded_with))
-def the_class_is_graded_by_the_new_engine(term, _):
+@action(1)
+def the_class_is_graded_again(term, _):
     grade(term)
     return "refused" if term.model.is_policy_broken else ""
 
@@ -249,11 +249,11 @@ def the_site_is_killed_after_an_upload(term, person):
 
 
 def has_grades_to_lose(term):
-    has_scores = any(grade.tests for grade in term.model.published().values())
-    return [None] * (has_scores and term.model.engine == FIRST_ENGINE)
+    return [None] * any(grade.tests for grade in term.model.published().values())
 
 
 @action(1, has_grades_to_lose)
-def the_engine_is_upgraded(term, _):
-    term.model.engine = STRICTER_ENGINE
+def the_engine_changes(term, _):
+    is_first = term.model.engine == FIRST_ENGINE
+    term.model.engine = STRICTER_ENGINE if is_first else FIRST_ENGINE
     term.restart(term.server.stop)

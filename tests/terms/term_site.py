@@ -29,8 +29,8 @@ HISTORY = f"/grades/{NAME}/history"
 REQUESTS = f"/grades/{NAME}/regrades"
 ANSWERS = f"/mark/{NAME}/questions/{WHY}/"
 REFUSED = 422
-# The site takes no more in a minute. Keeping below that makes a term the same at any speed.
-_UPLOADS_BETWEEN_RESTARTS = 10
+# The site takes ten a minute, and an action makes up to three. So speed plays no part in a term.
+_UPLOADS_BETWEEN_RESTARTS = 8
 
 
 def now():
@@ -90,7 +90,8 @@ class Term:
         self.last_change = 0
         self.browsers = {}
         self.set_policy(self.model.deadline, self.model.percent_off)
-        self.server = Server(office.root, "--jobs", "1")
+        self.environment = dict(os.environ)
+        self.server = Server(office.root, "--jobs", "1", environment=self.environment)
 
     def sign_everyone_in(self):
         links = links_in(self.office.run("invite"))
@@ -103,8 +104,9 @@ class Term:
     def restart(self, stop):
         """Start the site again on its port. The students and the marker stay signed in."""
         stop()
-        if self.model.engine == STRICTER_ENGINE:
-            self.server._environment = os.environ | {"PYTHONPATH": str(self.stricter_engine)}
+        is_stricter = self.model.engine == STRICTER_ENGINE
+        path = str(self.stricter_engine) if is_stricter else os.environ.get("PYTHONPATH", "")
+        self.environment["PYTHONPATH"] = path
         self.server.start()
         self.instructor = self.server.visitor(self.server.link)
         self.uploads.clear()

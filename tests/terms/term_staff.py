@@ -108,7 +108,6 @@ def publish(term, _):
     before = totals(model.published())
     given = model.publication()
     if not numbers:
-        assert model.state == PUBLISHED
         assert totals(model.published() | given) == before, "Nothing new was published."
         return "nothing new"
     (number,) = numbers

@@ -65,6 +65,13 @@ def upload_an_old_zip_again(term, archive):
     return "" if term.model.attempts[-1].work.pages == work.pages else "its page was replaced"
 
 
+@action(0.7, able)
+def replace_a_zips_page_and_upload_the_zip_again(term, person):
+    upload_a_zip.play(term, person)
+    upload_pages.play(term, person)
+    return upload_an_old_zip_again.play(term, term.archives[-1])
+
+
 def with_code_and_no_extension(term):
     model = term.model
     return [

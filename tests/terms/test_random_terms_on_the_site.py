@@ -38,21 +38,22 @@ def stricter_engine(tmp_path_factory):
     return write_stricter_engine(tmp_path_factory.mktemp("upgrade"))
 
 
-@pytest.fixture(params=SEEDS)
-def term(request, opened, stricter_engine, tmp_path):
+@pytest.fixture
+def term(seed, opened, stricter_engine, tmp_path):
     office = Office(shutil.copytree(opened, tmp_path / "course"))
-    term = Term(office, stricter_engine, Random(request.param))
+    term = Term(office, stricter_engine, Random(seed))
     with term.server:
         term.sign_everyone_in()
         yield term
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("seed", SEEDS)
 def test_students_see_their_last_published_grade_and_markers_what_the_receipt_showed(term):
     played = Counter()
     for step in range(1, MOST_STEPS + 1):
         action, subject = choose(term, ACTIONS, played)
-        print(f"\n{step}. {action.name} {subject!r:.60}", end=" ")
+        print(f"\n{step}. {action.name} {'' if subject is None else repr(subject):.60}", end=" ")
         print(action.play(term, subject) or "", end="")
         played[action.name] += 1
         term.settle()
@@ -62,3 +63,13 @@ def test_students_see_their_last_published_grade_and_markers_what_the_receipt_sh
             break
     assert [each.name for each in ACTIONS if each.name not in played] == []
     assert "Traceback" not in term.server.errors
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", [1])
+def test_another_weeks_download_does_not_hide_what_a_late_page_costs(term):
+    ada = term.model.known[0]
+    term_students.upload_code.play(term, ada)
+    term_office.the_deadline_passes.play(term, None)
+    term_office.grade_a_download(term, [([ada], term.new_work(ada, code=True))], is_readable=False)
+    assert term_students.upload_pages.play(term, ada) == "offered"

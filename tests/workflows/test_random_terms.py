@@ -379,3 +379,16 @@ def test_no_grade_ever_lands_on_another_student(course, second):
         max_examples=settings().max_examples // 5, stateful_step_count=15, phases=[Phase.generate]
     )
     run_state_machine_as_test(Term, settings=quick)
+
+
+@pytest.mark.full
+def test_a_member_whom_the_last_worksheet_lacks_has_the_penalty_of_their_team(course):
+    Term.template, Term.assignments = course, [GRADESCOPE, TEAMS]
+    term = Term()
+    for _ in range(3):
+        term.new_download(TEAMS, {PEOPLE[0]}, None)
+    term.somebody_leaves_or_returns(person=PEOPLE[4])
+    term.new_download(TEAMS, {PEOPLE[0]}, None)
+    # The team's fourth upload earns 28, and is the first that is late.
+    assert [row["final"] for row in term.rows(TEAMS) if row["score"] == "28"] == ["14"] * 3
+    term.teardown()
