@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 from downloads import SUBMITTED, wrap, zip_bytes
-from office import AREA, DICE
+from office import AREA, DICE, QUESTION
 from serving import pdf, photograph, with_answer
 
 GOOD = {"mini.py": AREA + DICE}
@@ -41,7 +41,13 @@ def zipped(document, code=GOOD):
 
 
 @pytest.mark.parametrize(
-    "files", [{"lt.py": b"import sys\n"}, OTHER_WEEK, {"mini.ipynb": b'{"cells": [{"cell_'}]
+    "files",
+    [
+        {"lt.py": b"import sys\n"},
+        {"mini.py": STUBS},
+        OTHER_WEEK,
+        {"mini.ipynb": b'{"cells": [{"cell_'},
+    ],
 )
 def test_code_that_cannot_be_graded_is_flagged_and_displaces_nothing(new_class, files):
     row = hand_in(new_class, GOOD, files)
@@ -63,6 +69,11 @@ def test_a_photograph_beside_another_weeks_script_joins_the_good_code(new_class)
 def test_an_answer_typed_into_the_bare_handout_keeps_the_code(new_class):
     row = hand_in(new_class, GOOD, {"mini.py": with_answer(STUBS, "It is linear.")})
     assert row["score"] == "10" and "It is linear." in new_class.page("ada")
+
+
+def test_the_untouched_handout_displaces_nothing_where_there_is_no_written_question(new_class):
+    new_class.edit("assignment.toml", QUESTION, "")
+    assert hand_in(new_class, GOOD, {"mini.py": STUBS})["score"] == "10"
 
 
 def test_an_old_zip_does_not_bring_a_draft_back(new_class):

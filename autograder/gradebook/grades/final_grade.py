@@ -134,6 +134,8 @@ def _why_this_attempt(
         yield f"Of {len(scored)} attempts, the {policy.attempt} counts."
     elif scored[-1].result.status is Status.WRONG_ASSIGNMENT:
         yield "Later work was for another assignment, so this attempt counts."
+    elif scored[-1].result.status is Status.EMPTY:
+        yield "Later work had no code to grade, so this attempt counts."
     else:
         yield "Later work could not be read, so this attempt counts."
 

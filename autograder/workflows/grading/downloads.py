@@ -15,7 +15,7 @@ from ...gradebook.store.assignments import Setup, numbers_by_name
 from ...gradebook.store.attempts import StoredCode, has_work, put_code_of
 from ...gradebook.store.database import Book
 from ...gradebook.store.states import current_round
-from ...gradebook.store.stored_files import get_code, put_files, put_work
+from ...gradebook.store.stored_files import Code, get_code, put_code, put_files, put_work
 from ...handed_in.written import documents
 from ...intake import Download, Submission
 from ...intake.roster import Roster
@@ -36,6 +36,7 @@ class Received:
     loose: tuple[str, ...] = ()  # its files that came in no archive
     repeats_code: bool = False  # whether only its documents are new
     unfit: str = ""  # why the code beside its answers should not displace other code
+    only_stubs: bool = False  # whether its code is the handout's, with no exercise attempted
 
 
 def read_download(book: Book, setup: Setup, bundle: Bundle, download: Download) -> list[Received]:
@@ -51,24 +52,26 @@ def read_download(book: Book, setup: Setup, bundle: Bundle, download: Download) 
         code = _store(book, work, round_now)
         named = documents(setup.questions, list(code.files)).values()
         sent = Sent(submissions, code, frozenset(code.files[p] for paths in named for p in paths))
-        if not setup.questions or known_attempt(book, assignment, sent):
+        may_displace = not is_first or attempts[submissions[0].student] > 1
+        has_code = bool(may_displace and work.files and setup.spec.exercises)
+        if not (setup.questions or has_code) or known_attempt(book, assignment, sent):
             received.append(Received(sent))
             continue
         answers, damaged = find_answers(book, setup.questions, code.work, code.files)
-        parts = Parts(code, answers)
-        unfit = code.reason
-        may_displace = not is_first or attempts[submissions[0].student] > 1
-        if may_displace and parts.has_answers and work.files and setup.spec.exercises:
-            found = inspection_of(book, code.work, handout)
-            unfit = found.reason or ("" if found.attempted else _ONLY_STUBS)
+        found = inspection_of(book, code.work, handout) if has_code else None
+        only_stubs = bool(found and not (found.status or found.attempted))
+        if not (setup.questions or only_stubs):
+            received.append(Received(sent))
+            continue
         received.append(
             Received(
                 sent=sent,
-                parts=parts,
+                parts=Parts(code, answers),
                 damaged=damaged,
                 loose=work.loose,
                 repeats_code=bool(same_code(book, assignment, sent)),
-                unfit=unfit,
+                unfit=_ONLY_STUBS if only_stubs else (found or code).reason,
+                only_stubs=only_stubs,
             )
         )
     return received
@@ -137,12 +140,18 @@ def _joined(
     had_documents = {name for name, _ in old.documents()}
     damaged = {(name, part.file) for name, part in new.documents() if part.file in found.damaged}
     left_out = stale | {(name, path) for name, path in damaged if name in had_documents}
-    if found.unfit and new.without(left_out).has_answers and has_usable_code(grades, before, base):
-        if code_files := get_code(grades.book, new.code.work).files:
-            new = new.carrying(code_files)
+    keeps_code = bool(found.unfit) and has_usable_code(grades, before, base)
+    code_files = get_code(grades.book, new.code.work).files
+    if keeps_code and new.without(left_out).has_answers:
+        new = new.carrying(code_files)
         if code_files or new.code.status != Status.EMPTY:
             new = new.flagging(f"{found.unfit} The code of the attempt before it counts.")
         joined = built_on(old, new, keeps_code=True, left_out=left_out).noting(KEPT_CODE)
+    elif keeps_code and found.only_stubs:  # As work with no code, it is passed over.
+        carried = new.carrying(code_files).code
+        nothing = put_code(grades.book, Code())
+        code = replace(carried, work=nothing, status=Status.EMPTY.value, reason=found.unfit)
+        joined = built_on(old, replace(new, code=code), keeps_code=False, left_out=left_out)
     else:
         joined = built_on(old, new, keeps_code=found.repeats_code, left_out=left_out)
     return joined.flagging(*new.code.flags)
