@@ -8,24 +8,14 @@ import shutil
 
 import distributed
 import pytest
-from office import AREA, DICE, MINICOURSE, copy_assignment
+from office import AREA, DICE, MINICOURSE, PERIMETER, copy_assignment
 from serving import links_in, wait_for
 
 from autograder.gradebook.store.database import lock
 
 pytestmark = pytest.mark.full
 
-STUDENTS = ["ada", "ben", "cy", "dot", "eve", "fay", "gus"]
-UNSEEDED = b"""import numpy as np
-def dice_mean(n, rng):
-    return np.random.default_rng().integers(1, 7, size=n).mean()
-"""
-# While a file is there, the last hidden test fails on any answer, and on the model too.
-FRAGILE = """
-    import os
-
-    check.that(not os.path.exists({!r}), "The disk is away.")
-"""
+STUDENTS = ["ada", "ben", "cy", "dot", "eve", "fay", "gus", "hal"]
 
 
 def stuck(mark):
@@ -66,7 +56,9 @@ def opened(mid_term, tmp_path_factory):
     copy_assignment(site, "other")
     site.edit("assignment.toml", "cpu_seconds = 1", "cpu_seconds = 600")
     site.trouble = site.root.with_name("trouble")
-    site.append("test_hidden.py", FRAGILE.format(str(site.trouble)))
+    # While that file is there, one hidden test fails on any answer, and on the model too.
+    fragile = f"check.that(not os.path.exists({str(site.trouble)!r}), 'The disk is away.')"
+    site.edit("test_hidden.py", "    cases = ", f"    import os\n    {fragile}\n    cases = ")
     site.write("roster.csv", "student\n" + "\n".join(STUDENTS))
     site.links = links_in(site.run("invite", "--roster", "roster.csv"))
     site.run("open", "mini")
@@ -88,7 +80,8 @@ def site(opened, tmp_path_factory):
         cy.page("/work/mini/")
         cy.checked(cy.upload(right("how long the tests usually take")))
         site.settle()
-        site.stuck = {student: get_stuck(site, student) for student in ("ada", "ben")}
+        get_stuck(site, "ada")
+        get_stuck(site, "ben")
         yield site
     assert "Traceback" not in site.server.errors
 
@@ -100,10 +93,10 @@ def test_others_get_their_public_and_hidden_results(site):
 
 
 def test_slow_work_is_pending_and_its_student_is_told_why(site):
-    ada, receipt = site.stuck["ada"]
-    assert "waits in a slower queue" in ada.page(ada.path_of(receipt))
-    wait_for(lambda: site.column("status")["ada"] == "pending")
-    assert site.column("final")["ada"] == ""
+    hal, receipt = get_stuck(site, "hal")
+    assert "waits in a slower queue" in hal.page(hal.path_of(receipt))
+    wait_for(lambda: site.column("status")["hal"] == "pending")
+    assert site.column("final")["hal"] == ""
 
 
 def test_a_students_many_endless_uploads_leave_one_attempt_in_the_queue(site):
@@ -136,25 +129,24 @@ def test_staff_jobs_wait_neither_for_students_nor_for_another_assignments_job(si
         wait_for(lambda: site.sql("SELECT 1 FROM jobs WHERE name = 'other' AND state = 'done'"))
         assert site.sql("SELECT 1 FROM jobs WHERE name = 'mini' AND state != 'done'")
     wait_for(lambda: not site.sql("SELECT 1 FROM jobs WHERE state != 'done'"))
-    assert site.column("status")["ada"] == "pending"
+    assert site.column("status")["ben"] == "pending"
 
 
 def test_a_run_that_ended_in_a_grader_fault_is_tried_again_afresh(opened, site):
     """The answer fails the same test, so each try asks how the model does on that."""
     opened.trouble.touch()
-    site.as_("gus").upload({"mini.py": AREA + UNSEEDED})
+    site.as_("gus").upload({"mini.py": PERIMETER + DICE})
     wait_for(lambda: site.column("status")["gus"] == "grader_fault")
     opened.trouble.unlink()
     site.sql("UPDATE runs SET not_before = ''")
-    assert final_score(site, "gus") == "9"
+    assert final_score(site, "gus") == "6"
 
 
 def test_a_mended_upload_overtakes_its_students_slow_run(site):
     """Ada's run has held the slow lane from the start, and a student has only one run at a time."""
-    ada, _ = site.stuck["ada"]
+    ada = site.as_("ada")
     assert "Passed" in ada.checked(ada.upload(right("ada")))
     assert final_score(site, "ada") == "10"
-    site.stuck["ada"] = get_stuck(site, "ada")
 
 
 def test_on_a_cluster_the_slow_lane_leaves_room_and_gives_way(opened, tmp_path):
