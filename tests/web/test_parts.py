@@ -22,6 +22,7 @@ PHOTO = photograph()
 NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": GOOD.decode()}]}).encode()
 OFFER = "This upload does not count yet"
 OUTDATED = "New work since the mark"
+DEADLINE = datetime.now(timezone.utc) - timedelta(hours=2)
 full = pytest.mark.full
 
 
@@ -78,6 +79,7 @@ def test_a_refusal_calls_a_photograph_by_the_students_own_name_for_it(shared):
     assert "IMG_7.jpg is damaged" in said
 
 
+@full
 def test_a_photograph_after_a_refused_script_joins_the_good_code(student):
     student.upload({"mini.py": GOOD})
     student.refused({"trees.py": OTHER_WEEK})
@@ -144,11 +146,12 @@ def test_a_file_named_replaced_raises_no_flag(student):
     assert "changed" not in student.row()["flags"]
 
 
+@full
 @pytest.mark.parametrize(
     ("button", "answer", "score"),
     [
-        pytest.param(0, ["So.", PHOTO], "0", id="code", marks=full),
-        pytest.param(1, [PHOTO], "10", id="text", marks=full),
+        pytest.param(0, ["So.", PHOTO], "0", id="code"),
+        pytest.param(1, [PHOTO], "10", id="text"),
         pytest.param(2, ["So."], "10", id="photograph"),
     ],
 )
@@ -207,10 +210,9 @@ def test_a_mark_is_flagged_only_when_its_answer_changes(student):
 
 def on_time_with(student, files, rules=""):
     """Hand in before a deadline that is now two hours past, so that lateness costs 10%."""
-    now = datetime.now(timezone.utc)
-    student.site.deadline(f"{now - timedelta(hours=2):%Y-%m-%dT%H:%M:%S}Z", rules)
+    student.site.deadline(f"{DEADLINE:%Y-%m-%dT%H:%M:%S}Z", rules)
     student.upload(files)
-    early = now - timedelta(hours=3)
+    early = DEADLINE - timedelta(hours=1)
     student.site.run("received", student.assignment, student.id, early.isoformat())
 
 
@@ -224,7 +226,6 @@ def offer(student):
 def test_a_late_photograph_says_its_cost_and_does_not_count_yet(student, offer):
     assert "up to 1.3 of the 13 points" in text_of(offer.text)
     assert student.answer() == []
-    assert student.row()["final"] == "10"
 
 
 @full
@@ -239,6 +240,7 @@ def test_an_offer_that_was_taken_back_cannot_be_confirmed_in_a_second_tab(studen
     student.press(offer, "take_back")
     assert "does not count" in student.press(offer, "confirm").text
     assert student.answer() == []
+    assert student.row()["final"] == "10"
 
 
 @full
