@@ -256,7 +256,7 @@ class Model:
         for mark in self.entries("mark"):
             if person not in mark.owners or mark.attempt not in so_far:
                 continue
-            if found and found.alone and not mark.alone and mark.owners == self.team_of(person):
+            if found and found.alone and len(mark.owners) > 1:
                 continue
             if not found or so_far.index(found.attempt) <= so_far.index(mark.attempt):
                 found = mark
@@ -264,7 +264,7 @@ class Model:
 
     def new_mark(self, person, attempt, points, alone=False):
         old = self.mark_of(person, attempt)
-        alone = len(self.team_of(person)) > 1 and (alone or bool(old and old.alone))
+        alone = bool(old and old.alone) or (alone and len(self.team_of(person)) > 1)
         owners = frozenset([person]) if alone else attempt.owners
         return Mark(owners=owners, attempt=attempt, points=points, alone=alone)
 

@@ -73,3 +73,17 @@ def test_another_weeks_download_does_not_hide_what_a_late_page_costs(term):
     term_office.the_deadline_passes.play(term, None)
     term_office.grade_a_download(term, [([ada], term.new_work(ada, code=True))], is_readable=False)
     assert term_students.upload_pages.play(term, ada) == "offered"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", [1])
+def test_marks_for_members_alone_stand_and_can_be_changed_once_their_team_is_over(term):
+    ada, ben = term.model.known[:2]
+    term_office.a_teams_download_is_graded.play(term, [ada, ben])
+    term_staff.mark_one_member_alone.play(term, ada)
+    term_staff.mark_one_answer.play(term, ben)
+    term_staff.mark_one_member_alone.play(term, ben)
+    term_office.grade_a_download(term, [([ada], term.new_work(ada, code=True))], is_readable=False)
+    term_staff.mark_one_answer.play(term, ben)
+    assert term_staff.publish.play(term, None) == "everyone"
+    term.check_what_students_see()

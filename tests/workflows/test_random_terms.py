@@ -207,7 +207,7 @@ class Term(RuleBasedStateMachine):
             if points:
                 old = self.mark(assignment, *owners)
                 has_mates = bool(self.mates(assignment, *owners))
-                alone = has_mates and (alone or bool(old and old.alone))
+                alone = bool(old and old.alone) or (alone and has_mates)
             if "as change" in said:
                 number = int(said.partition("as change ")[2].partition(".")[0])
                 change = Change(

@@ -83,10 +83,14 @@ class ScoredAttempt:
         """
         attempts = [each.attempt.id for each in self.scoring.ordered[: self.place + 1]]
         student = self.scoring.student
+        senders: dict[int | None, int] = {each.id: each.sender for each in student.attempts}
         marks: dict[str, GivenMark] = {}
         for mark in student.all_of(GivenMark):
             old = marks.get(mark.item)
             if old and mark.identity == student.team and (old.alone or old.excused):
+                continue
+            # A mark for one member alone also stands once they have left that team.
+            if old and old.alone and old.identity != mark.identity == senders.get(old.attempt):
                 continue
             if mark.is_the_students:
                 marks[mark.item] = mark

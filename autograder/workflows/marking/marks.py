@@ -92,7 +92,7 @@ def mark(
     entry = replace(entry, comment=printable(comment) or old.comment)
     if entry.is_the_students and given:
         entry = replace(entry, attempt=latest(everything).id)
-    elif student.mates and (alone or old.alone):
+    elif old.alone or (alone and student.mates):
         entry = replace(entry, identity=student.identity, alone=True)
     elif scored.attempt and name != FINAL and (given or not old.has_value):
         # So the mark stays with the work, if its sender turns out to be somebody else.
