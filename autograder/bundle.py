@@ -207,3 +207,5 @@ class Run:
 
     result: Result
     usage: dict[str, Usage]
+    # The seconds that counted against the grading's patience. They differ from run to run.
+    spent: float = field(default=0.0, compare=False)

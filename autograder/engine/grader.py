@@ -60,9 +60,11 @@ class Grader:
         patience: float = math.inf,
     ) -> Run:
         """Grade `work`, with the options of `Worker.grade`."""
+        watchdog = self._sandbox.watchdog
         try:
-            with self._sandbox.watchdog.patient_for(patience):
-                return self._grade(work, key, fail_fast, seconds)
+            with watchdog.patient_for(patience):
+                run = self._grade(work, key, fail_fast, seconds)
+                return replace(run, spent=watchdog.spent)
         except Overran:
             return Run(Result.ungraded(self._bundle.spec, Status.PENDING, ""), {})
 

@@ -110,13 +110,15 @@ class Watchdog:
 
     Where the whole grading has a `deadline` on the monotonic clock, no watch may take more than
     `share` of the time that is left, so that some always remains for the other exercises.
-    `patience` is how many more seconds the watches may count together.
+    `patience` is how many more seconds the watches may count together, and `spent` is how many they
+    have counted against it.
     """
 
     def __init__(self) -> None:
         self.deadline = math.inf
         self.share = 1.0
         self.patience = math.inf
+        self.spent = 0.0
         self._watches: dict[int, Watch] = {}
         self._lock = threading.Lock()
         self._stopped = threading.Event()
@@ -136,16 +138,20 @@ class Watchdog:
 
     @contextlib.contextmanager
     def patient_for(self, seconds: float) -> Iterator[None]:
-        """Raise Overran, as soon as it is safe to, once the children inside have used `seconds`."""
+        """Raise Overran, as soon as it is safe to, once the children inside have used `seconds`.
+
+        Their time counts against no patience outside.
+        """
         with self._lock:
-            before = self.patience
+            before = self.patience, self.spent
             self.patience = seconds
+            self.spent = 0.0
         try:
             yield
         finally:
             with self._lock:
                 left = self.patience
-                self.patience = before
+                self.patience, self.spent = before
             if left < 0:
                 raise Overran
 
@@ -177,5 +183,6 @@ class Watchdog:
                     used = watch.used
                     watch.tick()
                     self.patience -= watch.used - used
+                    self.spent += watch.used - used
                     if self.patience < 0:
                         watch.kill("Deadline")

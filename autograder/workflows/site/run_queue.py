@@ -38,7 +38,8 @@ from .background import RETRY_SECONDS, forever
 _POLL_SECONDS = 0.02
 _LOOK_SECONDS = 0.5
 _PUBLIC_SECONDS = 120
-# The short limit is a few times what the tests usually take, and never below the first.
+# The short limit is a few times what the tests usually take, and never below the first. It is
+# the code's own time that counts, so the limit does not grow when the machine is busy.
 _LEAST_PATIENCE = {False: 0.4, True: 3.0}
 _MOST_PATIENCE = 20.0
 # Until some run has shown what is usual, right answers may well need this long.
@@ -221,9 +222,7 @@ class RunQueue:
             return runs.finish(book, run)
         self.workers.count_cluster()
         tests = _Tests(run.bundle, run.round if run.hidden else 0, running.lane)
-        worker, was_warm = self._take(book, tests)
-        running.worker = worker
-        started = time.monotonic()
+        worker = running.worker = self._take(book, tests)
         try:
             done = grade_or_fault(
                 worker,
@@ -242,8 +241,8 @@ class RunQueue:
             worker.close()  # It remembers that the model answer failed, even once that has passed.
         else:
             self._keep(worker, tests)
-        if was_warm and _ran_to_its_end(done):
-            self._times[run.bundle, run.hidden].append(time.monotonic() - started)
+        if _ran_to_its_end(done):
+            self._times[run.bundle, run.hidden].append(done.spent)
         return _store(book, run, done)
 
     def _patience(self, run: QueuedRun) -> float:
@@ -252,8 +251,8 @@ class RunQueue:
         usual = min(_USUAL_TIMES * statistics.median_low(times), _MOST_PATIENCE)
         return max(usual, _LEAST_PATIENCE[bool(run.hidden)])
 
-    def _take(self, book: Book, tests: _Tests) -> tuple[Grades, bool]:
-        """Return a worker for some tests, and whether it was there already.
+    def _take(self, book: Book, tests: _Tests) -> Grades:
+        """Return a worker for some tests, a warm one if there is any.
 
         Workers take turns, so that each has loaded what answers import before another is held up.
         """
@@ -261,8 +260,8 @@ class RunQueue:
             for worker, own in self._idle.items():
                 if own == tests:
                     del self._idle[worker]
-                    return worker, True
-        return self._start(book, tests), False
+                    return worker
+        return self._start(book, tests)
 
     def _start(self, book: Book, tests: _Tests) -> Grades:
         bundle = get_bundle(book, tests.bundle)
