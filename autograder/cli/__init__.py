@@ -8,7 +8,7 @@ import typer
 from .. import __version__
 from ..errors import UserError
 from ..text import warn
-from . import author, catalogue, export, grade, mark, people, site, student, term, verify
+from . import author, catalogue, export, grade, mark, people, similar, site, student, term, verify
 from .help import GroupedByUser
 
 app = typer.Typer(
@@ -20,7 +20,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _commands in (grade, site, export, mark, people, term, author, catalogue, verify, student):
+for _commands in (
+    grade,
+    site,
+    export,
+    mark,
+    similar,
+    people,
+    term,
+    author,
+    catalogue,
+    verify,
+    student,
+):
     app.add_typer(_commands.app)
 
 

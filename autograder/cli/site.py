@@ -25,8 +25,6 @@ from .people import set_roster
 
 app = typer.Typer()
 
-_SHOWN_PAIRS = 5
-
 
 @app.command()
 def serve(
@@ -187,16 +185,3 @@ def publish(
             say_lines([*outcome.said, *publishing.held_back(found)])
     if found.held:
         say(f"`ltgrade settle {name}` says how to settle each.")
-
-
-@app.command()
-def similar(name: Name, out: OutOption = GRADES, course: CourseOption = None) -> None:
-    """List the pairs of students whose code is most alike. No grade changes."""
-    from ..workflows.grading.similar import write_similar
-
-    with opened(name, out, course) as grades:
-        path, pairs = write_similar(grades)
-    for first, second, similarity in pairs[:_SHOWN_PAIRS]:
-        say(f"{similarity:.3f}  {first}, {second}")
-    say(f"Wrote {path}, with {count(len(pairs), 'pair')}.")
-    say("Short right answers are often alike. Read both before you conclude anything.")

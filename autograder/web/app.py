@@ -17,7 +17,18 @@ from ..gradebook.site.links import INSTRUCTOR, MARKER, OWNER
 from ..gradebook.store.database import acting_as
 from ..intake.limits import FILE_BYTES, MB
 from ..text import warn
-from . import code, course, entrance, grades, marking, people, publishing, student, wrong_answers
+from . import (
+    code,
+    course,
+    entrance,
+    grades,
+    marking,
+    people,
+    publishing,
+    similar,
+    student,
+    wrong_answers,
+)
 from .pages import LONGEST_TEXT, render
 from .site import Site, site
 
@@ -33,6 +44,7 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     wrong_answers.routes: (_STAFF, MB),
     course.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     grades.routes: (_INSTRUCTORS, LARGEST_REQUEST),
+    similar.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     publishing.routes: (_INSTRUCTORS, MB),
     people.routes: (_INSTRUCTORS, LARGEST_REQUEST),
 }

@@ -13,7 +13,6 @@ from ..gradebook.grades.feedback import say_the_same
 from ..gradebook.grades.publishing import current_feedback, last_feedback
 from ..gradebook.grades.regrades import regrades
 from ..gradebook.people.students import Student, person_with_page
-from ..gradebook.site import jobs
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.changes import SITE
 from ..gradebook.store.downloads import list_downloads
@@ -29,13 +28,11 @@ from ..workflows.marking import marks
 from ..workflows.marking import regrades as regrading
 from ..workflows.marking.on_site import Overtaken, enter_on_site
 from ..workflows.site.publish import preview
-from ..workflows.site.queueing import queue_comparison
 from .pages import Page, act, hidden_number, render, typed, within
 from .site import book, grades_of, site
 
 routes = Blueprint("grades", __name__, url_prefix="/grades")
 
-_MOST_PAIRS = 50
 _MOST_CHANGES = 200
 
 
@@ -157,31 +154,6 @@ def _points_seen(grades: AssignmentGrades, student: Student, item: str) -> float
     """Return the points that a request is about, which newer work does not change."""
     feedback = last_feedback(grades, student) or current_feedback(grades, student)
     return regrading.points_in(feedback, item)
-
-
-@routes.route("/<name>/similar/", methods=["GET", "POST"])
-def similar(name: str) -> Page:
-    from ..workflows.grading.similar import read_similar  # Its libraries are slow to import.
-
-    grades = grades_of(name)
-    return act(compare=lambda: queue_comparison(book(), name)) or render(
-        "course/similar.html",
-        name=name,
-        setup=grades.setup,
-        pairs=read_similar(grades, _MOST_PAIRS),
-        jobs=[job for job in jobs.recent(book(), name) if job.kind == jobs.SIMILAR][:1],
-    )
-
-
-@routes.get("/<name>/similar/<int:first>/<int:second>")
-def pair(name: str, first: int, second: int) -> Page:
-    from ..workflows.grading.similar import side_by_side
-
-    grades = grades_of(name)
-    by_person = {student.person: student for student in grades.students()}
-    students = [by_person.get(person) or abort(404) for person in (first, second)]
-    rows = side_by_side(grades, *students)
-    return render("course/pair.html", name=name, setup=grades.setup, students=students, rows=rows)
 
 
 @routes.route("/<name>/history", methods=["GET", "POST"])

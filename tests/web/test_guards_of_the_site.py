@@ -44,6 +44,7 @@ ROUTES = {
     "/grades/<name>/regrades": INSTRUCTOR,
     "/grades/<name>/similar/": INSTRUCTOR,
     "/grades/<name>/similar/<int:first>/<int:second>": INSTRUCTOR,
+    "/grades/<name>/similar/found/<key>": INSTRUCTOR,
     "/grades/<name>/history": INSTRUCTOR,
     "/people": INSTRUCTOR,
 }

@@ -13,7 +13,7 @@ from autograder.course.handout.contents import handout_files
 from autograder.demo.students import CLASS
 from autograder.demo.submissions import files_of
 from autograder.reading.code_blocks import blocks
-from autograder.reports.similarity import every_run, fingerprints, similar_pairs
+from autograder.workflows.grading.similar.fingerprints import every_run, fingerprints, similar_pairs
 
 INDEPENDENT = [p for p in CLASS if p.form in ("py", "ipynb", "windows") and not p.copies]
 LONG = """

@@ -107,8 +107,7 @@ class JobRunner:
         elif job.kind == jobs.SIMILAR:
             from ..grading.similar import write_similar  # Its libraries are slow to import.
 
-            _, pairs = write_similar(opened_on_site(book, self.out, job.name, course), progress)
-            yield f"Listed {count(len(pairs), 'pair')}."
+            yield str(write_similar(opened_on_site(book, self.out, job.name, course), progress))
         else:
             grades = opened_on_site(book, self.out, job.name, course)
             yield f"Packed {count(write_submissions(grades.folder / SUBMISSIONS, grades), 'file')}."

@@ -12,9 +12,8 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
-from pygments.token import Comment, Name, String, Text
-
-from ..reading.code_blocks import LEXER, Block
+from ....reading.code_blocks import Block
+from .tokens import code_tokens
 
 Key = TypeVar("Key", bound=Hashable)
 Prints = frozenset[int]
@@ -31,24 +30,12 @@ _DOUBT = 8
 
 @lru_cache(maxsize=4096)
 def _runs(text: str) -> tuple[tuple[int, int], ...]:
-    """Hash each run of tokens in a statement. Give the line on which it ends too, from 0."""
-    words = [""]
-    lines = [0]
-    line = 0
-    for kind, value in LEXER.get_tokens(text):
-        word = value
-        if kind in String:
-            word = '"'
-        elif kind in Name and kind not in Name.Builtin and words[-1] != ".":
-            word = "name"
-        ignored = kind in Comment or kind in Text or kind in String.Doc
-        if not (ignored or word == words[-1] == '"'):
-            words.append(word)
-            lines.append(line)
-        line += value.count("\n")
+    """Hash each run of tokens in a statement. Give the place of its last token too."""
+    tokens = code_tokens(text)
+    words = [token.word for token in tokens]
     return tuple(
-        (zlib.crc32(ascii(words[i : i + _TOKENS]).encode()), lines[i + _TOKENS - 1])
-        for i in range(1, len(words) - _TOKENS + 1)
+        (zlib.crc32(ascii(words[i : i + _TOKENS]).encode()), tokens[i + _TOKENS - 1].start)
+        for i in range(len(words) - _TOKENS + 1)
     )
 
 
@@ -72,11 +59,13 @@ def fingerprints(blocks: Iterable[Block], handout: Prints) -> Prints:
 
 def lines_with(block: Block, runs: Prints) -> set[int]:
     """Number the lines of a block, from 0, on which any of `runs` ends."""
-    return {line for run, line in _runs(block.text) if run in runs}
+    return {block.text.count("\n", 0, end) for run, end in _runs(block.text) if run in runs}
 
 
-def similar_pairs(prints: Mapping[Key, Prints]) -> list[tuple[Key, Key, float]]:
-    """List each student with the few who are nearest, the most alike first.
+def similar_pairs(
+    prints: Mapping[Key, Prints], also: Iterable[tuple[Key, Key]] = ()
+) -> list[tuple[Key, Key, float]]:
+    """List each student with the few who are nearest, and the pairs `also`, the most alike first.
 
     The similarity, from 0 to 1, is the weight that two have in common over the weight that either
     has. A fingerprint that k of n students have weighs log((n + 1) / k).
@@ -87,8 +76,10 @@ def similar_pairs(prints: Mapping[Key, Prints]) -> list[tuple[Key, Key, float]]:
     weight = {each: math.log((len(sets) + 1) / k) for each, k in holders.items()}
     totals = [math.fsum(weight[each] for each in own) for own in sets]
     doubt = _DOUBT * math.log((len(sets) + 2) / 2)
+    places = {key: place for place, key in enumerate(keys)}
+    asked = {(min(places[a], places[b]), max(places[a], places[b])) for a, b in also}
     pairs = []
-    for a, b in sorted(set(_candidates(sets, weight))):
+    for a, b in sorted(asked.union(_candidates(sets, weight))):
         shared = math.fsum(weight[each] for each in sets[a] & sets[b])
         pairs.append((keys[a], keys[b], shared / (totals[a] + totals[b] - shared + doubt)))
     return sorted(pairs, key=lambda pair: -pair[2])
