@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from autograder.course.course import builtin_root, find_course
 from autograder.formulas import MARKUP, plain
-from autograder.reading.markup import mathml
+from autograder.typesetting.mathml import mathml
 
 COURSE = find_course(builtin_root())
 PIECES = st.sampled_from([*"{}^_\\ ([`n2", r"\frac", r"\sqrt", r"\hat", r"\binom", r"\eta"])

@@ -1,13 +1,10 @@
 """Markdown and mathematics as HTML that needs no script and no network."""
 
 import html
-import re
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
-import nh3
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
@@ -18,34 +15,12 @@ from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.texmath import texmath_plugin
 
 from ..text import printable
+from ..typesetting.mathml import mathml
 
 _LONGEST_TEXT = 100_000
-_LONGEST_FORMULA = 5000
 _MOST_FORMULA_LINES = 100
 _DOLLAR_BLOCK = math_block_dollar(allow_blank_lines=False)
-_MATH_TAGS = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot mstyle mpadded mphantom
-    menclose msub msup msubsup munder mover munderover mtable mtr mtd"""
-_MATH_ATTRIBUTES = """display displaystyle scriptlevel mathvariant stretchy fence form accent
-    linethickness columnalign movablelimits minsize maxsize lspace rspace width notation"""
 _MATH_TOKENS = "math_inline math_inline_double math_block math_block_label math_block_eqno amsmath"
-
-
-@lru_cache(maxsize=1024)  # The model answer comes with every answer that is marked.
-def mathml(latex: str, block: bool = False) -> str:
-    """Typeset a formula. One that cannot be read is shown as it was typed."""
-    typed = f"<code>{html.escape(latex)}</code>"
-    if len(latex) > _LONGEST_FORMULA:
-        return typed
-    # The converter knows the starred environment, and would print the `&` of the others.
-    # It also lacks `\arg`.
-    for name in ("aligned", "align", "eqnarray"):
-        latex = latex.replace(f"{{{name}}}", "{align*}")
-    latex = re.sub(r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}", latex)
-    try:
-        converted = convert(latex, display="block" if block else "inline")
-    except Exception:  # The converter's errors have no common base.
-        return typed
-    return _cleaner().clean(converted)
 
 
 def markdown(text: str, picture: Callable[[str], str]) -> Markup:
@@ -53,13 +28,6 @@ def markdown(text: str, picture: Callable[[str], str]) -> Markup:
     if len(text) > _LONGEST_TEXT:
         return Markup("<pre>%s</pre>") % printable(text)
     return Markup(_parser().render(printable(text), {"picture": picture}))
-
-
-@cache
-def _cleaner() -> nh3.Cleaner:
-    return nh3.Cleaner(
-        tags=set(_MATH_TAGS.split()), attributes={"*": set(_MATH_ATTRIBUTES.split())}
-    )
 
 
 @cache

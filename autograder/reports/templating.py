@@ -77,7 +77,7 @@ def _prose(text: str) -> Markup:
 
 
 def _typeset(latex: str) -> str:
-    from ..reading.markup import (
+    from ..typesetting.mathml import (
         mathml,  # Its libraries are slow to import, and many pages need none.
     )
 

@@ -12,47 +12,35 @@ from ..text import say
 
 _PATIENCE_SECONDS = 60
 
-# A function keeps these names apart from the student's. The grader never calls it: it has an `lt`.
-_SET_UP = """\
-# Run this cell first. In Colab, it asks you for the rest of the handout.
-def _fetch_handout():
-    import os
-    import pathlib
-    import sys
-    import zipfile
-
-    from IPython.core.error import UsageError
-
-    def unzipped():
-        notebooks = pathlib.Path("handout").resolve().rglob("{stem}.ipynb")
-        return [each.parent for each in notebooks if each.with_name("lt.py").exists()]
-
-    if not unzipped():
-        try:
-            import google.colab.files
-        except ImportError:
-            raise UsageError("Unzip the whole handout, and open its notebook there.") from None
-        print("Choose {name}.zip, the handout as you downloaded it.")
-        for upload in filter(zipfile.is_zipfile, google.colab.files.upload()):
-            zipfile.ZipFile(upload).extractall("handout")
-    if not unzipped():
-        raise UsageError("That was not the handout. Run this cell again, and choose its zip.")
-    folder = unzipped()[0]
-    os.chdir(folder)
-    sys.path.append(str(folder))
-    print("Ready. Files of your own, such as a PDF to hand in, go into", folder)
-
-
-try:
-    import lt
-except ModuleNotFoundError:
-    _fetch_handout()
-    import lt"""
+# Until the zip is there, only the cell itself can hold this. It runs in a namespace of its own, to
+# keep its names apart from the student's. The grader never runs it, since it has an `lt`.
+_FETCH = """\
+import os, pathlib, sys, zipfile
+from IPython.core.error import UsageError
+colab = sys.modules.get("google.colab")
+notebooks = lambda: pathlib.Path("handout").resolve().rglob("{stem}.ipynb")
+folder = lambda: next((n.parent for n in notebooks() if n.with_name("lt.py").exists()), None)
+if not (folder() or colab):
+    raise UsageError("Unzip the whole handout, and open its notebook there.")
+if not folder():
+    print("Choose {name}.zip, the handout, under whatever name you downloaded it.")
+    import google.colab.files
+    for upload in filter(zipfile.is_zipfile, colab.files.upload()):
+        zipfile.ZipFile(upload).extractall("handout")
+if not folder():
+    raise UsageError("That was not the handout. Run this cell again, and choose its zip.")
+os.chdir(folder())
+sys.path.append(os.getcwd())
+print("Ready. Files of your own, such as a PDF to hand in, go into", os.getcwd())"""
 
 
 def set_up_cell(name: str, stem: str) -> str:
-    """Write the cell that imports `lt`, for an assignment that has the notebook `stem`."""
-    return _SET_UP.format(name=name, stem=stem)
+    """Write the two lines that import `lt`, for an assignment that has the notebook `stem`."""
+    fetch = _FETCH.format(name=name, stem=stem)
+    return (
+        "try: import lt  # Run this cell first. In Colab, it asks you for the handout's zip.\n"
+        f"except ModuleNotFoundError: exec({fetch!r}, {{}}); import lt"
+    )
 
 
 def is_running() -> bool:

@@ -47,7 +47,7 @@ def test_the_notebook_has_checks_and_the_script_has_none(draft):
     nbformat.validate(notebook)
     code = [cell.source.split("\n")[0] for cell in notebook.cells if cell.cell_type == "code"]
     assert code == [
-        "# Run this cell first. In Colab, it asks you for the rest of the handout.",
+        "try: import lt  # Run this cell first. In Colab, it asks you for the handout's zip.",
         "# copy the array",
         *("def area(width, height):", 'lt.check("area")  # 4 points'),
         *("def dice_mean(n, rng):", 'lt.check("dice_mean")  # 6 points'),
@@ -143,7 +143,7 @@ def test_stale_files_follow_the_source(draft):
     assert stale_files(course, draft.root) == []
     draft.edit("mini.py", "One exact", "An exact")
     stale = {path.name for path in stale_files(course, draft.root)}
-    assert stale == {"mini.py", "mini.ipynb", "README.md"}
+    assert stale == {"mini.py", "mini.ipynb", "README.md", "handout.html"}
     (draft.root / "solutions/mini").rename(draft.root / "gone")
     assert stale_files(course, draft.root) == [out]
 

@@ -179,3 +179,19 @@ def test_the_set_up_cell_costs_a_wrong_answer_no_second_pass(office):
     plan = make_plan(notebook, "mini", wanted(assignment.spec))
     assert plan["answers"]["area"]["quick"]
     assert plan["notes"] == []
+
+
+def test_the_set_up_cell_has_two_lines(office):
+    files = handout_files(find_course(office.root).assignment("mini"))
+    cells = nbformat.reads(files["mini.ipynb"], 4).cells
+    assert len(next(c.source for c in cells if c.cell_type == "code").splitlines()) == 2
+
+
+def test_the_set_up_cell_raises_no_doubt_about_what_an_exercise_forbids(office):
+    manifest = office.root / "solutions/mini/assignment.toml"
+    forbidding = 'points = 4\nforbid = ["numpy.prod"]'
+    manifest.write_text(manifest.read_text().replace("points = 4", forbidding, 1))
+    assignment = find_course(office.root).assignment("mini")
+    notebook = {"mini.ipynb": handout_files(assignment, solved=True)["mini.ipynb"]}
+    plan = make_plan(notebook, "mini", wanted(assignment.spec))
+    assert (plan["flags"], plan["warnings"]) == ([], [])

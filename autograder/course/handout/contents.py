@@ -1,7 +1,9 @@
 """What students receive, as pure functions of an assignment: the same source, the same bytes."""
 
+import base64
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,9 +18,11 @@ from ...student import colab
 from ...student.handout import runtime_files, support_files
 from ...text import points
 from .. import Assignment
-from ..imported.notebooks import HAND_IN_TEXT, METADATA
+from ..imported.notebooks import HAND_IN_TEXT, METADATA, StaffCell, StaffNotebook
 from ..scripts.script import Script
+from ..scripts.solution_markers import strip_markers, strip_solutions
 from .generated import make_zip
+from .page import PAGE, Block, page
 
 _HEADS = {
     FUNCTION: r"^def +%s\b",
@@ -81,10 +85,7 @@ def cells(assignment: Assignment, script: Script, source: str | None = None) -> 
 
 def with_checks(assignment: Assignment, content: list[HandoutCell]) -> list[HandoutCell]:
     """Add the points, a cell that imports `lt`, each exercise's check, and one that submits."""
-    worth = {
-        e.name: f"{points(e.points)} point{'s' * (e.points != 1)}"
-        for e in assignment.spec.exercises
-    }
+    worth = _worth(assignment.spec.exercises)
     checked = []
     for cell in content:
         checked += [
@@ -125,6 +126,62 @@ def readme(assignment: Assignment) -> str:
     return "\n\n".join([opening, _points(assignment), _instructions(assignment), *blocks]) + "\n"
 
 
+def web_page(assignment: Assignment, *, solved: bool = False) -> str:
+    """Write all of the handout's text and code as HTML, with the points and the rules."""
+    blocks = [
+        *(each for s in assignment.scripts for each in _script_blocks(assignment, s, solved)),
+        *(each for n in assignment.notebooks for each in _notebook_blocks(assignment, n, solved)),
+    ]
+    titled = blocks and not blocks[0].code and blocks[0].text.startswith("# ")
+    opening = blocks.pop(0) if titled else Block(f"# {assignment.spec.title}")
+    general = [Block(_points(assignment)), Block(_instructions(assignment))]
+    return page(assignment.spec.title, [opening, *general, *blocks], assignment.public.handed_out)
+
+
+def _script_blocks(assignment: Assignment, script: Script, solved: bool) -> Iterator[Block]:
+    exercises = _worth(assignment.spec.exercises)
+    questions = _worth(assignment.questions)
+    # The solved page keeps the cells for written answers, which set those apart from the questions.
+    blank = [region for region in script.regions if region.written or not solved]
+    source = strip_markers(strip_solutions(script.source, blank)) + script.ending
+    for cell in cells(assignment, script, source):
+        if question := cell.question:
+            answer = assignment.model_answer(question.name) if solved else ""
+            worth = f"{question.name}: {questions[question.name]}"
+            yield Block(cell.source.replace(written.PROMPT, answer), worth=worth)
+        else:
+            worth = "; ".join(f"{name}: {exercises[name]}" for name in cell.exercises)
+            yield Block(cell.source, cell.code, worth)
+
+
+def _notebook_blocks(assignment: Assignment, own: StaffNotebook, solved: bool) -> Iterator[Block]:
+    unplaced = _worth([*assignment.spec.exercises, *assignment.questions])
+    if assignment.notebooks[1:]:
+        yield Block(f"## The notebook `{own.name}`")
+    for cell in own.cells:
+        text = "" if cell.is_case else (cell.solved if solved else cell.stub).strip("\n")
+        name = cell.role.question or cell.role.exercise
+        worth = f"{name}: {unplaced.pop(name)}" if name in unplaced else ""
+        if text or worth:
+            is_code = cell.kind != "markdown" and bool(text)
+            yield Block(text=text, code=is_code, worth=worth, pasted=_pasted(cell))
+
+
+def _pasted(cell: StaffCell) -> Files:
+    """Return the pictures that were pasted into a cell, by the links that show them."""
+    pictures = {}
+    for name, versions in cell.pasted.items():
+        with suppress(ValueError, TypeError, AttributeError):  # The page then names the picture.
+            text = "".join(next(iter(versions.values()), ""))
+            is_xml = text.lstrip().startswith("<")
+            pictures[f"attachment:{name}"] = text.encode() if is_xml else base64.b64decode(text)
+    return pictures
+
+
+def _worth(parts: Iterable[Exercise | Question]) -> dict[str, str]:
+    return {each.name: f"{points(each.points)} point{'s' * (each.points != 1)}" for each in parts}
+
+
 def handout_files(assignment: Assignment, *, solved: bool = False) -> Files:
     """Make the contents of assignments/<name>/; if `solved`, with the model answer filled in."""
     texts = {"README.md": readme(assignment)}
@@ -135,7 +192,9 @@ def handout_files(assignment: Assignment, *, solved: bool = False) -> Files:
     texts |= {each.name: each.source if solved else each.stub for each in assignment.notebooks}
     public = assignment.public
     own = {path: text.encode() for path, text in texts.items()}
-    return public.handed_out | own | support_files(public)
+    # An imported assignment may have a file of the page's name, which its code must still find.
+    as_page = {PAGE: web_page(assignment, solved=solved).encode()}
+    return as_page | public.handed_out | own | support_files(public)
 
 
 def handout_zip(assignment: Assignment, *, solved: bool = False) -> bytes:

@@ -1,0 +1,1 @@
+"""Mathematics as MathML, for the handout and for every page that shows a formula."""
