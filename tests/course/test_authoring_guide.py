@@ -20,7 +20,7 @@ from autograder.course.config import COLUMNS
 from autograder.course.scripts.solution_markers import PLACEHOLDER
 
 GUIDE = (Path(__file__).parents[2] / "docs/tas.md").read_text(encoding="utf-8")
-BLOCK = re.compile(r"(?:Append to\s`(\S+)`:\n\n)?```\w+\n(.*?)```", re.DOTALL)
+BLOCK = re.compile(r"(?:(?:Append to|Save as)\s`(\S+)`:\n\n)?```\w+\n(.*?)```", re.DOTALL)
 ANSWERS = (
     "return np.dot(values, weights) / sum(weights)",
     "return int((rng.uniform(size=n) < p).sum())",
@@ -77,7 +77,9 @@ def test_the_guide_leads_from_nothing_to_grades(tmp_path):
     here, said = tmp_path, ""
     for target, text in BLOCK.findall(GUIDE):
         if target:
-            (here / target).write_text(f"{(here / target).read_text()}\n{text}")
+            (here / target).parent.mkdir(exist_ok=True)
+            with (here / target).open("a") as file:
+                file.write(f"\n{text}")
             continue
         commands = [shlex.split(line) for line in text.splitlines()]
         if commands[0] == ["pytest"]:
@@ -88,6 +90,7 @@ def test_the_guide_leads_from_nothing_to_grades(tmp_path):
                 here /= arguments[0]
             else:
                 said += run([Path(sys.executable).with_name(program), *arguments], here)
+    assert "hw1: ok. 4 exercises" in said and (here / "dist/hw1.zip").exists()
     assert "week1: ok. 3 exercises, 14 points" in said
     assert re.search(r"mutants: ([1-9]\d*)/\1 killed", said)
     assert "warning" not in said

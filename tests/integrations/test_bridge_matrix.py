@@ -1,5 +1,6 @@
 """The same work gets the same points, exercise by exercise, from every tool."""
 
+import re
 import shutil
 import tempfile
 from dataclasses import replace
@@ -50,8 +51,9 @@ def is_the_tools(source):
 def compare(name, scripts, tmp_path):
     """Points by student and exercise, provided that all five ways of grading agree."""
     course, dist = tmp_path / "course", tmp_path / "course" / "dist"
-    shutil.copytree(REPOSITORY / "solutions" / name, course / "solutions" / name)
-    assignment = BUILT_IN.assignment(name)
+    if not course.exists():
+        shutil.copytree(REPOSITORY / "solutions" / name, course / "solutions" / name)
+    assignment = find_course(course).assignment(name)
     for target in ("nbgrader", "otter", "gradescope"):
         run(f"ltgrade export {name} --to {target}", course)
     root, otter = dist / "nbgrader", dist / "otter" / name
@@ -102,3 +104,17 @@ def test_a_mixed_class(tmp_path):
     assert len(scores) == len(MIXED)
     assert scores["ben"] == worth
     assert any(0 < row[name] < worth[name] for row in scores.values() for name in worth)
+
+
+def test_the_homework_that_the_guide_composes(tmp_path):
+    guide = (REPOSITORY / "docs/tas.md").read_text(encoding="utf-8")
+    folder = tmp_path / "course/solutions/hw1"
+    folder.mkdir(parents=True)
+    (folder / "assignment.toml").write_text(re.search(r"(?s)```toml\n(.*?)```", guide)[1])
+    solved = find_course(tmp_path / "course").assignment("hw1").scripts[0].solved
+    scripts = {"model": solved, "slip": solved.replace(".min(axis=1).sum()", ".min(axis=1).mean()")}
+    scores = compare("hw1", scripts, tmp_path)
+    sources = [BUILT_IN.assignment(name) for name in ("concentration", "knn")]
+    worth = {e.name: e.points for each in sources for e in each.spec.exercises} | {"bayes_risk": 8}
+    assert scores["model"] == {name: worth[name] for name in scores["model"]}
+    assert scores["slip"] == scores["model"] | {"bayes_risk": 0}

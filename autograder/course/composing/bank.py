@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from ...bundle import HIDDEN_TESTS, PUBLIC_TESTS
@@ -12,7 +12,7 @@ from ...text import suggest
 from ...variants import PLACEHOLDER
 from ..assignment import Assignment
 from ..config import MANIFEST
-from ..lines import Lines, joined
+from ..lines import Lines, joined, rewritten
 from ..parameters import parameter_cells
 from ..scripts.cells import Cell
 from ..scripts.script import Script
@@ -27,6 +27,8 @@ INTRODUCTION = "introduction"
 Place = Callable[[int], str]
 """Says where a line of some text stands, given how many come before it."""
 
+BACKGROUND = "## Background"
+_BACKGROUND_TO = re.compile(rf"(?m)^(# {BACKGROUND}) to exercises? [^:\n]*")
 _ABOUT_A_FIGURE = re.compile(r"\b(figure|panel)", re.IGNORECASE)
 
 
@@ -44,8 +46,10 @@ class Page:
     """One script of a bank."""
 
     def __init__(self, script: Script, assignment: Assignment) -> None:
-        self.script = script
-        self.module = Module(script.lines)
+        # In a script that is itself composed, these numbers are no references.
+        lines = rewritten(script.lines, lambda text: _BACKGROUND_TO.sub(r"\1", text))
+        self.script = script = replace(script, lines=lines)
+        self.module = Module(lines)
         self.sections = sections_of(script, self.module, assignment.questions)
         cells = parameter_cells(script.lines, self.module.tree) if assignment.variants else {}
         self._parameter_lines = {number for cell in cells for number in cell.numbers}
@@ -101,9 +105,10 @@ class Bank:
         return bool(is_between and section.statements and self.own_wants(page, section).items)
 
     def background(self, page: Page, section: Section) -> list[Section]:
-        """List the opening, and whatever else stands above a section for all the items to share."""
+        """List the opening, and what else was written above a section for all items to share."""
         above = page.sections[: page.sections.index(section)] if section.cells else []
-        return [each for each in above if not (each.items or self.is_figure(page, each))]
+        shared = (each for each in above[1:] if each.lines[0].path == section.lines[0].path)
+        return above[:1] + [s for s in shared if not (s.items or self.is_figure(page, s))]
 
     def wants(self, page: Page, section: Section) -> Wants:
         """Add up what a section wants itself, and what its background and any figure of its do."""

@@ -17,7 +17,7 @@ from ..parameters import CELL_HEAD
 from ..scripts.cells import CODE_HEAD, TEXT_HEAD, Cell
 from ..scripts.script import make_scripts
 from ..scripts.solution_markers import BEGIN, END
-from .bank import Page
+from .bank import BACKGROUND, Page
 from .order import in_order
 from .references import listing, renumbered, with_names
 from .sections import HEADING, PLACINGS, Section, heading_of, sections_of
@@ -162,16 +162,16 @@ class Composition:
 
     def _background(self, selection: Selection, page: Page, cells: list[Lines]) -> list[Lines]:
         """Head a source's opening with whom it concerns, in place of its title."""
-        if not (cells and any(Cell(cell, range(0)).is_text for cell in cells)):
-            return cells
+        texts = [cell for cell in cells if Cell(cell, range(0)).is_text]
+        said = (line.text for cell in texts for line in cell[1:] if line.text.strip("# "))
+        if all(line.startswith("# # ") for line in said):
+            return [cell for cell in cells if cell not in texts]
         own = (name for name in selection.tables if selection.bank.homes[name][0] is page)
         numbers = sorted({self._numbers[name] for name in own if name in self._numbers})
         whom = f" to exercise{'s' * (len(numbers) > 1)} {listing(numbers)}" if numbers else ""
         title = " ".join(selection.bank.assignment.spec.title.split())
         found = heading_of(Cell(cells[0], range(0)))
-        return _with_heading(
-            cells, f"## Background{whom}: {title}", bool(found and found[1] == "#")
-        )
+        return _with_heading(cells, f"{BACKGROUND}{whom}: {title}", bool(found and found[1] == "#"))
 
     def _headed(self, section: Section, cells: list[Lines]) -> list[Lines]:
         """Number an exercise's heading, and name a question in the cell of its model answer."""
