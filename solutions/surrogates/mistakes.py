@@ -10,7 +10,7 @@ def surrogate_loss__overflow(name, y, z):
 
 
 def surrogate_loss__base_two(name, y, z):
-    """Your logistic loss is in bits. This assignment uses the natural logarithm."""
+    """Your logistic loss is in bits. Here the logarithm is the natural one."""
     return model.surrogate_loss(name, y, z) / (np.log(2) if name == "logistic" else 1)
 
 
