@@ -1,13 +1,14 @@
 """`make bench`: ltgrade against nbgrader, otter and its own floor, in one run. Prints Markdown.
 
 To run only some parts, name them: peers, course, floors, scale, loading, marking, similar, start,
-no_fork.
+no_fork, agents, regret.
 """
 
 import argparse
 import contextlib
 import io
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -16,10 +17,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import agents
 import gradebook
 import loading
 import peers as small
 import real_course
+from copies import disguised
 from meter import Cost, Rows, measure
 
 from autograder.course import Assignment, find_course
@@ -120,19 +123,23 @@ def _solved_handout(assignment: Assignment, root: Path) -> Path:
 
 
 def similar(root: Path) -> Rows:
-    """Each student has their own right answers, and a few lines that nobody else has."""
+    """Each student has their own mixture of right answers. Two in three then copy one of those."""
     assignment = find_course(None).assignment("concentration")
     costs = []
-    people = [p for p in CLASS if p.form in ("py", "ipynb")]
+    people = [p for p in CLASS if p.form == "py"]
+    rng = random.Random(0)
     for size in (SIZE, 10 * SIZE):
         work = root / f"work{size}"
         out = root / f"out{size}"
         work.mkdir()
         for n in range(size):
             own = f"scale = np.sqrt({n} + np.arange({n % 97}).sum()) / (1 + {n % 13})"
-            person = replace(people[n % len(people)], name=f"s{n}", copies="", after=own)
+            copies = "s0" if n % 3 else ""
+            person = people[0 if copies else n % len(people)]
+            person = replace(person, name=f"s{n}", copies=copies, after=own)
             for name, content in files_of(assignment, person).items():
-                (work / name).write_bytes(content)
+                source = disguised(content.decode(), rng, edits=0.3).encode() if copies else content
+                (work / name).write_bytes(source)
         _take_in_without_grading(work, out)
         costs.append(measure("ltgrade", "similar", "concentration", "--out", out).cpu)
     found = f"{costs[1] / costs[0]:.1f}x: {costs[1]:.1f} s against {costs[0]:.1f} s"
@@ -173,6 +180,8 @@ if __name__ == "__main__":
         "similar": similar,
         "start": start,
         "no_fork": no_fork,
+        "agents": lambda root: agents.cost_rows(),
+        "regret": lambda root: agents.power_rows(),
     }
     print("| Measure | Measured |\n|---|---|")
     for part in options.parts or parts:

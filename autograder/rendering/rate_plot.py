@@ -129,10 +129,10 @@ def _expected_slope(rate: Rate) -> str:
     """Give the dashed line's own slope, which at these sizes may be far from the theorem's."""
     limit = f"{rate.exponent:.2f} in the limit"
     if min(rate.expected) <= 0:
-        return f"expected, with its band: slope {limit}"
+        return f"{_text(rate.line)}: slope {limit}"
     logs = [[math.log(value) for value in values] for values in (rate.sizes, rate.expected)]
     slope = statistics.linear_regression(logs[0], logs[1]).slope
-    return f"expected, with its band: slope {slope:.2f} here, {limit}"
+    return f"{_text(rate.line)}: slope {slope:.2f} here, {limit}"
 
 
 def _thinned(values: list[float]) -> list[float]:

@@ -18,6 +18,10 @@ NO_PROCESSES = (
     "Your function starts another process, as multiprocessing and subprocess do, and answers may "
     "not. Use a plain loop or threads."
 )
+SHARED = (
+    "Your objects share a value that changes. If it holds what they learn, each needs its own: "
+    "make it in `__init__`, and keep it on `self`."
+)
 _PROTOCOLS = {"len": "len()", "getitem": "this index", "iter": "a loop", "next": "next()"}
 _ENDINGS = {
     "NoProcesses": NO_PROCESSES,
@@ -92,6 +96,10 @@ def failure_of_operation(
         return _Exhausted(reason, failure.detail)
     if error.place is None and (operation, error.kind) == ("getattr", "AttributeError"):
         failure.reason = f"Your object has no attribute `{arguments[0]}`."
+    elif error.place is None and (operation, error.kind) == ("step", "AttributeError"):
+        failure.reason = f"Your object has no method `{arguments[0]}`."
+    elif error.place is None and (operation, error.kind) == ("step", "TypeError"):
+        failure.reason = f"Your object's `{arguments[0]}` cannot be called as this test calls it."
     elif error.place is None and error.kind == "TypeError" and operation in _PROTOCOLS:
         failure.reason = f"Your object does not work with {_PROTOCOLS[operation]}."
     return failure

@@ -8,10 +8,12 @@ from ..sandbox.connection import CallFailed, Connection, Lent, Relayed, Transcri
 from ..sandbox.processes import SandboxFault
 from ..sandbox.sandbox import Sandbox
 from .program import Program
+from .proxy import Remote
 
 # Through one of these, or a private attribute, the model's code could be read.
 _INTERNALS = ("module", "_StudentModule", "frame", "code", "traceback")
 _OPERATIONS = ("call", "getattr", "setattr", "len", "getitem", "iter", "next")
+_FUNCTIONS = ("function", "method", "builtin_function_or_method", "partial", "ufunc")
 
 
 class Lender:
@@ -44,10 +46,15 @@ class Lender:
 
     def _connect(self) -> Connection:
         def number_of(value: Any) -> int | None:
-            return int(value.args[0]) if type(value) is Lent else None
+            is_ours = type(value) is Lent and value.func == self._operate
+            return int(value.args[0]) if is_ours else None
 
         program = self._program
-        return self._sandbox.connect(program.imports, program.memory_mb, self._lent, number_of)
+        connection = self._sandbox.connect(
+            program.imports, program.memory_mb, self._lent, number_of
+        )
+        connection.adapt = _with_methods
+        return connection
 
     def _lent(self, number: int, type_name: str = "") -> Lent | None:
         return None if type_name in _INTERNALS else Lent(self._operate, number)
@@ -73,3 +80,23 @@ class Lender:
     def close(self) -> None:
         if self._connection:
             self._connection.close()
+
+
+def _with_methods(value: Any) -> Any:
+    """Let the model use the methods of a student's object, as when it is given an agent to play."""
+    is_object = isinstance(value, Remote) and value._type_name not in _FUNCTIONS
+    return Lent(_operate_on_students, value) if is_object else value
+
+
+def _operate_on_students(remote: Remote, operation: str, *arguments: Any) -> Any:
+    if operation not in _OPERATIONS:
+        raise Relayed("AttributeError", "the object has no such operation")
+    try:
+        if operation == "call":
+            args, keywords = arguments
+            return remote(*args, **keywords)
+        return remote._apply(f"{operation} of {remote.__name__}", operation, *arguments)
+    except (AttributeError, StopIteration) as error:
+        # The model may look for an attribute with `hasattr`, or loop to the end.
+        kind = AttributeError if isinstance(error, AttributeError) else StopIteration
+        raise Relayed(kind.__name__, "raised by the student's object") from None

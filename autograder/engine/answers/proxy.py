@@ -14,6 +14,8 @@ class Asker(Protocol):
 
     def ask(self, calls: list[Call], count: int, *request: Any) -> list[Any]: ...
 
+    def group(self, objects: list["Remote"]) -> Any: ...
+
 
 class Remote(Foreign):
     """An object that stays in the child: the answer itself, or a closure or model it returned."""
@@ -42,6 +44,9 @@ class Remote(Foreign):
             name=self.__name__, args=args, keywords={}, of_answer=self._is_answer, repeated=True
         )
         return self._session.ask([call], times, "repeat", self._number, times, args)
+
+    def _group(self, objects: list["Remote"]) -> Any:
+        return self._session.group(objects)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -1,19 +1,25 @@
 """Run tests against one loaded answer, in a child that is replaced whenever it has gone."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...result import Outcome
 from ...spec import PLOT, VARIABLE, Exercise
 from ..checks.choices import choice_of
 from ..checks.evidence import Call, describe_calls
-from ..checks.failure import Misuse
+from ..checks.failure import Failure, Misuse
 from ..checks.figure import as_figure, as_png
-from ..sandbox.connection import CallFailed, Connection, Transcript
+from ..sandbox.connection import CallFailed, Connection, Parcel, Transcript
 from ..sandbox.sandbox import Sandbox
-from .call_failures import failure_of_call, failure_of_operation
+from .call_failures import SHARED, failure_of_call, failure_of_operation
+from .group import Group, Step, failed_step
 from .lender import Lender
 from .program import Program
 from .proxy import Remote
+
+# A test that only tells must not pile its steps up without end.
+_MOST_WAITING = 16
 
 
 class Session:
@@ -39,6 +45,9 @@ class Session:
         self._connection: Connection | None = None
         self._exercise: Exercise | None = None
         self.transcript = Transcript()
+        self._groups: list[int] = []  # the child's numbers for those of this test
+        self._waiting: list[Step] = []
+        self._parcel: Parcel | None = None  # which holds the steps that are waiting
 
     @property
     def answer(self) -> Any:
@@ -74,6 +83,9 @@ class Session:
     def begin(self, exercise: Exercise, seed: int) -> None:
         """Start a test, in a new child if the last one is gone. Failure if there is no answer."""
         self.transcript = Transcript()
+        self._groups = []
+        self._waiting = []
+        self._parcel = None
         if not (self._connection and self._connection.alive):
             borrow = self._lender.lend if self._lender else dict
             self._connection = self.program.load(self._connect, borrow)
@@ -116,6 +128,7 @@ class Session:
         """The `count` values that a request returns, which makes `calls`."""
         if not self._connection:
             raise Misuse("an answer was called outside its test")
+        self.flush()
         self.transcript.last_call = partial(describe_calls, calls, count)
         try:
             values = self._connection.request(*request)
@@ -124,12 +137,8 @@ class Session:
             if calls[0].of_answer and self._exercise and self._exercise.kind == PLOT:
                 values = self._figures(values)
         except CallFailed as error:
-            call = self.transcript.raised = calls[error.case if 0 <= error.case < len(calls) else 0]
-            assert self._exercise
-            called = describe_calls([call], count)
-            failure = failure_of_call(error, called, self._exercise, self.program)
-            if error.kind in ("OutOfTime", "MemoryError", "Garbled"):
-                self.close()
+            call = calls[error.case if 0 <= error.case < len(calls) else 0]
+            failure = self._failure(error, call, count)
             if request[0] == "apply":
                 failure = failure_of_operation(failure, error, *request[2:])
             raise failure from None
@@ -137,6 +146,82 @@ class Session:
             call.result = value
         self.transcript.add(calls)
         return values
+
+    def _failure(self, error: CallFailed, call: Call, count: int) -> Failure:
+        assert self._exercise
+        self.transcript.raised = call
+        if error.kind in ("OutOfTime", "MemoryError", "Garbled"):
+            self.close()
+        return failure_of_call(error, describe_calls([call], count), self._exercise, self.program)
+
+    def group(self, objects: list[Remote]) -> Group:
+        """Have the child keep these objects together."""
+        name = objects[0].__name__
+        call = Call(f"{len(objects)} objects of {name}")
+        (number,) = self.ask([call], 1, "group", objects)
+        if type(number) is not int:
+            raise self._failure(CallFailed("Garbled"), call, 1)
+        call.result = None  # The number says nothing of how the answer behaves.
+        self._groups.append(number)
+        return Group(self, number, name, len(objects))
+
+    def tell(self, step: Step) -> None:
+        """Keep a step for the next round trip."""
+        self._queue(step, is_asked=False)
+        if len(self._waiting) >= _MOST_WAITING:
+            self.flush()
+
+    def ask_each(self, step: Step) -> list[Any]:
+        """Take the steps that are waiting and then this one, in one round trip."""
+        self._queue(step, is_asked=True)
+        return self.flush()
+
+    def _queue(self, step: Step, is_asked: bool) -> None:
+        if not (self._connection and step.group in self._groups):
+            raise Misuse("a group was used outside its test")
+        self._parcel = self._parcel or self._connection.parcel()
+        self._parcel.add([step.group, step.method, list(step.args or ()), is_asked])
+        self._waiting.append(step)
+
+    def flush(self) -> list[Any]:
+        """Take the steps that are waiting, and give the results of the last."""
+        steps = self._waiting
+        parcel = self._parcel
+        if not (steps and parcel and self._connection):
+            return []
+        self._waiting = []
+        self._parcel = None
+        self.transcript.last_call = steps[-1].__str__
+        try:
+            values = self._connection.deliver("steps", parcel)
+            if not isinstance(values, list) or len(values) != steps[-1].size:
+                raise CallFailed("Garbled")
+        except CallFailed as error:
+            step, call = failed_step(steps, error)
+            failure = self._failure(error, call, 1)
+            raise failure_of_operation(failure, error, "step", step.method) from None
+        steps[-1].result = values
+        for step in steps:
+            self.transcript.add([step])
+        return values
+
+    def remark_on(self, failure: Failure) -> Failure:
+        """Add to a test's failure that the objects of its groups share what they change."""
+        if not (self._connection and failure.outcome in (Outcome.FAILED, Outcome.ERROR)):
+            return failure
+        for number in self._groups:
+            try:
+                reply = self._connection.request("apply", number, "shared")
+            except CallFailed:
+                break
+            match reply:
+                case [[str(name), *_]]:
+                    # The name comes from the child, so a hidden test must withhold it.
+                    message = f"{failure.detail.message}\nThe objects share `{name[:80]}`.".strip()
+                    failure.reason = f"{failure.reason} {SHARED}"
+                    failure.detail = replace(failure.detail, message=message)
+                    break
+        return failure
 
     @staticmethod
     def _figures(drawn: list[Any]) -> list[Any]:

@@ -98,7 +98,9 @@ class Search:
 
     def _screen(self, session: Session) -> FailedCall | None:
         """Choose the cheapest call that fails. Most edits fail it too, and need no whole test."""
-        calls = (each for seen in self._trial.seen for each in islice(failed_calls(seen), _SCREENS))
+        # An object of the test's is no longer as it was when the call was made.
+        tests = (seen for seen in self._trial.seen if not seen.transcript.sent_object)
+        calls = (each for seen in tests for each in islice(failed_calls(seen), _SCREENS))
         costs = {}
         for each in (each for each in calls if not any(map(callable, each.call.arguments))):
             before = self._used()

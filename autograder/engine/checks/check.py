@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...result import Detail, Rate
-from . import rate_curve, significance
+from . import rate_curve, regret, significance
 from .budget import ALPHA, Budget
 from .compare import Floats, Mismatch, given, require
 from .evidence import Comparison, Recent
@@ -116,7 +116,7 @@ class Check(PlotChecks):
             callable(law) != callable(reference),
             "check.rate needs one function: law(n) or reference(n, rng).",
         )
-        require_count("reps", reps, significance.LEAST_SAMPLE)
+        require_count("reps", reps, significance.LEAST_SAMPLE if law else 1)
 
         def prepare(rng: np.random.Generator) -> list[tuple[Any, rate_curve.Band]]:
             if law is not None:
@@ -128,6 +128,9 @@ class Check(PlotChecks):
             return [(each, rate_curve.sample_band(each, reps, summary)) for each in others]
 
         targets, bands = zip(*self.once(prepare), strict=True)
+        if reference:
+            least = significance.least_ranked(min(map(len, targets)), alpha / len(sizes))
+            _require_reps(reps, max(least, significance.LEAST_SAMPLE), "for a rank test to fail")
         samples, calls = self._collect(draw, sizes, reps)
         self._rate = rate_curve.curve(scaling, samples, bands)
         self._match(samples, calls, targets, alpha / len(sizes))
@@ -151,9 +154,10 @@ class Check(PlotChecks):
         steepest, flattest = given("band", band, (2,), finite=False).tolist()
         require(steepest <= exponent <= flattest, "Need band[0] <= exponent <= band[1].")
         ceilings = _per_size("ceiling", ceiling, sizes)
-        require_count("reps", reps, significance.LEAST_SAMPLE)
+        require_count("reps", reps)
+        least = significance.least_for_median(alpha / len(sizes))
+        _require_reps(reps, max(least, significance.LEAST_SAMPLE), "to bound a median")
         rank = significance.median_rank(reps, alpha / len(sizes))
-        require(rank, f"{reps} replicates are too few to bound a median at this level.")
 
         samples, calls = self._collect(draw, sizes, reps)
         self._rate = rate_curve.curve(
@@ -164,12 +168,12 @@ class Check(PlotChecks):
             problem = Mismatch("The error is above the ceiling.")
             expected = f"a median of at most {ceilings[i]:.4g}"
             raise self._rejection(problem, calls[i], samples[i], expected, samples[-1])
-        least, greatest = rate_curve.slope_range(scaling.x, lows, highs)
-        if least > flattest or greatest < steepest:
+        lowest, greatest = rate_curve.slope_range(scaling.x, lows, highs)
+        if lowest > flattest or greatest < steepest:
             problem = Mismatch(
-                f"The error shrinks too {'slowly' if least > flattest else 'fast'} as "
+                f"The error shrinks too {'slowly' if lowest > flattest else 'fast'} as "
                 f"{x_label} grows.",
-                f"The slope lies between {least:.3g} and {greatest:.3g}.",
+                f"The slope lies between {lowest:.3g} and {greatest:.3g}.",
             )
             expected = f"a log-log slope between {steepest:.3g} and {flattest:.3g}"
             raise self._rejection(problem, calls[-1], samples[-1], expected, samples[-1])
@@ -217,6 +221,40 @@ class Check(PlotChecks):
                     message=problem.message,
                 ),
             )
+
+    def regret(
+        self,
+        play: Callable[[int], Any],
+        *,
+        horizons: Sequence[int],
+        ceiling: PerSize,
+        exponent: float,
+        slope: float | None = None,
+        floor: float | None = None,
+        alpha: float = ALPHA,
+    ) -> None:
+        """After each of `horizons` rounds, the mean regret of a run is at most `ceiling(T)`.
+
+        `play(t)` plays round t of many independent runs, and returns the regret that each adds.
+        In half of the runs, the regret grows at most at `slope` and ends at `floor` or above.
+        """
+        self._budget.spend(alpha)
+        require(callable(play), "play must be a function of the round, which counts from 0.")
+        promise = _promise(horizons, ceiling, slope, floor)
+        theorem = float(given("exponent", exponent, ()))
+        level = alpha / promise.tests
+        try:
+            regrets = regret.play_out(play, promise.horizons, level)
+        except Mismatch as problem:
+            raise Failure(problem.reason, Detail(called=self._last_call())) from None
+        self._rate = regret.curve(regrets, promise, theorem)
+        if breach := regret.find_breach(regrets, promise, level):
+            detail = Detail(
+                called=f"{regrets.shape[1]} runs of {promise.horizons[-1]} rounds",
+                expected=breach.expected,
+                message=breach.message,
+            )
+            raise Failure(breach.reason, detail, sample=regrets[-1])
 
     def _collect(
         self, draw: Callable[[Any], Any], sizes: Sequence[Any], reps: int
@@ -276,6 +314,30 @@ def _scaling(
     slope = float(given("exponent", exponent, ()))
     return rate_curve.Scaling(
         x=points, exponent=slope, summary=summary, x_label=x_label, y_label=y_label or summary
+    )
+
+
+def _promise(
+    horizons: Any, ceiling: PerSize, slope: float | None, floor: float | None
+) -> regret.Promise:
+    require(isinstance(horizons, Sequence | np.ndarray), "horizons must be a list.")
+    for horizon in horizons:
+        require_count("Each horizon", horizon)
+    rounds = [int(horizon) for horizon in horizons]
+    require(rounds[1:] and rounds == sorted(set(rounds)), "Give two or more horizons, rising.")
+    ceilings = _per_size("ceiling", ceiling, rounds)
+    if slope is not None:
+        require(0 <= given("slope", slope, ()) < 1, "slope must be from 0 to below 1.")
+    if floor is not None:
+        require(not callable(floor), "floor is one number, for the last horizon.")
+        require(0 < given("floor", floor, ()) < ceilings[-1], "Need 0 < floor < the last ceiling.")
+    return regret.Promise(horizons=rounds, ceilings=ceilings, floor=floor, slope=slope)
+
+
+def _require_reps(reps: int, least: int, purpose: str) -> None:
+    require(
+        reps >= least,
+        f"{reps} replicates are too few {purpose} at this level. Use at least reps={least}.",
     )
 
 

@@ -63,6 +63,24 @@ def read(value: Any, shape: Shape | None = None, *, finite: bool = True) -> Floa
     return array
 
 
+def read_indices(value: Any, count: int) -> NDArray[np.intp]:
+    """A student's value as a list of indices into `count` things."""
+    # A test of agents reads such a list in every round.
+    are_ints = type(value) is list and set(map(type, value)) == {int}
+    if are_ints and min(value) >= 0 and max(value) < count:
+        return np.array(value, np.intp)
+    array = read(value)
+    if array.ndim > 1:
+        raise Mismatch("Wrong shape: an array where a single index is expected.")
+    for wrong, reason in (
+        (array != np.round(array), "Returned a fraction where an index is expected."),
+        ((array < 0) | (array >= count), "Returned an index out of range; indices count from 0."),
+    ):
+        if wrong.any():
+            raise Mismatch(reason, f"One of the values is {array[wrong][0]:.10g}.")
+    return array.astype(np.intp)
+
+
 def given(name: str, value: Any, shape: Shape | None = None, *, finite: bool = True) -> Floats:
     """A test's own argument as an array of floats, never NaN."""
     try:

@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...result import Detail
 from .cache import remember
-from .compare import Floats, Mismatch, Shape, compare, given, read, require
+from .compare import Floats, Mismatch, Shape, compare, given, read, read_indices, require
 from .describe import describe_value
 from .evidence import Call, Comparison, Recent, describe_calls, find_origin, results_of
-from .failure import Answer, Failure, Misuse, TestFault
+from .failure import Answer, Failure, Foreign, Misuse, TestFault
 
 T = TypeVar("T")
 _UNSET: Any = object()
@@ -91,6 +92,26 @@ class ExactChecks:
             return read(got, wanted)
         except Mismatch as problem:
             raise self._failure(problem, got, _describe_shape(wanted)) from None
+
+    def indices(self, got: Any, count: int) -> NDArray[np.intp]:
+        """`got` as an array of whole numbers from 0 to `count` - 1, such as some agents' arms."""
+        require_count("count", count)
+        try:
+            return read_indices(got, count)
+        except Mismatch as problem:
+            raise self._failure(problem, got, f"whole numbers from 0 to {count - 1}") from None
+
+    def together(self, objects: Sequence[Any]) -> Any:
+        """A group of the student's objects, whose `ask` and `tell` call a method on them all."""
+        require(
+            isinstance(objects, list | tuple) and objects,
+            "check.together needs a list of objects, as from student.Agent.repeat(101, ...).",
+        )
+        for each in objects:
+            if not isinstance(each, Foreign):
+                problem = Mismatch("Wrong type: a plain value where an object is expected.")
+                raise self._failure(problem, each, "an object with methods")
+        return objects[0]._group(list(objects))
 
     def argmin(self, got: Any, scores: Any, rtol: float = 1e-9, atol: float = 0.0) -> None:
         """`got` indexes a smallest score along the last axis, under any rule for ties."""

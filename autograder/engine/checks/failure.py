@@ -54,6 +54,10 @@ class Foreign:
     def __repr__(self) -> str:
         return f"<{self._type_name} object>"
 
+    def _group(self, objects: list[Any]) -> Any:
+        """Put `objects`, of which this is one, into a group."""
+        raise Misuse("check.together needs a list of the student's objects.")
+
 
 class Answer(Protocol):
     """A student's function. It gets copies of its arguments, and each call gets a fresh generator

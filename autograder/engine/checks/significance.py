@@ -3,6 +3,7 @@
 docs/statistics.md has the proofs. SciPy is imported late, as most test files never need it.
 """
 
+import itertools
 import math
 from collections.abc import Callable
 
@@ -18,6 +19,9 @@ LEAST_SAMPLE = 8
 LIKELY = 0.8
 MISS = 1e-3
 MOST_ROUNDS = 400
+
+# The shares of its capital that each gambler of `mean_exceeds` stakes.
+_STAKES = np.array([1, 3 / 4, 1 / 2, 1 / 4, 1 / 8, 1 / 16])
 
 _LOCATION = ("The values are too small on the whole.", "The values are too large on the whole.")
 _SPREAD = ("The values vary too little.", "The values are too spread out.")
@@ -37,7 +41,7 @@ def match_law(values: Floats, law: Law, rng: np.random.Generator, alpha: float) 
     count = len(values)
     level = alpha / 5
     if count < LEAST_SAMPLE:
-        raise Mismatch(_TOO_FEW)
+        raise _too_few(count, LEAST_SAMPLE)
     if _constant(values):
         _reject(level, (law.all_equal(count), _CONSTANT))
     with np.errstate(all="ignore"):
@@ -67,12 +71,8 @@ def match_sample(values: Floats, reference: Floats, rng: np.random.Generator, al
     """Null: both are independent draws from one law. Mann-Whitney and Siegel-Tukey share alpha."""
     m = len(values)
     n = len(reference)
-    require(
-        _rank_bound(0, n, n) <= alpha / 2,
-        f"A reference sample of {n} is too small for a rank test ever to fail at this level.",
-    )
-    if _rank_bound(0, m, n) > alpha / 2:
-        raise Mismatch(_TOO_FEW)
+    if m < (least := least_ranked(n, alpha)):
+        raise _too_few(m, least)
     pooled = np.concatenate([values, reference])
     order = np.argsort(pooled)
     with np.errstate(all="ignore"):
@@ -87,6 +87,17 @@ def match_sample(values: Floats, reference: Floats, rng: np.random.Generator, al
     if _constant(values):
         location = spread = _CONSTANT
     _reject(alpha / 2, (_rank_bound(above, m, n), location), (_rank_bound(inside, m, n), spread))
+
+
+def least_ranked(reference: int, alpha: float) -> int:
+    """The fewest values that a rank test against so many can reject. Misuse for a small reference."""
+    each = _least(lambda n: _rank_bound(0, n, n) <= alpha / 2)
+    require(
+        reference >= each,
+        f"A reference sample of {reference} is too small for a rank test ever to fail at this "
+        f"level. Use at least {each} values on each side.",
+    )
+    return _least(lambda m: _rank_bound(0, m, reference) <= alpha / 2)
 
 
 def match_probability(successes: int, trials: int, p: float, at_most: bool, alpha: float) -> None:
@@ -108,7 +119,7 @@ def match_mean(
 
     least, most = bounds
     if not len(values):
-        raise Mismatch(_TOO_FEW)
+        raise Mismatch(_TOO_FEW, "There are none.")
     slack = 1e-6 * (most - least)
     if values.min() < least - slack or values.max() > most + slack:
         raise Mismatch("Some values lie outside the possible range.")
@@ -130,6 +141,33 @@ def median_rank(count: int, alpha: float) -> int:
     return int(np.count_nonzero(2 * bdtr(np.arange(count // 2), count, 0.5) <= alpha))
 
 
+def least_for_median(alpha: float) -> int:
+    """The fewest draws for which `median_rank` is not 0."""
+    return _least(lambda count: median_rank(count, alpha) > 0)
+
+
+def mean_exceeds(values: Floats, alpha: float) -> bool:
+    """Null: `values` are independent and not negative, and each has a mean of at most 1.
+
+    A gambler stakes a fixed share of their capital on each value, and so expects no gain.
+    """
+    with np.errstate(divide="ignore"):
+        capitals = np.log1p(np.outer(_STAKES, values - 1)).sum(axis=1)
+    return bool(np.logaddexp.reduce(capitals) >= math.log(len(_STAKES) / alpha))
+
+
+def least_bets(alpha: float) -> int:
+    """How many values of 2 `mean_exceeds` is sure to reject. `is_majority` needs fewer."""
+    return math.ceil(math.log2(len(_STAKES) / alpha))
+
+
+def is_majority(count: int, trials: int, alpha: float) -> bool:
+    """Null: `count` is that of independent events, each of probability at most 1/2."""
+    from scipy.special import bdtr
+
+    return bool(bdtr(trials - count, trials, 0.5) <= alpha)
+
+
 def mostly_true(event: Callable[[], bool], alpha: float) -> bool:
     """Wald's sequential sign test: call `event` until it is clear whether it is usually true.
 
@@ -143,6 +181,14 @@ def mostly_true(event: Callable[[], bool], alpha: float) -> bool:
         if log_ratio <= math.log(MISS):
             return False
     return False
+
+
+def _least(is_enough: Callable[[int], bool]) -> int:
+    return next(filter(is_enough, itertools.count(1)))
+
+
+def _too_few(count: int, least: int) -> Mismatch:
+    return Mismatch(_TOO_FEW, f"This check needs at least {least} values, and has {count}.")
 
 
 def _constant(values: Floats) -> bool:

@@ -28,8 +28,9 @@ from ..wire.channel import Channel
 from ..wire.forks import Config
 from ..wire.frames import Packer, Unpacker, WireError
 from . import notebook_shims, paths, self_test
-from .callbacks import Borrowed, Callback
+from .callbacks import Borrowed, Callback, Passed, passed_class
 from .figures import Drawing
+from .groups import Group
 from .noticing import Noticed
 from .run_code import FolderFull, Modules, missing_name, student_line
 from .timer import OutOfTime, Timer
@@ -45,6 +46,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "iter": iter,
     "next": next,
     "picture": Drawing.picture,
+    "shared": lambda group: group.shared.changed(),
 }
 
 
@@ -57,6 +59,7 @@ class _Child:
         self.folder = folder
         self.objects: list[Any] = []
         self.classes: tuple[type, ...] = ()
+        self.passed: dict[int, Passed] = {}  # so that one object of the test's is one here
         self.timer = Timer()
         self.case = 0
         self.has_own_seed = False
@@ -165,6 +168,26 @@ class _Child:
         name, *arguments = operation
         return [packer.pack(self.timer.run(_OPERATIONS[name], self.objects[target], *arguments))]
 
+    def _do_group(self, packer: Packer, request: Unpacker, objects: list[Any]) -> Any:
+        self.objects.append(self.timer.run(Group, objects))
+        return [len(self.objects) - 1]
+
+    def _do_steps(self, packer: Packer, request: Unpacker, *steps: Any) -> Any:
+        """Give the results of the last step. An error's case counts the calls before it."""
+        results = []
+        done = 0
+        for target, method, columns, is_asked in steps:
+            group = self.objects[target]
+            group.place = 0
+            try:
+                pack = packer.pack if is_asked else None
+                results = self.timer.run(group.call, method, columns, pack)
+            except BaseException:
+                self.case = done + group.place
+                raise
+            done += len(results)
+        return results
+
     def _describe(self, error: BaseException) -> list[Any]:
         classes = type(error).__mro__
         known = (c for c in classes if c in _OUR_ERRORS or hasattr(builtins, c.__name__))
@@ -177,7 +200,7 @@ class _Child:
         return [kind.__name__, message, student_line(error), self.case, missing_name(error)]
 
     def _export(self, value: Any) -> Any:
-        if type(value) is Callback:
+        if type(value) is Callback or isinstance(value, Passed):
             return {"yours": value._number}
         self.objects.append(value)
         return {"mine": [len(self.objects) - 1, type(value).__name__]}
@@ -185,6 +208,12 @@ class _Child:
     def _resolve(self, tag: str, body: Any) -> Any:
         if tag in ("mine", "lent"):
             return (Callback if tag == "mine" else Borrowed)(self._ask, body)
+        if tag == "object":
+            number, name, methods, attributes = body
+            if number not in self.passed:
+                kind = passed_class(name, tuple(methods), tuple(attributes))
+                self.passed[number] = kind(self._ask, number)
+            return self.passed[number]
         return self.objects[body] if tag == "yours" else Path(body)
 
     def _ask(self, *message: Any, lender: bool = False) -> Any:

@@ -15,6 +15,7 @@ from ..checks.evidence import Call
 from ..checks.failure import Failure, Misuse
 from ..confinement.quota import FULL
 from ..wire.frames import Frame, Packer, Unpacker, WireError
+from .passed_objects import PassedObject, is_function, passed_object
 from .processes import Child, SandboxFault
 from .watchdog import Watch, Watchdog, ends_by_itself
 
@@ -22,6 +23,15 @@ _MAX_NESTING = 20
 _KEPT_TRIPS = 100
 _KEPT_BYTES = 16 << 20
 _RECENT = 8
+# The errors of a test's object that keep their kind, so that an answer can catch them.
+_RELAYED = (
+    StopIteration,
+    KeyError,
+    IndexError,
+    TypeError,
+    ZeroDivisionError,
+    RuntimeError,
+)
 
 
 @dataclass
@@ -37,6 +47,7 @@ class CallFailed(Exception):
     place: tuple[int, int] | None = None  # a step, and a line of it
     case: int = 0  # which call of a batch it was
     missing: str = ""  # the undefined name that was the cause
+    is_reported: bool = False  # whether the child itself told of it
 
     @classmethod
     def from_reply(cls, reply: Any) -> "CallFailed":
@@ -48,10 +59,11 @@ class CallFailed(Exception):
                     place=(step, line),
                     case=case,
                     missing=missing,
+                    is_reported=True,
                 )
             case [str(kind), str(message), _, int(case), str(missing)]:
                 return cls(
-                    kind=kind, message=message[:1100], place=None, case=case, missing=missing
+                    kind=kind, message=message[:1100], case=case, missing=missing, is_reported=True
                 )
         return cls("Garbled")
 
@@ -72,8 +84,8 @@ class Transcript:
     """What one test sent to the answer and got back. `received` counts the bytes of replies.
 
     `calls` has the round trips that gave results: all of them if it is `complete`. `raised` is the
-    call that gave none, and `used` holds the ids of the test's functions that were called.
-    `noticed` is what the child says that it saw.
+    call that gave none, and `used` holds the ids of the test's functions and objects that were
+    called. `noticed` is what the child says that it saw.
     """
 
     def __init__(self) -> None:
@@ -83,6 +95,7 @@ class Transcript:
         self.raised: Call | None = None
         self.complete = True
         self.sent_generator = False
+        self.sent_object = False
         self.used: set[int] = set()
         self.noticed: Any = None
         self.received = 0
@@ -102,6 +115,20 @@ class Transcript:
     def returned(self) -> list[list[Any]]:
         """The results of each round trip."""
         return [c[0].result if c[0].repeated else [each.result for each in c] for c in self.calls]
+
+
+class Parcel:
+    """The arguments of a request, each copied when it is added, to be sent together later."""
+
+    def __init__(self, packer: Packer) -> None:
+        self.packer = packer
+        self.trees: list[Any] = []
+
+    def add(self, argument: Any) -> None:
+        try:
+            self.trees.append(self.packer.pack(argument, 1))
+        except WireError as error:
+            raise _unsendable(error) from error
 
 
 class Connection:
@@ -128,10 +155,14 @@ class Connection:
         self._wrap = wrap
         self._number_of = number_of
         self._callbacks: dict[int, Callable[..., Any]] = {}
+        self._object_numbers: dict[int, int] = {}  # by the id of the test's object
+        self._got_object_back = False
         self._numbers = itertools.count()
         self._watch = Watch(child, 0)
         self._start: list[Any] | None = None
         self._waits = self._nesting = 0
+        # What crosses in place of a value that is not data.
+        self.adapt: Callable[[Any], Any] = lambda value: value
         self.transcript = Transcript()
         self.alive = True
         self._loading = False
@@ -194,20 +225,31 @@ class Connection:
             raise CallFailed(FULL)
 
     def forget_callbacks(self) -> None:
-        """Put the functions that earlier tests passed in out of the child's reach."""
+        """Put the functions and objects that earlier tests passed in out of the child's reach."""
+        self._object_numbers.clear()
         self._callbacks = {n: each for n, each in self._callbacks.items() if type(each) is Lent}
 
     def request(self, action: str, *arguments: Any) -> Any:
         """Send a request and serve the answer's callbacks until its value comes, or CallFailed."""
+        return self.deliver(action, self.parcel(*arguments))
+
+    def parcel(self, *arguments: Any) -> Parcel:
+        parcel = Parcel(Packer(self._export, self._tables))
+        for argument in arguments:
+            parcel.add(argument)
+        return parcel
+
+    def deliver(self, action: str, parcel: Parcel) -> Any:
+        """Make a request whose arguments are in `parcel`."""
         if not self.alive:
             raise CallFailed(self._watch.expired or "Exited")
-        frame = self._frame([action, self._start, *arguments])
+        frame = self._frame([action, self._start], parcel)
         self._start = None
         try:
             while True:
                 match self._exchange(frame):
                     case ["callback", int(number), tuple(args), dict(keywords)]:
-                        frame = self._call_back(self._resolve("yours", number), args, keywords)
+                        frame = self._call_back(number, args, keywords)
                     case ["ok" | "raised" as status, value, float(cpu), str(output), *noticed]:
                         self.transcript.noticed = noticed
                         self.transcript.cpu_seconds = cpu
@@ -240,33 +282,45 @@ class Connection:
         finally:
             self._watch.waiting = 0
 
-    def _call_back(self, function: Callable[..., Any], args: Any, keywords: Any) -> Frame:
+    def _call_back(self, number: int, args: Any, keywords: Any) -> Frame:
+        if (function := self._callbacks.get(number)) is None:
+            raise WireError("the handle is unknown")
         if self._nesting >= _MAX_NESTING:
             raise WireError("callbacks are nested too deeply")
         if type(function) is not Lent:
-            self.transcript.used.add(id(function))
+            self.transcript.used.add(id(_original(function)))
         self._nesting += 1
         try:
-            return self._frame(["return", function(*args, **keywords)])
+            return self._frame(["return"], self.parcel(function(*args, **keywords)))
         except Relayed as error:
-            return self._frame(["raise", error.kind, error.text])
+            return self._frame(["raise"], self.parcel(error.kind, error.text))
+        except WireError:
+            raise
         except (Failure, Misuse, SandboxFault, AssertionError, CallFailed):
             self.close()  # the child is left in the middle of a call
             raise
         except MemoryError:
             raise CallFailed("MemoryError") from None
         except Exception as error:
-            text = f"the function that was passed in raised {type(error).__name__}: {error}"
-            return self._frame(["raise", "ValueError", text])
+            return self._frame(["raise"], self.parcel(*self._word(error, function, args)))
         finally:
             self._nesting -= 1
 
-    def _frame(self, message: list[Any]) -> Frame:
-        packer = Packer(self._export, self._tables)
+    def _word(self, error: Exception, function: Any, args: Any) -> tuple[str, str]:
+        """The kind and the text of what the answer gets for an error in the test's own code."""
+        # The message may quote an argument, and the `repr` of a test's object shows its secrets.
+        said = type(error).__name__ + ("" if self._got_object_back else f": {error}")
+        if not (type(function) is PassedObject and args):
+            return "ValueError", f"the function that was passed in raised {said}"
+        kind = next((each for each in _RELAYED if isinstance(error, each)), ValueError)
+        return kind.__name__, f"the test's {type(function.target).__name__}.{args[0]} raised {said}"
+
+    def _frame(self, heading: list[Any], parcel: Parcel) -> Frame:
+        packer = parcel.packer
         try:
-            frame = packer.frame(packer.pack(message))
+            frame = packer.frame([*heading, *parcel.trees])
         except WireError as error:
-            raise Misuse(f"the test's arguments cannot be sent: {error}") from error
+            raise _unsendable(error) from error
         self.transcript.sent_generator |= packer.sent_generator
         self.transcript.inputs.update(frame.text)
         self.transcript.inputs.update(frame.buffers)
@@ -275,21 +329,31 @@ class Connection:
     def _export(self, value: Any) -> Any:
         if (number := self._number_of(value)) is not None:
             return {"yours": number}
+        value = self.adapt(value)
         if isinstance(value, PurePath):
             return {"path": value.as_posix()}
-        if not callable(value):
-            raise Misuse(
-                f"a {type(value).__name__} cannot be passed to an answer; pass numbers, text, "
-                "arrays, tables, collections of them, a Path, a Generator or a function"
-            )
+        if not is_function(value):
+            return self._export_object(value)
         number = next(self._numbers)
         self._callbacks[number] = value
         return {"lent" if type(value) is Lent else "mine": number}
 
+    def _export_object(self, value: Any) -> Any:
+        self.transcript.sent_object = True
+        if id(value) not in self._object_numbers:
+            number = next(self._numbers)
+            self._callbacks[number] = passed_object(value)
+            self._object_numbers[id(value)] = number
+        number = self._object_numbers[id(value)]
+        passed = self._callbacks[number]
+        assert isinstance(passed, PassedObject)
+        return {"object": [number, type(value).__name__, passed.methods, passed.attributes]}
+
     def _resolve(self, tag: str, body: Any) -> Any:
         match tag, body:
             case "yours", int(number) if number in self._callbacks:
-                return self._callbacks[number]
+                self._got_object_back |= type(self._callbacks[number]) is PassedObject
+                return _original(self._callbacks[number])
             case "mine", [int(number), str(type_name)]:
                 return self._wrap(number, type_name[:80])
         raise WireError("the handle is unknown")
@@ -314,3 +378,12 @@ class Connection:
             return self._child.reap()
         finally:
             self._child.scratch.remove()
+
+
+def _original(callback: Any) -> Any:
+    """What the test passed."""
+    return callback.target if type(callback) is PassedObject else callback
+
+
+def _unsendable(error: WireError) -> Misuse:
+    return Misuse(f"the test's arguments cannot be sent: {error}")

@@ -94,10 +94,11 @@ def _run(suite: Suite, exercise: Exercise, test_run: TestRun) -> tuple[Failure |
         session.begin(exercise, test_run.seed("answer"))
         try:
             suite.run(test_run)
+            session.flush()
         finally:
             session.end()
     except Failure as failure:
-        return failure, False
+        return session.remark_on(failure), False
     except (SandboxFault, KeyboardInterrupt):
         raise
     except BaseException as error:
