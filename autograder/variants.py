@@ -1,6 +1,7 @@
 """A variant's values, and the text that they fill in."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from .files import Files
@@ -33,5 +34,15 @@ def named_variant(code: Files) -> int:
 
     A student can change that line, so it never chooses a variant that they were not given.
     """
-    named = {int(number) for content in code.values() for number in _NAMED.findall(content)}
+    return named_in_pieces([content] for content in code.values())
+
+
+def named_in_pieces(code: Iterable[Iterable[bytes]]) -> int:
+    """Do as `named_variant` does, for files that are each read a little at a time."""
+    named: set[int] = set()
+    for pieces in code:
+        window = b""
+        for piece in pieces:
+            window = window[-len(_OWN_NUMBERS) :] + piece
+            named.update(map(int, _NAMED.findall(window)))
     return named.pop() if len(named) == 1 else 0

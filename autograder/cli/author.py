@@ -8,7 +8,8 @@ import typer
 from ..errors import UserError
 from ..text import count, points, say
 from .batches import AnyName, for_assignments, relative, run_all
-from .common import NO_COURSE, CourseOption, Name
+from .common import GRADES, NO_COURSE, CourseOption, Name, OutOption
+from .progress import showing_progress
 from .verify import print_verification
 
 if TYPE_CHECKING:
@@ -92,11 +93,21 @@ def release(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; fail if assignments/ is out of date.")
     ] = False,
+    redraw: Annotated[
+        bool,
+        typer.Option("--redraw", help="Give up the variants that were given out, for new ones."),
+    ] = False,
+    out: OutOption = GRADES,
 ) -> None:
     """Verify, then write the handout and its zip."""
     from ..course import find_course
     from ..course import release as releasing
+    from ..course.gate.cache import cache_folder
+    from ..course.gate.options import GateOptions
+    from ..workflows.grading.release import ReleaseRequest, release_to_class
 
+    if redraw and (check or not name):
+        raise UserError("--redraw goes with one assignment's name, and without --check.")
     found = find_course(course)
     root = Path.cwd() if _is_stand_in(found, course) else found.root
     if check:
@@ -110,10 +121,22 @@ def release(
         return
 
     def run(assignment: "Assignment") -> bool:
-        done = releasing.release(assignment, found.secret(), root, solutions=solutions)
+        with showing_progress(assignment.spec.name) as progress:
+            request = ReleaseRequest(
+                assignment=assignment,
+                secret=found.secret(),
+                root=root,
+                out=out,
+                solutions=solutions,
+                redraw=redraw,
+                options=GateOptions(cache=cache_folder(found), progress=progress),
+            )
+            done = release_to_class(request)
         print_verification(assignment, done.verification)
         for path in done.written:
             say(f"  wrote {relative(path)}")
+        for notice in done.notices:
+            say(f"  {notice}")
         return bool(done.written)
 
     for_assignments(found, name, run)

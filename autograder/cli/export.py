@@ -40,7 +40,29 @@ def _source(request: ExportRequest) -> tuple[Course, Assignment, bytes, Path]:
 
     course = find_course(request.course)
     dist = (Path.cwd() if course.installed else course.root) / DIST
-    return course, course.assignment(request.name), course.secret(request.out), dist
+    assignment = _one_variant(request, course.assignment(request.name))
+    return course, assignment, course.secret(request.out), dist
+
+
+def _one_variant(request: ExportRequest, assignment: Assignment) -> Assignment:
+    name = request.name
+    if not assignment.variants:
+        if request.variant is not None:
+            raise UserError(f"{name} has no variants. Leave --variant out.")
+        return assignment
+    from ..workflows.grading.stored_variants import as_given_out_in
+
+    assignment = as_given_out_in(request.out, assignment)
+    most = len(assignment.variants)
+    if request.variant is None:
+        raise UserError(
+            f"{name} has variants, and another grader cannot know which is whose: it runs the same "
+            f"tests for everybody. Grade with `ltgrade grade`, or set the whole class one variant "
+            f"with --variant N, from 1 to {most}."
+        )
+    if not 1 <= request.variant <= most:
+        raise UserError(f"{name} has no variant {request.variant}. Give one from 1 to {most}.")
+    return assignment.for_variant(request.variant)
 
 
 def _kernel_source(request: ExportRequest) -> tuple[Course, Assignment, bytes, Path]:
@@ -120,6 +142,9 @@ def _gradescope(request: ExportRequest) -> None:
     path = request.path(dist / "gradescope" / f"{request.name}.zip")
     export.export(assignment, secret, path)
     say(f"Wrote {path}, for staff only: it holds the hidden tests, their seeds and the answers.")
+    if request.variant:
+        handout = export.write_handout(assignment, path)
+        say(f"Wrote {handout}, for students. No other handout has the values of these tests.")
     say(f"Upload it as the autograder of an assignment of {points(assignment.spec.points)} points.")
     if any(e.memory_mb > export.MEMORY_MB for e in assignment.spec.exercises):
         say(f"There an answer may use {export.MEMORY_MB} MB, less than the handout says.")
@@ -158,6 +183,9 @@ def export(
     partial: Annotated[
         bool, typer.Option("--partial", help="Send unsettled grades to the LMS as well.")
     ] = False,
+    variant: Annotated[
+        int | None, typer.Option(metavar="N", help="The one variant that another grader gets.")
+    ] = None,
     out: OutOption = GRADES,
     policy: PolicyOption = None,
     jobs: JobsOption = None,
@@ -175,6 +203,10 @@ def export(
         )
     if partial and to not in SHEET_TARGETS:
         raise UserError("--partial goes with --to canvas, moodle or brightspace.")
+    if variant is not None and to in GRADE_TARGETS:
+        raise UserError(
+            "--variant goes with --to nbgrader, nbgrader-gradebook, otter or gradescope."
+        )
     if (jobs or isolation) and to != "nbgrader-gradebook":
         raise UserError("--jobs and --isolation go with --to nbgrader-gradebook.")
     request = ExportRequest(
@@ -189,6 +221,7 @@ def export(
         jobs=jobs,
         isolation=isolation,
         partial=partial,
+        variant=variant,
     )
     try:
         TARGETS[to](request)

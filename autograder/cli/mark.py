@@ -35,6 +35,8 @@ _CURES = {
     "pending": "Run `ltgrade grade` again, unless the site is running, which grades it by itself.",
     "fault": "Put the fault right, and grade again.",
     "who": "`ltgrade people` has the questions to answer.",
+    "variant": "Choose with `ltgrade settle {name} STUDENT --variant N`, or keep the one that each "
+    "has for now with `--accept variant`.",
     "unmarked": "Run `ltgrade mark {name} STUDENT QUESTION POINTS`.",
     "no-answer": "Mark it, or give 0 with `ltgrade settle {name} --accept no-answer`.",
     "late": "Enter the time with `ltgrade received`, or take it as on time with `ltgrade settle "
@@ -197,10 +199,14 @@ def settle(
         list[str] | None, typer.Argument(metavar="[STUDENT]", help="By default, everyone.")
     ] = None,
     accept: Annotated[
-        str, typer.Option(metavar="WAY", help="One of: no-answer, late, order, points, tests.")
+        str,
+        typer.Option(metavar="WAY", help="One of: variant, no-answer, late, order, points, tests."),
     ] = "",
     attempt: Annotated[
         int | None, typer.Option(metavar="N", help="Let this attempt of the student's count.")
+    ] = None,
+    variant: Annotated[
+        int | None, typer.Option(metavar="N", help="Give the student, or their team, this variant.")
     ] = None,
     out: OutOption = GRADES,
     policy: PolicyOption = None,
@@ -208,14 +214,22 @@ def settle(
 ) -> None:
     """List the unsettled grades, or settle some."""
     from ..workflows.marking import marks as changes
-    from ..workflows.marking.settle import settling
+    from ..workflows.marking.settle import settling, variant_choice
 
     students = students or []
     if attempt is not None and (accept or len(students) != 1):
         raise UserError("--attempt goes with one student, and without --accept.")
+    if variant is not None and (accept or attempt is not None or len(students) != 1):
+        raise UserError("--variant goes with one student, and without --accept or --attempt.")
     with opened(name, out, course, policy) as grades:
         if attempt is not None:
             _enter(grades, [changes.choice(grades, students[0], attempt)])
+        elif variant is not None:
+            _enter(grades, [variant_choice(grades, grades.find(students[0]), str(variant))])
+            say(
+                "The site grades their work on that variant by itself. With no site, run "
+                f"`ltgrade grade` again. `ltgrade release {name}` writes their new handout."
+            )
         elif accept:
             chosen = list(map(grades.find, students)) or grades.students()
             _enter(grades, settling(grades, accept, chosen))
@@ -232,7 +246,7 @@ def _unsettled(grades: AssignmentGrades, people: set[int]) -> Iterator[str]:
     yield "Unsettled:" if found else settled
     for kind, own in found.items():
         yield from wording.unsettled({kind: own})
-        for line in own if kind in ("order", "points") else ():
+        for line in own if kind in ("variant", "order", "points") else ():
             yield f"    {line.student}: {' '.join(line.flags)}"
         yield f"    {_CURES[kind].format(name=grades.setup.name)}"
 

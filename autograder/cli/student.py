@@ -7,10 +7,14 @@ import typer
 
 from ..engine.confinement.isolation import Isolation
 from ..errors import UserError
-from .common import CourseOption, IsolationOption
+from ..files import Files
+from ..text import say
+from ..variants import named_variant
+from .common import GRADES, CourseOption, IsolationOption
 
 if TYPE_CHECKING:
     from ..bundle import Bundle
+    from ..course import Assignment, Course
 
 app = typer.Typer()
 
@@ -82,4 +86,23 @@ def _public_tests(file: Path | None, course_folder: Path | None) -> "Bundle":
             f"{file or here} holds no exercise of any assignment ({', '.join(course.names())}). "
             "Name the file with the answers, or another course with --course."
         )
-    return max(found, key=lambda entry: entry[:2])[2].public
+    return _as_named(max(found, key=lambda entry: entry[:2])[2], course, work.files).public
+
+
+def _as_named(assignment: "Assignment", course: "Course", code: Files) -> "Assignment":
+    """Take the variant that the work names, with the values that the course gave out."""
+    if not assignment.variants:
+        return assignment
+    from ..gradebook.store.database import FILE_NAME
+    from ..workflows.grading.stored_variants import as_given_out_in
+
+    has_own = (GRADES / FILE_NAME).exists()
+    assignment = as_given_out_in(GRADES if has_own else course.root / GRADES, assignment)
+    named = named_variant(code)
+    if named > len(assignment.variants):
+        raise UserError(
+            f"The work names variant {named}, and {assignment.spec.name} has only "
+            f"{len(assignment.variants)}. Check it in the folder of its own handout."
+        )
+    say(f"With the values of variant {named or '1, since the work names no single one'}.")
+    return assignment.for_variant(named or 1)

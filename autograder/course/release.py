@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..files import write_file
+from ..files import Files, write_file
 from . import Assignment, Course
 from .gate.options import FRESH, GateOptions
 from .gate.verify import Verification, verify
@@ -20,6 +20,7 @@ class Release:
 
     verification: Verification
     written: tuple[Path, ...] = ()
+    notices: tuple[str, ...] = ()
 
 
 def release(
@@ -36,10 +37,11 @@ def release(
         return Release(verification)
     name = assignment.spec.name
     folder = root / ASSIGNMENTS / name
-    files = handout_files(assignment)
-    archives = {root / DIST / f"{name}.zip": handout_zip(assignment)}
+    files = folder_files(assignment)
+    first = assignment.for_variant(1)
+    archives = {root / DIST / f"{name}.zip": handout_zip(first)}
     if solutions:
-        archives[root / DIST / f"{name}-solutions.zip"] = handout_zip(assignment, solved=True)
+        archives[root / DIST / f"{name}-solutions.zip"] = handout_zip(first, solved=True)
     generated.require_ours(folder, files, list(archives))
     generated.write_folder(folder, files)
     for path, content in archives.items():
@@ -47,12 +49,17 @@ def release(
     return Release(verification, (folder, *archives))
 
 
+def folder_files(assignment: Assignment) -> Files:
+    """Make assignments/<name>/. It has the first variant as drawn, and so needs no gradebook."""
+    return handout_files(assignment.for_variant(1))
+
+
 def stale_files(course: Course, root: Path, name: str | None = None) -> list[Path]:
     """List what under assignments/ differs from its source, or has lost it."""
     names = [name] if name else course.names()
     stale = []
     for each in names:
-        files = handout_files(course.assignment(each))
+        files = folder_files(course.assignment(each))
         stale += generated.differences(root / ASSIGNMENTS / each, files)
     if not name:
         records = sorted((root / ASSIGNMENTS).glob(f"*/{generated.RECORD}"))

@@ -21,6 +21,7 @@ from ..text import points, printable
 
 EXPORT_VERSION = 1
 SUBMISSIONS_INDEX = "files.csv"
+VARIANT = "variant"
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _HARMLESS = re.compile(r"-[\d.,]*")  # A negative number, or the dash of an empty Moodle cell.
@@ -52,7 +53,14 @@ def grade_header(setup: Setup) -> list[str]:
         *("student", "status", "score", "max_score", *(e.name for e in setup.spec.exercises)),
         *("final", "max_final", "penalty", *(question.name for question in setup.questions)),
         *("name", "submitted_at", "checksum", "reason", "flags"),
+        *([_variant_heading(setup)] if setup.variants else []),
     ]
+
+
+def _variant_heading(setup: Setup) -> str:
+    """An exercise or a question may have that name. None can have a space in its own."""
+    is_taken = VARIANT in map(str.casefold, setup.items)
+    return f"{VARIANT} given" if is_taken else VARIANT
 
 
 def grade_cells(setup: Setup, row: FinalGrade) -> list[str]:
@@ -68,6 +76,7 @@ def grade_cells(setup: Setup, row: FinalGrade) -> list[str]:
         *(row.student, row.status, *map(number_cell, numbers)),
         *(marks[question.name] for question in setup.questions),
         *(row.name, row.submitted_at, row.checksum, result.reason, " ".join(row.flags)),
+        *([str(row.variant or "")] if setup.variants else []),
     ]
 
 
@@ -76,9 +85,10 @@ def write_json(path: Path, grades: AssignmentGrades) -> None:
     head = {"version": EXPORT_VERSION, "assignment": grades.setup.name}
     with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
         file.write(json.dumps(head)[:-1] + ', "students": [')
+        left_out = ("attempt",) if grades.setup.variants else ("attempt", VARIANT)
         for index, row in enumerate(grades.rows()):
             record = {
-                **{key: value for key, value in vars(row).items() if key != "attempt"},
+                **{key: value for key, value in vars(row).items() if key not in left_out},
                 "status": row.status,
                 "score": row.result.score,
                 "max_score": row.result.max_score,

@@ -24,7 +24,7 @@ from ..workflows.grading import history
 from ..workflows.grading.replay import describe, replay
 from ..workflows.grading.term import totals_on_site
 from ..workflows.grading.write_reports import report
-from ..workflows.marking import marks
+from ..workflows.marking import marks, settle
 from ..workflows.marking import regrades as regrading
 from ..workflows.marking.on_site import Overtaken, enter_on_site
 from ..workflows.site.publish import preview
@@ -85,11 +85,16 @@ def submission(name: str, page: str) -> Page:
             abort(409, "That work is no longer this student's. Load the page again.")
         return enter(marks.choice(grades, student.id, attempts.index(attempt) + 1))
 
+    def set_variant() -> str:
+        return enter(settle.variant_choice(grades, student, typed("variant")))
+
     def run_again() -> Response:
         lines = list(describe(replay(grades, student.id, None, site().isolation, site().scheduler)))
         return make_response(_submission_page(grades, student, lines))
 
-    response = act(mark=set_mark, extend=extend, choose=choose, replay=run_again)
+    response = act(
+        mark=set_mark, extend=extend, choose=choose, variant=set_variant, replay=run_again
+    )
     return response or _submission_page(grades, student, [])
 
 

@@ -22,6 +22,7 @@ from ..reading.markup import markdown
 from ..reports.written_answers import answer_parts
 from ..spec import Question
 from ..text import points
+from ..variants import Values, fill
 from ..workflows.grading.history import value_of
 from ..workflows.grading.standings import lines_of
 from ..workflows.marking import on_site
@@ -200,6 +201,7 @@ def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
     claim = (name, item, scored.attempt.id)
     mine = site().claims.take(_marker(), [claim])
     stored = scored.marks.get(item)
+    values = grades.setup.values(scored.variant.number)
     previous, following = standings.neighbours(book(), grades.number, item, key)
 
     def address(question: str, position: int) -> str:
@@ -213,6 +215,9 @@ def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
         name=name,
         setup=grades.setup,
         question=asked,
+        rubric=asked.filled(values).rubric,
+        variant=scored.variant,
+        values=values,
         deducts=rubrics.deducts(asked),
         key=key,
         label=label_of(student),
@@ -223,7 +228,7 @@ def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
         parts=answer_parts(book(), scored.attempt.id, grades.setup.questions, address)[item],
         outputs=[each for each in scored.result.outputs if each.question == item],
         files=file_labels(all_files(book(), scored.attempt)),
-        model=_model_answer(name, item),
+        model=_model_answer(name, item, values),
         stored=stored,
         worth=_worth(grades, stored),
         state=state,
@@ -248,7 +253,7 @@ def _draft(stored: GivenMark | None) -> MarkForm:
     return MarkForm(stored.ticks.split() or [rubrics.NONE], "", stored.comment)
 
 
-def _model_answer(name: str, item: str) -> Markup:
+def _model_answer(name: str, item: str, values: Values) -> Markup:
     with suppress(UserError):  # Marking goes on while a TA has the assignment half edited.
-        return markdown(site().assignment(name).model_answer(item), lambda link: "")
+        return markdown(fill(site().assignment(name).model_answer(item), values), lambda link: "")
     return Markup()

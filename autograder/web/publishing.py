@@ -53,10 +53,22 @@ def _enter_time(grades: AssignmentGrades) -> str:
     return f"The time of {student} is saved."
 
 
+def _choose_variant(grades: AssignmentGrades) -> str:
+    student = _student(grades)
+    entry = settle.variant_choice(grades, student, typed("variant"))
+    enter_on_site(grades, [entry])
+    return " ".join(filter(None, [f"The variant of {student} is saved.", entry.remark]))
+
+
 @routes.route("", methods=["GET", "POST"])
 def changes(name: str) -> Page:
     grades = grades_of(name)
-    actions = {"publish": publish_now, "settle": _settle, "time": _enter_time}
+    actions = {
+        "publish": publish_now,
+        "settle": _settle,
+        "time": _enter_time,
+        "variant": _choose_variant,
+    }
     if response := act(**{key: partial(action, grades) for key, action in actions.items()}):
         return response
     found = publish.preview(grades)

@@ -3,18 +3,17 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
-from pathlib import Path
 
 from flask import Blueprint, abort, request, send_file, url_for
 from werkzeug import Response
 
-from ..course.release import DIST
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.attempt_times import TimedAttempt, in_order
 from ..gradebook.grades.final_grade import team_notes
 from ..gradebook.grades.late_cost import LateCost, cost_of_uploading
 from ..gradebook.grades.late_policy import due
+from ..gradebook.grades.own_variant import variant_of
 from ..gradebook.grades.publishing import last_feedback
 from ..gradebook.grades.regrades import regrades
 from ..gradebook.grades.scoring import latest
@@ -35,7 +34,7 @@ from ..reports.written_answers import Address, answer_parts
 from ..workflows.grading.parts import parts_of
 from ..workflows.marking.regrades import ask
 from ..workflows.site import amend, hand_in
-from ..workflows.site.opening import release_root
+from ..workflows.site.handouts import has_handout, own_handout
 from ..workflows.site.run_queue import expect_upload
 from .downloads import send_own_file, send_part
 from .pages import Page, act, chosen_files, go_to, hidden_number, render, tell, typed, within
@@ -94,7 +93,11 @@ class StudentAssignment:
 
     @property
     def team_notes(self) -> list[str]:
-        return list(team_notes(self.student))
+        notes = list(team_notes(self.student))
+        if self.student.mates and self.student.attempts:
+            last = self.student.attempts[-1]
+            notes.append(variant_of(book(), self.grades.setup, self.student, last).note)
+        return list(filter(None, notes))
 
     def cost(self, time: datetime | None, attempt: int | None = None) -> LateCost:
         return cost_of_uploading(self.grades, self.student, time, attempt)
@@ -146,7 +149,7 @@ def assignment(name: str) -> Page:
         "student/assignment.html",
         own=own,
         limit=FILE_BYTES,
-        has_handout=bool(_handout(own)),
+        has_handout=has_handout(own.grades, own.student),
         current=current,
         code=list(get_code(book(), current.work).files) if current and not current.status else [],
         answers=parts_of(own.grades, current).answers if current else {},
@@ -186,16 +189,12 @@ def _remove(own: StudentAssignment) -> Response:
     return go_to(".receipt", name=own.name, attempt=attempt)
 
 
-def _handout(own: StudentAssignment) -> Path | None:
-    """Find the released zip, which may still have a name that the assignment once had."""
-    folder = release_root(site().course, site().out) / DIST
-    paths = (folder / f"{name}.zip" for name in (own.name, *own.grades.setup.former_names[::-1]))
-    return next((path for path in paths if path.is_file()), None)
-
-
 @routes.get("/<name>/handout.zip")
 def handout(name: str) -> Page:
-    return send_file(_handout(_own(name)) or abort(404), as_attachment=True)
+    own = _own(name)
+    path = own_handout(own.grades, own.student) or abort(404)
+    saved_as = f"{path.parent.name}.zip" if own.grades.setup.variants else path.name
+    return send_file(path, as_attachment=True, download_name=saved_as)
 
 
 @routes.route("/<name>/attempts/<int:attempt>/", methods=["GET", "POST"])
@@ -221,7 +220,8 @@ def receipt(name: str, attempt: int) -> Page:
     setup = own.grades.setup
     result = uploads.public_result(book(), attempt)
     result = result and result.for_student()
-    hints = {exercise.name: exercise.hints for exercise in setup.spec.exercises}
+    tested_on = uploads.public_variant(book(), attempt)
+    hints = {each.name: each.hints for each in setup.spec.filled(setup.values(tested_on)).exercises}
     exercises = result.exercises if result and result.file else ()
     may_take_back = amend.may_take_back(own.student, timed.attempt)
     return render(
@@ -238,6 +238,8 @@ def receipt(name: str, attempt: int) -> Page:
         result=result,
         sections=[section_of(each, hints=hints.get(each.name, ())) for each in exercises],
         verdict=verdict,
+        variant=variant_of(book(), setup, own.student, timed.attempt),
+        tested_on=tested_on,
         answers=answer_parts(book(), attempt, setup.questions, _address(name, attempt)),
     )
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...bundle import BUNDLE_FILE
 from ...course import Assignment
+from ...course.handout.contents import handout_zip
 from ...course.handout.generated import make_zip, require_our_zip
 from ...files import write_file
 from ...spec import BASE_PACKAGES, Spec
@@ -41,6 +42,14 @@ def export(assignment: Assignment, secret: bytes, path: Path) -> None:
         BUNDLE_FILE: bundle.to_json(),
     }
     write_file(path, make_zip(files | export_common.engine_files(*_MODULES)), private=True)
+
+
+def write_handout(assignment: Assignment, autograder: Path) -> Path:
+    """Write the handout of the variant that an autograder has, beside that."""
+    path = autograder.with_stem(f"{autograder.stem}-handout")
+    require_our_zip(path)
+    write_file(path, handout_zip(assignment))
+    return path
 
 
 def _requirements(spec: Spec) -> str:

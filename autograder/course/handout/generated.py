@@ -36,7 +36,7 @@ def require_our_zip(path: Path) -> None:
 
 
 def _foreign_zips(archives: list[Path]) -> list[Path]:
-    return [path for path in archives if path.exists() and not _is_our_zip(path)]
+    return [path for path in archives if path.exists() and not is_our_zip(path)]
 
 
 def _refuse(foreign: list[Path]) -> None:
@@ -90,7 +90,7 @@ def _recorded(folder: Path) -> dict[str, str]:
     return recorded
 
 
-def _is_our_zip(path: Path) -> bool:
+def is_our_zip(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.comment == _ZIP_COMMENT

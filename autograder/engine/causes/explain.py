@@ -20,7 +20,10 @@ def with_causes(
     result: ExerciseResult, passes: Passes, exercise: Exercise, trial: Trial
 ) -> ExerciseResult:
     """Add what the runs show. A named mistake's sentence stands."""
-    result = replace(result, behaviour=_behaviour(trial.seen))
+    tried = zip(passes.tests(exercise), trial.seen, strict=True)
+    # One wrong value is another mistake in each variant.
+    varies = any(i.uses_variant and each.result.outcome is Outcome.FAILED for i, each in tried)
+    result = replace(result, behaviour=_behaviour(trial.seen, passes.variant if varies else 0))
     if exercise.kind == VARIABLE:  # A relation would be the answer, as on hidden data.
         return result
     pairs = zip(passes.tests(exercise), trial.seen, strict=True)
@@ -35,9 +38,9 @@ def with_causes(
     return replace(result, diagnosis=" ".join(causes), noticed=noticed)
 
 
-def _behaviour(seen: Sequence[Observation]) -> str:
+def _behaviour(seen: Sequence[Observation], variant: int) -> str:
     """A digest of how each test ended and, where that is not left to chance, of what came back."""
-    facts: list[Any] = []
+    facts: list[Any] = [variant] if variant else []
     for each in seen:
         facts += [each.result.outcome.value, each.result.reason]
         if each.result.outcome is Outcome.FAILED and not each.transcript.sent_generator:

@@ -60,7 +60,8 @@ class AssignmentGrades:
 
     def scored(self, student: Student) -> list[ScoredAttempt]:
         left = cache(partial(self.slip_days_left, student.person))
-        return score_attempts(self.book, self.setup, self.policy, student, left)
+        is_anonymous = self.course.anonymous_marking
+        return score_attempts(self.book, self.setup, self.policy, student, left, is_anonymous)
 
     def counted(self, student: Student) -> ScoredAttempt:
         return counted(self.policy, self.scored(student))

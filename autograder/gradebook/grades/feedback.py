@@ -100,9 +100,10 @@ def feedback_of(setup: Setup, policy: Policy, grade: FinalGrade) -> Feedback:
     """Leave out what is for staff, and hidden inputs unless the assignment shows them."""
     result = grade.result.for_student(setup.show_hidden)
     exercises = tuple(replace(each, behaviour="") for each in result.exercises)
+    values = setup.values(grade.variant)
     return Feedback(
-        spec=replace(setup.spec, name="", main_guard=()),
-        questions=tuple(filter(None, map(setup.question, setup.items))),
+        spec=replace(setup.spec.filled(values), name="", main_guard=()),
+        questions=tuple(q.filled(values) for q in map(setup.question, setup.items) if q),
         bonus_items=policy.bonus_items,
         attempt=grade.attempt.id if grade.attempt else None,
         grade=replace(

@@ -58,6 +58,7 @@ class FinalGrade:
     slip_days: int = 0
     late_percent: float = 0.0
     line_comments: tuple[LineComment, ...] = ()
+    variant: int = 0  # counted from 1, if they have one
     attempt: Attempt | None = field(default=None, repr=False)
 
     @property
@@ -88,6 +89,7 @@ def final_grade(
         *result.flags,
         *(attempt.flags if attempt else ()),
         *_flags(student, scored, chosen),
+        *chosen.variant_flags,
         *_mark_flags(setup, student, scored, chosen, most),
     )
     notes = (
@@ -95,6 +97,7 @@ def final_grade(
         *(attempt.notes if attempt else ()),
         *_why_this_attempt(policy, scored, chosen),
         *team_notes(student),
+        *filter(None, [chosen.variant.note]),
     )
     if by_rule and any(mark.excused for mark in marks):
         notes += ("What you are excused from is left out, and the rest is scaled up in its place.",)
@@ -119,6 +122,7 @@ def final_grade(
         slip_days=chosen.lateness.slip_days if by_rule else 0,
         late_percent=chosen.lateness.percent if by_rule else 0.0,
         line_comments=tuple(line_comments(student, attempt)),
+        variant=chosen.variant.number,
         attempt=attempt,
     )
 

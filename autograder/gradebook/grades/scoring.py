@@ -11,9 +11,10 @@ from ..store.assignments import Setup
 from ..store.attempts import Attempt
 from ..store.database import Book
 from ..store.entries import Choice, GivenMark, ReceivedTime
-from ..store.results import get_result
+from ..store.results import Task, get_result
 from .attempt_times import TimedAttempt, in_order
 from .late_policy import BEST, Lateness, Policy, judge, latest_extension, with_slip_days
+from .own_variant import OwnVariant, fit_flags, variant_of
 
 _PENDING = "It is waiting to be graded."
 UNKNOWN = (Status.PENDING, Status.GRADER_FAULT)
@@ -30,6 +31,7 @@ class _Scoring:
     student: Student
     slip_days_left: Callable[[], int]
     ordered: list[TimedAttempt]
+    is_anonymous: bool  # whether no flag may name another student
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +55,30 @@ class ScoredAttempt:
         return self.timed.time if self.timed else None
 
     @cached_property
+    def variant(self) -> OwnVariant:
+        scoring = self.scoring
+        return variant_of(scoring.book, scoring.setup, scoring.student, self.attempt)
+
+    @property
+    def variant_flags(self) -> list[str]:
+        scoring = self.scoring
+        with_names = not scoring.is_anonymous
+        fits = fit_flags(scoring.book, scoring.setup, scoring.student, self.result, with_names)
+        return list(filter(None, (self.variant.flag, *fits)))
+
+    @property
+    def task(self) -> Task:
+        assert self.attempt
+        return Task(self.attempt.work, self.attempt.round, self.variant.number)
+
+    @cached_property
     def result(self) -> Result:
         setup = self.scoring.setup
         if self.attempt is None:
             return Result.ungraded(setup.spec, Status.MISSING, "Nothing was handed in.")
         if self.attempt.status:
             return Result.ungraded(setup.spec, Status(self.attempt.status), self.attempt.reason)
-        found = get_result(self.scoring.book, self.attempt.task, setup.bundle)
+        found = get_result(self.scoring.book, self.task, setup.bundle)
         return found or Result.ungraded(setup.spec, Status.PENDING, _PENDING)
 
     @property
@@ -207,7 +226,12 @@ def add_up(
 
 
 def score_attempts(
-    book: Book, setup: Setup, policy: Policy, student: Student, slip_days_left: Callable[[], int]
+    book: Book,
+    setup: Setup,
+    policy: Policy,
+    student: Student,
+    slip_days_left: Callable[[], int],
+    is_anonymous: bool = False,
 ) -> list[ScoredAttempt]:
     """List a student's attempts, the latest last, or a stand-in where there is none."""
     scoring = _Scoring(
@@ -217,6 +241,7 @@ def score_attempts(
         student=student,
         slip_days_left=slip_days_left,
         ordered=in_order(student, policy.zone),
+        is_anonymous=is_anonymous,
     )
     attempts = [ScoredAttempt(each, place, scoring) for place, each in enumerate(scoring.ordered)]
     return attempts or [ScoredAttempt(None, 0, scoring)]
@@ -248,11 +273,19 @@ def counted(policy: Policy, scored: list[ScoredAttempt]) -> ScoredAttempt:
     )
 
 
-def awaited(policy: Policy, scored: list[ScoredAttempt]) -> list[Attempt]:
-    """List the attempts whose results the grade waits for, the latest first."""
+def may_count(policy: Policy, scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
+    """List the attempts on whose scores the grade depends, the latest first."""
     chosen = counted(policy, scored)
-    needed = reversed(scored) if policy.attempt == BEST and not chosen.is_chosen else [chosen]
-    return [each.attempt for each in needed if each.attempt and each.result.status in UNKNOWN]
+    return scored[::-1] if policy.attempt == BEST and not chosen.is_chosen else [chosen]
+
+
+def awaited(policy: Policy, scored: list[ScoredAttempt]) -> dict[int, int]:
+    """Give the variant of each attempt whose result the grade waits for, the latest first."""
+    needed = may_count(policy, scored)
+    variants = {e.id: e.variant.number for e in needed if e.id and e.result.status in UNKNOWN}
+    # A variant that is newer than the tests waits until staff have graded with it.
+    most = len(scored[0].scoring.setup.variants)
+    return {attempt: number for attempt, number in variants.items() if number <= most}
 
 
 def order_in_doubt(student: Student, scored: list[ScoredAttempt], chosen: ScoredAttempt) -> str:

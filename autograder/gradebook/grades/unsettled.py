@@ -6,13 +6,14 @@ from ...result import Status
 from ..people.students import Student
 from ..store.entries import FINAL
 from .assignment_grades import AssignmentGrades
-from .scoring import ScoredAttempt, counted, order_in_doubt
+from .scoring import ScoredAttempt, counted, may_count, order_in_doubt
 from .to_mark import MARKED, to_read
 
 OPEN = "open"
 PENDING = "pending"
 FAULT = "fault"
 WHO = "who"
+VARIANT = "variant"
 TO_MARK = "unmarked"
 NO_ANSWER = "no-answer"
 LATE = "late"
@@ -24,6 +25,7 @@ REASONS = {
     PENDING: "Their work is waiting to be graded",
     FAULT: "The grader failed on their work",
     WHO: "It is not known whose the work is",
+    VARIANT: "It is not known which variant is theirs",
     TO_MARK: "A written answer is not marked",
     NO_ANSWER: "No answer to a written question was found, and it has no mark",
     LATE: "The LMS says late, and gives no time",
@@ -50,6 +52,8 @@ def _doubts(
         return
     if status is Status.GRADER_FAULT:
         yield FAULT
+    if any(each.variant.is_in_doubt for each in may_count(grades.policy, scored)):
+        yield VARIANT
     yield from unmarked(grades, student, scored).values()
     if (
         chosen.timed.said_late

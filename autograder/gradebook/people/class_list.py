@@ -39,6 +39,11 @@ def members(book: Book) -> list[Member]:
     return _members(book, f"coalesce(enrolled, {_HAS_A_ROW})")
 
 
+def enrolled_members(book: Book) -> list[Member]:
+    """List those on the course's roster, else on the newest of any assignment."""
+    return _members(book, "enrolled")
+
+
 def former_members(book: Book) -> list[Member]:
     """List those who are not on the roster, and still have a link."""
     linked = "SELECT person FROM links JOIN identities i ON i.id = identity WHERE revoked = ''"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from ..store.database import Book, insert, transaction
+from ..store.variants import touch_assignments_with_variants
 from .directory import BY_STAFF, Directory, Question, read_directory
 from .identity import TEAM, get_identity
 from .matching import Matching, match
@@ -40,6 +41,7 @@ def store_matching(
             put_team(book, directory.identities[team].assignment, team, members)
     people = _store_people(book, directory, matching)
     store_rows(book, directory, people, matching.questions)
+    touch_assignments_with_variants(book)
 
 
 def end_join(book: Book, join: int, decision: int | None) -> None:
@@ -123,7 +125,7 @@ def _store_people(book: Book, directory: Directory, matching: Matching) -> dict[
 def _hand_on(
     book: Book, directory: Directory, before: dict[int, int], people: dict[int, int]
 ) -> None:
-    """Keep the links and published grades of those who have lost one identity, and have another.
+    """Keep the links, variants and published grades of those who have lost one of their identities.
 
     A link passes only to a roster's row with an id in common, which surely is the same person's.
     """
@@ -139,7 +141,9 @@ def _hand_on(
             if directory.identities[n].listed
             and any(value in ids for _, value in directory.identities[n].ids)
         ]
-        for table, choices in (("links", sure), ("published_grades", sure or heirs)):
+        likely = sure or heirs
+        passing = {"links": sure, "published_grades": likely, "variant_holders": likely}
+        for table, choices in passing.items():
             if choices:
                 update = f"UPDATE {table} SET identity = ? WHERE identity = ?"
                 book.execute(update, (choices[-1], number))

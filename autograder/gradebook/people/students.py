@@ -1,6 +1,8 @@
 """Each student of an assignment with all that is stored of them, and finding one by any id."""
 
+import json
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TypeVar
@@ -145,6 +147,16 @@ def owners_of(book: Book, attempt: int) -> list[int]:
         (attempt,),
     )
     return [person for (person,) in rows]
+
+
+def rows_of(book: Book, name: str, people: Collection[int]) -> list[str]:
+    """List the ids of those among `people` whom an assignment knows of, in order."""
+    rows = book.execute(
+        "SELECT label FROM assignments a CROSS JOIN json_each(?) CROSS JOIN students s "
+        "ON (s.assignment, s.person) = (a.id, value) WHERE a.name = ? ORDER BY label",
+        (json.dumps(list(people)), name),
+    )
+    return [label for (label,) in rows]
 
 
 def owners_by_identity(book: Book, assignment: int) -> dict[int, list[str]]:

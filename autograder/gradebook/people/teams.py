@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from ...intake.spreadsheets import squash
 from ...intake.submission import MOODLE
-from ..store.database import Book
+from ..store.database import Book, single
 from .identity import TEAM, Identity, get_identity, put_identity
 
 
@@ -67,6 +67,18 @@ def uploading_team(book: Book, assignment: int, person: int) -> int | None:
     if rows and all(stays for *_, stays in rows):
         return int(rows[0]["team"])
     return team_of(book, assignment, staying.values()) if len(staying) > 1 else None
+
+
+def people_behind(book: Book, identity: int) -> list[int]:
+    """List the members of a team, or the one person whose an identity is."""
+    if person := single(book, "SELECT person FROM identities WHERE id = ?", identity):
+        return [person]
+    rows = book.execute(
+        "SELECT DISTINCT person FROM team_members m CROSS JOIN identities i ON i.id = m.identity "
+        "WHERE team = ? AND person IS NOT NULL",
+        (identity,),
+    )
+    return [person for (person,) in rows]
 
 
 def put_team(book: Book, assignment: int, team: int, members: Iterable[int]) -> None:

@@ -44,6 +44,15 @@ def is_taken_back(book: Book, assignment: int, person: int, attempt: int) -> boo
     return bool(single(book, query, attempt, TAKEN_BACK, assignment, person))
 
 
+def put_public_variant(book: Book, attempt: int, variant: int) -> None:
+    book.execute("UPDATE uploads SET variant = ? WHERE attempt = ?", (variant, attempt))
+
+
+def public_variant(book: Book, attempt: int) -> int:
+    """Return the variant that an upload had when it came, and that its public tests have."""
+    return int(single(book, "SELECT variant FROM uploads WHERE attempt = ?", attempt) or 0)
+
+
 def put_public_result(book: Book, attempt: int, result: Result) -> None:
     book.execute(
         "UPDATE uploads SET public_result = ? WHERE attempt = ?", (packed(result), attempt)

@@ -6,10 +6,12 @@ from functools import cached_property
 
 from ...errors import UserError
 from ...spec import Exercise, Question, Spec
+from ...variants import Values
 from . import rubrics
 from .changes import of_kind
 from .database import Book, insert
 from .entries import GivenMark, RubricEdit
+from .variants import draw_of, rename_draw
 
 REMOVED = "~"
 """A removed assignment keeps its records under a name with this in it, which no other can have."""
@@ -30,6 +32,7 @@ class Setup:
     notices: tuple[str, ...] = ()
     former_names: tuple[str, ...] = ()
     edits: tuple[RubricEdit, ...] = ()  # the later changes to the rubrics
+    variants: tuple[Values, ...] = ()  # as in the bundle
 
     @property
     def name(self) -> str:
@@ -44,6 +47,11 @@ class Setup:
     def question(self, name: str) -> Question | None:
         found = self.items.get(name)
         return found if isinstance(found, Question) else None
+
+    def values(self, variant: int) -> Values:
+        """Return a variant's values. The first stands in for one that these tests lack."""
+        known = variant if 1 <= variant <= len(self.variants) else 1
+        return self.variants[known - 1] if self.variants else {}
 
     def points_of(self, mark: GivenMark) -> float | None:
         """Return what a mark gives, unless it is an excusal or only a comment."""
@@ -73,6 +81,7 @@ def _columns(setup: Setup) -> dict[str, object]:
         "bundle": setup.bundle,
         "spec": json.dumps(setup.spec.to_dict()),
         "questions": json.dumps([question.to_dict() for question in setup.questions]),
+        "variants": json.dumps(setup.variants),
         "course_names": json.dumps(setup.course_names),
         "former_names": json.dumps(setup.former_names),
         "notices": json.dumps(setup.notices),
@@ -112,6 +121,7 @@ def get_setup(book: Book, name: str, removed: bool = False) -> Setup:
         notices=tuple(json.loads(row["notices"])),
         former_names=tuple(json.loads(row["former_names"])),
         edits=tuple(of_kind(book, row["id"], RubricEdit)),
+        variants=tuple(json.loads(row["variants"])),
     )
 
 
@@ -127,14 +137,24 @@ def keep_policy(book: Book, name: str, place: str, text: str) -> None:
     book.execute(update, (place, text, name))
 
 
+def require_known(book: Book, name: str, removed: bool = False) -> None:
+    """Refuse a name under which the gradebook has neither an assignment nor its variants."""
+    if not draw_of(book, name) or (REMOVED in name and not removed):
+        get_setup(book, name, removed)
+
+
 def rename(book: Book, old: str, new: str) -> None:
     """Give all that is stored under one name to another."""
-    setup = get_setup(book, old, removed=True)
-    if new in (numbers := numbers_by_name(book, removed=True)):
+    numbers = numbers_by_name(book, removed=True)
+    if new in numbers or (draw_of(book, old) and draw_of(book, new)):
         raise UserError(
             f"The gradebook has {new} already. Keep one of the two with `ltgrade remove`: "
             f"to keep the marks of {old}, remove {new} and then rename again."
         )
+    rename_draw(book, old, new)
+    if old not in numbers:  # It has only been released.
+        return
+    setup = get_setup(book, old, removed=True)
     former = tuple(dict.fromkeys([*setup.former_names, old]))
     renamed = replace(setup, spec=replace(setup.spec, name=new), former_names=former)
     _update(book, numbers[old], renamed)

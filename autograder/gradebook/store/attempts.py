@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from .database import Book, insert, people_between, single
-from .results import Task
 from .stored_files import Digests, get_code
 from .touches import touch
 
@@ -43,10 +42,6 @@ class Attempt:
     uploaded: bool = False  # whether it came through the site
     offered: bool = False
     shown: bool = True  # whether its student sees it on the site
-
-    @property
-    def task(self) -> Task:
-        return Task(self.work, self.round)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from ...errors import UserError
 from ...text import printable
 from .database import Book, author_name, insert, now, people_between, single, transaction
-from .entries import KINDS, OWN_KINDS, Entry, Note, OwnEntry
+from .entries import KINDS, OWN_KINDS, Entry, Note, OwnEntry, VariantChoice
 from .touches import touch, touch_everyone
 
 COMMAND = "command"
@@ -70,7 +70,8 @@ def _begin(
     undoes: int | None = None,
 ) -> int:
     touch(book, assignment, (entry.identity for entry in entries if isinstance(entry, OwnEntry)))
-    if not all(isinstance(entry, OwnEntry | Note) for entry in entries):
+    # Other students' flags say who has a variant.
+    if any(isinstance(e, VariantChoice) or not isinstance(e, OwnEntry | Note) for e in entries):
         touch_everyone(book, assignment)
     return insert(
         book,

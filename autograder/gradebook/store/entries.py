@@ -85,6 +85,15 @@ class Choice(OwnEntry):
 
 
 @dataclass(frozen=True, kw_only=True)
+class VariantChoice(OwnEntry):
+    """The variant of a student or a team, in place of any that they were given."""
+
+    TABLE = "variant_choices"
+
+    variant: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Drop(OwnEntry):
     """Leaves a row out of the grades, until work arrives that is newer than `newest`."""
 
@@ -149,5 +158,14 @@ class Note(Entry):
     text: str
 
 
-OWN_KINDS = (GivenMark, Extension, ReceivedTime, Choice, Drop, LineNote, RegradeMessage)
+OWN_KINDS = (
+    GivenMark,
+    Extension,
+    ReceivedTime,
+    Choice,
+    VariantChoice,
+    Drop,
+    LineNote,
+    RegradeMessage,
+)
 KINDS = (*OWN_KINDS, RubricEdit, StateChange, Note)

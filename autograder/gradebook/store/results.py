@@ -16,10 +16,11 @@ from .touches import touch
 
 
 class Task(NamedTuple):
-    """A work to grade, and the round whose seeds it meets."""
+    """A work to grade, the round whose seeds it meets, and its variant if there are any."""
 
     work: str
     round: int
+    variant: int = 0
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Grading:
     """When and how a result came about."""
 
     bundle: str
+    variant: int
     graded_at: str
     grader: str
     isolation: str
@@ -36,7 +38,8 @@ class Grading:
     max_score: float
 
 
-_NEWEST = "FROM results WHERE (work, round, bundle) = (?, ?, ?) ORDER BY id DESC LIMIT 1"
+_NEWEST = """FROM results WHERE (work, round, variant, bundle) = (?, ?, ?, ?)
+    ORDER BY id DESC LIMIT 1"""
 
 
 def put_result(book: Book, task: Task, bundle: str, result: Result, libraries: str) -> None:
@@ -47,6 +50,7 @@ def put_result(book: Book, task: Task, bundle: str, result: Result, libraries: s
             "results",
             work=task.work,
             round=task.round,
+            variant=task.variant,
             bundle=bundle,
             graded_at=now(),
             grader=__version__,
@@ -91,7 +95,7 @@ def get_result(book: Book, task: Task, bundle: str) -> Result | None:
 def gradings(book: Book, work: str, names: Collection[str]) -> Iterator[Grading]:
     """Yield every time that `work` was graded for an assignment of these `names`, oldest first."""
     rows = book.execute(
-        "SELECT bundle, graded_at, grader, isolation, libraries, status, score, max_score "
+        "SELECT bundle, variant, graded_at, grader, isolation, libraries, status, score, max_score "
         "FROM results r JOIN bundles b ON b.digest = r.bundle "
         "WHERE work = ? AND NOT explained AND json_extract(manifest, '$.spec.name') IN "
         "(SELECT value FROM json_each(?)) ORDER BY r.id",
@@ -136,7 +140,7 @@ def _newest(book: Book, task: Task, bundle: str) -> sqlite3.Row | None:
 def libraries_used(book: Book, bundle: str) -> dict[str, int]:
     """Count the latest results under some tests, by the libraries that gave them."""
     query = """SELECT libraries, count(*) FROM results
-        WHERE id IN (SELECT max(id) FROM results WHERE bundle = ? GROUP BY work)
+        WHERE id IN (SELECT max(id) FROM results WHERE bundle = ? GROUP BY work, variant)
         GROUP BY libraries"""
     return dict(map(tuple, book.execute(query, (bundle,))))
 

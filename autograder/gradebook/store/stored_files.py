@@ -4,15 +4,18 @@ import hashlib
 import json
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 from ...bundle import Bundle, Work
 from ...files import Files
 from ...reading import reader
 from ...reading.code_blocks import Block
 from ...reading.spool import PIECE_BYTES, Content, pieces
+from ...variants import named_in_pieces
 from .database import Book, single, transaction
+from .results import Task
 
 Digests = dict[str, str]
 """The digest of each file, by its path."""
@@ -89,12 +92,22 @@ def put_code(book: Book, code: Code) -> str:
     return _put_manifest(book, Work({}, main=code.main).to_dict(lambda _: code.files) | data)
 
 
-def _put_manifest(book: Book, manifest: object) -> str:
+def _put_manifest(book: Book, manifest: dict[str, Any]) -> str:
     text = json.dumps(manifest, sort_keys=True)
     digest = hashlib.sha256(text.encode()).hexdigest()
+    if single(book, "SELECT 1 FROM works WHERE digest = ?", digest):
+        return digest
+    named = named_in_pieces(for_reader(book, manifest["files"]).values())
     with transaction(book, durable=False):
-        book.execute("INSERT OR IGNORE INTO works (digest, manifest) VALUES (?, ?)", (digest, text))
+        book.execute(
+            "INSERT OR IGNORE INTO works (digest, manifest, named_variant) VALUES (?, ?, ?)",
+            (digest, text, named),
+        )
     return digest
+
+
+def variant_named_by(book: Book, work: str) -> int:
+    return int(single(book, "SELECT named_variant FROM works WHERE digest = ?", work))
 
 
 def get_code(book: Book, work: str) -> Code:
@@ -105,6 +118,11 @@ def get_code(book: Book, work: str) -> Code:
 def get_work(book: Book, digest: str) -> Work:
     text = single(book, "SELECT manifest FROM works WHERE digest = ?", digest)
     return Work.from_dict(json.loads(text), partial(get_files, book))
+
+
+def work_of(book: Book, task: Task) -> Work:
+    """Return what a worker is given for a task."""
+    return replace(get_work(book, task.work), variant=task.variant)
 
 
 def get_listing(book: Book, work: str) -> list[Block]:

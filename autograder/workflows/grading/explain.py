@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...bundle import Run, Work
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.store.results import Task, get_result, is_unexplained, put_explanation
-from ...gradebook.store.stored_files import get_work
+from ...gradebook.store.stored_files import work_of
 from ...result import Status
 
 SECONDS = 10.0
@@ -27,13 +27,13 @@ def explain(
     if not waiting:
         return searched, found
 
-    def work_of(task: Task) -> Work:
+    def to_search(task: Task) -> Work:
         stored = get_result(book, task, bundle)
         wrong = tuple(e.name for e in (stored.exercises if stored else ()) if e.behaviour)
-        return replace(get_work(book, task.work), exercises=wrong, explain=SECONDS)
+        return replace(work_of(book, task), exercises=wrong, explain=SECONDS)
 
     progress(0, len(waiting))
-    with closing(run(waiting, work_of)) as runs:
+    with closing(run(waiting, to_search)) as runs:
         for done, (task, again) in enumerate(runs, 1):
             stored = get_result(book, task, bundle)
             if stored and again.result.status is Status.GRADED:  # A fault is tried again next time.

@@ -43,6 +43,7 @@ class ExportRequest:
     jobs: int | None = None
     isolation: str | None = None
     partial: bool = False  # whether an LMS gets unsettled grades as well
+    variant: int | None = None  # the one that another grader gets
 
     def tell_all(self, lines: Iterable[str]) -> None:
         for line in lines:

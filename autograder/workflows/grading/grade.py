@@ -1,6 +1,7 @@
 """The main job: a download goes in; grades and pages come out."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from ...gradebook.grades.assignment_grades import (
     seen_from,
 )
 from ...gradebook.grades.late_policy import BEST
+from ...gradebook.grades.scoring import ScoredAttempt
 from ...gradebook.opening import open_book
 from ...gradebook.people.persons import update_people
 from ...gradebook.people.students import Student
@@ -27,7 +29,7 @@ from ...gradebook.site.runs import slow_works
 from ...gradebook.site.uploads import count_uploads
 from ...gradebook.store import rubrics
 from ...gradebook.store.assignments import Setup, get_setup, keep_policy, numbers_by_name, put_setup
-from ...gradebook.store.attempts import Attempt
+from ...gradebook.store.attempts import has_work
 from ...gradebook.store.database import Book, Busy, lock, transaction
 from ...gradebook.store.results import (
     Task,
@@ -38,13 +40,15 @@ from ...gradebook.store.results import (
     put_result,
 )
 from ...gradebook.store.states import state_of
-from ...gradebook.store.stored_files import get_bundle, get_work, put_bundle
+from ...gradebook.store.stored_files import get_bundle, put_bundle, work_of
+from ...gradebook.store.variants import put_values
 from ...intake import Download, open_download
 from ...intake.roster import read_roster
 from ...spec import Question
 from ...text import count, printable
 from .downloads import made_at, read_download, store_download
 from .explain import Runner, explain
+from .stored_variants import as_given_out
 from .write_reports import Reports, write_reports
 
 Progress = Callable[[int, int], None]
@@ -112,6 +116,7 @@ def grade_class(
         open_book(out, create=True) as book,
         grading_lock(out, name),
     ):
+        assignment = as_given_out(book, assignment)
         had_secret = course.has_secret(out)
         bundle = assignment.bundle(course.secret(out))
         setup, found = _set_up(book, out, course, assignment, bundle, download, options)
@@ -134,6 +139,8 @@ def grade_class(
             if given := submissions or options.roster:
                 place = printable(options.place or seen_from(out, given))
                 store_download(grades, place, made_at(given), received, roster)
+            if bundle.variants and has_work(book, grades.number):  # So they were given out.
+                put_values(book, name, bundle.variants)
         private = filter(None, [submissions, out])
         isolation = course.isolation(options.isolation, *private, allow_plain=options.allow_plain)
         run = partial(_runs, bundle, isolation, options)
@@ -222,6 +229,7 @@ def _set_up(
         notices=last.notices if last and not download.kind else ignored,
         former_names=last.former_names if last else (),
         edits=last.edits if last else (),
+        variants=bundle.variants,
     )
     found = find_policy(book, out, course, setup, options.policy)
     return replace(setup, policy=found.place), found
@@ -240,7 +248,8 @@ def _gate_changed_tests(book: Book, assignment: Assignment, bundle: Bundle) -> N
 
 
 def _deciding(bundle: Bundle) -> object:
-    return bundle.spec, bundle.tests, bundle.key, bundle.model and bundle.model.files
+    model = bundle.model and bundle.model.files
+    return bundle.spec, bundle.tests, bundle.key, model, bundle.variants
 
 
 def _questions(book: Book, assignment: Assignment, last: Setup | None) -> tuple[Question, ...]:
@@ -304,14 +313,27 @@ def _library_notices(book: Book, setup: Setup) -> Iterator[str]:
 
 def _tasks(grades: AssignmentGrades) -> list[Task]:
     """List the work of the downloads, and those uploads on the site that a grade depends on."""
-    attempts: list[Attempt] = []
+    attempts: list[ScoredAttempt] = []
     for student in grades.students() if count_uploads(grades.book, grades.number) else ():
         if grades.policy.attempt == BEST:
-            attempts += reversed(student.attempts)
+            attempts += reversed(grades.scored(student))
         elif any(each.uploaded for each in student.attempts):
-            attempts += filter(None, [grades.counted(student).attempt])
-    uploads = (attempt.task for attempt in attempts if not attempt.status)
-    return list(dict.fromkeys([*uploads, *downloaded_tasks(grades.book, grades.number)]))
+            attempts.append(grades.counted(student))
+    uploads = (each.task for each in attempts if each.attempt and not each.attempt.status)
+    return list(dict.fromkeys([*uploads, *_downloaded(grades)]))
+
+
+def _downloaded(grades: AssignmentGrades) -> list[Task]:
+    """One work is as many tasks as its senders have variants."""
+    tasks = downloaded_tasks(grades.book, grades.number)
+    if not grades.setup.variants:
+        return tasks
+    variants = defaultdict(set)
+    for student in grades.students():
+        for each in grades.scored(student):
+            if each.attempt and not each.attempt.uploaded:
+                variants[each.task._replace(variant=0)].add(each.variant.number)
+    return [task._replace(variant=number) for task in tasks for number in sorted(variants[task])]
 
 
 def _grade_all(
@@ -339,7 +361,7 @@ def _grade_all(
         total = len(done) + len(waiting)
         progress(len(done), total)
         libraries = libraries_now()
-        with closing(run(waiting, lambda task: get_work(book, task.work))) as runs:
+        with closing(run(waiting, partial(work_of, book))) as runs:
             for task, finished in runs:
                 with transaction(book):
                     if not done:
@@ -358,11 +380,11 @@ def _runs(
     isolation: Isolation,
     options: Options,
     tasks: list[Task],
-    work_of: Callable[[Task], Work],
+    load: Callable[[Task], Work],
 ) -> Generator[tuple[Task, Run], None, None]:
     for number in dict.fromkeys(task.round for task in tasks):
         seeded = bundle.for_round(number)
-        works = ((task, work_of(task)) for task in tasks if task.round == number)
+        works = ((task, load(task)) for task in tasks if task.round == number)
         if options.scheduler:
             from ...engine.workers import dask_pool
 

@@ -165,6 +165,8 @@ def _describe(entry: kinds.Entry) -> str:
             return _with(f"received {entry.time or 'on time'}", entry.comment)
         case kinds.Choice():
             return "chose the attempt that counts"
+        case kinds.VariantChoice():
+            return f"chose variant {entry.variant}"
         case kinds.Drop():
             return _with("dropped", entry.comment)
         case kinds.LineNote():
@@ -231,5 +233,6 @@ def attempt_lines(grades: AssignmentGrades, student: Student) -> Iterator[str]:
         for run in gradings(grades.book, attempt.work, names):
             score = "" if run.score is None else f" {points(run.score)}/{points(run.max_score)}"
             versions = ", ".join(map(" ".join, json.loads(run.libraries).items()))
-            yield f"  {run.graded_at}: {run.status}{score}, tests {run.bundle[:12]}"
+            variant = f", variant {run.variant}" if run.variant else ""
+            yield f"  {run.graded_at}: {run.status}{score}, tests {run.bundle[:12]}{variant}"
             yield f"    ltgrade {run.grader}, isolation {run.isolation or 'none'}, {versions}"

@@ -7,8 +7,9 @@ from pathlib import Path
 from ...errors import UserError
 from ...gradebook.people.persons import update_people
 from ...gradebook.store import assignments
-from ...gradebook.store.assignments import REMOVED, get_setup, numbers_by_name
+from ...gradebook.store.assignments import REMOVED, numbers_by_name, require_known
 from ...gradebook.store.database import Book, transaction
+from ...gradebook.store.variants import draw_of
 from .grade import grading_lock
 
 
@@ -21,15 +22,16 @@ def rename_assignment(book: Book, out: Path, old: str, new: str) -> None:
 
 def remove_assignment(book: Book, out: Path, name: str) -> str:
     """Take an assignment out of the totals. Return the name under which all of it is kept."""
-    get_setup(book, name)
+    require_known(book, name)
     taken = numbers_by_name(book, removed=True)
-    kept = next(f"{name}{REMOVED}{n}" for n in count(1) if f"{name}{REMOVED}{n}" not in taken)
+    choices = (f"{name}{REMOVED}{n}" for n in count(1))
+    kept = next(each for each in choices if each not in taken and not draw_of(book, each))
     _move(book, out, name, kept)
     return kept
 
 
 def _move(book: Book, out: Path, old: str, new: str) -> None:
-    get_setup(book, old, removed=True)
+    require_known(book, old, removed=True)
     with grading_lock(out, old), transaction(book):
         assignments.rename(book, old, new)
         update_people(book)

@@ -13,7 +13,7 @@ from ...formulas import plain
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
 from ...gradebook.store.attempts import Attempt
-from ...gradebook.store.stored_files import get_bundle, get_work
+from ...gradebook.store.stored_files import get_bundle, work_of
 from ...rendering.as_text import failure_facts
 from ...result import Result, Status, TestResult
 from ...text import points, suggest
@@ -58,7 +58,7 @@ def replay(
     if attempt is None or attempt.status:
         raise UserError(f"{student.id} has no work to run ({recorded.status}). {recorded.reason}")
     bundle = get_bundle(book, setup.bundle)
-    work = replace(get_work(book, attempt.work), exercises=(exercise,) if exercise else None)
+    work = replace(work_of(book, scored.task), exercises=(exercise,) if exercise else None)
     with closing(Workers(isolation, scheduler)) as workers:
         run = workers.run_once(bundle.for_round(attempt.round), work)
     return Replay(

@@ -37,7 +37,7 @@ class _Worked:
 
     standing: Standing
     answers: list[ToMark]
-    awaited: list[int]  # the attempts that wait for the hidden tests
+    awaited: dict[int, int]  # the variant of each attempt that waits for the hidden tests
 
 
 @cache
@@ -84,7 +84,7 @@ def refresh(grades: AssignmentGrades) -> AssignmentGrades:
 def _basis(grades: AssignmentGrades) -> str:
     sources = grades.sharing_slip_days
     facts = [(each.setup, each.policy, revision(grades.book, each.number)) for each in sources]
-    return short_digest((design(), facts))
+    return short_digest((design(), facts, grades.course.anonymous_marking))
 
 
 def _stale_people(grades: AssignmentGrades) -> set[int] | None:
@@ -132,7 +132,7 @@ def _work_out(grades: AssignmentGrades, student: Student) -> _Worked:
     for question in grades.setup.questions if student.attempts else ():
         shown, state = to_mark.to_read(grades, student, scored, question.name)
         answers.append(ToMark(question.name, student.key, student.person, shown.id or 0, state))
-    return _Worked(standing, answers, [each.id for each in awaited(grades.policy, scored)])
+    return _Worked(standing, answers, awaited(grades.policy, scored))
 
 
 def _read_answers(grades: AssignmentGrades, student: Student, scored: list[ScoredAttempt]) -> bool:
@@ -152,7 +152,7 @@ def _store(grades: AssignmentGrades, person: int, worked: _Worked | None) -> Non
     else:
         standings.clear_standing(book, grades.number, person)
     standings.put_marking(book, grades.number, person, worked.answers if worked else ())
-    queue_hidden(book, grades.number, person, worked.awaited if worked else [])
+    queue_hidden(book, grades.number, person, list(worked.awaited) if worked else [])
 
 
 def lines_of(grades: AssignmentGrades) -> list[StudentLine]:

@@ -22,6 +22,7 @@ from ...gradebook.store.entries import Note
 from ...gradebook.store.stored_files import get_work
 from ...reading.code_blocks import Block, definition
 from ...text import printable
+from ..grading.stored_variants import as_given_out
 from .on_site import add_on_site
 from .wrong_answers import WrongAnswer, WrongGroup, graded_code
 
@@ -42,7 +43,7 @@ def name_mistake(
     if not (sentence := " ".join(printable(sentence).split())):
         raise UserError("Write the sentence that a student with this mistake should read.")
     with lock(grades.out, "mistakes"):
-        assignment = grades.course.assignment(grades.setup.name)
+        assignment = as_given_out(grades.book, grades.course.assignment(grades.setup.name))
         if any(
             (each.exercise, each.name) == (group.exercise, label) for each in assignment.mistakes
         ):
@@ -50,7 +51,9 @@ def name_mistake(
         path = assignment.folder / MISTAKES
         before = read_text(path).rstrip() + "\n\n\n" if path.exists() else ""
         for answer in group.answers[:_TRIES]:
-            code = _standing_alone(graded_code(grades, answer), group.exercise, label, sentence)
+            code = _standing_alone(
+                graded_code(grades, answer), assignment, group.exercise, label, sentence
+            )
             if code and _diagnoses(grades, assignment, before + code, answer, label, isolation):
                 write_file(path, f"{before}{code}\n".encode())
                 note = f"named the mistake {group.exercise}__{label}"
@@ -61,16 +64,24 @@ def name_mistake(
     )
 
 
-def _standing_alone(code: list[Block], exercise: str, label: str, sentence: str) -> str:
-    """Rewrite an answer as `<exercise>__<label>`, with the imports and helpers that it names."""
+def _standing_alone(
+    code: list[Block], assignment: Assignment, exercise: str, label: str, sentence: str
+) -> str:
+    """Rewrite an answer as `<exercise>__<label>`, with the imports and helpers that it names.
+
+    Its parameters come from the model answer, so that it is the same mistake in every variant.
+    """
     own = definition(code, exercise)
     statements = {block: _parsed(block) for block in code}
     if own is None or not statements[own]:
         return ""
     node = statements.pop(own)[0]
-    needed = _needed_by(node, [each for body in statements.values() for each in body], exercise)
+    others = [each for body in statements.values() for each in body]
+    parameters = {name for values in assignment.variants for name in values}
+    needed = _needed_by(node, [each for each in others if not _sets(each, parameters)], exercise)
+    read = {name for each in (node, *needed) for name in names_of(ast.unparse(each), each).reads}
     name = f"{exercise}__{label}"
-    above = []
+    above: list[ast.stmt] = []
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         body = node.body[1:] if ast.get_docstring(node) is not None else node.body
     else:  # The mistake of a variable is a function that returns its value.
@@ -80,6 +91,9 @@ def _standing_alone(code: list[Block], exercise: str, label: str, sentence: str)
     if isinstance(node, ast.ClassDef):  # Its methods could not see what is nested in it.
         above = [each for each in needed if isinstance(each, ast.Import)]
         needed = []
+    if used := sorted(read & parameters):
+        home = next(s for s in assignment.scripts if exercise in s.exercises)
+        above += ast.parse(f"from {home.stem} import {', '.join(used)}").body
     node.name = name
     node.body = [ast.Expr(ast.Constant(sentence)), *needed, *body]
     for each in ast.walk(node):  # A hint could name what is now imported further in.
@@ -88,6 +102,11 @@ def _standing_alone(code: list[Block], exercise: str, label: str, sentence: str)
         elif isinstance(each, ast.FunctionDef):
             each.returns = None
     return "\n\n\n".join(map(ast.unparse, [*above, node]))
+
+
+def _sets(node: ast.stmt, parameters: set[str]) -> bool:
+    bound = set(names_of(ast.unparse(node), node).binds)
+    return bool(bound) and bound <= parameters
 
 
 def _parsed(block: Block) -> list[ast.stmt]:
@@ -122,6 +141,7 @@ def _diagnoses(
         mistakes = read_staff_answers(path, names, assignment.model.files)
     mistakes = (*assignment.taken.mistakes, *mistakes)
     bundle = replace(assignment, mistakes=mistakes).bundle(grades.course.secret(grades.out))
-    work = replace(get_work(grades.book, answer.row.attempt.work), exercises=(answer.result.name,))
+    work = get_work(grades.book, answer.row.attempt.work)
+    work = replace(work, exercises=(answer.result.name,), variant=answer.row.variant)
     with Worker(bundle, isolation) as worker:
         return any(each.mistake == label for each in worker.grade(work).result.exercises)

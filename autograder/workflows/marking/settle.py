@@ -8,11 +8,12 @@ from ...errors import UserError
 from ...gradebook.grades import unsettled
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.late_policy import due
-from ...gradebook.grades.scoring import counted
+from ...gradebook.grades.scoring import ScoredAttempt, counted, may_count
 from ...gradebook.grades.to_mark import to_read
 from ...gradebook.people.class_list import Member
 from ...gradebook.people.students import Student
-from ...gradebook.store.entries import FINAL, GivenMark, ReceivedTime
+from ...gradebook.people.teams import people_behind
+from ...gradebook.store.entries import FINAL, GivenMark, ReceivedTime, VariantChoice
 from ...gradebook.store.states import OPEN
 from .marks import CheckedEntry, choice, mark
 
@@ -20,6 +21,7 @@ TESTS = "tests"
 """Settles what POINTS does, the other way."""
 
 WAYS = {
+    unsettled.VARIANT: "Keep the variant that it has for now",
     unsettled.NO_ANSWER: "Give 0 for the missing answer",
     unsettled.LATE: "Count it as on time",
     unsettled.ORDER: "Keep the attempt that counts now",
@@ -49,6 +51,10 @@ def _entries(grades: AssignmentGrades, way: str, student: Student) -> Iterator[C
             if kind == way:
                 number = to_read(grades, student, scored, question)[0].place + 1
                 yield mark(grades, student.id, question, "0", "", attempt=number)
+    elif way == unsettled.VARIANT:
+        rivals = (chosen, *may_count(grades.policy, scored))
+        doubted = next(each for each in rivals if each.variant.is_in_doubt)
+        yield _choice_for(grades, student, doubted, doubted.variant.number)
     elif way == unsettled.LATE:
         sent = chosen.attempt
         yield CheckedEntry(student, ReceivedTime(identity=sent.sender, attempt=sent.id, time=""))
@@ -60,6 +66,26 @@ def _entries(grades: AssignmentGrades, way: str, student: Student) -> Iterator[C
                 kept = replace(given, attempt=chosen.id, tests_gave=score)
                 dropped = replace(kept, points=None, tests_gave=None, before_regrade=None)
                 yield CheckedEntry(student, dropped if way == TESTS else kept)
+
+
+def variant_choice(grades: AssignmentGrades, student: Student, typed: str) -> CheckedEntry:
+    """Make an entry that gives a student, or their team, a variant."""
+    name = grades.setup.name
+    if not (most := len(grades.setup.variants)):
+        raise UserError(f"{name} had no variants when it was last graded, so none can be chosen.")
+    if typed.strip() not in map(str, range(1, most + 1)):
+        raise UserError(f"{name} has no variant {typed!r}. Give a number from 1 to {most}.")
+    return _choice_for(grades, student, grades.counted(student), int(typed))
+
+
+def _choice_for(
+    grades: AssignmentGrades, student: Student, scored: ScoredAttempt, number: int
+) -> CheckedEntry:
+    """The choice stays with whoever sent the work, if that turns out to be somebody else."""
+    identity = scored.attempt.sender if scored.attempt else student.identity
+    is_the_teams = len(people_behind(grades.book, identity)) > 1
+    remark = f"That is for the whole team of {student.id}." if is_the_teams else ""
+    return CheckedEntry(student, VariantChoice(identity=identity, variant=number), remark=remark)
 
 
 def missed_before_joining(

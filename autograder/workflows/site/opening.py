@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...course import Course
+from ...course.gate.cache import cache_folder
+from ...course.gate.options import GateOptions
 from ...course.gate.verify import refuse_defects
-from ...course.release import release
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.people.rosters import adopt_roster
@@ -15,6 +16,7 @@ from ...gradebook.store.database import Book, transaction
 from ...gradebook.store.states import CLOSED, OPEN, current_round, last_change, set_state, state_of
 from ..grading import wording
 from ..grading.grade import Options, Progress, grade_class
+from ..grading.release import ReleaseRequest, release_to_class
 
 
 class OpensAgain(UserError):
@@ -68,7 +70,15 @@ def open_assignment(
 
     It does not open if its state has changed since `last_state_change` was `after_change`.
     """
-    released = release(course.assignment(name), course.secret(out), release_root(course, out))
+    request = ReleaseRequest(
+        assignment=course.assignment(name),
+        secret=course.secret(out),
+        root=release_root(course, out),
+        out=out,
+        takes_tests=True,
+        options=GateOptions(cache=cache_folder(course, out), jobs=options.jobs),
+    )
+    released = release_to_class(request)
     refuse_defects(name, released.verification.defects)
     summary = grade_class(course, name, None, out, as_last_graded(book, name, options), progress)
     with transaction(book):
@@ -81,6 +91,7 @@ def open_assignment(
         yield "Students can download it and hand in."
     else:
         yield "The assignment was closed or published meanwhile, and stays so."
+    yield from released.notices
     yield from summary.notices
     yield from wording.moved(summary.reports)
     wording.refuse_faults(summary.reports)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.grades.own_variant import FIRST, variant_of
 from ...gradebook.people.persons import update_people
 from ...gradebook.people.students import Student, owners_of, read_students
 from ...gradebook.people.teams import uploading_team
@@ -50,9 +51,24 @@ def put_attempt(grades: AssignmentGrades, student: Student, new: NewAttempt) -> 
     if student.person not in owners_of(book, attempt):
         update_people(book)
     put_answers(book, attempt, grades.setup.questions, new.parts.answers)
-    known = uploads.public_result(book, new.code_from.id) if new.code_from else None
+    variant = _put_variant(grades, student, attempt)
+    known = None
+    if new.code_from and uploads.public_variant(book, new.code_from.id) == variant:
+        known = uploads.public_result(book, new.code_from.id)
     if known and known.status is not Status.GRADER_FAULT:
         uploads.put_public_result(book, attempt, known)
     elif grades.setup.spec.exercises and not new.parts.code.status:
         runs.queue_public(book, attempt, student.person, [each.id for each in student.attempts])
     return attempt
+
+
+def _put_variant(grades: AssignmentGrades, student: Student, attempt: int) -> int:
+    """Store the variant that a new attempt's public tests have, and return it."""
+    if not grades.setup.variants:
+        return 0
+    student = afresh(grades, student)
+    new = next(e for e in (*student.attempts, student.offered) if e and e.id == attempt)
+    number = variant_of(grades.book, grades.setup, student, new).number
+    number = number if number <= len(grades.setup.variants) else FIRST
+    uploads.put_public_variant(grades.book, attempt, number)
+    return number

@@ -15,7 +15,8 @@ CREATE TABLE chunks (
 CREATE TABLE works (
     digest TEXT PRIMARY KEY,
     manifest TEXT NOT NULL, -- the JSON that was hashed, with the digest of each file
-    listing TEXT REFERENCES blobs -- the code as markers read it, once one has
+    listing TEXT REFERENCES blobs, -- the code as markers read it, once one has
+    named_variant INTEGER NOT NULL DEFAULT 0 -- that of the handout which it says it began as
 );
 CREATE TABLE bundles (
     digest TEXT PRIMARY KEY,
@@ -26,6 +27,7 @@ CREATE TABLE results (
     work TEXT NOT NULL REFERENCES works,
     bundle TEXT NOT NULL REFERENCES bundles,
     round INTEGER NOT NULL, -- as in attempts
+    variant INTEGER NOT NULL DEFAULT 0, -- counted from 1, in a bundle that has any
     graded_at TEXT NOT NULL,
     grader TEXT NOT NULL,
     isolation TEXT NOT NULL,
@@ -36,7 +38,7 @@ CREATE TABLE results (
     explained INTEGER NOT NULL, -- 1 if this only repeats a result with its faulty lines
     result BLOB NOT NULL
 );
-CREATE INDEX results_by_work ON results (work, bundle, round);
+CREATE INDEX results_by_work ON results (work, bundle, round, variant);
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,
@@ -48,6 +50,7 @@ CREATE TABLE assignments (
     bundle TEXT NOT NULL REFERENCES bundles,
     spec TEXT NOT NULL,
     questions TEXT NOT NULL,
+    variants TEXT NOT NULL DEFAULT '[]', -- the values of each, as its bundle has them
     course_names TEXT NOT NULL,
     former_names TEXT NOT NULL,
     notices TEXT NOT NULL,
@@ -154,6 +157,34 @@ CREATE TABLE links (
     revoked TEXT NOT NULL DEFAULT '' -- when and by whom
 );
 
+-- Variants. Their values are stored when they are first given out, and never changed.
+
+CREATE TABLE draws (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL, -- of an assignment, which the gradebook may not have yet
+    at TEXT NOT NULL,
+    author TEXT NOT NULL,
+    offered INTEGER NOT NULL DEFAULT 1, -- whoever joins gets one of this many, the first ones
+    for_all INTEGER NOT NULL DEFAULT 0, -- 1 once everybody has had the first variant's handout
+    discarded TEXT NOT NULL DEFAULT '' -- when and by whom
+);
+CREATE UNIQUE INDEX draws_in_force ON draws (name) WHERE discarded = '';
+CREATE TABLE variants (
+    draw INTEGER NOT NULL REFERENCES draws,
+    number INTEGER NOT NULL CHECK (number >= 1),
+    parameters TEXT NOT NULL, -- JSON
+    PRIMARY KEY (draw, number)
+);
+CREATE TABLE variant_holders (
+    draw INTEGER NOT NULL,
+    identity INTEGER NOT NULL REFERENCES identities,
+    number INTEGER NOT NULL,
+    at TEXT NOT NULL,
+    FOREIGN KEY (draw, number) REFERENCES variants
+);
+CREATE INDEX variant_holders_by_identity ON variant_holders (identity, draw);
+CREATE INDEX variant_holders_by_variant ON variant_holders (draw, number);
+
 -- Work.
 
 CREATE TABLE downloads (
@@ -200,6 +231,7 @@ CREATE TABLE uploads (
     next_download INTEGER NOT NULL, -- downloads from this number on came after it
     state TEXT NOT NULL CHECK (state IN ('counts', 'offered', 'taken back')),
     overran INTEGER NOT NULL DEFAULT 0, -- whether its code needed the slow lane
+    variant INTEGER NOT NULL DEFAULT 0, -- the one that its public tests have
     public_result BLOB
 );
 CREATE TABLE attempt_files ( -- the files beside the code
@@ -283,6 +315,13 @@ CREATE TABLE choices (
     newest INTEGER NOT NULL REFERENCES attempts
 );
 CREATE INDEX choices_by_identity ON choices (identity);
+CREATE TABLE variant_choices (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    variant INTEGER NOT NULL CHECK (variant >= 1)
+);
+CREATE INDEX variant_choices_by_identity ON variant_choices (identity);
 CREATE TABLE drops (
     id INTEGER PRIMARY KEY,
     change INTEGER NOT NULL REFERENCES changes,
@@ -350,6 +389,7 @@ CREATE TABLE runs (
     attempt INTEGER NOT NULL REFERENCES attempts,
     person INTEGER NOT NULL REFERENCES people,
     hidden INTEGER NOT NULL,
+    variant INTEGER NOT NULL DEFAULT 0, -- as in results
     slow INTEGER NOT NULL DEFAULT 0,
     rank INTEGER NOT NULL DEFAULT 0, -- the lower goes first
     faults INTEGER NOT NULL DEFAULT 0,

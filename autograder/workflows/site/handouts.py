@@ -1,0 +1,41 @@
+"""Finding the released zip that is one student's."""
+
+from pathlib import Path
+
+from ...course.own_handouts import variant_zip
+from ...course.release import DIST
+from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.people.students import Student
+from ...gradebook.store.variants import draw_of, held_by
+from ..grading.give_variants import Recipient, give_out, present_variant
+from .opening import release_root
+
+
+def has_handout(grades: AssignmentGrades, student: Student) -> bool:
+    if not grades.setup.variants:
+        return bool(_released(grades, 0))
+    was_given = bool(held_by(grades.book, grades.setup.name, student.person))
+    is_released = draw_of(grades.book, grades.setup.name) and _released(grades, 1)
+    return bool(is_released and (was_given or not student.has_left))
+
+
+def own_handout(grades: AssignmentGrades, student: Student) -> Path | None:
+    """Find a student's handout. One who has no variant yet is given one now."""
+    setup = grades.setup
+    if not (setup.variants and has_handout(grades, student)):
+        return None if setup.variants else _released(grades, 0)
+    number = present_variant(grades.book, setup.name, setup, student.person)
+    if not number:
+        recipient = Recipient(student.person, student.identity, student.id)
+        draw = draw_of(grades.book, setup.name)
+        most = min(len(setup.variants), draw.offered if draw else 1)
+        number = give_out(grades.book, setup.name, [recipient], most)[student.person]
+    return _released(grades, number)
+
+
+def _released(grades: AssignmentGrades, variant: int) -> Path | None:
+    """The zip may still have a name that the assignment once had."""
+    dist = release_root(grades.course, grades.out) / DIST
+    names = (grades.setup.name, *grades.setup.former_names[::-1])
+    paths = (variant_zip(dist, n, variant) if variant else dist / f"{n}.zip" for n in names)
+    return next((path for path in paths if path.is_file()), None)
