@@ -1,6 +1,7 @@
 """Running one of a TA's commands on several assignments, though some of them fail."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -45,4 +46,5 @@ def run_all(tasks: Iterable[_Task], run: Callable[[_Task], bool]) -> None:
 
 def relative(text: object) -> str:
     """Make a text's paths relative to the current folder, and indent its later lines."""
-    return f" {text}".replace("\n", "\n ").replace(f" {Path.cwd()}{os.sep}", " ")[1:]
+    here = re.escape(f"{Path.cwd()}{os.sep}")
+    return re.sub(rf"(?<![^\s(]){here}", "", str(text).replace("\n", "\n "))

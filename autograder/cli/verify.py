@@ -4,9 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import UserError
 from ..text import count, points, say, shorten
 from .batches import AnyName, for_assignments, relative
 from .common import CourseOption, JobsOption
+from .progress import showing_progress
 
 if TYPE_CHECKING:
     from ..course import Assignment
@@ -21,6 +23,12 @@ app = typer.Typer()
 def verify(
     name: AnyName = None,
     course: CourseOption = None,
+    exercise: Annotated[
+        str | None, typer.Option("--exercise", metavar="EXERCISE", help="Check only this one.")
+    ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Run again even what has passed and not changed.")
+    ] = False,
     seeds: Annotated[
         int, typer.Option(min=0, metavar="N", help="Repeat with N more seeds; print the rates.")
     ] = 0,
@@ -33,23 +41,40 @@ def verify(
     from ..course import find_course
 
     found = find_course(course)
+    if exercise is not None and not name:
+        raise UserError(f"Name the assignment too: ltgrade verify NAME --exercise {exercise}")
 
     def run(assignment: "Assignment") -> bool:
         from ..course.gate import mutation
         from ..course.gate import verify as gate
+        from ..course.gate.cache import cache_folder
+        from ..course.gate.options import GateOptions
         from ..course.gate.seeds import try_seeds
 
         secret = found.secret()
-        verification = gate.verify(assignment, secret)
+        with showing_progress(assignment.spec.name) as progress:
+            options = GateOptions(
+                cache=cache_folder(found), fresh=fresh, jobs=jobs, progress=progress
+            )
+            verification = gate.verify(assignment, secret, options, only=exercise)
         print_verification(assignment, verification)
         if verification.defects:
             return False
-        reliability = try_seeds(assignment, secret, seeds, jobs=jobs) if seeds else None
-        if reliability:
-            _print_reliability(reliability)
+        false_failures: tuple[str, ...] = ()
+        if seeds:
+            with showing_progress(assignment.spec.name) as progress:
+                rates = try_seeds(
+                    assignment, secret, seeds, jobs=jobs, only=exercise, progress=progress
+                )
+            _print_reliability(rates)
+            false_failures = rates.false_failures
         if mutate:
-            _print_mutation(mutation.mutate(assignment, secret, verification, jobs=jobs))
-        return not (reliability and reliability.false_failures)
+            with showing_progress(assignment.spec.name) as progress:
+                done = mutation.mutate(
+                    assignment, secret, verification, jobs=jobs, progress=progress
+                )
+            _print_mutation(assignment, done)
+        return not false_failures
 
     for_assignments(found, name, run)
 
@@ -57,18 +82,14 @@ def verify(
 def print_verification(assignment: "Assignment", verification: "Verification") -> None:
     from ..engine.checks import Budget
 
-    spec = assignment.spec
-    if verification.defects:
-        say(f"{spec.name}: refused, with {len(verification.defects)} defect(s)")
-    else:
-        say(
-            f"{spec.name}: ok. {len(spec.exercises)} exercises, {points(spec.points)} points, "
-            f"{len(verification.tests)} tests, {len(assignment.mistakes)} mistakes caught, "
-            f"{len(assignment.alternatives)} alternatives pass"
-        )
-        if questions := assignment.questions:
-            worth = points(sum(question.points for question in questions))
-            say(f"  by hand: {count(len(questions), 'written question')}, for {worth} more points")
+    _print_verdict(assignment, verification)
+    if assignment.variants and verification.tests:
+        varied = ", ".join(verification.varied) or "no exercise"
+        say(f"  checked in each of {count(len(assignment.variants), 'variant')}: {varied}")
+    if remembered := verification.remembered:
+        is_all = not verification.only and len(remembered) == len(assignment.spec.exercises)
+        names = "every exercise" if is_all else ", ".join(remembered)
+        say(f"  unchanged, so not run again: {names}")
     if verification.usage:
         say(
             f"  model answer: {verification.cpu_seconds:.2f} CPU seconds; "
@@ -78,6 +99,32 @@ def print_verification(assignment: "Assignment", verification: "Verification") -
     for kind, messages in (("defect", verification.defects), ("warning", verification.warnings)):
         for message in messages:
             say(f"  {kind}: {relative(message)}")
+    if verification.only and assignment.spec.exercises[1:]:
+        others = count(len(assignment.spec.exercises) - 1, "other exercise")
+        say(
+            f"  not checked: {others}, and the budget of them all together. "
+            f"For those, run: ltgrade verify {assignment.spec.name}"
+        )
+
+
+def _print_verdict(assignment: "Assignment", verification: "Verification") -> None:
+    spec = assignment.spec
+    only = verification.only
+    name = f"{spec.name}, {only} alone" if only else spec.name
+    if verification.defects:
+        say(f"{name}: refused, with {len(verification.defects)} defect(s)")
+        return
+    worth = sum(each.points for each in spec.exercises if only in (None, each.name))
+    mistakes = [each for each in assignment.mistakes if only in (None, each.exercise)]
+    alternatives = [each for each in assignment.alternatives if only in (None, each.exercise)]
+    exercises = "" if only else f"{len(spec.exercises)} exercises, "
+    say(
+        f"{name}: ok. {exercises}{points(worth)} points, {len(verification.tests)} tests, "
+        f"{len(mistakes)} mistakes caught, {len(alternatives)} alternatives pass"
+    )
+    if (questions := assignment.questions) and not only:
+        by_hand = points(sum(question.points for question in questions))
+        say(f"  by hand: {count(len(questions), 'written question')}, for {by_hand} more points")
 
 
 def _print_reliability(found: "Reliability") -> None:
@@ -92,12 +139,12 @@ def _print_reliability(found: "Reliability") -> None:
         say(f"    caught {each.caught}/{found.seeds}: {each.exercise}__{each.name}{only}")
 
 
-def _print_mutation(found: "Mutation") -> None:
+def _print_mutation(assignment: "Assignment", found: "Mutation") -> None:
     slow = f" ({found.timed_out} by the time limit)" if found.timed_out else ""
     say(f"  mutants: {found.killed}/{found.total} killed{slow}")
     for mutant in found.survivors:
-        path = relative(mutant.script.path)
+        place = relative(assignment.place(mutant.script.name, mutant.line))
         lines = mutant.script.source.split("\n")
         change = f"{shorten(mutant.before, 80)} -> {shorten(mutant.after, 80)}"
-        say(f"    survived: {path}, line {mutant.line}: {change}")
+        say(f"    survived: {place}: {change}")
         say(f"      in: {lines[mutant.line - 1].strip()}")

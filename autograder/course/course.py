@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .composing.bank import Bank
 
 SECRET = ".ltgrade-secret"
+CACHE = ".ltgrade_cache"
 SOLUTIONS = "solutions"
 
 _INSTALLED = PACKAGE / "builtin"
@@ -121,6 +122,7 @@ class Course:
     def private_paths(self) -> tuple[str, ...]:
         """Return what student code must not be able to read."""
         paths = [self.root / SOLUTIONS, self.root / SECRET, builtin_root() / SOLUTIONS]
+        paths.append(self.root / CACHE)
         if reference := find_spec("lt_reference"):
             paths += map(Path, reference.submodule_search_locations or ())
         return tuple(dict.fromkeys(str(path.resolve()) for path in paths if path.exists()))

@@ -13,7 +13,7 @@ from ..course.assignment import read_assignment
 from ..course.config import assignment_problem
 from ..course.course import SOLUTIONS
 from ..course.gate.imported import without_model
-from ..course.gate.verify import why_ungraded
+from ..course.gate.judging import why_ungraded
 from ..course.imported.notebooks import load_notebook
 from ..engine.workers.worker import Worker
 from ..errors import UserError

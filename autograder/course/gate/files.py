@@ -32,6 +32,7 @@ def stray_files(assignment: Assignment) -> Iterator[str]:
 
 
 def dead_links(assignment: Assignment) -> Iterator[str]:
+    assignment = assignment.for_variant(1)
     shipped = {
         path for file in handout_files(assignment) for path in (file, posixpath.dirname(file))
     }
@@ -41,8 +42,8 @@ def dead_links(assignment: Assignment) -> Iterator[str]:
             if is_local(link) and posixpath.normpath(re.split("[#?]", link)[0]) not in shipped:
                 line = script.source.count("\n", 0, max(script.source.find(link), 0)) + 1
                 yield (
-                    f"{script.path}, line {line}: the handout has no {link}. Put the file in "
-                    f"{DATA}/, and link to it as {DATA}/{posixpath.basename(link)}."
+                    f"{assignment.place(script.name, line)}: the handout has no {link}. Put the "
+                    f"file in {DATA}/, and link to it as {DATA}/{posixpath.basename(link)}."
                 )
 
 

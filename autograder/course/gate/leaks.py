@@ -9,15 +9,18 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
 from ...bundle import DATA, HIDDEN_DATA, HIDDEN_TESTS, OUTLINE, PUBLIC_TESTS
+from ...files import Files
 from ...student.handout import runtime_files
 from .. import Assignment
 from ..config import MANIFEST
 from ..course import SECRET
 from ..draft import ALTERNATIVES, MISTAKES
+from ..handout.contents import handout_files
 from ..imported.cell_markers import ANSWER, HIDDEN
 from ..imported.notebooks import StaffCell
 from ..scripts.answer_cells import CELL
@@ -56,9 +59,27 @@ class _Private:
 _MARKER = _Private("a solution marker", (_squash(BEGIN),))
 
 
+def handout_leaks(assignment: Assignment, secret: bytes) -> list[str]:
+    """Describe all that is for staff only, in the handout of any variant."""
+    first = assignment.for_variant(1)
+    files = handout_files(first)
+    leaks = _leaks(files | runtime_files(), first, secret)
+    for number in range(2, len(assignment.variants) + 1):
+        own = assignment.for_variant(number)
+        changed = {path: file for path, file in handout_files(own).items() if file != files[path]}
+        leaks += _leaks(changed, own, secret)
+    return list(dict.fromkeys(leaks))
+
+
 def find_leaks(archive: bytes, assignment: Assignment, secret: bytes) -> list[str]:
     """Open the zip as a student would, and describe all in it that is for staff only."""
-    private = [*_answers(assignment), *_hidden_tests(assignment), *_variants(assignment)]
+    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+        files = {name.partition("/")[2] or name: opened.read(name) for name in opened.namelist()}
+    return _leaks(files, assignment, secret)
+
+
+def _leaks(files: Files, assignment: Assignment, secret: bytes) -> list[str]:
+    private = [*_answers(assignment), *_hidden_tests(assignment), *_staff_answers(assignment)]
     private += [p for each in assignment.notebooks for p in _of_cells(each.cells, each.name, _LONG)]
     key = assignment.bundle(secret).key
     staff = {*assignment.tests, MISTAKES, ALTERNATIVES, MANIFEST, SECRET}
@@ -66,27 +87,24 @@ def find_leaks(archive: bytes, assignment: Assignment, secret: bytes) -> list[st
     engine = runtime_files()
     data = assignment.public.data
     leaks = []
-    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
-        for member in opened.namelist():
-            content = opened.read(member)
-            path = member.partition("/")[2] or member
-            found = []
-            if any(each in content for each in (secret, key, key.hex().encode())):
-                found.append("the course's secret")
-            if "lt_reference" in PurePosixPath(path).parts or _imports_reference(path, content):
-                found.append("lt_reference")
-            if len(content) >= _TELLING and content in hidden:
-                found.append(hidden[content])
-            # The engine's own files know no assignment, and share its idioms only by chance.
-            if content != engine.get(path):
-                if path not in data and _is_staff_file(path, content, staff, assignment):
-                    found.append("a file for staff")
-                text = _squash(_readable(path, content))
-                found += [each.what for each in private if each.shows_in(text)]
-            leaks += [
-                f"The handout's {path} would give away {what}. Take it out of what students get."
-                for what in dict.fromkeys(found)
-            ]
+    for path, content in sorted(files.items()):
+        found = []
+        if any(each in content for each in (secret, key, key.hex().encode())):
+            found.append("the course's secret")
+        if "lt_reference" in PurePosixPath(path).parts or _imports_reference(path, content):
+            found.append("lt_reference")
+        if len(content) >= _TELLING and content in hidden:
+            found.append(hidden[content])
+        # The engine's own files know no assignment, and share its idioms only by chance.
+        if content != engine.get(path):
+            if path not in data and _is_staff_file(path, content, staff, assignment):
+                found.append("a file for staff")
+            text = _squash(_readable(path, content))
+            found += [each.what for each in private if each.shows_in(text)]
+        leaks += [
+            f"The handout's {path} would give away {what}. Take it out of what students get."
+            for what in dict.fromkeys(found)
+        ]
     return leaks
 
 
@@ -111,17 +129,17 @@ def _of_cells(cells: Sequence[StaffCell], notebook: str, least: int) -> Iterator
 def unmarked_answers(assignment: Assignment) -> Iterator[str]:
     """Describe each cell that nbgrader's metadata calls a solution, and that students would get."""
     for script in assignment.scripts:
-        yield from _unmarked_cells(script)
+        yield from _unmarked_cells(assignment, script)
 
 
-def _unmarked_cells(script: Script) -> Iterator[str]:
+def _unmarked_cells(assignment: Assignment, script: Script) -> Iterator[str]:
     lines = script.source.split("\n")
     starts = [number for number, line in enumerate(lines, 1) if CELL.match(line)]
     for start, end in pairwise([*starts, len(lines) + 1]):
         marked = any(start < region.begin < end for region in script.regions)
         if _SOLUTION_CELL.search(lines[start - 1]) and not marked:
             yield (
-                f"{script.path}, line {start}: nbgrader takes this whole "
+                f"{assignment.place(script.name, start)}: nbgrader takes this whole "
                 f"cell for an answer, but students would get it. Put {BEGIN} and {END} around the "
                 "code that is the answer, or remove the cell's nbgrader metadata."
             )
@@ -164,11 +182,11 @@ def _answers(assignment: Assignment) -> Iterator[_Private]:
         for region in script.regions:
             own = lines[region.begin : region.end - 1]
             texts = (line[1:] if region.written else line.partition("#")[0] for line in own)
-            yield _Private(
-                f"the answer at {script.name}, line {region.begin}", tuple(map(_squash, texts))
-            )
+            place = assignment.place(script.name, region.begin)
+            yield _Private(f"the answer at {place}", tuple(map(_squash, texts)))
 
 
+@lru_cache(maxsize=64)
 def _functions(content: bytes) -> dict[str, str]:
     """Return the source of each function and class, without its spaces."""
     lines = content.decode().split("\n")
@@ -185,11 +203,11 @@ def _hidden_tests(assignment: Assignment) -> Iterator[_Private]:
             yield _Private(f"the hidden {name}", (code,))
 
 
-def _variants(assignment: Assignment) -> Iterator[_Private]:
-    for variant in (*assignment.mistakes, *assignment.alternatives):
-        file = str(variant.work.main)
-        name = variant.work.entries[variant.exercise]
-        code = _functions(variant.work.files[file])[name]
+def _staff_answers(assignment: Assignment) -> Iterator[_Private]:
+    for answer in (*assignment.mistakes, *assignment.alternatives):
+        file = str(answer.work.main)
+        name = answer.work.entries[answer.exercise]
+        code = _functions(answer.work.files[file])[name]
         yield _Private(f"the code of {name} in {file}", (code.partition(name)[2],))
     for mistake in assignment.mistakes:
         name = mistake.work.entries[mistake.exercise]

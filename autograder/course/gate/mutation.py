@@ -8,9 +8,13 @@ from ...engine.workers.worker import Worker
 from ...errors import UserError
 from ...result import Outcome, Status
 from ...spec import Exercise
+from ...text import shorten
 from .. import Assignment
+from .findings import described
+from .judging import placed, why_ungraded
 from .mutants import Mutant, make_mutants
-from .verify import Verification, why_ungraded
+from .options import Progress, Tally, tell_nobody
+from .verify import Verification
 
 # A mutant that loops gets this many times the model answer's time, and at least this long.
 _PATIENCE = 10
@@ -31,36 +35,64 @@ class Mutation:
 
 
 def mutate(
-    assignment: Assignment, secret: bytes, verdict: Verification, *, jobs: int | None = None
+    assignment: Assignment,
+    secret: bytes,
+    verdict: Verification,
+    *,
+    jobs: int | None = None,
+    progress: Progress = tell_nobody,
 ) -> Mutation:
-    """Grade each mutant until a test fails it. `verdict` is the gate's, and has no defect."""
+    """Grade each mutant until a test fails it. `verdict` is the gate's, and has no defect.
+
+    A mutant survives only if it passes in every variant.
+    """
     if assignment.is_imported:
         raise UserError("--mutate changes scripts, and an imported assignment has none. Drop it.")
 
+    checked = {test.exercise for test in verdict.tests}
+    # A change in a shared helper meets the tests of all who use it, even where one was chosen.
+    mutants = [each for each in make_mutants(assignment) if checked.intersection(each.exercises)]
+    tally = Tally(progress, len(mutants))
+
     def shortened(exercise: Exercise) -> Exercise:
+        if exercise.name not in checked:
+            return exercise
         tests = (test for test in verdict.tests if test.exercise == exercise.name)
         slowest = max(verdict.usage[test.id].cpu_seconds for test in tests)
         limit = max(_PATIENCE * slowest, _LEAST_SECONDS)
         return replace(exercise, cpu_seconds=min(exercise.cpu_seconds, limit))
 
     def outcome(worker: Worker, mutant: Mutant) -> Outcome:
-        name = mutant.script.name
-        work = Work({name: mutant.source.encode()}, mutant.exercises, main=name)
-        run = worker.grade(work, fail_fast=True)
-        if run.result.status is not Status.GRADED:
-            raise UserError(
-                f"{mutant.script.path}, line {mutant.line}: with "
-                f"`{mutant.after}` the answer could not be graded. {why_ungraded(run)} "
-                "Make the test cope with such an answer."
-            )
-        outcomes = (exercise.outcome for exercise in run.result.exercises)
-        return next((each for each in outcomes if each is not Outcome.PASSED), Outcome.PASSED)
+        varied = tuple(name for name in mutant.exercises if name in verdict.varied)
+        cases = [(mutant.exercises, 1)]
+        cases += [(varied, number) for number in range(2, len(assignment.variants) + 1) if varied]
+        with tally.running(f"the mutant `{shorten(mutant.after, 40)}` of {mutant.exercises[0]}"):
+            outcomes = (_outcome(assignment, worker, mutant, *case) for case in cases)
+            return next((each for each in outcomes if each is not Outcome.PASSED), Outcome.PASSED)
 
     spec = replace(assignment.spec, exercises=tuple(map(shortened, assignment.spec.exercises)))
     bundle = replace(assignment.bundle(secret), spec=spec, mistakes=())
-    mutants = make_mutants(assignment)
     outcomes = [
         each for _, each in sorted(on_workers(bundle, outcome, enumerate(mutants), jobs=jobs))
     ]
     survivors = (m for m, each in zip(mutants, outcomes, strict=True) if each is Outcome.PASSED)
     return Mutation(len(mutants), outcomes.count(Outcome.TIME_LIMIT), tuple(survivors))
+
+
+def _outcome(
+    assignment: Assignment, worker: Worker, mutant: Mutant, exercises: tuple[str, ...], variant: int
+) -> Outcome:
+    name = mutant.script.name
+    work = Work(
+        files={name: mutant.source.encode()}, exercises=exercises, main=name, variant=variant
+    )
+    run = worker.grade(work, fail_fast=True)
+    if run.result.status is not Status.GRADED:
+        where = f" in {described(variant, assignment.variants)}" if assignment.variants else ""
+        raise UserError(
+            f"{assignment.place(name, mutant.line)}: with `{mutant.after}` the answer could not be "
+            f"graded{where}. {placed(why_ungraded(run), assignment)} "
+            "Make the test cope with such an answer."
+        )
+    outcomes = (exercise.outcome for exercise in run.result.exercises)
+    return next((each for each in outcomes if each is not Outcome.PASSED), Outcome.PASSED)

@@ -4,41 +4,106 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from ...engine.workers.pool import cores
 from ...files import Files, write_file
+from .. import Assignment
 from ..scripts.script import Script
+from .cache import Cache
+from .findings import Finding, Level
+from .inputs import Inputs, Key
+from .options import Tally
 
 _SCRIPT_SECONDS = 300
 
 
-def crashes(script: Script, data: Files) -> Iterator[str]:
-    """Run the script from top to bottom, as grading never reaches its examples and figure."""
-    for state, source in (("untouched", script.stub), ("solved", script.source)):
-        problem = f"{script.path}: run {state}, the script"
-        with tempfile.TemporaryDirectory() as scratch:
-            for path, content in (data | {script.name: source.encode()}).items():
-                write_file(Path(scratch, path), content)
-            try:
-                run = subprocess.run(
-                    [sys.executable, "-X", "utf8", script.name],
-                    cwd=scratch,
-                    env={**os.environ, "MPLBACKEND": "Agg"},
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    timeout=_SCRIPT_SECONDS,
-                )
-            except subprocess.TimeoutExpired:
-                yield f"{problem} takes over {_SCRIPT_SECONDS} seconds. Make its examples smaller."
+@dataclass(frozen=True)
+class _Version:
+    """A script as it is to be run."""
+
+    script: Script
+    state: str  # "untouched" or "solved"
+    source: str
+    variant: int  # 0 if it stands for all
+    key: Key
+
+
+def crashes(
+    assignment: Assignment, inputs: Inputs, cache: Cache, tally: Tally, jobs: int | None
+) -> list[Finding]:
+    """Run each script, untouched and solved, for each variant that can make a difference."""
+    due = [each for each in _versions(assignment, inputs) if cache.get(each.key) is None]
+    data = assignment.public.data
+    tally.total += len(due)
+
+    def run(version: _Version) -> Finding | None:
+        which = f", in variant {version.variant}" if version.variant else ""
+        with tally.running(f"{version.script.name} to its end, {version.state}{which}"):
+            problem = _problem(version.script.name, version.source, data)
+        if not problem:
+            cache.put(version.key, True)
+            return None
+        return Finding(
+            level=Level.DEFECT,
+            exercise="",
+            text=f"{version.script.path}: run {version.state}, the script",
+            detail=problem,
+            variant=version.variant,
+        )
+
+    threads = ThreadPoolExecutor(jobs or cores())
+    try:
+        return [finding for finding in threads.map(run, due) if finding]
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _versions(assignment: Assignment, inputs: Inputs) -> list[_Version]:
+    versions = []
+    varying = {s.name for s in assignment.scripts if inputs.script_varies(s.name, s.source)}
+    for number in range(1, len(assignment.variants) + 1) if varying else [1]:
+        for script in assignment.for_variant(number).scripts:
+            if number > 1 and script.name not in varying:
                 continue
-        if run.returncode:
-            lines = run.stderr.decode(errors="replace").strip().splitlines() or ["no message"]
-            # Quote the line, as the stub numbers its lines differently.
-            code = [b for a, b in pairwise(lines) if f'{script.name}", line' in a]
-            place = f", at `{code[-1].strip()}`" if code else ""
-            yield (
-                f"{problem} stops with {lines[-1]}{place}. Make it run to the end; "
-                "call exercises inside `try` ... `except NotImplementedError`."
+            versions += [
+                _Version(
+                    script=script,
+                    state=state,
+                    source=source,
+                    variant=number if script.name in varying else 0,
+                    key=inputs.of_script(script.name, source),
+                )
+                for state, source in (("untouched", script.stub), ("solved", script.source))
+            ]
+    return versions
+
+
+def _problem(name: str, source: str, data: Files) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        for path, content in (data | {name: source.encode()}).items():
+            write_file(Path(scratch, path), content)
+        try:
+            run = subprocess.run(
+                [sys.executable, "-X", "utf8", name],
+                cwd=scratch,
+                env={**os.environ, "MPLBACKEND": "Agg"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_SCRIPT_SECONDS,
             )
+        except subprocess.TimeoutExpired:
+            return f"takes over {_SCRIPT_SECONDS} seconds. Make its examples smaller."
+    if not run.returncode:
+        return ""
+    lines = run.stderr.decode(errors="replace").strip().splitlines() or ["no message"]
+    # Quote the line, as the stub numbers its lines differently.
+    code = [b for a, b in pairwise(lines) if f'{name}", line' in a]
+    place = f", at `{code[-1].strip()}`" if code else ""
+    return (
+        f"stops with {lines[-1]}{place}. Make it run to the end; "
+        "call exercises inside `try` ... `except NotImplementedError`."
+    )

@@ -1,15 +1,20 @@
 """How the tests do under other secrets than the course's."""
 
 import hmac
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 
-from ...bundle import Run, StaffAnswer
+from ...bundle import Run, StaffAnswer, Work
 from ...engine.workers.pool import on_workers
 from ...engine.workers.worker import Worker
 from ...errors import UserError
 from ...result import Status
 from .. import Assignment
-from .verify import exercise_result, failed_tests, why_ungraded
+from .findings import described
+from .inputs import Inputs
+from .judging import MODEL, exercise_result, failed_tests, function_of, placed, why_ungraded
+from .options import Progress, Tally, tell_nobody
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,7 @@ class Detection:
 
     exercise: str
     name: str
-    caught: int  # the number of seeds on which it did
+    caught: int  # the number of seeds on which it did, in every variant
     statistical: bool  # whether no exact test catches it
 
 
@@ -40,14 +45,63 @@ class _Round:
     caught_exactly: list[bool]
 
 
+@dataclass(frozen=True)
+class _Grading:
+    """Grades the staff's answers under one seed."""
+
+    assignment: Assignment
+    worker: Worker
+    varied: set[str]  # the exercises that differ between variants
+    seed: int
+    key: bytes
+
+    def runs(self, work: Work, who: str, fail_fast: bool = False) -> Iterator[tuple[str, Run]]:
+        """Yield a run for each variant that can differ, with the words that name the two."""
+        variants = self.assignment.variants
+        names = work.exercises or [each.name for each in self.assignment.spec.exercises]
+        varied = tuple(name for name in names if name in self.varied)
+        for number in range(1, len(variants) + 1) if varied else [0]:
+            own = replace(work, variant=number, exercises=varied if number > 1 else work.exercises)
+            run = self.worker.grade(own, key=self.key, fail_fast=fail_fast)
+            which = f"seed {self.seed}" + (f", {described(number, variants)}" if number else "")
+            if run.result.status is not Status.GRADED:
+                why = placed(why_ungraded(run), self.assignment, work)
+                raise UserError(
+                    f"With {which}, {who} could not be graded. {why} "
+                    "Make the tests hold for whatever `rng` draws."
+                )
+            yield which, run
+
+
 def try_seeds(
-    assignment: Assignment, secret: bytes, seeds: int, *, jobs: int | None = None
+    assignment: Assignment,
+    secret: bytes,
+    seeds: int,
+    *,
+    jobs: int | None = None,
+    only: str | None = None,
+    progress: Progress = tell_nobody,
 ) -> Reliability:
-    """Grade every right answer and every mistake under `seeds` keys derived from the secret."""
+    """Grade every right answer and every mistake under `seeds` keys derived from the secret.
+
+    With `only`, those of one exercise. An exercise that varies is graded in every variant.
+    """
     bundle = assignment.bundle(secret)
+    mistakes = [each for each in assignment.mistakes if only in (None, each.exercise)]
+    tally = Tally(progress, seeds)
+    varied = cache(Inputs(assignment, bundle).varied)
 
     def one_round(worker: Worker, seed: int) -> _Round:
-        return _round(assignment, worker, seed, hmac.digest(bundle.key, b"%d" % seed, "sha256"))
+        with tally.running(f"seed {seed}"):
+            key = hmac.digest(bundle.key, b"%d" % seed, "sha256")
+            grading = _Grading(
+                assignment=assignment,
+                worker=worker,
+                varied=varied(worker.tests),
+                seed=seed,
+                key=key,
+            )
+            return _round(grading, only, mistakes)
 
     numbered = enumerate(range(1, seeds + 1))
     rounds = [each for _, each in sorted(on_workers(bundle, one_round, numbered, jobs=jobs))]
@@ -58,7 +112,7 @@ def try_seeds(
             caught=sum(each.caught[index] for each in rounds),
             statistical=not rounds[0].caught_exactly[index],
         )
-        for index, mistake in enumerate(assignment.mistakes)
+        for index, mistake in enumerate(mistakes)
     )
     return Reliability(
         seeds=seeds,
@@ -68,44 +122,37 @@ def try_seeds(
     )
 
 
-def _round(assignment: Assignment, worker: Worker, seed: int, key: bytes) -> _Round:
-    right = {"the model answer": assignment.model}
-    right |= {f"{v.exercise}__{v.name}": v.work for v in assignment.alternatives}
+def _round(grading: _Grading, only: str | None, mistakes: list[StaffAnswer]) -> _Round:
+    assignment = grading.assignment
+    right = {MODEL: replace(assignment.model, exercises=(only,) if only else None)}
+    alternatives = (each for each in assignment.alternatives if only in (None, each.exercise))
+    right |= {function_of(each): each.work for each in alternatives}
     check_runs = 0
     false_failures = []
     for who, work in right.items():
-        run = _graded(worker.grade(work, key=key), who, seed)
-        check_runs += sum(usage.statistical_checks for usage in run.usage.values())
-        false_failures += [
-            f"seed {seed}: {test.id} fails {who}. {test.reason}"
-            for test in failed_tests(run, assignment)
-        ]
-    catches = [_catches(worker, mistake, seed, key) for mistake in assignment.mistakes]
+        for which, run in grading.runs(work, who):
+            check_runs += sum(usage.statistical_checks for usage in run.usage.values())
+            false_failures += [
+                f"{which}: {test.id} fails {who}. {test.reason}"
+                for test in failed_tests(run, assignment)
+            ]
+    catches = [list(_catches(grading, mistake)) for mistake in mistakes]
     return _Round(
         check_runs=check_runs,
         false_failures=false_failures,
-        caught=list(map(bool, catches)),
-        caught_exactly=[0 in c for c in catches],
+        caught=[all(variants) for variants in catches],
+        caught_exactly=[all(0 in checks for checks in variants) for variants in catches],
     )
 
 
-def _catches(worker: Worker, mistake: StaffAnswer, seed: int, key: bytes) -> list[int]:
-    """For each test that costs the mistake points, how many statistical checks it ran."""
+def _catches(grading: _Grading, mistake: StaffAnswer) -> Iterator[list[int]]:
+    """In each variant, how many statistical checks each test ran that costs the mistake points."""
     # Stopping early hides later tests: the first seed needs them all, and so does a free test.
-    free = any(not test.points for test in worker.tests if test.exercise == mistake.exercise)
-    run = worker.grade(mistake.work, key=key, fail_fast=seed > 1 and not free)
-    _graded(run, f"{mistake.exercise}__{mistake.name}", seed)
-    return [
-        run.usage[test.id].statistical_checks
-        for test in exercise_result(run, mistake.exercise).tests
-        if test.score < test.points and test.id in run.usage
-    ]
-
-
-def _graded(run: Run, who: str, seed: int) -> Run:
-    if run.result.status is not Status.GRADED:
-        raise UserError(
-            f"With seed {seed}, {who} could not be graded. {why_ungraded(run)} "
-            "Make the tests hold for whatever `rng` draws."
-        )
-    return run
+    free = any(not t.points for t in grading.worker.tests if t.exercise == mistake.exercise)
+    fail_fast = grading.seed > 1 and not free
+    for _, run in grading.runs(mistake.work, function_of(mistake), fail_fast):
+        yield [
+            run.usage[test.id].statistical_checks
+            for test in exercise_result(run, mistake.exercise).tests
+            if test.score < test.points and test.id in run.usage
+        ]
