@@ -30,6 +30,7 @@ from lms_class import (
     GRADESCOPE,
     GROUPS,
     MOODLE,
+    NAMES,
     PEOPLE,
     START,
     TEAMS,
@@ -90,6 +91,16 @@ class Change:
     upload: Upload | None = None  # None for an extension
     points: float = 0
     alone: bool = False  # whether the rest of the team is left out
+
+
+def passing_for(person, assignment):
+    """List them, and a namesake whose number in the LMS is their student id.
+
+    With both the name and the number alike, a download that has no other id is taken for theirs.
+    """
+    numbers = {p: p.canvas if assignment == CANVAS else p.participant(assignment) for p in PEOPLE}
+    doubles = [p for p in PEOPLE if (p.name, numbers[p]) == (person.name, person.sid)]
+    return [person, *doubles] if assignment in (CANVAS, MOODLE) else [person]
 
 
 people = st.sampled_from(PEOPLE)
@@ -315,7 +326,12 @@ class Term(RuleBasedStateMachine):
             assert grade == self.final(assignment, person), (person, to)
         if everything:
             settled = [pair for pair in everything if self.is_settled(assignment, pair[0])]
-            assert self.exported(assignment, to) == settled, to
+            sent = self.exported(assignment, to)
+            assert set(sent) <= set(settled), to
+            # Only a namesake's grade may wait for more: for staff to say whose it is.
+            for person, _ in set(settled) - set(sent):
+                assert NAMES.count(person.name) > 1, (person, to)
+                assert "Questions" in self.office.run("people"), (person, to)
 
     def exported(self, assignment, to, *more):
         office, folder = self.office, self.office.out / assignment
@@ -366,7 +382,10 @@ class Term(RuleBasedStateMachine):
             owners = [
                 p
                 for p in PEOPLE
-                if all(self.attempts(n, p) and self.final(n, p) == f for n, f in finals.items())
+                if all(
+                    any(self.attempts(n, q) and self.final(n, q) == f for q in passing_for(p, n))
+                    for n, f in finals.items()
+                )
             ]
             assert owners or row["name"].startswith("Team"), f"{row} mixes two students' grades"
 
