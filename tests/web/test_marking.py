@@ -203,18 +203,18 @@ def test_a_group_becomes_a_named_mistake_that_passes_the_gate(site, group):
     )
 
 
-def mark_all(marker, *ticks):
+def mark_all(marker, *ticks, wrong):
     """Mark whatever the site offers, and return the answers that it offered."""
     page, offered = marker.do(QUESTION, "next"), []
     while marker.path_of(page) != QUESTION:
-        offered += re.findall(r"<pre>(.*?)</pre>", page.text) or ["none"]
-        page = marker.mark(page, *(ticks if "<pre>" in page.text else ["none"]))
+        offered += re.findall(r"<pre>(.*?)</pre>", page.text)
+        page = marker.mark(page, *(["none"] if wrong in page.text else ticks))
     return sorted(offered)
 
 
 @pytest.mark.full
 def test_where_the_best_counts_each_attempt_that_could_win_is_marked(site):
-    """Ada repeats her proof late. Ben's proof comes with worse code. Cy hands in the same again."""
+    """Ada repeats her proof late. Ben mends his with worse code. Cy hands in the same again."""
     ada, ben, cy = map(site.as_, ("ada", "ben", "cy"))
     ben.upload({"mini.py": AREA + DICE})
     ben.upload({"mini.py": with_answer(PERIMETER + DICE, "Ben again.")})
@@ -224,8 +224,9 @@ def test_where_the_best_counts_each_attempt_that_could_win_is_marked(site):
     site.deadline("2999-01-01 00:00:00", 'attempt = "best"\n')
     site.run("received", "mini", "ada", "2999-01-09 00:00", "--attempt", 2)
     site.run("mark", "mini", "ben", "area", "2", "--attempt", 3)
-    offered = mark_all(site.as_("Tam"), "linear", "end")
-    assert offered == ["Ben again.", "Said ada.", "Said cy.", "none"]
+    site.settle()  # Ben's second attempt is graded only now that it could count.
+    offered = mark_all(site.as_("Tam"), "linear", "end", wrong="Said ben.")
+    assert offered == ["Ben again.", "Said ada.", "Said ben.", "Said cy."]
     assert site.exported("final") == {"ada": "13", "ben": "11", "cy": "7", "dot": ""}
 
 
@@ -255,6 +256,7 @@ def test_a_comment_on_code_follows_that_code_when_two_people_are_separated(site)
 
 def test_an_answer_to_a_request_is_refused_where_it_would_mislead(site):
     instructor, path = site.as_("instructor"), "/grades/mini/regrades"
+    site.run("mark", "mini", "cy", "why", "end")
     instructor.do("/course/mini/", "publish")
     site.as_("cy").do("/work/mini/feedback", "regrade", item="why", reason="Look again.")
     site.run("mark", "mini", "cy", "final", "5")

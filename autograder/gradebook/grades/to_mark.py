@@ -6,7 +6,7 @@ from ..people.students import Student
 from ..store.entries import FINAL, GivenMark
 from .assignment_grades import AssignmentGrades
 from .late_policy import BEST
-from .scoring import ScoredAttempt, counted
+from .scoring import UNKNOWN, ScoredAttempt, counted
 
 MARKED = "marked"
 UNMARKED = "unmarked"
@@ -26,7 +26,9 @@ def to_read(
         return chosen, MARKED
     if not _is_marked(chosen, question):
         return chosen, _state(chosen, question)
-    for rival in reversed(scored) if grades.policy.attempt == BEST and not chosen.is_chosen else ():
+    if grades.policy.attempt != BEST or chosen.is_chosen or chosen.result.status in UNKNOWN:
+        return chosen, MARKED
+    for rival in reversed(scored):
         if not _is_marked(rival, question) and _could_win(grades, student, scored, rival):
             return rival, _state(rival, question)
     return chosen, MARKED
