@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _CURES = {
-    "open": "Run `ltgrade close {name}` if it is open. Wait for any extension to end, or undo it.",
+    "open": "Run `ltgrade close {name}` if it is open. Wait for any extension to end, or end it "
+    "now with `--accept open`.",
     "pending": "Run `ltgrade grade` again, unless the site is running, which grades it by itself.",
     "fault": "Put the fault right, and grade again.",
     "who": "`ltgrade people` has the questions to answer.",
@@ -197,7 +198,8 @@ def settle(
         list[str] | None, typer.Argument(metavar="[STUDENT]", help="By default, everyone.")
     ] = None,
     accept: Annotated[
-        str, typer.Option(metavar="WAY", help="One of: no-answer, late, order, points, tests.")
+        str,
+        typer.Option(metavar="WAY", help="One of: open, no-answer, late, order, points, tests."),
     ] = "",
     attempt: Annotated[
         int | None, typer.Option(metavar="N", help="Let this attempt of the student's count.")

@@ -40,7 +40,8 @@ def _settle(grades: AssignmentGrades) -> str:
     entries = settle.settling(grades, typed("way"), students)
     if not enter_on_site(grades, entries):
         return "That was settled already, so nothing changed."
-    return f"That is done for {count(len({each.student.person for each in entries}), 'student')}."
+    done = f"That is done for {count(len({each.student.person for each in entries}), 'student')}."
+    return " ".join([done, *dict.fromkeys(each.remark for each in entries if each.remark)])
 
 
 def _enter_time(grades: AssignmentGrades) -> str:

@@ -164,7 +164,7 @@ def the_instructor_adds_a_download(term):
     page.get_by_label("An LMS download").set_input_files(wrapped.path)
     page.get_by_label("Then search for").check()
     click(page.get_by_label("Grade", exact=True), "Grade")
-    expect(page.locator("#jobs")).to_contain_text("Found the faulty line of 2 of 3")
+    expect(page.locator("#jobs")).to_contain_text("Found the faulty line of 2 of 2")
     expect(page.locator("#state")).to_contain_text("4 of 4 students")
     click(page, "Close")
 
@@ -242,7 +242,9 @@ def the_instructor_looks_closer(term):
 def the_grades_are_published_and_disputed(term):
     click(term.ben, "Assignments")
     expect(term.ben.get_by_text("Read your feedback")).to_have_count(0)
-    click(term.open_tab("Manage"), "Publish the grades")
+    staff = term.open_tab("Manage")
+    click(staff, "Review and publish")
+    click(staff.locator("#changes"), "Publish")
     click(term.ada, "Assignments")  # Her extension is still running.
     expect(term.ada.get_by_text("Read your feedback")).to_have_count(0)
     for page in (term.cy, term.ben):
@@ -286,9 +288,12 @@ def the_exports_hold_it_all_after_a_restart(term):
     assert term.site.exported("final") == finals
     ben = json.loads(export(page, "json", "grades.json"))["students"][1]
     assert ben["line_comments"][0]["author"] == "Uma"
-    files = zipfile.ZipFile(io.BytesIO(export(page, "submissions", "submissions.zip")))
+    page.get_by_role("combobox", name="What").select_option("submissions")
+    click(page.get_by_label("Export", exact=True), "Export")
+    files = zipfile.ZipFile(io.BytesIO(download(page, "Download submissions.zip")))
     assert files.read("ben/attempt-3/why.pdf") == PDF
-    assert b"9.9" in export(page, "canvas", "canvas.csv")
+    canvas = export(page, "canvas", "canvas.csv")
+    assert (b"9.9" in canvas, b"9.5" in canvas) == (True, False)  # Ada can still hand in.
     assert b"ada,Ada Quill,9.5" in export(page, "totals", "totals.csv")
     sheet = term.site.write("moodle.csv", MOODLE)
     assert b"9.9" in export(page, "moodle", "moodle.csv", sheet)

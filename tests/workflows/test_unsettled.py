@@ -1,11 +1,12 @@
 """Each reason why a grade is unsettled, what holds it back, and the commands that settle it."""
 
 import shutil
+import time
 import zipfile
 
 import pytest
 from downloads import wrap
-from office import WORK, Office, as_class, table
+from office import POLICY, WORK, Office, as_class, table
 from published import PAST, forgive_any_area, last_change, lose_results, seen
 from serving import pdf
 
@@ -251,3 +252,17 @@ def test_the_csv_has_unsettled_grades_as_they_stand(office):
     office.run("export", "mini", "--to", "csv")
     assert office.column("final") == {"ada": "10", "ben": "6", "cy": "4"}
     assert "goes with" in office.run("export", "mini", "--to", "csv", "--partial", status=1)
+
+
+@pytest.mark.full
+def test_ending_an_extension_settles_the_grade_and_makes_no_work_late(office):
+    office.write("policy.toml", POLICY.replace("grace_minutes = 10", "") + f"deadline = {PAST}\n")
+    office.run("settle", "mini", "--accept", "no-answer")
+    office.run("publish", "mini")
+    office.run("extend", "mini", "ben", "2999-01-01")
+    office.run("received", "mini", "ben", "2021-01-01 12:00")
+    office.run("mark", "mini", "ben", "why", "2")
+    office.run("settle", "mini", "--accept", "open")
+    time.sleep(1)  # An extension includes its last second.
+    office.run("publish", "mini")
+    assert seen(office)["ben"] == 8

@@ -12,7 +12,7 @@ from ...gradebook.grades.scoring import counted
 from ...gradebook.grades.to_mark import to_read
 from ...gradebook.people.class_list import Member
 from ...gradebook.people.students import Student
-from ...gradebook.store.entries import FINAL, GivenMark, ReceivedTime
+from ...gradebook.store.entries import FINAL, Extension, GivenMark, ReceivedTime
 from ...gradebook.store.states import OPEN
 from .marks import CheckedEntry, choice, mark
 
@@ -20,6 +20,7 @@ TESTS = "tests"
 """Settles what POINTS does, the other way."""
 
 WAYS = {
+    unsettled.OPEN: "End the extension now",
     unsettled.NO_ANSWER: "Give 0 for the missing answer",
     unsettled.LATE: "Count it as on time",
     unsettled.ORDER: "Keep the attempt that counts now",
@@ -35,7 +36,29 @@ def settling(grades: AssignmentGrades, way: str, students: Sequence[Student]) ->
         raise UserError(
             f"There is no way {way!r} to settle a grade. Use one of: {', '.join(WAYS)}."
         )
+    if way == unsettled.OPEN:
+        return [entry for student in students for entry in _ending(grades, student)]
     return [entry for student in students for entry in _entries(grades, way, student)]
+
+
+def _ending(grades: AssignmentGrades, student: Student) -> Iterator[CheckedEntry]:
+    """Cut short each extension that lets a student hand in. What they have sent stays on time."""
+    now = datetime.now(timezone.utc).replace(microsecond=0)
+    mates = (
+        each for mate in student.mates if mate.extension for each in grades.students(mate.person)
+    )
+    for member in (student, *mates):
+        own = member.last(Extension)
+        if own and (end := due(grades.policy, own.until)) and end > now:
+            ended = Extension(identity=member.identity, until=now.isoformat(" "), alone=own.alone)
+            yield CheckedEntry(member, ended, remark=_still_open(grades, now))
+
+
+def _still_open(grades: AssignmentGrades, now: datetime) -> str:
+    until = max(now, due(grades.policy, "") or now) + grades.policy.grace
+    if until == now:
+        return ""
+    return f"The deadline and its grace still let them hand in until {grades.policy.show(until)}."
 
 
 def _entries(grades: AssignmentGrades, way: str, student: Student) -> Iterator[CheckedEntry]:
