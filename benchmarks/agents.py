@@ -21,7 +21,7 @@ from autograder.engine.confinement.isolation import Isolation
 from autograder.engine.workers.worker import Worker
 from autograder.spec import CLASS, Exercise, Spec
 
-TURNS = 3
+TURNS = 5
 SEEDS = 100
 RUNS = 101
 MEANS = [0.7, 0.4, 0.3]
@@ -85,26 +85,29 @@ def in_one_process(test: str, answer: str) -> float:
     return time.process_time() - started
 
 
-def graded(test: str, answer: str) -> float:
-    """The CPU seconds of all processes, from the start of a new worker to its end."""
+def take_turn(test: str, answer: str) -> tuple[float, float, float]:
+    """The CPU seconds of all processes to start a worker and to grade, and those of the floor."""
     spec = Spec("bandit", "Bandit", (Exercise("UCB", "UCB", 4, kind=CLASS, cpu_seconds=60),))
     work = Work({"bandit.py": answer.encode()})
-    bundle = Bundle(spec, {"test_hidden.py": test.encode()}, b"benchmark", work, ())
+    bundle = Bundle(spec, {"test_hidden.py": test.encode()}, b"benchmark", None, ())
     before = cpu_of_family()
     with Worker(bundle, Isolation()) as worker:
+        worker.grade(Work({"bandit.py": b"class UCB: ..."}))  # This starts every process.
+        started = cpu_of_family()
         if worker.grade(work).result.score != spec.points:
             raise SystemExit("The right agent lost points.")
-        # A process that has ended may not have been waited for, and would go uncounted.
-        return cpu_of_family() - before
+        return started - before, cpu_of_family() - started, in_one_process(test, answer)
 
 
 def cost_rows() -> Rows:
     test = "import numpy as np\nimport pytest\n" + documented("def test_regret")
     with_numpy = "import numpy as np\n" + documented("class UCB")
     for name, answer in (("numpy", with_numpy), ("plain Python", PLAIN)):
-        turns = [(graded(test, answer), in_one_process(test, answer)) for _ in range(TURNS)]
-        ours, floor = np.mean(turns, axis=0)
-        found = f"{ours / floor:.2f}x: {ours:.1f} s against {floor:.1f} s"
+        start, ours, floor = np.mean([take_turn(test, answer) for _ in range(TURNS)], axis=0)
+        found = (
+            f"{ours / floor:.2f}x: {ours:.1f} s against {floor:.1f} s; "
+            f"{(start + ours) / floor:.2f}x with the start of a worker"
+        )
         yield f"UCB in {name}, CPU against the same loop in one process", found
 
 
@@ -137,7 +140,7 @@ RULES = {
 
 
 def simulate(choose: Callable) -> dict[int, np.ndarray]:
-    """The regret that each run of each seed adds up to each horizon, by the horizon's last round."""
+    """The regret that each run of each seed adds between horizons, by the later one's round."""
     rng = np.random.default_rng(0)
     rows = np.arange(SEEDS * RUNS)
     means = rng.permuted(np.tile(MEANS, (len(rows), 1)), axis=1)

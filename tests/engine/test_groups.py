@@ -41,6 +41,11 @@ def test_long_run(student, check):
     assert connection._waits - before == 300
     assert len(connection.transcript.calls) <= 100 and len(connection.transcript.recent) <= 8
 
+@exercise("Same", points=1)
+def test_same(student, check):
+    objects = student.Same.repeat(2)
+    assert repr(check.together(objects).ask("get")) == repr([each.get() for each in objects])
+
 @exercise("Slip", points=1)
 def test_slip(student, check):
     check.together(student.Slip.repeat(3)).tell("add", 1)
@@ -60,6 +65,9 @@ Slip = Sum
 class Coin:
     def toss(self):
         return np.random.randint(2)
+class Same:
+    def get(self):
+        return 0.25
 class Echo:
     def hear(self, x):
         self.x = x
@@ -70,7 +78,7 @@ class Echo:
 
 @pytest.fixture(scope="module")
 def worker():
-    points = {"Sum": 1, "Coin": 1, "Echo": 1, "Slip": 1}
+    points = {"Sum": 1, "Coin": 1, "Echo": 1, "Same": 1, "Slip": 1}
     made = bundle(TESTS, points, SUM + OTHERS, kind="class", cpu_seconds=0.5)
     with Worker(made, Isolation(LANDLOCK)) as worker:
         yield worker
@@ -152,3 +160,8 @@ def test_a_test_that_gives_one_value_for_all_is_told_to_repeat_it(worker):
     test = graded(worker, "Slip", "import numpy", "import math, numpy")
     assert test.outcome is Outcome.GRADER_FAULT
     assert "pass [x] * 3" in test.detail.message
+
+
+@pytest.mark.parametrize("result", ["2**70", "np.float32(0.5)", "True", "float('inf')", "'a'"])
+def test_a_result_of_any_type_arrives_as_it_would_from_a_single_call(worker, result):
+    assert graded(worker, "Same", "return 0.25", f"return {result}").outcome is Outcome.PASSED

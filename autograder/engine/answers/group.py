@@ -1,6 +1,5 @@
 """Many of a student's objects as a test sees them: one round trip calls a method of each."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -62,7 +61,7 @@ class Group(Foreign):
         self._number = number
         self._name = name
         self._size = size
-        self._counts: Counter[str] = Counter()
+        self._counts: dict[str, int] = {}
 
     def __len__(self) -> int:
         return self._size
@@ -83,14 +82,14 @@ class Group(Foreign):
     def _step(self, method: str, columns: tuple[Any, ...]) -> Step:
         if not isinstance(method, str):
             raise Misuse('ask and tell take the name of a method first, as in ask("choose")')
-        self._counts[method] += 1
+        count = self._counts[method] = self._counts.get(method, 0) + 1
         return Step(
             name=f"{self._name}.{method}",
-            args=tuple(self._copy(method, column) for column in columns),
+            args=tuple([self._copy(method, column) for column in columns]),
             group=self._number,
             method=method,
             size=self._size,
-            count=self._counts[method],
+            count=count,
         )
 
     def _copy(self, method: str, column: Any) -> Any:
@@ -101,5 +100,5 @@ class Group(Foreign):
             return list(column)
         raise Misuse(
             f"each argument of {method} needs one entry for each of the {self._size} objects, and "
-            f"{describe_value(column)} does not have that. To give x to all, pass [x] * {self._size}"
+            f"{describe_value(column)} does not. To give x to all, pass [x] * {self._size}"
         )

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ...result import Outcome
 from ...spec import PLOT, VARIABLE, Exercise
 from ..checks.choices import choice_of
@@ -174,17 +176,17 @@ class Session:
     def ask_each(self, step: Step) -> list[Any]:
         """Take the steps that are waiting and then this one, in one round trip."""
         self._queue(step, is_asked=True)
-        return self.flush()
+        return self.flush(is_asked=True)
 
     def _queue(self, step: Step, is_asked: bool) -> None:
         if not (self._connection and step.group in self._groups):
             raise Misuse("a group was used outside its test")
         self._parcel = self._parcel or self._connection.parcel()
-        self._parcel.add([step.group, step.method, list(step.args or ()), is_asked])
+        self._parcel.add_row([step.group, step.method, is_asked], step.args or ())
         self._waiting.append(step)
 
-    def flush(self) -> list[Any]:
-        """Take the steps that are waiting, and give the results of the last."""
+    def flush(self, is_asked: bool = False) -> list[Any]:
+        """Take the steps that are waiting, and give the results of the last if it `is_asked`."""
         steps = self._waiting
         parcel = self._parcel
         if not (steps and parcel and self._connection):
@@ -194,7 +196,9 @@ class Session:
         self.transcript.last_call = steps[-1].__str__
         try:
             values = self._connection.deliver("steps", parcel)
-            if not isinstance(values, list) or len(values) != steps[-1].size:
+            if isinstance(values, np.ndarray) and values.ndim == 1:
+                values = values.tolist()
+            if not isinstance(values, list) or len(values) != steps[-1].size * is_asked:
                 raise CallFailed("Garbled")
         except CallFailed as error:
             step, call = failed_step(steps, error)

@@ -66,9 +66,10 @@ def read(value: Any, shape: Shape | None = None, *, finite: bool = True) -> Floa
 def read_indices(value: Any, count: int) -> NDArray[np.intp]:
     """A student's value as a list of indices into `count` things."""
     # A test of agents reads such a list in every round.
-    are_ints = type(value) is list and set(map(type, value)) == {int}
-    if are_ints and min(value) >= 0 and max(value) < count:
-        return np.array(value, np.intp)
+    if type(value) is list and set(map(type, value)) == {int}:
+        distinct = set(value)
+        if min(distinct) >= 0 and max(distinct) < count:
+            return np.fromiter(value, np.intp, len(value))
     array = read(value)
     if array.ndim > 1:
         raise Mismatch("Wrong shape: an array where a single index is expected.")

@@ -248,8 +248,8 @@ class ExactChecks:
 
 
 def require_count(name: str, value: Any, least: int = 1) -> None:
-    is_count = isinstance(value, int | np.integer) and value >= least
-    require(is_count, f"{name} must be a whole number, at least {least}, not {value!r}.")
+    if not (isinstance(value, int | np.integer) and value >= least):
+        raise Misuse(f"{name} must be a whole number, at least {least}, not {value!r}.")
 
 
 def _comparison(

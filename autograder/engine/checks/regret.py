@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...result import Rate
 from . import rate_curve, significance
@@ -42,27 +44,27 @@ class Breach:
 
 def play_out(play: Callable[[int], Any], horizons: Sequence[int], level: float) -> Floats:
     """Each run's regret, in a row for each horizon. `level` is that of one test of it."""
-    total = _one_round(play, 0).copy()
+    total = _one_round(play, 0).astype(np.float64)
     require(
         len(total) >= significance.least_bets(level),
         f"{len(total)} runs are too few to judge a regret at this level. "
         f"Use at least {significance.least_bets(level)}.",
     )
     rows = []
-    for start, end in zip([1, *horizons], horizons, strict=False):
-        for t in range(start, end):
-            more = _one_round(play, t)
-            if more.shape != total.shape:
-                raise Misuse(f"play returned the shape {total.shape}, and later {more.shape}.")
-            with np.errstate(all="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
+        for start, end in pairwise([1, *horizons]):
+            for t in range(start, end):
+                more = _one_round(play, t)
+                if more.shape != total.shape:
+                    raise Misuse(f"play returned the shape {total.shape}, and later {more.shape}.")
                 total += more
-        rows.append(total.reshape(len(total), -1).max(axis=1))
+            rows.append(total.reshape(len(total), -1).max(axis=1))
     if not np.isfinite(rows).all():
         raise Mismatch("The regret is not a finite number; look for an overflow or for 0/0.")
-    return np.clip(rows, 0, rate_curve.LARGEST)
+    return np.asarray(np.clip(rows, 0, rate_curve.LARGEST))
 
 
-def _one_round(play: Callable[[int], Any], t: int) -> Floats:
+def _one_round(play: Callable[[int], Any], t: int) -> NDArray[Any]:
     regret = play(t)
     array = np.asarray(regret)
     if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or not array.size:
@@ -70,7 +72,7 @@ def _one_round(play: Callable[[int], Any], t: int) -> Floats:
             "play must return the round's regret as an array, with a number or a row for each run, "
             f"and not {describe_value(regret)}."
         )
-    return array.astype(np.float64, copy=False)
+    return array
 
 
 def find_breach(regrets: Floats, promise: Promise, level: float) -> Breach | None:

@@ -90,7 +90,7 @@ def match_sample(values: Floats, reference: Floats, rng: np.random.Generator, al
 
 
 def least_ranked(reference: int, alpha: float) -> int:
-    """The fewest values that a rank test against so many can reject. Misuse for a small reference."""
+    """The fewest values that a rank test against so many can reject. Misuse if those are few."""
     each = _least(lambda n: _rank_bound(0, n, n) <= alpha / 2)
     require(
         reference >= each,
@@ -163,9 +163,12 @@ def least_bets(alpha: float) -> int:
 
 def is_majority(count: int, trials: int, alpha: float) -> bool:
     """Null: `count` is that of independent events, each of probability at most 1/2."""
-    from scipy.special import bdtr
-
-    return bool(bdtr(trials - count, trials, 0.5) <= alpha)
+    ways = 0
+    term = 1
+    for misses in range(trials - count + 1):
+        ways += term
+        term = term * (trials - misses) // (misses + 1)
+    return bool(ways / 2**trials <= alpha)
 
 
 def mostly_true(event: Callable[[], bool], alpha: float) -> bool:

@@ -30,7 +30,7 @@ from ..wire.frames import Packer, Unpacker, WireError
 from . import notebook_shims, paths, self_test
 from .callbacks import Borrowed, Callback, Passed, passed_class
 from .figures import Drawing
-from .groups import Group
+from .groups import Group, compact
 from .noticing import Noticed
 from .run_code import FolderFull, Modules, missing_name, student_line
 from .timer import OutOfTime, Timer
@@ -173,10 +173,13 @@ class _Child:
         return [len(self.objects) - 1]
 
     def _do_steps(self, packer: Packer, request: Unpacker, *steps: Any) -> Any:
-        """Give the results of the last step. An error's case counts the calls before it."""
+        """Give the results of the last step. An error's case counts the calls before it.
+
+        Each step is its group, its method, whether its results are wanted, and its columns.
+        """
         results = []
         done = 0
-        for target, method, columns, is_asked in steps:
+        for target, method, is_asked, *columns in steps:
             group = self.objects[target]
             group.place = 0
             try:
@@ -185,8 +188,8 @@ class _Child:
             except BaseException:
                 self.case = done + group.place
                 raise
-            done += len(results)
-        return results
+            done += group.size
+        return compact(results, packer.pack)
 
     def _describe(self, error: BaseException) -> list[Any]:
         classes = type(error).__mro__

@@ -5,7 +5,7 @@ import hashlib
 import itertools
 import signal
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -124,9 +124,16 @@ class Parcel:
         self.packer = packer
         self.trees: list[Any] = []
 
-    def add(self, argument: Any) -> None:
+    def add(self, *arguments: Any) -> None:
         try:
-            self.trees.append(self.packer.pack(argument, 1))
+            self.trees += [self.packer.pack(each, 1) for each in arguments]
+        except WireError as error:
+            raise _unsendable(error) from error
+
+    def add_row(self, heading: list[int | str], values: Sequence[Any]) -> None:
+        """Add one list. Its `heading` is already JSON, which saves time in a test's inner loop."""
+        try:
+            self.trees.append(heading + [self.packer.pack(each, 2) for each in values])
         except WireError as error:
             raise _unsendable(error) from error
 
@@ -235,8 +242,8 @@ class Connection:
 
     def parcel(self, *arguments: Any) -> Parcel:
         parcel = Parcel(Packer(self._export, self._tables))
-        for argument in arguments:
-            parcel.add(argument)
+        if arguments:
+            parcel.add(*arguments)
         return parcel
 
     def deliver(self, action: str, parcel: Parcel) -> Any:

@@ -62,10 +62,13 @@ class Packer:
 
     def pack(self, value: Any, depth: int = 0) -> Any:
         """The JSON for a copy of `value` as it is now."""
-        if type(value) in _PLAIN:
+        kind = type(value)
+        if kind in _PLAIN:
             return value
         if depth > MAX_DEPTH:
             raise WireError("it is nested too deeply, or contains itself")
+        if kind is list:
+            return self._items(value, depth)
         if isinstance(value, self._kept):
             return self._export(value)
         if isinstance(value, np.ndarray):
@@ -76,7 +79,7 @@ class Packer:
             return int(value) if value.bit_length() < 1024 else {"int": hex(value)}
         if isinstance(value, list):
             return self._items(value, depth)
-        if type(value) not in _COMMON and (parts := take_apart(value, self._tables)):
+        if kind not in _COMMON and (parts := take_apart(value, self._tables)):
             return {"typed": self._items(parts, depth)}
         if isinstance(value, tuple):
             return {"tuple": self._items(value, depth)}
@@ -172,6 +175,8 @@ class Unpacker:
         if depth > 3 * MAX_DEPTH:
             raise WireError("the frame is nested too deeply")
         if type(tree) is list:
+            if _NESTED.isdisjoint(map(type, tree)):
+                return tree.copy()
             return [self._unpack(t, depth + 1) if type(t) in _NESTED else t for t in tree]
         if type(tree) is not dict:
             return tree
