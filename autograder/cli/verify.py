@@ -1,5 +1,6 @@
 """The command that runs the release gate, and prints what it found."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,7 +8,7 @@ import typer
 from ..errors import UserError
 from ..text import count, points, say, shorten
 from .batches import AnyName, for_assignments, relative
-from .common import CourseOption, JobsOption
+from .common import GRADES, CourseOption, JobsOption, OutOption
 from .progress import showing_progress
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def verify(
         bool, typer.Option("--mutate", help="List changes to the model answer that no test sees.")
     ] = False,
     jobs: JobsOption = None,
+    out: OutOption = GRADES,
 ) -> None:
     """Check that right answers pass and wrong ones fail."""
     from ..course import find_course
@@ -52,6 +54,7 @@ def verify(
         from ..course.gate.seeds import try_seeds
 
         secret = found.secret()
+        assignment = _as_given_out(assignment, out)
         with showing_progress(assignment.spec.name) as progress:
             options = GateOptions(
                 cache=cache_folder(found), fresh=fresh, jobs=jobs, progress=progress
@@ -77,6 +80,17 @@ def verify(
         return not false_failures
 
     for_assignments(found, name, run)
+
+
+def _as_given_out(drawn: "Assignment", out: Path) -> "Assignment":
+    if not drawn.variants:
+        return drawn
+    from ..workflows.grading.stored_variants import as_given_out_in
+
+    given = as_given_out_in(out, drawn)
+    if given.variants != drawn.variants:
+        say(f"{drawn.spec.name}: checking the variants that were given out, not those drawn now")
+    return given
 
 
 def print_verification(assignment: "Assignment", verification: "Verification") -> None:

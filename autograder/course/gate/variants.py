@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...bundle import TestInfo, Work
+from ...bundle import HIDDEN_TESTS, PUBLIC_TESTS, TestInfo, Work
 from ...engine.workers.worker import Worker
 from ...result import Outcome
 from ...spec import VARIABLE
@@ -16,6 +16,7 @@ from ...text import shorten, suggest
 from ...variants import Values
 from .. import Assignment
 from ..config import MANIFEST
+from ..lines import joined
 from ..parameters import parameter_cells
 from ..scripts.script import Script
 from .crew import Crew
@@ -36,8 +37,8 @@ def unfilled(assignment: Assignment) -> Iterator[str]:
         for found in _UNFILLED.finditer(text):
             if found[1] in names:
                 yield (
-                    f"{place}: {found[0]} is not filled in here. Move it to a text cell, a "
-                    "docstring, a hint or a comment on a line of its own."
+                    f"{place}: {found[0]} is not filled in here. Move it to a hint or, in the "
+                    "script, to a text cell, a docstring or a comment on a line of its own."
                 )
             else:
                 advice = suggest(found[1], names)
@@ -48,6 +49,9 @@ def _texts(assignment: Assignment) -> Iterator[tuple[str, str]]:
     """Yield each text for people, with its place."""
     for script in assignment.scripts:
         yield from ((assignment.place(script.name, n), text) for n, text in _prose(script.source))
+    for name in (each for each in (PUBLIC_TESTS, HIDDEN_TESTS) if each in assignment.modules):
+        source = joined(assignment.modules[name])  # A test's docstring is its label.
+        yield from ((assignment.place(name, n), text) for n, text in _prose(source))
     manifest = str(assignment.folder / MANIFEST)
     yield manifest, assignment.spec.title
     for exercise in assignment.spec.exercises:
