@@ -212,7 +212,7 @@ class Grader:
         self, work: Work, exercise: Exercise, graded: _Graded, key: bytes, thorough: bool
     ) -> ExerciseResult:
         trial = graded.trial
-        doubt_all = thorough and replace(work, variant=0) != self._bundle.model
+        doubt_all = thorough and replace(work, variant=0, exercises=None) != self._bundle.model
         tests = tuple(
             self._confirm(exercise, index, seen.result, key, work.variant)
             if doubt_all or seen.crashed

@@ -8,10 +8,10 @@ _METHODS = """append appendleft extend insert pop popleft popitem remove clear s
 _FUNCTIONS = """next shuffle setattr delattr copyto fill_diagonal put putmask place at
     put_along_axis heappush heappop heapify insort"""
 _MAKERS = """array zeros ones empty full eye identity arange linspace zeros_like ones_like
-    empty_like full_like copy deepcopy astype set"""
+    empty_like full_like copy deepcopy astype set iter cycle count"""
 _NEW_VALUES = (
     *(ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.JoinedStr),
-    *(ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp),
+    *(ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp),
 )
 
 
@@ -37,6 +37,20 @@ def changed_names(statement: ast.stmt, modules: set[str]) -> tuple[set[str], boo
         if not (name in new and isinstance(target, ast.Name))
     }
     return (roots - local) | declared, bool(aliased & local)
+
+
+def held_names(statement: ast.stmt) -> set[str]:
+    """Find the names whose values it may get hold of. `**a` and `for x in a` only look inside."""
+    opened: set[ast.AST] = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.keyword(arg=None, value=inner) | ast.Starred(value=inner):
+                opened.add(inner)
+            case ast.For(iter=inner) | ast.comprehension(iter=inner):
+                opened.add(inner)
+    nodes = (node for node in ast.walk(statement) if node not in opened)
+    names = (n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Load))
+    return {getattr(node, "id", getattr(node, "attr", "")) for node in names}
 
 
 def _targets(node: ast.AST, modules: set[str]) -> Iterator[ast.expr]:

@@ -15,7 +15,7 @@ from functools import lru_cache
 from ...engine.source.names import names_of
 from ...engine.source.read import Unreadable, read
 from ...files import Files, digest
-from .in_place import changed_names
+from .in_place import changed_names, held_names
 
 _ANYTHING = "globals"
 # With these, code can reach what it does not name.
@@ -40,6 +40,8 @@ class _Statement:
     mentions: set[str]
     acts: bool  # whether it may do more than bind its names, when its file is loaded
     holds_state: bool  # whether what it binds can be changed in place
+    is_flat: bool  # whether that is a list or a dict, of which no item can be
+    holds: set[str]  # the names whose values it may hold, and so hand to other code
     changes: set[str]  # the global names whose values it may change
     changes_others: bool  # whether it may change a value that it is given
 
@@ -84,9 +86,10 @@ class Code:
         """Find the global names whose values may be changed by using `names`."""
         reached = self._reach(names)
         changed = {name for each in reached for name in each.changes}
-        return changed | (
-            _state(reached) if any(each.changes_others for each in reached) else set()
-        )
+        if not any(each.changes_others for each in reached):
+            return changed
+        held = {name for each in reached for name in each.holds}
+        return changed | _state(each for each in reached if each.binds & held or not each.is_flat)
 
     def _may_change(self, statement: _Statement, state: set[str]) -> bool:
         """Tell whether a statement may change some `state`, or a setting of a library."""
@@ -143,7 +146,9 @@ def _statements(path: str, tree: ast.Module, own: frozenset[str]) -> Iterator[_S
             mentions={*_mentions(node, ours), *(_fixtures(node) if has_fixtures else ())},
             acts=_acts(node) or bool(changes and not is_definition and not _is_guard(node)),
             holds_state=_holds_state(node),
-            changes=changes,
+            is_flat=_is_flat(node),
+            holds=held_names(node),
+            changes=set() if isinstance(node, ast.AugAssign) else changes,
             changes_others=changes_others,
         )
 
@@ -233,6 +238,13 @@ def _holds_state(node: ast.stmt) -> bool:
         case ast.ClassDef(body=body):
             return any(map(_holds_state, body))
     return not (isinstance(node, (*_IMPORTS, ast.Pass)) or _is_prose(node))
+
+
+def _is_flat(node: ast.stmt) -> bool:
+    match node:
+        case ast.Assign(value=ast.List(elts=items) | ast.Dict(values=items)):
+            return all(map(_is_constant, items))
+    return False
 
 
 def _is_constant(node: ast.expr | None) -> bool:
