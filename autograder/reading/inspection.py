@@ -13,8 +13,8 @@ from ..engine.source.plan import plan_part, wanted
 from ..engine.source.read import Unreadable, read
 from ..files import Files
 from ..result import Status
-from ..student.colab import set_up_cell
 from .records import Handout, Inspection
+from .set_up_cells import set_up_cells
 
 _CALL_OF_LT = re.compile(r"\s*lt\.\w+\([^()]*\)\s*")
 
@@ -57,7 +57,8 @@ def inspect(files: Files, main: str | None, handout: Handout) -> Inspection:
 def _has_own_code(found: Arranged, notebook: Notebook, handout: Handout) -> bool:
     """The outline lacks the cells that `release` adds: the first, and those that call `lt`."""
     stem = PurePosixPath(notebook["name"]).stem
-    first = (set_up_cell(name, stem) for name in (handout.spec.name, *handout.former_names))
+    names = (handout.spec.name, *handout.former_names)
+    first = (cell for name in names for cell in set_up_cells(name, stem))
     given = {*map(fingerprint, ("", *first)), *(cell["fingerprint"] for cell in notebook["cells"])}
     own = (step["source"] for step in found["steps"] if step["number"] or not step["id"])
     return any(fingerprint(text) not in given and not _CALL_OF_LT.fullmatch(text) for text in own)

@@ -4,11 +4,12 @@ import re
 
 import pytest
 
+from autograder.bundle import TestInfo
 from autograder.course import find_course
 from autograder.course.gate.mutation import mutate
 from autograder.course.gate.options import GateOptions
 from autograder.course.gate.seeds import try_seeds
-from autograder.course.gate.variants import unfilled, variant_warnings
+from autograder.course.gate.variants import unfilled, unfilled_labels, variant_warnings
 from autograder.course.gate.verify import model_defects, verify
 
 SECRET = b"the secret of a made-up course"
@@ -69,6 +70,14 @@ def test_a_placeholder_that_stays_is_a_defect(draft, file, old, new, pattern):
     with_variants(draft, [3, 4]).edit(file, old, new)
     (defect,) = unfilled(draft.read())
     assert re.search(pattern, defect)
+
+
+def test_a_placeholder_in_a_tests_label_is_a_defect(draft):
+    test = TestInfo(
+        "test_hidden.py::test_square", "square", "It is {{ side }} squared.", 1, True, 3
+    )
+    (defect,) = unfilled_labels(with_variants(draft, [3, 4]).read(), [test])
+    assert "test_hidden.py, line 3: {{ side }} is not filled" in defect
 
 
 def test_latex_and_code_may_double_their_braces(draft):

@@ -52,8 +52,14 @@ def placed(text: str, assignment: Assignment, work: Work | None = None) -> str:
     )
     known = {*assignment.modules, *whole}
 
+    answers = (*assignment.mistakes, *assignment.alternatives)
+    paths = {each.work.main: assignment.answer_path(each) for each in answers if each.work == work}
+
     def place(found: re.Match[str]) -> str:
-        return assignment.place(found[1], int(found[2])) if found[1] in known else found[0]
+        file, line = found.groups()
+        if file in known:
+            return assignment.place(file, int(line))
+        return f"{paths.get(file, file)}, line {line}"
 
     return _PLACE.sub(place, text)
 

@@ -43,14 +43,17 @@ def crashes(
     def run(version: _Version) -> Finding | None:
         which = f", in variant {version.variant}" if version.variant else ""
         with tally.running(f"{version.script.name} to its end, {version.state}{which}"):
-            problem = _problem(version.script.name, version.source, data)
+            problem, code = _problem(version.script.name, version.source, data)
         if not problem:
             cache.put(version.key, True)
             return None
+        # The stub numbers its lines differently, so the line is known by its text.
+        places = [line.place for line in version.script.lines if code and line.text.strip() == code]
+        path = version.script.path if version.script.path.exists() else assignment.folder
         return Finding(
             level=Level.DEFECT,
             exercise="",
-            text=f"{version.script.path}: run {version.state}, the script",
+            text=f"{places[0] if len(places) == 1 else path}: run {version.state}, the script",
             detail=problem,
             variant=version.variant,
         )
@@ -82,7 +85,8 @@ def _versions(assignment: Assignment, inputs: Inputs) -> list[_Version]:
     return versions
 
 
-def _problem(name: str, source: str, data: Files) -> str:
+def _problem(name: str, source: str, data: Files) -> tuple[str, str]:
+    """Say what stops the script, if anything does, and return the text of the line that does."""
     with tempfile.TemporaryDirectory() as scratch:
         for path, content in (data | {name: source.encode()}).items():
             write_file(Path(scratch, path), content)
@@ -96,14 +100,15 @@ def _problem(name: str, source: str, data: Files) -> str:
                 timeout=_SCRIPT_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            return f"takes over {_SCRIPT_SECONDS} seconds. Make its examples smaller."
+            return f"takes over {_SCRIPT_SECONDS} seconds. Make its examples smaller.", ""
     if not run.returncode:
-        return ""
+        return "", ""
     lines = run.stderr.decode(errors="replace").strip().splitlines() or ["no message"]
-    # Quote the line, as the stub numbers its lines differently.
-    code = [b for a, b in pairwise(lines) if f'{name}", line' in a]
-    place = f", at `{code[-1].strip()}`" if code else ""
-    return (
+    quoted = [b.strip() for a, b in pairwise(lines) if f'{name}", line' in a]
+    code = quoted[-1] if quoted else ""
+    place = f", at `{code}`" if code else ""
+    problem = (
         f"stops with {lines[-1]}{place}. Make it run to the end; "
         "call exercises inside `try` ... `except NotImplementedError`."
     )
+    return problem, code

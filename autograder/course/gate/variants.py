@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...bundle import HIDDEN_TESTS, PUBLIC_TESTS, TestInfo, Work
+from ...bundle import HIDDEN_TESTS, PUBLIC_TESTS, TestInfo
 from ...engine.workers.worker import Worker
 from ...result import Outcome
 from ...spec import VARIABLE
@@ -43,6 +43,13 @@ def unfilled(assignment: Assignment) -> Iterator[str]:
             else:
                 advice = suggest(found[1], names)
                 yield f"{place}: {found[0]} is no parameter, so it would stay as it is. {advice}"
+
+
+def unfilled_labels(assignment: Assignment, tests: Iterable[TestInfo]) -> Iterator[str]:
+    for test in tests if assignment.variants else ():
+        if found := _UNFILLED.search(test.label):
+            place = assignment.place(test.id.partition("::")[0], test.line)
+            yield f"{place}: {found[0]} is not filled in a test's docstring. Say it in words."
 
 
 def _texts(assignment: Assignment) -> Iterator[tuple[str, str]]:
@@ -104,7 +111,7 @@ def variants_fitted(assignment: Assignment, name: str, crew: Crew, tally: Tally)
         values = variants[number - 1]
         later = [*range(number + 1, len(variants) + 1), *range(1, number)]
         other = next((each for each in later if variants[each - 1] != values), number)
-        work: Work = assignment.work({script.name: _pinned(script, values)})
+        work = assignment.work({script.name: _pinned(script, values)})
         with tally.running(f"variant {number}'s {name}, copied to the others"):
             run = worker.grade(replace(work, exercises=(name,), variant=other))
         result = exercise_result(run, name)

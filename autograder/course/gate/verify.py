@@ -81,6 +81,7 @@ def verify(
             alike = list(_alike(assignment, names, runs, crew, cache, tally))
     except UserError as error:
         return Verification((*defects, placed(str(error), assignment)), only=only)
+    defects += variants.unfilled_labels(assignment, runs.tests)
     defects += _told(findings, Level.DEFECT, bundle)
     warnings = [*_told(findings, Level.WARNING, bundle), *alike]
     weaknesses = [
