@@ -43,6 +43,7 @@ class Coins(Office):
             mock.patch(
                 "autograder.workflows.grading.release.verify", return_value=Verification(())
             ),
+            mock.patch("autograder.course.release.verify", return_value=Verification(())),
             mock.patch("autograder.course.handout.contents.runtime_files", dict),
         ):
             return self.run("release", name, *options, status=status)

@@ -31,17 +31,18 @@ class QueuedRun:
     bundle: str
     work: str
     round: int
+    variant: int
 
     @property
     def task(self) -> Task:
-        return Task(self.work, self.round)
+        return Task(self.work, self.round, self.variant)
 
     @property
     def is_suspect(self) -> bool:
         return self.rank != _FIRST
 
 
-def queue_public(book: Book, attempt: int, person: int, earlier: list[int]) -> None:
+def queue_public(book: Book, attempt: int, person: int, variant: int, earlier: list[int]) -> None:
     """Queue a new upload. Of the student's `earlier` attempts, the slow ones are run no more."""
     older = "attempt IN (SELECT value FROM json_each(?))"
     values = (json.dumps(earlier),)
@@ -52,30 +53,36 @@ def queue_public(book: Book, attempt: int, person: int, earlier: list[int]) -> N
         "ORDER BY attempt DESC"
     )
     rank = _SUSPECT if single(book, last_run, *values) else _FIRST
-    add = "INSERT INTO runs (attempt, person, hidden, rank) VALUES (?, ?, 0, ?)"
-    book.execute(add, (attempt, person, rank))
+    add = "INSERT INTO runs (attempt, person, hidden, rank, variant) VALUES (?, ?, 0, ?, ?)"
+    book.execute(add, (attempt, person, rank, variant))
 
 
-def queue_hidden(book: Book, assignment: int, person: int, attempts: list[int]) -> None:
-    """Make `attempts` all that waits of one student's for the hidden tests."""
+def queue_hidden(book: Book, assignment: int, person: int, attempts: dict[int, int]) -> None:
+    """Make `attempts`, each with its variant, all that waits of a student's for hidden tests."""
     book.execute(
         "DELETE FROM runs WHERE person = ? AND hidden "
         "AND attempt NOT IN (SELECT value FROM json_each(?)) "
         "AND (SELECT assignment FROM attempts WHERE id = attempt) = ?",
-        (person, json.dumps(attempts), assignment),
+        (person, json.dumps(list(attempts)), assignment),
     )
     book.executemany(
-        "INSERT OR IGNORE INTO runs (attempt, person, hidden, rank, slow) "
-        "VALUES (?1, ?2, 1, ?3, coalesce((SELECT overran FROM uploads WHERE attempt = ?1), 0))",
-        ((each, person, _SUPERSEDED if place else _FIRST) for place, each in enumerate(attempts)),
+        "DELETE FROM runs WHERE attempt = ? AND hidden AND variant != ?", attempts.items()
+    )
+    book.executemany(
+        "INSERT OR IGNORE INTO runs (attempt, person, hidden, rank, variant, slow) VALUES "
+        "(?1, ?2, 1, ?3, ?4, coalesce((SELECT overran FROM uploads WHERE attempt = ?1), 0))",
+        (
+            (each, person, _SUPERSEDED if place else _FIRST, variant)
+            for place, (each, variant) in enumerate(attempts.items())
+        ),
     )
 
 
 def waiting(book: Book, hidden: bool, slow: bool) -> Iterator[QueuedRun]:
     """Yield the runs of one lane that are due, in their order."""
     rows = book.execute(
-        "SELECT r.id, attempt, person, hidden, slow, rank, faults, name, bundle, work, round "
-        "FROM runs r CROSS JOIN attempts a ON a.id = attempt "
+        "SELECT r.id, attempt, person, hidden, slow, rank, faults, name, bundle, work, round, "
+        "variant FROM runs r CROSS JOIN attempts a ON a.id = attempt "
         "CROSS JOIN assignments s ON s.id = assignment "
         f"WHERE slow = ? AND hidden = ? AND faults < {MOST_FAULTS} AND not_before <= ? "
         f"AND NOT instr(name, '{REMOVED}') ORDER BY rank, r.id",

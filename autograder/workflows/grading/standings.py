@@ -152,7 +152,7 @@ def _store(grades: AssignmentGrades, person: int, worked: _Worked | None) -> Non
     else:
         standings.clear_standing(book, grades.number, person)
     standings.put_marking(book, grades.number, person, worked.answers if worked else ())
-    queue_hidden(book, grades.number, person, list(worked.awaited) if worked else [])
+    queue_hidden(book, grades.number, person, worked.awaited if worked else {})
 
 
 def lines_of(grades: AssignmentGrades) -> list[StudentLine]:

@@ -58,7 +58,8 @@ def put_attempt(grades: AssignmentGrades, student: Student, new: NewAttempt) -> 
     if known and known.status is not Status.GRADER_FAULT:
         uploads.put_public_result(book, attempt, known)
     elif grades.setup.spec.exercises and not new.parts.code.status:
-        runs.queue_public(book, attempt, student.person, [each.id for each in student.attempts])
+        earlier = [each.id for each in student.attempts]
+        runs.queue_public(book, attempt, student.person, variant, earlier)
     return attempt
 
 

@@ -28,7 +28,7 @@ from ...gradebook.site.runs import QueuedRun
 from ...gradebook.store.database import Book, lock, single, transaction
 from ...gradebook.store.results import is_graded, libraries_now, put_result
 from ...gradebook.store.settings import get_setting, put_setting
-from ...gradebook.store.stored_files import get_bundle, get_work
+from ...gradebook.store.stored_files import get_bundle, work_of
 from ...result import Outcome, Status
 from ...text import warn
 from ..grading.grade import Options, is_being_graded
@@ -226,7 +226,7 @@ class RunQueue:
         try:
             done = grade_or_fault(
                 worker,
-                get_work(book, run.work),
+                work_of(book, run.task),
                 seconds=math.inf if run.hidden else _PUBLIC_SECONDS,
                 patience=math.inf if run.slow else self._patience(run),
             )
