@@ -229,8 +229,9 @@ class Bank:
             yield "\n".join(item.text for item in rubric), _always(f"the rubric of {name}")
         for file in TEST_FILES:
             for test in self.tests_of(file, section.exercises):
-                if test.is_test and isinstance(test.node, ast.FunctionDef):
-                    yield ast.get_docstring(test.node) or "", _always(f"the test {test.node.name}")
+                is_read = test.is_test or file == PUBLIC_TESTS
+                if is_read and isinstance(test.node, ast.FunctionDef):
+                    yield ast.get_docstring(test.node) or "", _always(f"{test.node.name} in {file}")
 
     def _follow(self, page: Page, section: Section, names: dict[str, str], wants: Wants) -> None:
         """Add what sets some `names`, each of which comes with the reason why it is wanted."""
