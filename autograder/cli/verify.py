@@ -113,10 +113,10 @@ def print_verification(assignment: "Assignment", verification: "Verification") -
     for kind, messages in (("defect", verification.defects), ("warning", verification.warnings)):
         for message in messages:
             say(f"  {kind}: {relative(message)}")
-    if verification.only and assignment.spec.exercises[1:]:
+    if verification.only:
         others = count(len(assignment.spec.exercises) - 1, "other exercise")
         say(
-            f"  not checked: {others}, and the budget of them all together. "
+            f"  not checked: {others}, and the assignment as a whole, with its budget. "
             f"For those, run: ltgrade verify {assignment.spec.name}"
         )
 

@@ -13,6 +13,8 @@ _MATH_TAGS = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot mstyle mpad
     menclose msub msup msubsup munder mover munderover mtable mtr mtd"""
 _MATH_ATTRIBUTES = """display displaystyle scriptlevel mathvariant stretchy fence form accent
     linethickness columnalign movablelimits minsize maxsize lspace rspace width notation"""
+_BAR = re.compile(r'<mo((?: (?:stretchy|fence)="false")*>\|</mo>)')
+_FUNCTION = re.compile(r"<mi>(log|ln|exp|sin|cos|tan|tanh)</mi>")
 _STYLED = re.compile(r'<(m[in]) mathvariant="(?!normal)([a-z-]+)">([^<&]+)</\1>')
 
 
@@ -32,7 +34,10 @@ def mathml(latex: str, block: bool = False) -> str:
         converted = convert(latex, display="block" if block else "inline")
     except Exception:  # The converter's errors have no common base.
         return typed
-    return _STYLED.sub(_in_own_letters, _cleaner().clean(converted))
+    # As in TeX, a bar has no space around it, and the `log` of `n\log n` has a little.
+    spaced = _BAR.sub(r'<mo lspace="0" rspace="0"\1', _cleaner().clean(converted))
+    spaced = _FUNCTION.sub(r'<mo lspace="0.167em" rspace="0.167em">\1</mo>', spaced)
+    return _STYLED.sub(_in_own_letters, spaced)
 
 
 @cache

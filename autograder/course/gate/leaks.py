@@ -4,6 +4,7 @@ import ast
 import html
 import io
 import json
+import os
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -183,6 +184,7 @@ def _answers(assignment: Assignment) -> Iterator[_Private]:
             own = lines[region.begin : region.end - 1]
             texts = (line[1:] if region.written else line.partition("#")[0] for line in own)
             place = assignment.place(script.name, region.begin)
+            place = place.removeprefix(f"{assignment.folder}{os.sep}")
             yield _Private(f"the answer at {place}", tuple(map(_squash, texts)))
 
 

@@ -175,8 +175,8 @@ class Runs:
                 usage = {test_id: vars(each) for test_id, each in self._usage[case].items()}
                 self._cache.put(self.key(case), usage)
         if self._assignment.is_imported and self._is_whole:
+            self._tally.total += 1
             with self._tally.running("a student's own check of the model answer"):
-                self._tally.total += 1
                 warnings = list(warnings_of(self._assignment, self.tests, model, stub, ROOM))
             if not faulted:
                 self._cache.put(self._imported_key(), warnings)
