@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..text import count, say, shorten
+from ..text import count, say
 from ..workflows.grading.opened import opened
 from .common import GRADES, CourseOption, Name, OutOption, say_lines
 
@@ -43,7 +43,9 @@ def similar(
     for number, finding in enumerate(findings[:_SHOWN_FINDINGS], 1):
         say(f"{number}. {finding.title}: {count(finding.students, 'student')}")
         for member in finding.members[:_SHOWN_MEMBERS]:
-            items = shorten(", ".join(member.items), 60)
+            items = ", ".join(member.items[:2])
+            if more := member.items[2:]:
+                items += f" and {len(more)} more"
             shared = count(member.shared, finding.unit)
             say(f"   {member.label} shares {shared} with {member.like}: {items}")
         if rest := finding.members[_SHOWN_MEMBERS:]:

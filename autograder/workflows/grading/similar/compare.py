@@ -17,10 +17,10 @@ from ....gradebook.store.past_models import past_models
 from ....text import count
 from .earlier import EarlierTerm, given_term, kept_terms, private_copy
 from .findings import Summary, store
-from .fingerprints import fingerprints
+from .fingerprints import every_run, fingerprints
 from .handout import Handout
 from .models import Models
-from .pairs import Pair, counting, find_pairs, given_runs, write_pairs
+from .pairs import Pair, counting, find_pairs, write_pairs
 from .search import Search
 from .works import HandedIn, by_attempt, read_work
 
@@ -63,7 +63,7 @@ def write_similar(
         notices.append(_describe_term(term, found))
         old += found
 
-    runs = given_runs(grades.setup.name, handout)
+    runs = every_run(handout.blocks)
     attempts = by_attempt(grades.students(), lambda student: counting(grades, student))
     prints = {}
     for done, (attempt, students) in enumerate(attempts, 1):
@@ -73,7 +73,7 @@ def write_similar(
             progress(done, len(attempts))
 
     works = [*old, *prints]
-    if not handout.blocks:  # What everyone was given would pass for a copy.
+    if not handout.is_known:  # What everyone was given would pass for a copy.
         works = [replace(work, code={}, prose={}) for work in works]
         notices.append(_NO_HANDOUT)
     search = Search(works, models)
@@ -114,7 +114,7 @@ def _models(grades: AssignmentGrades, assignment: Assignment | None, handout: Ha
         models.add_assignment(assignment, "the course's")
     models.add_built_in()
     for spec, files in past_models(grades.book, set(grades.setup.items)):
-        models.add_code(files, f"a model answer with which {spec.name} was graded")
+        models.add_past(files, f"a model answer with which {spec.name} was graded")
     return models
 
 
@@ -124,7 +124,7 @@ def _earlier_works(
     """Read each assignment of a term that has any of our items, and add its model to `models`."""
     with private_copy(term) as book:
         for _, files in past_models(book, set(setup.items)):
-            models.add_code(files, f"the model answer of {term.name}")
+            models.add_past(files, f"the model answer of {term.name}")
         for name, number in numbers_by_name(book).items():
             theirs = get_setup(book, name)
             if theirs.items.keys().isdisjoint(setup.items):

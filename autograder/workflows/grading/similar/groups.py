@@ -19,6 +19,7 @@ _VERSIONS_TRIED = 3
 # A version that no more than this many works have is not one that people come to by themselves.
 _RARE = 5
 _MOST_OF_A_WORK = 0.6
+_SEVERAL_ITEMS = 3
 
 Overlaps = dict[str, Overlap]
 """What two works share, by item."""
@@ -40,6 +41,10 @@ def evidence(overlaps: Overlaps) -> float:
     return sum(each.evidence for each in overlaps.values())
 
 
+def _strongest_first(overlaps: Overlaps) -> Overlaps:
+    return dict(sorted(overlaps.items(), key=lambda each: -each[1].evidence))
+
+
 def find_groups(medium: Medium, works: Sequence[Passages], earlier: int = 0) -> list[Group]:
     """Group `works`. The first `earlier` of them are older than the rest, and so lead."""
     items = dict.fromkeys(item for work in works for item in work)
@@ -58,7 +63,8 @@ def find_groups(medium: Medium, works: Sequence[Passages], earlier: int = 0) -> 
                 holders[number][item] = bits
     # An original has more that is common than any of its edited copies, so it comes before them.
     order = sorted(range(len(works)), key=lambda n: (n >= earlier, -round(typical[n], 6)))
-    return _without_subgroups(_Class(medium, works, holders).gather(order))
+    groups = _Class(medium, works, holders).gather(order)
+    return _without_subgroups([part for group in groups for part in _parts(group)])
 
 
 def _versions(answers: dict[int, Passage], counts: Counter[int]) -> Iterable[list[int]]:
@@ -94,10 +100,14 @@ class _Class:
     ) -> None:
         self._works = works
         self._holders = holders
+        self._least = medium.enough
+        doublings = math.log2(max(len(works) - 1, 1))
         # The more there are to be alike to, the likelier it is that one is so by chance.
-        self._enough = medium.enough + medium.per_doubling * math.log2(max(len(works) - 1, 1))
+        self._enough = medium.enough_for_two + medium.per_doubling * doublings
         self._leaders: dict[str, int] = defaultdict(int)
         self._groups: dict[int, Group] = {}
+        self._copies = 0  # the works that have joined a group with most of their answers
+        self._copies_of: dict[int, int] = defaultdict(int)  # those, by leader
 
     def gather(self, order: Iterable[int]) -> list[Group]:
         """Let each work join groups. With the answers that are left, it may lead one."""
@@ -106,6 +116,9 @@ class _Class:
             while joined := self._best_group(number, left):
                 leader, overlaps = joined
                 self._groups.setdefault(leader, Group(leader)).members[number] = overlaps
+                if self._is_most(number, overlaps):
+                    self._copies |= 1 << number
+                    self._copies_of[leader] |= 1 << number
                 left = {item: own for item, own in left.items() if item not in overlaps}
             for item in left:
                 self._leaders[item] |= 1 << number
@@ -117,8 +130,10 @@ class _Class:
             theirs = self._works[leader]
             compared = {item: overlap(left[item], theirs[item]) for item in left if item in theirs}
             overlaps = {item: each for item, each in compared.items() if each}
-            if self._is_telling(number, leader, overlaps):
-                found.append((leader, overlaps))
+            # What the leader has from another group is no reason to start a second one.
+            led = {i: each for i, each in overlaps.items() if self._leaders[i] >> leader & 1}
+            if self._is_telling(number, leader, led):
+                found.append((leader, _strongest_first(overlaps)))
         return max(found, key=lambda each: self._rank(*each), default=None)
 
     def _rank(self, leader: int, overlaps: Overlaps) -> tuple[bool, float]:
@@ -140,34 +155,37 @@ class _Class:
 
     def _is_telling(self, number: int, leader: int, overlaps: Overlaps) -> bool:
         """Tell whether two works share enough, and more than popular answers would explain."""
-        if evidence(overlaps) < self._enough:
+        if (total := evidence(overlaps)) < self._least:
             return False
         holders = self._holders[leader]
-        telling = {
+        long_or_rare = {
             item: each
             for item, each in overlaps.items()
             if each.evidence >= self._enough or holders[item].bit_count() <= _RARE
         }
-        if evidence(telling) >= self._enough:
+        if evidence(long_or_rare) >= self._enough:
             return True
-        everyone = (1 << len(self._works)) - 1
+        is_enough = total >= self._enough
         shared = [holders[item] for item in overlaps]
+        if self._is_most(number, overlaps) and (is_enough or len(overlaps) >= _SEVERAL_ITEMS):
+            is_majority = 2 * _in_all(shared).bit_count() > len(self._works) > _RARE
+            if is_majority or self._go_together(leader, shared):
+                return True
+        # Asking for just these items keeps a large group from drawing in chance likenesses.
+        everyone = (1 << len(self._works)) - 1
         unshared = [everyone ^ bits for item, bits in holders.items() if item not in overlaps]
-        if self._go_together(leader, shared + unshared):
-            return True
-        is_majority = 2 * _in_all(shared).bit_count() > len(self._works)
-        return self._is_most(number, overlaps) and (
-            is_majority or self._go_together(leader, shared)
-        )
+        return is_enough and self._go_together(leader, shared + unshared)
 
     def _go_together(self, leader: int, sets: list[int]) -> bool:
         """Tell whether far more works are in all of `sets` than if those were independent.
 
         The surprise is the exponent of Chernoff's bound for a Poisson count. It must make up for
-        trying each leader and each choice of items.
+        trying each leader and each choice of items. Another leader's copies are left out, since
+        beside many of those, all the other works would seem to go together.
         """
-        others = len(self._works) - 1
-        sets = [bits & ~(1 << leader) for bits in sets]
+        left_out = (self._copies & ~self._copies_of[leader]) | 1 << leader
+        others = len(self._works) - left_out.bit_count()
+        sets = [bits & ~left_out for bits in sets]
         if not (found := _in_all(sets).bit_count()):
             return False
         log_expected = math.log(others) + sum(math.log(b.bit_count() / others) for b in sets)
@@ -182,6 +200,22 @@ def _in_all(sets: list[int]) -> int:
     for bits in sets:
         common &= bits
     return common
+
+
+def _parts(group: Group) -> list[Group]:
+    """Keep apart those who share different items with a leader, and so nothing with each other."""
+    parts: list[tuple[set[str], dict[int, Overlaps]]] = []
+    for number, overlaps in group.members.items():
+        items = {item for item, each in overlaps.items() if each.evidence}
+        if not (near := [part for part in parts if part[0] & items]):
+            near.append((set(), {}))
+            parts += near
+        for other in near[1:]:
+            parts.remove(other)
+        for more_items, more_members in (*near[1:], (items, {number: overlaps})):
+            near[0][0].update(more_items)
+            near[0][1].update(more_members)
+    return [Group(group.leader, members) for _, members in parts]
 
 
 def _without_subgroups(groups: list[Group]) -> list[Group]:

@@ -9,6 +9,7 @@ from ....engine.source.read import read
 from ....files import Files
 from ....handed_in.written import uncommented
 from ....reading.code_blocks import Block, blocks, definition
+from ....reading.set_up_cells import set_up_cells
 from ....spec import Spec
 from .passages import CODE, PROSE, Passage, Passages, make_passage, runs_in
 from .tokens import NAME, code_tokens
@@ -18,6 +19,7 @@ OTHER_CODE = "other code"
 
 _CLOSING_COMMENTS = re.compile(r"(#.*)?")
 _DEFINITIONS = ("def ", "class ", "@")
+_IMPORTS = ("import ", "from ", "%")
 _LONGEST_ANSWER = 50_000
 
 
@@ -25,11 +27,15 @@ class Handout:
     """Cuts work into passages. `stubs` are the versions of the handout that students may have."""
 
     def __init__(self, spec: Spec, stubs: Sequence[Files]) -> None:
-        self.blocks = [block for stub in stubs for block in blocks(stub)]
+        self.is_known = bool(stubs)
+        first_cells = ({"set_up.py": cell.encode()} for cell in set_up_cells(spec.name, spec.name))
+        self.blocks = [block for files in (*stubs, *first_cells) for block in blocks(files)]
+        self._statements = {_spelling(block) for block in self.blocks}
         self.is_imported = bool(spec.notebook_exercises)
         self.items = [exercise.name for exercise in spec.protected_exercises]
         if self.is_imported:  # Its exercises are named after cells, and not after functions.
-            defined = (b.name for b in self.blocks if b.text.startswith(_DEFINITIONS))
+            given = (block for stub in stubs for block in blocks(stub))
+            defined = (block.name for block in given if block.text.startswith(_DEFINITIONS))
             self.items = list(dict.fromkeys([*self.items, *filter(None, defined)]))
         self._names = {block.name for block in self.blocks} - {""}
         self._given = {
@@ -50,7 +56,8 @@ class Handout:
         found = {item: own for item in self.items if (own := self.answer(code, item, item))}
         if self.is_imported:
             rest = (b for b in self.without_parameters(code) if b.name not in self.items)
-            own_blocks = [b for b in rest if self._passage(OTHER_CODE, (b,)).size]
+            new = (b for b in rest if not b.text.startswith(_IMPORTS))
+            own_blocks = [b for b in new if _spelling(b) not in self._statements]
             found[OTHER_CODE] = self._passage(OTHER_CODE, tuple(own_blocks))
         return found
 
@@ -76,6 +83,10 @@ class Handout:
     def _make_passage(self, item: str, used: tuple[Block, ...]) -> Passage:
         passage = make_passage(CODE, used, self._given[item])
         return replace(passage, blocks=tuple(map(_without_closing_comments, used)))
+
+
+def _spelling(block: Block) -> tuple[str, ...]:
+    return tuple(token.name or token.word for token in code_tokens(block.text))
 
 
 def _is_literal(block: Block) -> bool:

@@ -42,7 +42,7 @@ class Models:
                 code = listing(tuple(each.work.files.items()))
                 name = each.work.entries[each.exercise]
                 if answer := self._handout.answer(code, each.exercise, name):
-                    self._add(each.exercise, f"{whose} alternative answer {each.name}", answer)
+                    self._add(each.exercise, f"{whose} alternative answer ({each.name})", answer)
         for question in assignment.questions:
             if question.name in self._questions:
                 answer = self._handout.prose([("", assignment.model_answer(question.name))])
@@ -51,6 +51,12 @@ class Models:
     def add_code(self, files: Files, label: str) -> None:
         for item, answer in self._handout.code(blocks(files)).items():
             self._add(item, label, answer)
+
+    def add_past(self, files: Files, label: str) -> None:
+        """Add a model whose own handout is lost, so that its other code may all have been given."""
+        for item, answer in self._handout.code(blocks(files)).items():
+            if item != OTHER_CODE:
+                self._add(item, label, answer)
 
     def add_built_in(self) -> None:
         """Add each built-in assignment that has an exercise or a question of one of our names."""
@@ -66,12 +72,12 @@ class Models:
         self._answers[answer.medium, item].setdefault(tuple(answer.runs), (label, answer))
 
     def alike(self, work: Passages) -> dict[str, ModelOverlap]:
-        """Give the nearest model for each of a work's answers that is like any."""
+        """Give the nearest model for each answer that is like any, the most telling first."""
         found = {}
         for item, own in work.items():
             if near := list(self._near(item, own)):
                 found[item] = max(near, key=lambda m: (m.overlap.evidence, m.overlap.shared))
-        return found
+        return dict(sorted(found.items(), key=lambda each: -each[1].overlap.evidence))
 
     def _near(self, item: str, own: Passage) -> Iterator[ModelOverlap]:
         for label, model in self._answers[own.medium, item].values():

@@ -12,9 +12,8 @@ from ....gradebook.grades.scoring import counted
 from ....gradebook.people.students import Student
 from ....gradebook.store.attempts import Attempt
 from ....gradebook.store.stored_files import get_listing
-from ....reading.code_blocks import Block, blocks
+from ....reading.code_blocks import Block
 from ....reports.tables import safe_cell, write_csv
-from ....student.colab import set_up_cell
 from .findings import CLASS, CODE, EARLIER, Finding, Person
 from .fingerprints import Prints, every_run, lines_with, similar_pairs
 from .handout import Handout
@@ -22,6 +21,8 @@ from .works import HandedIn
 
 SIMILAR = "similar.csv"
 HEADER = ("student_a", "student_b", "similarity", "name_a", "name_b", "finding")
+_SMALL_GROUP = 5
+_STANDS_OUT = 0.2
 
 Shown = tuple[Block, set[int]]
 """A statement, and those of its lines that the other student has too."""
@@ -43,21 +44,35 @@ class Pair:
 
 
 def find_pairs(prints: dict[HandedIn, Prints], findings: Sequence[Finding]) -> list[Pair]:
-    """List each work with its nearest. Within a group, each is listed with the first alone."""
+    """List each work with its nearest. In a large group, each is listed with the first alone.
+
+    That is unless two of them are far more alike than either is to the first.
+    """
     by_id = {work.students[0].id: work for work in prints}
     groups: dict[HandedIn, set[int]] = defaultdict(set)
-    spokes = set()
+    firsts: dict[int, HandedIn] = {}
+    spokes = []
     for number, finding in enumerate(findings, 1):
         if finding.kind == CODE and finding.source in (CLASS, EARLIER):
             works = [by_id[member.people[0].id] for member in finding.members]
-            spokes |= {(works[0], work) for work in works[1:]}
+            spokes += [(works[0], work) for work in works[1:]]
+            if len(works) > _SMALL_GROUP:
+                firsts[number] = works[0]
             for work in works:
                 groups[work].add(number)
+    found = similar_pairs(prints, spokes)
+    alike = {pair: similarity for a, b, similarity in found for pair in ((a, b), (b, a))}
+
+    def is_implied(first: HandedIn, a: HandedIn, b: HandedIn, similarity: float) -> bool:
+        if first in (a, b):
+            return False
+        return similarity < _STANDS_OUT + max(alike[first, a], alike[first, b])
+
     pairs = []
-    for a, b, similarity in similar_pairs(prints, spokes):
+    for a, b, similarity in found:
         both = groups[a] & groups[b]
-        is_implied = both and not ((a, b) in spokes or (b, a) in spokes)
-        if not (is_implied or a.is_team_of(b)):
+        implied = (is_implied(firsts[each], a, b, similarity) for each in both if each in firsts)
+        if not (any(implied) or a.is_team_of(b)):
             pairs.append(
                 Pair(
                     first=a.students[0],
@@ -101,7 +116,7 @@ def side_by_side(
     grades: AssignmentGrades, handout: Handout, first: Student, second: Student
 ) -> list[tuple[Shown, Shown]]:
     """Pair the statements in which two students share more than the handout, the most first."""
-    given = given_runs(grades.setup.name, handout)
+    given = every_run(handout.blocks)
     sides = []
     for student in (first, second):
         attempt = counting(grades, student)
@@ -119,8 +134,3 @@ def counting(grades: AssignmentGrades, student: Student) -> Attempt | None:
     if len(student.attempts) == 1:
         return student.attempts[0]
     return counted(grades.policy, grades.scored(student)).attempt
-
-
-def given_runs(name: str, handout: Handout) -> Prints:
-    set_up = blocks({"set_up.py": set_up_cell(name, name).encode()})
-    return every_run([*set_up, *handout.blocks])

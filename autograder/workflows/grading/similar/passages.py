@@ -19,8 +19,9 @@ class Medium:
     least_share: float  # of the shorter answer's tokens, for two answers to be alike
     natural: int  # right answers may share this many tokens, which so are no evidence
     per_difference: float  # what each unshared token of the shorter answer takes from the evidence
-    enough: int  # the evidence that makes a finding, against one source
-    per_doubling: float  # what that rises by, each time that the number of sources doubles
+    enough: int  # the evidence that makes a finding, against the model answers
+    enough_for_two: int  # the same, between two students
+    per_doubling: float  # what that rises by, each time that the class doubles
 
 
 CODE = Medium(
@@ -30,8 +31,9 @@ CODE = Medium(
     least_share=0.75,
     natural=25,
     per_difference=3,
-    enough=20,
-    per_doubling=4,
+    enough=15,
+    enough_for_two=28,
+    per_doubling=3,
 )
 PROSE = Medium(
     unit="word",
@@ -41,6 +43,7 @@ PROSE = Medium(
     natural=12,
     per_difference=0.25,
     enough=10,
+    enough_for_two=12,
     per_doubling=1,
 )
 

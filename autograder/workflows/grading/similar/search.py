@@ -63,13 +63,13 @@ class Search:
                 yield replace(row, others=counts[each.overlap.source] - 1)
 
         members = []
-        for work in sorted(ours, key=lambda work: -_model_evidence(ours[work])):
-            if _model_evidence(alike := ours[work]) >= kind.medium.enough:
-                strongest = max(alike.values(), key=lambda each: each.overlap.evidence).label
-                is_one = all(each.label == strongest for each in alike.values())
-                like = strongest if is_one else f"{strongest}, among others"
+        for work, alike in ours.items():
+            if _model_evidence(alike) >= kind.medium.enough:
+                labels = {each.label for each in alike.values() if each.overlap.evidence}
+                like = labels.pop() if len(labels) == 1 else "several model answers"
                 shared = {item: each.overlap.shared for item, each in alike.items()}
                 members.append(self._member(kind.name, work, like, shared, partial(rows, work)))
+        members.sort(key=lambda member: -member.shared)
         if members:
             yield Finding(kind.name, findings.MODEL, tuple(members))
 
@@ -82,7 +82,7 @@ class Search:
             leader = self._works[group.leader]
             others = {
                 work: overlaps
-                for work, overlaps in self._strongest_first(group)
+                for work, overlaps in self._most_shared_first(group)
                 if not work.is_team_of(leader)
                 and not _is_one_model(kind.medium, like_models[work], overlaps)
             }
@@ -101,8 +101,9 @@ class Search:
             if members:
                 yield _finding(kind.name, members, [leader, *others])
 
-    def _strongest_first(self, group: Group) -> list[tuple[HandedIn, Overlaps]]:
-        order = sorted(group.members, key=lambda n: (-evidence(group.members[n]), n))
+    def _most_shared_first(self, group: Group) -> list[tuple[HandedIn, Overlaps]]:
+        shared = {n: sum(each.shared for each in own.values()) for n, own in group.members.items()}
+        order = sorted(shared, key=lambda number: (-shared[number], number))
         return [(self._works[number], group.members[number]) for number in order]
 
     def _alike_member(

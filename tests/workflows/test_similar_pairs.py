@@ -81,10 +81,10 @@ def test_the_command_writes_the_pairs_and_moves_no_grade(office):
     office.write("inbox/fay.py", AREA + b"def broken(:\n")
     office.grade()
     before = office.rows()
-    assert "=dot, eve" in office.run("similar", "mini")
+    assert "=dot and eve" in office.run("similar", "mini")
     with (office.folder / "similar.csv").open(newline="") as file:
         header, top, *_ = csv.reader(file)
-    assert header == ["student_a", "student_b", "similarity"]
+    assert header == ["student_a", "student_b", "similarity", "name_a", "name_b", "finding"]
     assert top[:2] == ["'=dot", "eve"] and float(top[2]) > 0.5
     assert office.rows() == before
 
@@ -94,4 +94,4 @@ def test_two_untouched_notebooks_are_no_pair(office):
     for student in ("dot", "eve"):
         office.write(f"inbox/{student}.ipynb", notebook)
     office.grade()
-    assert "dot, eve" not in office.run("similar", "mini")
+    assert "dot and eve" not in office.run("similar", "mini")
