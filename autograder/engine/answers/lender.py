@@ -98,5 +98,8 @@ def _operate_on_students(remote: Remote, operation: str, *arguments: Any) -> Any
         return remote._apply(f"{operation} of {remote.__name__}", operation, *arguments)
     except (AttributeError, StopIteration) as error:
         # The model may look for an attribute with `hasattr`, or loop to the end.
-        kind = AttributeError if isinstance(error, AttributeError) else StopIteration
-        raise Relayed(kind.__name__, "raised by the student's object") from None
+        if operation == "getattr" and isinstance(error, AttributeError):
+            raise Relayed("AttributeError", "the object has no such attribute") from None
+        if operation == "next" and isinstance(error, StopIteration):
+            raise Relayed("StopIteration", "") from None
+        raise
