@@ -27,6 +27,7 @@ lint: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/variants.py
 	$(BIN)/python benchmarks/course_site.py
 
 .venv/.base: pyproject.toml constraints.txt

@@ -104,6 +104,27 @@ def test_a_redraw_is_refused_once_there_is_work(graded):
     assert "cannot be drawn afresh" in graded.release("--redraw", status=1)
 
 
+def test_a_redraw_once_the_work_is_taken_back_ends_what_staff_chose(office):
+    office.run("settle", "coins", "dot", "--variant", 4)
+    office.run("undo", "coins", "d1")
+    office.edit("assignment.toml", "variants = 4", "variants = 2")
+    office.release("--redraw")
+    assert sorted(numbers(office).values()) == ["1", "1", "2", "2"]
+
+
+@full
+def test_a_rename_moves_no_grade_though_the_new_name_was_released_first(office, graded):
+    folder = office.solution.rename(office.solution.with_name("tosses"))
+    (folder / "coins.py").rename(folder / "tosses.py")
+    (folder / "mistakes.py").unlink()
+    office.release(name="tosses")
+    assert "remove tosses and then rename" in office.run("rename", "coins", "tosses", status=1)
+    office.run("remove", "tosses")
+    office.run("rename", "coins", "tosses")
+    office.run("grade", "tosses", "inbox", "--jobs", 1)
+    assert office.rows("tosses") == graded.rows()
+
+
 @full
 def test_an_edit_of_the_draw_moves_no_grade(office, graded):
     office.edit("variants.py", "(11, 45)", "(55, 90)")

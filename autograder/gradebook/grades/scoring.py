@@ -273,15 +273,10 @@ def counted(policy: Policy, scored: list[ScoredAttempt]) -> ScoredAttempt:
     )
 
 
-def may_count(policy: Policy, scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
-    """List the attempts on whose scores the grade depends, the latest first."""
-    chosen = counted(policy, scored)
-    return scored[::-1] if policy.attempt == BEST and not chosen.is_chosen else [chosen]
-
-
 def awaited(policy: Policy, scored: list[ScoredAttempt]) -> dict[int, int]:
     """Give the variant of each attempt whose result the grade waits for, the latest first."""
-    needed = may_count(policy, scored)
+    chosen = counted(policy, scored)
+    needed = reversed(scored) if policy.attempt == BEST and not chosen.is_chosen else [chosen]
     variants = {e.id: e.variant.number for e in needed if e.id and e.result.status in UNKNOWN}
     # A variant that is newer than the tests waits until staff have graded with it.
     most = len(scored[0].scoring.setup.variants)

@@ -6,7 +6,7 @@ from ...result import Status
 from ..people.students import Student
 from ..store.entries import FINAL
 from .assignment_grades import AssignmentGrades
-from .scoring import ScoredAttempt, counted, may_count, order_in_doubt
+from .scoring import ScoredAttempt, counted, order_in_doubt
 from .to_mark import MARKED, to_read
 
 OPEN = "open"
@@ -52,7 +52,7 @@ def _doubts(
         return
     if status is Status.GRADER_FAULT:
         yield FAULT
-    if any(each.variant.is_in_doubt for each in may_count(grades.policy, scored)):
+    if chosen.variant.is_in_doubt:
         yield VARIANT
     yield from unmarked(grades, student, scored).values()
     if (

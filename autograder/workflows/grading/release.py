@@ -19,11 +19,14 @@ from ...gradebook.people.filenames import page_names
 from ...gradebook.store import variants
 from ...gradebook.store.assignments import get_setup, numbers_by_name, put_setup
 from ...gradebook.store.attempts import has_work
+from ...gradebook.store.changes import of_kind, undo
 from ...gradebook.store.database import FILE_NAME, Book, transaction
+from ...gradebook.store.entries import VariantChoice
 from ...gradebook.store.states import state_of
 from ...gradebook.store.stored_files import get_bundle, put_bundle
 from ...gradebook.store.touches import touch_everyone
 from ...text import count
+from ...variants import Values
 from .give_variants import give_out, on_the_roster
 from .stored_variants import as_given_out
 
@@ -53,9 +56,8 @@ class ReleaseRequest:
 def release_to_class(request: ReleaseRequest) -> Release:
     """Run the gate and write the handouts. Nothing is stored or written if the gate refuses."""
     source = request.assignment
-    if not (
-        source.variants or request.redraw or variants_folder(request.dist, request.name).is_dir()
-    ):
+    had_variants = variants_folder(request.dist, request.name).is_dir()
+    if not (source.variants or had_variants or request.redraw):
         return _plain_release(request)
     with _book_if_any(request.out) as book:
         given = _to_give(book, request) if book else source
@@ -78,7 +80,7 @@ def release_to_class(request: ReleaseRequest) -> Release:
         if request.redraw:
             remove_variant_zips(request.dist, request.name)
         written = [each.write(holders) for each in zips]
-    notices = [*_who_has_which(holders), *_changed_values(source, given)]
+    notices = [*_who_has_which(holders, request.out), *_changed_values(source, given)]
     if was_given:
         notices.append(
             "The variants are new, so no earlier handout holds. Send these in its place."
@@ -145,7 +147,7 @@ def _to_give(book: Book, request: ReleaseRequest) -> Assignment:
     return source if request.redraw else as_given_out(book, source)
 
 
-def _names(drawn: tuple[dict[str, object], ...]) -> set[str]:
+def _names(drawn: tuple[Values, ...]) -> set[str]:
     return {name for values in drawn for name in values}
 
 
@@ -156,6 +158,8 @@ def _store(book: Book, request: ReleaseRequest, given: Assignment) -> dict[str, 
     if request.redraw:
         variants.discard_draw(book, name)
     is_new = not variants.draw_of(book, name)
+    if number and is_new:
+        _undo_choices(book, number, name, above=0 if request.redraw else len(given.variants))
     draw = variants.put_values(book, name, given.variants)
     most = len(request.assignment.variants)
     variants.put_offered(book, draw, most)
@@ -174,6 +178,13 @@ def _store(book: Book, request: ReleaseRequest, given: Assignment) -> dict[str, 
     return {stems[each.id].removesuffix(".html"): held[each.person] for each in recipients}
 
 
+def _undo_choices(book: Book, assignment: int, name: str, above: int) -> None:
+    """Take back what staff chose among variants that are no more."""
+    choices = of_kind(book, assignment, VariantChoice)
+    for change in sorted({each.change for each in choices if each.variant > above}):
+        undo(book, assignment, name, change)
+
+
 def _give_values_to_tests(book: Book, given: Assignment) -> None:
     """Put new values into the tests that the gradebook has, which otherwise stay as they are."""
     setup = get_setup(book, given.spec.name)
@@ -184,11 +195,11 @@ def _give_values_to_tests(book: Book, given: Assignment) -> None:
         put_setup(book, replace(setup, bundle=digest, variants=given.variants))
 
 
-def _who_has_which(holders: dict[str, int] | None) -> Iterator[str]:
+def _who_has_which(holders: dict[str, int] | None, out: Path) -> Iterator[str]:
     if holders is None:
         yield (
-            "There is no roster, so this one handout has the first variant. For each student to "
-            "have their own, give the course a roster and release again."
+            f"There is no roster in the gradebook in {out}, so this one handout has the first "
+            "variant. For each student to have their own, give a roster and release again."
         )
     else:
         used = count(len(set(holders.values())), "variant")

@@ -70,7 +70,7 @@ def fault_error(reports: Reports) -> TwoWayError:
 
 
 def graded(summary: Summary) -> Iterator[str]:
-    from ...gradebook.grades.unsettled import WHO
+    from ...gradebook.grades.unsettled import VARIANT, WHO
     from ...intake.submission import SINGLE
 
     reports = summary.reports
@@ -95,6 +95,9 @@ def graded(summary: Summary) -> Iterator[str]:
     yield from names("Not on the roster", reports.students(lambda x: x.enrolled is False))
     yield from names(
         "Not known who is who; see the course's people", reports.students(lambda x: WHO in x.doubts)
+    )
+    yield from names(
+        "Unsettled, as their variant is not known", reports.students(lambda x: VARIANT in x.doubts)
     )
     yield from names("Flagged for a look", reports.students(lambda x: x.flags))
     yield from names("Written questions still to mark", reports.students(lambda x: x.waiting))

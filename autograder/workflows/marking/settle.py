@@ -8,7 +8,7 @@ from ...errors import UserError
 from ...gradebook.grades import unsettled
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.late_policy import due
-from ...gradebook.grades.scoring import ScoredAttempt, counted, may_count
+from ...gradebook.grades.scoring import ScoredAttempt, counted
 from ...gradebook.grades.to_mark import to_read
 from ...gradebook.people.class_list import Member
 from ...gradebook.people.students import Student
@@ -75,9 +75,7 @@ def _entries(grades: AssignmentGrades, way: str, student: Student) -> Iterator[C
                 number = to_read(grades, student, scored, question)[0].place + 1
                 yield mark(grades, student.id, question, "0", "", attempt=number)
     elif way == unsettled.VARIANT:
-        rivals = (chosen, *may_count(grades.policy, scored))
-        doubted = next(each for each in rivals if each.variant.is_in_doubt)
-        yield _choice_for(grades, student, doubted, doubted.variant.number)
+        yield _choice_for(grades, student, chosen, chosen.variant.number)
     elif way == unsettled.LATE:
         sent = chosen.attempt
         yield CheckedEntry(student, ReceivedTime(identity=sent.sender, attempt=sent.id, time=""))

@@ -22,19 +22,21 @@ def has_handout(grades: AssignmentGrades, student: Student) -> bool:
 def own_handout(grades: AssignmentGrades, student: Student) -> Path | None:
     """Find a student's handout. One who has no variant yet is given one now."""
     setup = grades.setup
-    if not (setup.variants and has_handout(grades, student)):
-        return None if setup.variants else _released(grades, 0)
+    if not setup.variants:
+        return _released(grades, 0)
+    draw = draw_of(grades.book, setup.name)
+    if not (draw and has_handout(grades, student)):
+        return None
     number = present_variant(grades.book, setup.name, setup, student.person)
     if not number:
         recipient = Recipient(student.person, student.identity, student.id)
-        draw = draw_of(grades.book, setup.name)
-        most = min(len(setup.variants), draw.offered if draw else 1)
+        most = min(len(setup.variants), draw.offered)
         number = give_out(grades.book, setup.name, [recipient], most)[student.person]
     return _released(grades, number)
 
 
 def _released(grades: AssignmentGrades, variant: int) -> Path | None:
-    """The zip may still have a name that the assignment once had."""
+    """Find a variant's zip, or with 0 the only one. It may still have a former name."""
     dist = release_root(grades.course, grades.out) / DIST
     names = (grades.setup.name, *grades.setup.former_names[::-1])
     paths = (variant_zip(dist, n, variant) if variant else dist / f"{n}.zip" for n in names)
