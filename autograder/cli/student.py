@@ -78,7 +78,7 @@ def _public_tests(file: Path | None, course_folder: Path | None) -> "Bundle":
         plan = make_plan(work.files, name, wanted(assignment.spec), work.main)
         answers = sum(not answer["missing"] for answer in plan["answers"].values())
         if answers:
-            found.append((answers, Path(plan["file"]).stem == name, assignment))
+            found.append((answers, Path(plan["file"]).stem == name, assignment, plan["file"]))
     if not found and faults:
         raise faults[0]
     if not found:
@@ -86,7 +86,9 @@ def _public_tests(file: Path | None, course_folder: Path | None) -> "Bundle":
             f"{file or here} holds no exercise of any assignment ({', '.join(course.names())}). "
             "Name the file with the answers, or another course with --course."
         )
-    return _as_named(max(found, key=lambda entry: entry[:2])[2], course, work.files).public
+    *_, assignment, main = max(found, key=lambda entry: entry[:2])
+    # The files beside it may be other students'.
+    return _as_named(assignment, course, {main: work.files[main]}).public
 
 
 def _as_named(assignment: "Assignment", course: "Course", code: Files) -> "Assignment":
@@ -104,5 +106,5 @@ def _as_named(assignment: "Assignment", course: "Course", code: Files) -> "Assig
             f"The work names variant {named}, and {assignment.spec.name} has only "
             f"{len(assignment.variants)}. Check it in the folder of its own handout."
         )
-    say(f"With the values of variant {named or '1, since the work names no single one'}.")
+    say(f"With the values of variant {named or '1, since the file names none'}.")
     return assignment.for_variant(named or 1)

@@ -177,6 +177,7 @@ def test_a_cluster_grades_each_work_on_its_variant(office):
 def test_a_file_is_checked_outside_its_handout_on_the_variant_that_it_names(office):
     student = next(each for each, number in numbers(office).items() if number == "3")
     office.write("work.py", solved(office.script(student), by_value(office.given()[student][1])))
+    office.write("another.py", "# Variant 2: these values are yours.")
     office.edit("variants.py", "(11, 45)", "(55, 90)")
     assert "With the values of variant 3." in office.run("check", "work.py")
 
