@@ -15,6 +15,7 @@ import tempfile
 import zipfile
 from dataclasses import replace
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import agents
@@ -140,7 +141,10 @@ def similar(root: Path) -> Rows:
             for name, content in files_of(assignment, person).items():
                 source = disguised(content.decode(), rng, edits=0.3).encode() if copies else content
                 (work / name).write_bytes(source)
-        _take_in_without_grading(work, out)
+        # `measure` waits for every child, and so would for a reader that this process kept warm.
+        taking_in = get_context("fork").Process(target=_take_in_without_grading, args=(work, out))
+        taking_in.start()
+        taking_in.join()
         costs.append(measure("ltgrade", "similar", "concentration", "--out", out).cpu)
     found = f"{costs[1] / costs[0]:.1f}x: {costs[1]:.1f} s against {costs[0]:.1f} s"
     yield "`similar` on 3,000 students against 300, CPU", found

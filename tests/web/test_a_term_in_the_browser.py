@@ -227,7 +227,7 @@ def the_instructor_looks_closer(term):
     page = term.open_tab("Similar code")
     click(page, "Compare everyone's work")
     expect(page.locator("#pairs")).to_be_visible()
-    click(page.locator("#pairs"), "Ada Quill (ada) and Ben Moss (ben)")
+    click(page.locator("#pairs"), r"Ada Quill \(ada\) and Ben Moss")
     expect(page.locator(".line.marked", has_text="width * height / 2")).to_have_count(2)
     click(term.open_tab("Class").locator("#students"), "ben")
     expect(page.locator("#exercise-area dt", has_text="Called")).to_have_count(2)
