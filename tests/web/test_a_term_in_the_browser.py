@@ -305,7 +305,8 @@ def the_exports_hold_it_all_after_a_restart(term):
 
 def the_history_names_each_author(term):
     history = term.site.run("history", "mini")
-    changes = re.findall(r"(?m)^Change \d+.*, (\w+), site\n  (.*)", history)
+    changes = re.findall(r"(?m)^Change \d+.*, (\w+), site\n((?:  .*\n)+)", history)
+    changes = [(author, what.strip()) for author, lines in changes for what in lines.splitlines()]
     authors = {what: author for author, what in changes}
     owner = authors["everyone: open"]
     assert owner not in ("Tam", "Uma", "ben")
