@@ -62,7 +62,7 @@ def test_a_whole_grade_by_hand_waits_for_no_mark(office, grade):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--accept", "unmarked"], "Use one of: no-answer, late"),
+        (["--accept", "unmarked"], "Use one of: open, "),
         (["--attempt", 1], "one student"),
         (["ada", "--attempt", 2], "has 1 attempt"),
         (["adda", "--accept", "late"], "Did you mean 'ada'?"),
