@@ -1,16 +1,23 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Decision theory and the Bayes predictor
 #
 # How well could you predict if you knew the distribution of $(X, Y)$? No amount of data can tell
 # you more than that, so the answer is the yardstick for every learner in this course. There are
 # nine exercises to code, and two written questions that are marked by hand.
-#
-# A *loss* $\ell(y, z)$ is the price of taking the action $z$ when the truth is $y$. The *risk* of a
-# predictor $f$ is its expected loss,
+
+# %% [markdown]
+# A *loss* $\ell(y, z)$ is the price of taking the action $z$ when the truth is $y$. The *0-1 loss*,
+# for one, charges 1 for any error. The *risk* of a predictor $f$ is its expected loss,
 #
 # $$R(f) = \mathbb{E}\,\ell(Y, f(X)).$$
 #
-# **Conventions.** From exercise 2 on, everything is finite and is numbered from 0.
+# Once you have seen $X = x$, the action $z$ costs on average
+# $r(z \mid x) = \mathbb{E}[\ell(Y, z) \mid X = x]$, which is its *conditional risk*. Averaging over
+# $X$ gives back the risk, $R(f) = \mathbb{E}\,r(f(X) \mid X)$, by the tower rule for conditional
+# expectations. A *Bayes predictor* $f^*$ has the least risk of all, and that is the *Bayes risk*
+# $R^*$.
+#
+# **Conventions.** Where a problem is given by tables, everything is finite and is numbered from 0.
 #
 # | Name | Shape | Meaning |
 # |---|---|---|
@@ -25,9 +32,9 @@
 # - Where several answers are equally good, any of them passes. Numbers must be right to six
 #   significant digits, so do not round. Plain Python loops are fast enough.
 #
-# The worked examples use a spam filter. The input is the number of suspicious words (0, 1 or 2),
-# and the truth is real mail (0) or spam (1). The actions are to deliver (0), to delete (1) or to
-# ask the user (2). Deleting real mail is by far the worst outcome. The starter code holds the two
+# Our running example is a spam filter. The input is the number of suspicious words (0, 1 or 2), and
+# the truth is real mail (0) or spam (1). The actions are to deliver (0), to delete (1) or to ask
+# the user (2). Deleting real mail is by far the worst outcome. The starter code holds the two
 # tables as `SPAM_JOINT` and `SPAM_LOSS`.
 
 # %%
@@ -66,13 +73,11 @@ def empirical_risk(y, z, kind):
 # %% [markdown]
 # ## 2. The conditional risk
 #
-# Once you have seen $X = x$, the action $z$ costs on average
+# With finitely many outputs, the conditional risk of $z$ at $x$ is a sum:
 #
-# $$r(z \mid x) = \mathbb{E}[\ell(Y, z) \mid X = x] = \sum_y P(Y = y \mid X = x)\,\ell(y, z).$$
+# $$r(z \mid x) = \sum_y P(Y = y \mid X = x)\,\ell(y, z).$$
 #
-# This is the *conditional risk* of $z$ at $x$. Averaging it over $X$ gives back the risk,
-# $R(f) = \mathbb{E}\,r(f(X) \mid X)$, by the tower rule for conditional expectations. Return the
-# table of all conditional risks, with a row for each input and a column for each action.
+# Return the table of all conditional risks, with a row for each input and a column for each action.
 #
 # **Example.** A mail with one suspicious word is spam with probability $0.18 / 0.30 = 0.6$. To
 # deliver it costs $0.6 \cdot 2$, to delete it $0.4 \cdot 10$, and to ask 1. So row 1 of
@@ -91,14 +96,14 @@ def conditional_risk(joint, loss):
 # The choice at one input puts no constraint on the choice at another, so the risk can be minimised
 # one input at a time.
 #
-# **Theorem.** A predictor $f^*$ has the least risk of all if, for every $x$,
+# **Theorem.** $f^*$ is a Bayes predictor if, for every $x$,
 #
 # $$f^*(x) \in \arg\min_z r(z \mid x).$$
 #
-# Such an $f^*$ is called a *Bayes predictor*. For the 0-1 loss it picks the most likely class. With
-# unequal costs it may not. Suppose that wrongly saying 1 costs $a$, and wrongly saying 0 costs $b$,
-# and write $\eta = P(Y = 1 \mid X = x)$. Saying 1 then has the conditional risk $a (1 - \eta)$, and
-# saying 0 has $b \eta$. So the Bayes predictor says 1 when $\eta > a / (a + b)$.
+# For the 0-1 loss it picks the most likely class. With unequal costs it may not. Suppose that
+# wrongly saying 1 costs $a$, and wrongly saying 0 costs $b$, and write
+# $\eta = P(Y = 1 \mid X = x)$. Saying 1 then has the conditional risk $a (1 - \eta)$, and saying 0
+# has $b \eta$. So the Bayes predictor says 1 when $\eta > a / (a + b)$.
 #
 # Return a Bayes predictor. Your function must handle any table of losses.
 #
@@ -115,12 +120,12 @@ def bayes_predictor(joint, loss):
 # %% [markdown]
 # ## 4. The Bayes risk
 #
-# There may be many Bayes predictors, but they share one risk, the *Bayes risk*:
+# There may be many Bayes predictors, but they share one risk:
 #
 # $$R^* = \min_f R(f) = \mathbb{E} \min_z r(z \mid X).$$
 #
 # Return it. For the 0-1 loss it is $1 - \mathbb{E} \max_y P(Y = y \mid X)$, which is 0 only when
-# $Y$ is a function of $X$. Again, handle any table of losses.
+# $Y$ is a function of $X$. Your function must handle any table of losses.
 #
 # **Compared with the notes.** Like Bach and Chizat, we always write $R^*$ for the Bayes risk. The
 # slides of Aubrun, Garivier and Gribonval use that symbol for the best risk within a given class of
@@ -179,11 +184,12 @@ def excess_risk(marginal, eta, predictor):
 # %% [markdown]
 # ## 6. Regression: the mean and the median
 #
-# Now column $y$ of `joint` stands for the real number `values[y]`, and any real number is an
+# Here column $y$ of `joint` stands for the real number `values[y]`, and any real number is an
 # action.
 #
-# **Theorem.** For the square loss, the Bayes predictor is the conditional mean
-# $\mathbb{E}[Y \mid X = x]$. For the absolute loss it is any conditional median: an $m$ with
+# **Theorem.** For the square loss $(y - z)^2$, the Bayes predictor is the conditional mean
+# $\mathbb{E}[Y \mid X = x]$. For the absolute loss $\lvert y - z \rvert$ it is any conditional
+# median: an $m$ with
 #
 # $$P(Y \le m \mid X = x) \ge 1/2 \quad \text{and} \quad P(Y \ge m \mid X = x) \ge 1/2.$$
 #
@@ -204,9 +210,9 @@ def regression_predictor(joint, values, kind):
 # %% [markdown]
 # ## 7. Many labels at once
 #
-# A photograph can carry any of $k$ tags. Column $y$ of `joint` now stands for the vector
-# `tags[y]` of $k \ge 1$ zeros and ones, so `tags` has shape (outputs, k). An action is *any* vector
-# in $\{0, 1\}^k$, whether or not it is a row of `tags`. The Hamming loss is a sum over the tags, so
+# A photograph can carry any of $k$ tags. Column $y$ of `joint` here stands for the vector `tags[y]`
+# of $k \ge 1$ zeros and ones, so `tags` has shape (outputs, k). An action is *any* vector in
+# $\{0, 1\}^k$, whether or not it is a row of `tags`. The *Hamming loss* counts the wrong tags, so
 #
 # $$r(z \mid x) = \sum_{j=1}^k P(Y_j \ne z_j \mid X = x).$$
 #
@@ -235,12 +241,13 @@ def hamming_predictor(joint, tags):
 # **Theorem.** No random rule has a risk below $R^*$. At each $x$, such a rule pays an average of
 # the conditional risks of the actions, and an average is at least the smallest of them.
 #
-# For two classes and the 0-1 loss, probability matching errs when $Y = 1$ and $Z = 0$, or the other
-# way round. Each has probability $\eta(x) (1 - \eta(x))$, so its risk is
+# Take two classes and the 0-1 loss, and let $\eta(x) = P(Y = 1 \mid X = x)$. Probability matching
+# errs when $Y = 1$ and $Z = 0$, or the other way round. Each has probability
+# $\eta(x) (1 - \eta(x))$, so its risk is
 #
 # $$\mathbb{E}\,2\eta(X)(1 - \eta(X)) \le 2R^*.$$
 #
-# You will meet this risk again as the limit of the nearest-neighbour classifier.
+# This is also the limit of the nearest-neighbour classifier's risk.
 #
 # **Compared with the notes.** An exercise in Bach's first lecture (section 3) asks when this rule
 # is optimal, and answers: when the Bayes risk is 0. There is one more case. For two classes and the
@@ -289,8 +296,7 @@ def holdout_estimates(joint, loss, predictor, n, reps, rng):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure uses exercises 4, 8 and 9. The figure itself is not graded, but the written question
-# below it is.
+# This figure uses exercises 4, 8 and 9. It is not graded.
 #
 # The left panel has a single input, at which $Y = 1$ with probability $\eta$. It compares
 # probability matching with the Bayes predictor. The right panel shows how far a test set's estimate

@@ -1,12 +1,15 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Concentration inequalities
 #
 # A learner sees averages over a sample, but it cares about expectations. How far apart can the two
-# be? A *concentration inequality* answers this with a bound on the probability that they differ by
-# $t$ or more, which is called a *tail* probability. You will compute the standard bounds, turn them
-# into error bars and sample sizes, and then simulate, to see how far each bound is from the truth.
+# be? You will compute the standard bounds on that distance, turn them into error bars and sample
+# sizes, and then simulate, to see how far each bound is from the truth.
 #
 # There are ten exercises to code, and two written questions that are marked by hand.
+
+# %% [markdown]
+# A *concentration inequality* bounds the probability that an average differs from its expectation
+# by $t$ or more, which is called a *tail* probability.
 #
 # **Notation.** $Z_1, \dots, Z_n$ are independent, $\bar Z = \frac1n \sum_i Z_i$ is their mean, and
 # $\mu = \mathbb{E} \bar Z$. A deviation $t > 0$ is always of the *mean*, never of the sum. $\log$
@@ -33,7 +36,7 @@ import numpy as np
 # **Markov's inequality.** If $Y \ge 0$ and $u > 0$, then
 # $\mathbb{P}(Y \ge u) \le \mathbb{E} Y / u$.
 #
-# Every bound below comes from applying Markov's inequality to a well-chosen $Y$. The first choice
+# Many tail bounds come from applying Markov's inequality to a well-chosen $Y$. The simplest choice
 # is $Y = (\bar Z - \mu)^2$, with $u = t^2$. The expectation of this $Y$ is the variance of the
 # mean, so we get **Chebyshev's inequality**:
 #
@@ -55,9 +58,9 @@ def chebyshev_tail(n, t, variance):
 # %% [markdown]
 # ## 2. Chernoff's method
 #
-# Now fix a number $s \ge 0$, and take $Y = e^{s n (\bar Z - \mu)}$. Whenever $\bar Z - \mu \ge t$,
-# we have $Y \ge e^{snt}$, so Markov's inequality bounds the probability of that event by
-# $e^{-snt}\, \mathbb{E} Y$.
+# Fix a number $s \ge 0$, and apply Markov's inequality, $\mathbb{P}(Y \ge u) \le \mathbb{E} Y / u$,
+# to $Y = e^{s n (\bar Z - \mu)}$. Whenever $\bar Z - \mu \ge t$, we have $Y \ge e^{snt}$, so the
+# probability of that event is at most $e^{-snt}\, \mathbb{E} Y$.
 #
 # Suppose that the $Z_i$ are copies of one variable $Z$. Then $Y$ is the product of the $n$
 # independent factors $e^{s (Z_i - \mu)}$, and its expectation is the product of theirs. So, for
@@ -87,15 +90,15 @@ def chernoff_tail(n, t, values, probabilities, s_grid):
 # %% [markdown]
 # ## 3. Hoeffding's inequality
 #
-# Chernoff's method needs the law of $Z$, which a learner does not know. Often it does know a range
-# in which $Z$ must lie, and that is enough.
+# A learner does not know the law of its data. Often it does know a range in which each variable
+# must lie, and that is enough to bound the tails.
 #
 # **Hoeffding's lemma.** If $Z$ lies in $[a, b]$, then for every real $s$,
 #
 # $$\mathbb{E}\, e^{s (Z - \mathbb{E} Z)} \le e^{s^2 (b - a)^2 / 8}.$$
 #
-# Putting the lemma into Chernoff's method gives the next result. You will prove it in the written
-# question below.
+# Chernoff's method applies Markov's inequality to such an exponential. With the lemma, it gives the
+# next result.
 #
 # **Hoeffding's inequality.** If every $Z_i$ lies in $[a, b]$, then
 #
@@ -103,8 +106,9 @@ def chernoff_tail(n, t, values, probabilities, s_grid):
 #
 # Write `hoeffding_tail(n, t, a=0.0, b=1.0)`, which returns this two-sided bound.
 #
-# *Example.* `hoeffding_tail(100, 0.1)` is $2 e^{-2}$, about `0.270671`: no better than Chebyshev.
-# With 1,000 flips it is $4 \cdot 10^{-9}$, while Chebyshev's bound is $0.025$.
+# *Example.* `hoeffding_tail(100, 0.1)` is $2 e^{-2}$, about `0.270671`. For 100 flips of a fair
+# coin, that is no better than Chebyshev's inequality. With 1,000 flips it is $4 \cdot 10^{-9}$,
+# while Chebyshev's bound is $0.025$.
 
 
 # %%
@@ -130,8 +134,8 @@ def hoeffding_tail(n, t, a=0.0, b=1.0):
 # %% [markdown]
 # ## 4. An error bar, with unequal ranges
 #
-# The proof does not need the variables to share one range, since the lemma is applied to each of
-# them separately. If $Z_i \in [a_i, b_i]$, then
+# Hoeffding's inequality does not need the variables to share one range, since its proof treats each
+# of them separately. If $Z_i \in [a_i, b_i]$, then
 #
 # $$\mathbb{P}(|\bar Z - \mu| \ge t) \le
 # 2 \exp\left(-\frac{2 n^2 t^2}{\sum_{i=1}^n (b_i - a_i)^2}\right).$$
@@ -187,9 +191,10 @@ def bernstein_tail(n, t, variance, c):
 # %% [markdown]
 # ## 6. Bernstein's error bar
 #
-# As in exercise 4, we fix $\delta$ and ask for $t$. Write $L = \log(2 / \delta)$. Bernstein's bound
-# equals $\delta$ when $n t^2 = L (2 \sigma^2 + 2 c t / 3)$, a quadratic equation whose positive
-# root is
+# Let every $Z_i$ have variance $\sigma^2$ and $|Z_i - \mathbb{E} Z_i| \le c$. We fix $\delta$ and
+# ask for a *radius*: a $t$ that $|\bar Z - \mu|$ exceeds with probability at most $\delta$. Write
+# $L = \log(2 / \delta)$. Bernstein's bound on that probability equals $\delta$ when
+# $n t^2 = L (2 \sigma^2 + 2 c t / 3)$, a quadratic equation whose positive root is
 #
 # $$t = \frac{c L}{3 n} + \sqrt{\left(\frac{c L}{3 n}\right)^2 + \frac{2 \sigma^2 L}{n}}.$$
 #
@@ -210,8 +215,8 @@ def bernstein_tail(n, t, variance, c):
 # Write `bernstein_radius(n, delta, variance, c)`, which returns this simplified radius, not the
 # exact root. The variance may be 0.
 #
-# *Example.* `bernstein_radius(1000, 0.05, 0.01, 1.0)` is about `0.0110486`. Hoeffding's radius is
-# $0.043$.
+# *Example.* `bernstein_radius(1000, 0.05, 0.01, 1.0)` is about `0.0110486`. For variables in
+# $[0, 1]$, Hoeffding's inequality gives the radius $0.043$.
 
 
 # %%
@@ -259,8 +264,8 @@ def sample_sizes(t, delta, M, variance):
 # %% [markdown]
 # ## 8. Simulating a tail
 #
-# How loose are these bounds? One *experiment* draws $n$ independent Bernoulli($p$) variables and
-# takes their mean $\bar Z$.
+# To see how loose a tail bound is, we can simulate the tail. One *experiment* draws $n$ independent
+# Bernoulli($p$) variables and takes their mean $\bar Z$.
 #
 # Write `tail_frequency(n, p, t, trials, rng)`. It runs exactly `trials` independent experiments and
 # returns the share of them in which $\bar Z - p \ge t$. The event is one-sided, and it includes
@@ -284,16 +289,16 @@ def tail_frequency(n, p, t, trials, rng):
 # %% [markdown]
 # ## 9. The rate $n^{-1/2}$
 #
-# Hoeffding's radius shrinks like $n^{-1/2}$, and no bound can do better for a fixed $0 < p < 1$. By
-# the **central limit theorem**, $\sqrt n (\bar Z - p)$ tends in law to a Gaussian of variance
-# $p (1 - p)$, and
+# The error bar from Hoeffding's inequality shrinks like $n^{-1/2}$, and no bound can do better when
+# the $Z_i$ are Bernoulli($p$) with a fixed $0 < p < 1$. By the **central limit theorem**,
+# $\sqrt n (\bar Z - p)$ tends in law to a Gaussian of variance $p (1 - p)$, and
 #
 # $$\mathbb{E} |\bar Z - p| \approx \sqrt{\frac{2 p (1 - p)}{\pi n}}.$$
 #
-# Write `mean_deviations(n, p, reps, rng)`. It runs `reps` independent experiments as in exercise 8,
-# and returns their values of $|\bar Z - p|$ as an array of shape `(reps,)`, in the order drawn.
-# Simulate the Bernoulli variables or their sum, not the Gaussian limit. The tests check the
-# distribution at several $n$ and $p$ that you are not told.
+# Write `mean_deviations(n, p, reps, rng)`. It runs `reps` independent experiments, each of which
+# draws $Z_1, \dots, Z_n$, and returns their values of $|\bar Z - p|$ as an array of shape
+# `(reps,)`, in the order drawn. Simulate the Bernoulli variables or their sum, not the Gaussian
+# limit. The tests check the distribution at several $n$ and $p$ that you are not told.
 #
 # *Example.* With $n = 4$ and $p = 1/4$, each value is `0`, `0.25`, `0.5` or `0.75`, and their
 # average is near $0.158$.
@@ -338,8 +343,7 @@ def gaussian_maxima(M, reps, rng):
 # %% [markdown]
 # ## Your results against the theory
 #
-# Your functions draw this figure. The figure itself is not graded, but the written question below
-# it is.
+# Your functions draw this figure. It is not graded.
 #
 # - On the left, every bound lies above the simulated upper tail. Chernoff's is the closest, because
 #   it uses the whole law, and because it bounds only that one tail.

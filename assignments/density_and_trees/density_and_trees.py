@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Density estimation and decision trees
 #
 # Local methods answer a question about a point $x$ by looking at the observations near it. All of
@@ -8,11 +8,21 @@
 # In the first six exercises you estimate a probability density, where this balance can be worked
 # out exactly. In the last three you return to regression, and let the data choose the
 # neighbourhoods: that is what a decision tree does. Two written questions are marked by hand.
-#
-# **Notation.** $X_1, \dots, X_n$ are independent draws from a density $p$ on the line. Integrals
-# run over the whole line. The normal density with mean 0 and *standard deviation* $s$ is
+
+# %% [markdown]
+# **Notation.** In density estimation, $X_1, \dots, X_n$ are independent draws from a density $p$ on
+# the line. Integrals run over the whole line. The normal density with mean 0 and *standard
+# deviation* $s$ is
 #
 # $$\varphi_s(x) = \frac{1}{s \sqrt{2 \pi}} \exp\left(-\frac{x^2}{2 s^2}\right).$$
+#
+# A sum of independent normal variables is normal, which gives the **product rule**
+#
+# $$\int \varphi_s(x - a) \, \varphi_t(x - b) \, dx = \varphi_{\sqrt{s^2 + t^2}}(a - b).$$
+#
+# The *kernel estimate* $\hat p_h(x)$, with bandwidth $h > 0$, is the mean of the $n$ bumps
+# $\varphi_h(x - X_i)$. Its **mean integrated squared error** (MISE) is
+# $\mathbb{E} \int (\hat p_h - p)^2$.
 #
 # **Conventions.**
 #
@@ -25,12 +35,12 @@
 # - `rng` is a `numpy.random.Generator`. Take every random number from it, in any way you like. Do
 #   not create or seed a generator of your own, and do not use `np.random.rand` and its relatives.
 # - Plain loops are fast enough, and a list is as good as an array. But `scipy.stats.norm.pdf` is
-#   too slow to call on one number at a time. You may use your own earlier functions.
+#   too slow to call on one number at a time. You may use your answers to other exercises.
 #
 # **Data.** `data/wine.csv` holds 13 chemical measurements of each of 178 Italian wines. It is the
 # Wine data set of M. Forina and colleagues, from S. Aeberhard and M. Forina's entry in the UCI
 # Machine Learning Repository (doi:10.24432/C5PC7J, licence CC BY 4.0). Our copy is scikit-learn's,
-# without the class labels. The tests and the closing figure read it for you.
+# without the class labels. Wherever it is used, it is read for you.
 
 # %%
 import numpy as np
@@ -63,8 +73,9 @@ def gaussian_kde(sample, points, h):
 # %% [markdown]
 # ## 2. The nearest-neighbour density estimate
 #
-# One bandwidth may be too wide where the data are dense, and too narrow in the tails. The idea of
-# $k$ nearest neighbours is to fix the number of observations, and let the width adapt.
+# A kernel estimate's one bandwidth may be too wide where the data are dense, and too narrow in the
+# tails. The idea of $k$ nearest neighbours is to fix the number of observations, and let the width
+# adapt.
 #
 # Let $r$ be the distance from $x$ to its $k$-th nearest observation. The interval $[x - r, x + r]$
 # then has a probability of about $k / n$. The **$k$-nearest-neighbour density estimate** at $x$ is
@@ -91,16 +102,13 @@ def knn_density(sample, points, k):
 # %% [markdown]
 # ## 3. Bias and variance, exactly
 #
-# We judge the kernel estimate by its **mean integrated squared error**. At each $x$ the mean
-# squared error is a squared bias plus a variance, so
+# We judge the kernel estimate by its MISE. At each $x$ the mean squared error is a squared bias
+# plus a variance, so
 #
 # $$\mathrm{MISE} = \mathbb{E} \int (\hat p_h(x) - p(x))^2 \, dx
 # = \int (\mathbb{E} \hat p_h(x) - p(x))^2 \, dx + \int \mathrm{Var} \, \hat p_h(x) \, dx.$$
 #
-# When $p$ is itself normal, both integrals have closed forms. All you need is that a sum of
-# independent normal variables is normal, which gives the **product rule**
-#
-# $$\int \varphi_s(x - a) \, \varphi_t(x - b) \, dx = \varphi_{\sqrt{s^2 + t^2}}(a - b).$$
+# When $p$ is itself normal, both integrals have closed forms. All you need is the product rule.
 #
 # Let $p = \varphi_\sigma$. First find $\mathbb{E} \hat p_h(x)$, and integrate the squared bias.
 # Then use the fact that $\hat p_h(x)$ is a mean of $n$ independent terms, and integrate its
@@ -124,8 +132,8 @@ def mise_terms(n, h, sigma):
 # %% [markdown]
 # ## 4. The best bandwidth, and the rate
 #
-# For other densities, the bias depends on how sharply $p$ bends. Smoothing lowers peaks and fills
-# valleys, but it leaves a straight slope alone.
+# In general, the bias of the kernel estimate depends on how sharply $p$ bends. Smoothing lowers
+# peaks and fills valleys, but it leaves a straight slope alone.
 #
 # **Theorem.** Let $p$ be twice continuously differentiable, with a finite *roughness*
 # $R = \int p''(x)^2 \, dx$. Then for every $n \ge 1$ and $h > 0$,
@@ -165,9 +173,11 @@ def kde_errors(draw, density, roughness, grid, n, reps):
 # %% [markdown]
 # ## 5. The curse of dimensionality
 #
-# In $\mathbb{R}^d$ the bump becomes a product, $\varphi_h(x_1) \cdots \varphi_h(x_d)$. For a
-# density with two square-integrable derivatives, the integrated squared bias is still of order
-# $h^4$. The integrated variance changes: go back to exercise 3, and see where its $1/h$ came from.
+# In $\mathbb{R}^d$ the bump of the kernel estimate becomes a product,
+# $\varphi_h(x_1) \cdots \varphi_h(x_d)$. For a density with two square-integrable derivatives, the
+# integrated squared bias is of order $h^4$ in every dimension. The integrated variance, which is
+# the rest of the MISE, changes. On the line it is of order $1 / (n h)$: work out where that $1/h$
+# comes from.
 #
 # The bandwidth that balances the two terms is of order $n^a$, and the MISE is then of order $n^b$.
 # Set `exponents` to the pair `(a, b)` for $d = 6$. Give fractions, or three significant digits.
@@ -180,10 +190,11 @@ exponents = ...  # Replace the dots with your answer.
 # %% [markdown] question="nadaraya_watson_rate"
 # ## The rate of the Nadaraya-Watson estimate
 #
-# The same balance governs regression. Let $X$ be uniform on $[0, 1]^d$ and
-# $Y = f^*(X) + \varepsilon$, where the noise is independent of $X$, with mean 0 and variance
-# $\sigma^2$. Suppose that $|f^*| \le B$, and that $|f^*(x) - f^*(z)| \le L \|x - z\|_\infty$ for
-# all $x$ and $z$. We see $n$ independent pairs $(X_i, Y_i)$.
+# In regression, as for a density, a bandwidth must balance bias against variance. Let $X$ be
+# uniform on $[0, 1]^d$ and $Y = f^*(X) + \varepsilon$, where the noise is independent of $X$, with
+# mean 0 and variance $\sigma^2$. Suppose that $|f^*| \le B$, and that
+# $|f^*(x) - f^*(z)| \le L \|x - z\|_\infty$ for all $x$ and $z$. We see $n$ independent pairs
+# $(X_i, Y_i)$.
 #
 # Fix $x \in [0, 1]^d$ and $0 < h \le 1/2$. The *window* holds the $X_i$ with
 # $\|X_i - x\|_\infty \le h$, and $N$ is their number. The Nadaraya-Watson estimate $\hat f(x)$ with
@@ -205,8 +216,8 @@ exponents = ...  # Replace the dots with your answer.
 # %% [markdown]
 # ## 6. Choosing the bandwidth from the data
 #
-# The bandwidth of exercise 4 needs the roughness of the very density that we are trying to find. To
-# do without it, expand the integrated squared error:
+# The best bandwidth depends on the very density that we are trying to find. To choose one from the
+# data alone, expand the integrated squared error:
 #
 # $$\int (\hat p_h - p)^2 = \int \hat p_h^2 - 2 \int \hat p_h \, p + \int p^2.$$
 #
@@ -235,9 +246,9 @@ def cv_score(sample, h):
 # %% [markdown]
 # ## 7. The best split
 #
-# A window that is narrow in all $d$ directions is nearly always empty. Yet the output often depends
-# on only a few features. A **decision tree** looks at the outputs to decide which are worth
-# cutting.
+# In regression with $d$ features, a window that is narrow in all $d$ directions is nearly always
+# empty. Yet the output often depends on only a few features. A **decision tree** looks at the
+# outputs to decide which are worth cutting.
 #
 # A *split* is a feature $j$ and a threshold $t$. It sends the rows with $x_j \le t$ to the left,
 # and the rest to the right. Each side then predicts its own mean output, so the *cost* of the split
@@ -274,7 +285,7 @@ def best_split(X, y):
 # in the same way, as a node that is one deeper. A node that is not split is a *leaf*.
 #
 # To predict at $x$, follow the splits down to a leaf, and return the mean output of its training
-# rows. So a tree is a local average too, over boxes that were chosen from the data.
+# rows. So a tree is a local average, over boxes that were chosen from the data.
 #
 # Complete the class `RegressionTree(max_depth)`, where `max_depth` is at least 0.
 #
@@ -312,8 +323,8 @@ class RegressionTree:
 # %% [markdown]
 # ## 9. Bagging
 #
-# A deep tree is unstable: change a few rows, and an early split may change, with all that lies
-# below it. We would like to average the trees of many training sets, but we have only one.
+# A deep decision tree is unstable: change a few rows, and an early split may change, with all that
+# lies below it. We would like to average the trees of many training sets, but we have only one.
 # **Bagging** imitates the others. A *bootstrap sample*, or bag, is $n$ rows drawn from the $n$
 # training rows, uniformly, independently and *with replacement*. Some rows appear several times,
 # and for large $n$ a share of about $1/e$ do not appear at all. A *random forest* is bagging of
@@ -338,8 +349,8 @@ def bagging(learner, X, y, X_test, bags, rng):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure is drawn by your functions. It is not graded, but the last question asks about it.
-# With plain loops in `best_split`, it may take a minute.
+# This figure is drawn by your functions. It is not graded. With plain loops in `best_split`, it may
+# take a minute.
 #
 # - Top left: the density of the wines' flavanoid content. A small bandwidth invents peaks, and a
 #   large one hides them. The nearest-neighbour estimate is jagged, and its tails are too heavy.

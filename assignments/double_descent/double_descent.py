@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Double descent and infinitely wide networks
 #
 # So far, a model with too many parameters has overfitted. Yet neural networks often have far more
@@ -7,13 +7,18 @@
 # observations. There the risk climbs to a peak as the model grows, and then comes down again. The
 # second is a network so wide that it behaves like such a linear model. Most exercises need a few
 # lines on paper before any code.
+
+# %% [markdown]
+# **The linear model.** For least squares and ridge regression, the design matrix $\Phi$ has $n$
+# rows and $d$ columns. The outputs are $y = \Phi \theta + \varepsilon$, where the noises
+# $\varepsilon_i$ are independent of each other and of $\Phi$, with mean 0 and standard deviation
+# $\sigma$. Wherever we speak of a risk, the features of a new input are independent standard
+# Gaussians. No direction is then special, which is what *isotropic* means, and the excess risk of
+# an estimate $\hat\theta$ is simply $\|\hat\theta - \theta\|^2$.
 #
-# **The linear model.** In exercises 1 to 5, the design matrix $\Phi$ has $n$ rows and $d$ columns.
-# The outputs are $y = \Phi \theta + \varepsilon$, where the noises $\varepsilon_i$ are independent
-# of each other and of $\Phi$, with mean 0 and standard deviation $\sigma$. From exercise 2 on, the
-# features of a new input are independent standard Gaussians. No direction is then special, which is
-# what *isotropic* means, and the excess risk of an estimate $\hat\theta$ is simply
-# $\|\hat\theta - \theta\|^2$.
+# Of all the $t$ that minimise $\|y - \Phi t\|$, **minimum-norm least squares** returns the one of
+# smallest norm. If $\Phi$ has rank $n$, that is $\Phi^\top (\Phi \Phi^\top)^{-1} y$. If it has rank
+# $d$, the only minimiser is $(\Phi^\top \Phi)^{-1} \Phi^\top y$.
 #
 # **Conventions.**
 #
@@ -24,8 +29,8 @@
 # - Do not round: results are compared to five significant digits. Where the right value is 0,
 #   anything within $10^{-6}$ of it passes.
 # - Plain loops are fast enough, and a list is as good as an array. You may use all of numpy and
-#   SciPy, and your own earlier functions. The sizes that the exercises give are those of the tests;
-#   the closing figure uses some larger ones.
+#   SciPy, and your answers to other exercises. The sizes that the exercises give are those of the
+#   tests.
 # - A function that you are passed, such as a sampler or a kernel, is slow to call in the grader.
 #   Call it on whole arrays, and not once for each row.
 
@@ -44,13 +49,10 @@ import numpy as np
 # $$t_{k+1} = t_k + \frac{\gamma}{n} \Phi^\top (y - \Phi t_k).$$
 #
 # **Theorem.** Let $0 < \gamma < 2 / L$, where $L$ is the largest eigenvalue of
-# $\Phi^\top \Phi / n$. From $t_0 = 0$, the iterates converge to the minimiser of smallest norm. If
-# $\Phi$ has rank $n$, that is $\Phi^\top (\Phi \Phi^\top)^{-1} y$. If it has rank $d$, the only
-# minimiser is $(\Phi^\top \Phi)^{-1} \Phi^\top y$.
+# $\Phi^\top \Phi / n$. From $t_0 = 0$, the iterates converge to minimum-norm least squares.
 #
-# We call this limit **minimum-norm least squares**. Nobody asked for a small norm, so the
-# preference is called the *implicit bias* of gradient descent. It depends on the start, which for a
-# neural network is not 0.
+# Nobody asked for a small norm, so the preference is called the *implicit bias* of gradient
+# descent. It depends on the start, which for a neural network is not 0.
 #
 # Work out the limit from any $t_0$, and write `descent_limit(Phi, y, start)`, which returns it with
 # shape `(d,)`. Here `start` is $t_0$. Both $n$ and $d$ are at most 40, either may be the larger,
@@ -69,9 +71,9 @@ def descent_limit(Phi, y, start):
 # %% [markdown]
 # ## 2. The risk on both sides of $d = n$
 #
-# Let the entries of $\Phi$ be independent standard Gaussians too. Then the expected excess risk of
-# minimum-norm least squares, over both $\Phi$ and the noise, has a closed form. You can derive it
-# from two facts.
+# Let the entries of $\Phi$ be independent standard Gaussians, like the features of a new input.
+# Then the expected excess risk of minimum-norm least squares, over both $\Phi$ and the noise, has a
+# closed form. You can derive it from two facts.
 #
 # 1. If $G$ is a $p \times q$ matrix of independent standard Gaussians, and $p \ge q + 2$, then
 #    $\mathbb{E} (G^\top G)^{-1} = I_q / (p - q - 1)$. For $p = q$ and for $p = q + 1$, the trace of
@@ -79,9 +81,9 @@ def descent_limit(Phi, y, start):
 # 2. If $d \ge n$, the rows of $\Phi$ span a subspace of dimension $n$, which favours no direction.
 #    So the orthogonal projection $P$ on it has $\mathbb{E} P = (n / d) \, I_d$.
 #
-# Put $y = \Phi \theta + \varepsilon$ into each formula of exercise 1, and take the mean of
-# $\|\hat\theta - \theta\|^2$. On one side of $d = n$, only the noise causes an error. On the other
-# there is a second term, because part of $\theta$ has no effect on the data.
+# Put $y = \Phi \theta + \varepsilon$ into each of the two formulas for $\hat\theta$, and take the
+# mean of $\|\hat\theta - \theta\|^2$. On one side of $d = n$, only the noise causes an error. On
+# the other there is a second term, because part of $\theta$ has no effect on the data.
 #
 # Write `isotropic_risk(n, d, sigma, theta_norm)`, which returns that mean exactly. The positive
 # integers $n$ and $d$ differ by at least 2, and may be as large as $10^6$. Either of `sigma` and
@@ -100,10 +102,11 @@ def isotropic_risk(n, d, sigma, theta_norm):
 # %% [markdown]
 # ## 3. The experiment
 #
-# In the last exercise, changing $d$ changed the problem. To compare small and large models fairly,
-# keep one problem with $D$ features, so that $\theta$ has $D$ entries. The model of size $d$ fits
-# minimum-norm least squares to the *first* $d$ features, and gives the others the coefficient 0.
-# Its excess risk is still $\|\hat\theta - \theta\|^2$, over all $D$ entries.
+# If $\theta$ has $d$ entries, then changing $d$ changes the problem as well as the model. To
+# compare small and large models fairly, keep one problem with $D$ features, so that $\theta$ has
+# $D$ entries. The model of size $d$ fits minimum-norm least squares to the *first* $d$ features,
+# and gives the others the coefficient 0. Its excess risk is still $\|\hat\theta - \theta\|^2$, over
+# all $D$ entries.
 #
 # Write `truncated_risks(sample, theta, n, d, reps)`. The call `sample(m)` returns a pair `(Phi, y)`
 # of `m` new observations, with shapes `(m, D)` and `(m,)`. For each of `reps` replicates, take $n$
@@ -131,9 +134,11 @@ def truncated_risks(sample, theta, n, d, reps):
 # %% [markdown]
 # ## 4. The double descent curve
 #
-# Now predict what that experiment gives on average, when all $D$ features are independent standard
-# Gaussians. You need no new fact about random matrices. Split each output into the part that the
-# first $d$ features explain and all the rest, and apply exercise 2.
+# Let $\theta$ have $D$ entries, and let all $D$ features be independent standard Gaussians. Fit
+# minimum-norm least squares to the first $d$ features, and give the others the coefficient 0. What
+# is the expected excess risk, over all $D$ entries? You need no new fact about random matrices.
+# Split each output into the part that the first $d$ features explain and all the rest, and apply
+# exercise 2.
 #
 # Write `plot_double_descent(theta, n, sigma)`, which draws the exact expected excess risk against
 # $d$. The expectation is infinite for $d$ from $n - 1$ to $n + 1$, so draw *two separate curves*,
@@ -142,7 +147,7 @@ def truncated_risks(sample, theta, n, d, reps):
 # $n \ge 4$ and $D \ge n + 3$.
 #
 # Draw one panel, on the current axes, with calls such as `plt.plot`. Leave out `plt.figure` and
-# `plt.show`, so that the closing figure can use your function for one of its panels.
+# `plt.show`, so that your plot can be one panel of a larger figure.
 #
 # *Example.* Let $\theta = (3, 1, 1, 1, 1, 1, 1)$, $n = 4$ and $\sigma = 0.5$. The first curve has
 # the points $(1, 9.125)$ and $(2, 15.5)$, and the second has $(6, 10.6667)$ and $(7, 6.92857)$. The
@@ -159,14 +164,14 @@ def plot_double_descent(theta, n, sigma):
 # %% [markdown]
 # ## 5. A penalty removes the peak
 #
-# The peak is not a law of nature. It comes from insisting on an exact fit when one is barely
-# possible. Ridge regression does not insist: it minimises
-# $\|y - \Phi t\|^2 / n + \lambda \|t\|^2$, and so returns
+# The risk of minimum-norm least squares has a peak at $d = n$, but that is not a law of nature. It
+# comes from insisting on an exact fit when one is barely possible. Ridge regression does not
+# insist: it minimises $\|y - \Phi t\|^2 / n + \lambda \|t\|^2$, and so returns
 #
 # $$\hat\theta = (\Phi^\top \Phi + n \lambda I)^{-1} \Phi^\top y.$$
 #
-# Use all $d$ features again, and hold $\Phi$ still. Suppose that we know the norm of $\theta$ but
-# not its direction, which we take to be uniformly random and independent of the noise. Then
+# Use all $d$ features, and hold $\Phi$ still. Suppose that we know the norm of $\theta$ but not its
+# direction, which we take to be uniformly random and independent of the noise. Then
 # $\mathbb{E} \, \theta \theta^\top = (\|\theta\|^2 / d) \, I$. Let $R(\lambda)$ be the mean of
 # $\|\hat\theta - \theta\|^2$ over that direction and the noise. (For a Gaussian $\Phi$, averaging
 # $R(\lambda)$ over $\Phi$ gives the expected excess risk at every $\theta$ of that norm.)
@@ -190,11 +195,12 @@ def tuned_ridge(Phi, sigma, theta_norm):
 # %% [markdown] question="more_data"
 # ### Written question: Can more data hurt?
 #
-# The top right panel of the closing figure keeps $d$ fixed and lets $n$ grow. Where does more data
-# make minimum-norm least squares worse, and which term of your formula is to blame? Explain it by
-# the singular values of $\Phi$. Then prove that, with Gaussian features, the expected risk of tuned
-# ridge never rises from $n$ observations to $n + 1$. You may use this fact: if $A$ is positive
-# definite and $B - A$ is positive semidefinite, then $A^{-1} - B^{-1}$ is positive semidefinite.
+# In your formula of exercise 2, keep $d$ fixed and let $n$ grow. Where does more data make
+# minimum-norm least squares worse, and which term of your formula is to blame? Explain it by the
+# singular values of $\Phi$. Then prove that, with Gaussian features, the expected risk of the tuned
+# ridge of exercise 5 never rises from $n$ observations to $n + 1$. You may use this fact: if $A$ is
+# positive definite and $B - A$ is positive semidefinite, then $A^{-1} - B^{-1}$ is positive
+# semidefinite.
 #
 
 # %% [markdown]
@@ -205,7 +211,7 @@ def tuned_ridge(Phi, sigma, theta_norm):
 # %% [markdown]
 # ## 6. The tangent kernel
 #
-# We turn to networks. One with $m$ hidden neurons computes
+# A network with $m$ hidden neurons computes
 #
 # $$f(x) = \frac{1}{\sqrt m} \sum_{j=1}^m a_j \max(w_j^\top x, 0).$$
 #
@@ -238,8 +244,8 @@ def tangent_kernel(A, B, W, a):
 # %% [markdown]
 # ## 7. Infinite width
 #
-# Your formula for $k_m$ is a mean over the neurons. Let all the entries of `W` and `a` be
-# independent standard Gaussians. By the law of large numbers, $k_m(x, z)$ then tends to its
+# Your formula for $k_m$ in exercise 6 is a mean over the neurons. Let all the entries of `W` and
+# `a` be independent standard Gaussians. By the law of large numbers, $k_m(x, z)$ then tends to its
 # expectation $k(x, z)$ as $m$ grows, and the randomness of the start is forgotten.
 #
 # That expectation has two terms. Let $\omega \in [0, \pi]$ be the angle between $x$ and $z$. One
@@ -294,15 +300,16 @@ def kernel_errors(draw, x, z, m, reps):
 # %% [markdown]
 # ## 9. Training an infinitely wide network
 #
-# Subtract from the network its own output at the start, so that it first predicts 0 everywhere. Its
-# **linearisation** is the model $g(x) = u^\top \psi(x)$, where $\psi$ stays as it was at the start.
-# We train it from $u = 0$, by gradient descent with step size $\gamma$ on
+# Subtract from the network of exercise 6 its own output at the start, so that it first predicts 0
+# everywhere. Its **linearisation** is the model $g(x) = u^\top \psi(x)$, where $\psi$ stays as it
+# was at the start. We train it from $u = 0$, by gradient descent with step size $\gamma$ on
 #
 # $$\frac{1}{2n} \sum_{i=1}^n (y_i - g(x_i))^2.$$
 #
 # **Theorem.** Fix the data, the step size and the number of steps, and train the network itself in
 # the same way from standard Gaussian weights. As $m$ grows, its prediction at any input tends in
-# probability to that of a linear model, trained as above, whose features have the kernel $k$.
+# probability to that of a linear model, trained as above, whose features have the kernel $k$ of
+# exercise 7.
 #
 # Those features are infinitely many, but you do not need them. After any number of steps, $u$ is a
 # combination of the $\psi(x_i)$, so that
@@ -311,8 +318,8 @@ def kernel_errors(draw, x, z, m, reps):
 #
 # Derive what one step does to the vector $\alpha$, in terms of the Gram matrix $K$, whose entries
 # are $k(x_i, x_l)$. If $K$ is positive definite and $\gamma$ is small enough, then $\alpha$
-# converges: find its limit too. By exercise 1, that gives the exact fit with the smallest $\|u\|$,
-# so the network has an implicit bias just as least squares has.
+# converges: find its limit too. That gives the exact fit with the smallest $\|u\|$. So the network
+# has an *implicit bias* towards a small norm, just as gradient descent on least squares has.
 #
 # Complete the class `LinearisedNetwork`. It is made with a function `kernel`, with `step_size`
 # $= \gamma$, and with `steps`. The call `kernel(A, B)` works as your `limit_kernel` does. Use the
@@ -350,8 +357,9 @@ class LinearisedNetwork:
 # %% [markdown] question="lazy_training"
 # ### Written question: Why a wide network trains so easily
 #
-# 1. Suppose that $K$ is positive definite. Prove that the training residuals of the linearised
-#    model tend to 0 geometrically for every $y$, and say for which step sizes.
+# 1. In the setting of exercise 9, suppose that $K$ is positive definite. Prove that the training
+#    residuals of the linearised model tend to 0 geometrically for every $y$, and say for which step
+#    sizes.
 # 2. Now take the network itself. By what power of $m$ does one neuron move in the first step? How
 #    can the predictions change by an amount of order 1 all the same? An argument by orders of
 #    magnitude is enough.
@@ -367,7 +375,8 @@ class LinearisedNetwork:
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure is drawn by your functions, and it is not graded. Four things to look for:
+# This figure is drawn by your functions, at some larger sizes than the tests use. It is not graded.
+# Four things to look for:
 #
 # - Top left: your curve, and your simulation. The risk falls, climbs to the peak at $d = n$, and
 #   falls again. Which minimum is lower? That depends on $\theta$: make its entries fade faster, and

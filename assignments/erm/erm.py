@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Empirical risk minimisation
 #
 # A learner cannot compute the risk, so it minimises the average loss on its sample instead. This is
@@ -7,7 +7,8 @@
 # and then control the balance.
 #
 # There are nine exercises to code, and two written questions that are marked by hand.
-#
+
+# %% [markdown]
 # **Notation.** A *feature map* $\varphi$ turns an input into a vector of $\mathbb{R}^d$, and the
 # predictors are $f_\theta(x) = \theta^\top \varphi(x)$. Row $i$ of the *design matrix* $\Phi$ is
 # $\varphi(x_i)$. With the square loss, the risk and the empirical risk are
@@ -15,7 +16,8 @@
 # $$R(\theta) = \mathbb{E} (Y - f_\theta(X))^2, \qquad
 # \hat R(\theta) = \frac1n \|y - \Phi \theta\|^2.$$
 #
-# The Bayes predictor is $f^*(x) = \mathbb{E}[Y \mid X = x]$, and its risk is $R^*$.
+# The Bayes predictor is $f^*(x) = \mathbb{E}[Y \mid X = x]$, and its risk is $R^*$. The *excess
+# risk* is $R(\theta) - R^*$. A *least-squares* fit is a $\theta$ that minimises $\hat R$.
 #
 # **Conventions.**
 #
@@ -28,7 +30,7 @@
 # - `rng` is a `numpy.random.Generator`. Take every random number from it, in any way you like. Do
 #   not create or seed a generator of your own, and do not use `np.random.rand` and its relatives.
 # - Plain loops are fast enough, and a list is as good as an array. You may use all of numpy and
-#   SciPy, and your own earlier functions, though a bug in one of those then costs you twice.
+#   SciPy, and your answers to other exercises, though a bug in one of those then costs you twice.
 
 # %%
 import numpy as np
@@ -85,10 +87,10 @@ def least_squares(Phi, y):
 # %% [markdown]
 # ## 3. Under- and overfitting
 #
-# Write $\hat\theta$ for the least-squares fit. Its *training error* is $\hat R(\hat\theta)$. The
-# polynomials of degree at most $k$ include those of lower degree, so the training error can only
-# fall as $k$ grows. At $k = n - 1$ a polynomial passes through all $n$ points, and the training
-# error is 0.
+# Write $\hat\theta$ for the least-squares fit of a polynomial of degree at most $k$. Its *training
+# error* is $\hat R(\hat\theta)$. The polynomials of degree at most $k$ include those of lower
+# degree, so the training error can only fall as $k$ grows. At $k = n - 1$ a polynomial passes
+# through all $n$ points, and the training error is 0.
 #
 # The *test error* is the mean of $(y - f_{\hat\theta}(x))^2$ over points that the fit has not seen.
 # It behaves differently. While the degree is too low to follow the pattern, the class
@@ -124,8 +126,8 @@ def degree_errors(x_train, y_train, x_test, y_test, max_degree):
 #
 # $$R(\theta) = \sigma^2 + \mathbb{E} \left(f_\theta(X) - f^*(X)\right)^2.$$
 #
-# If $f^*$ is a polynomial too, you need only the moments of $X$: $\mathbb{E} X^j$ is $1 / (j + 1)$
-# for even $j$, and 0 for odd $j$.
+# If $f_\theta$ and $f^*$ are both polynomials, you need only the moments of $X$: $\mathbb{E} X^j$
+# is $1 / (j + 1)$ for even $j$, and 0 for odd $j$.
 #
 # Write `polynomial_risk(theta, target, sigma)`, which returns $R(\theta)$ exactly, with no
 # simulation and no grid. `theta` and `target` are 1-D arrays of floats: the coefficients of
@@ -153,17 +155,6 @@ def polynomial_risk(theta, target, sigma):
 # The first term is the price of the class. It does not depend on the data, and it can only fall as
 # $k$ grows. The second is the price of having only a sample, and it tends to rise with $k$.
 #
-# Concentration inequalities help to bound the estimation error, if we also limit the size of
-# $\theta$. Take as the class a ball $\|\theta\| \le D$. Let $\hat\theta_D$ minimise the empirical
-# risk over the ball, and let $\theta_D$ minimise the risk over it. Then
-#
-# $$R(\hat\theta_D) - R(\theta_D) \le 2 \sup_{\|\theta\| \le D} |\hat R(\theta) - R(\theta)|.$$
-#
-# The supremum is called the *uniform deviation* of the class. The ball matters: over all of
-# $\mathbb{R}^d$ the supremum is as a rule infinite, and the bound says nothing. The written
-# question below shows why. You will compute $\hat\theta_D$ in exercise 7, but in this exercise
-# there is no ball.
-#
 # Write `error_decomposition(theta, target)`, which returns the pair `(approximation, estimation)`
 # in the setting of exercise 4, with arrays as there. The class has degree $k$ = `len(theta) - 1`,
 # even if `theta` ends in zeros. You are not given $\sigma$, because it cancels. In the tests
@@ -183,8 +174,18 @@ def error_decomposition(theta, target):
 # %% [markdown] question="deviation_proof"
 # ## Written question: Why the class is a ball
 #
-# 1. Prove the bound of exercise 5 on $R(\hat\theta_D) - R(\theta_D)$. Say where you use that
-#    $\hat\theta_D$ minimises the empirical risk.
+# The *estimation error* is what a learner loses against the best of its class. Concentration
+# inequalities help to bound it, if we also limit the size of $\theta$. Take as the class a ball
+# $\|\theta\| \le D$. Let $\hat\theta_D$ minimise the empirical risk over the ball, and let
+# $\theta_D$ minimise the risk over it. Then
+#
+# $$R(\hat\theta_D) - R(\theta_D) \le 2 \sup_{\|\theta\| \le D} |\hat R(\theta) - R(\theta)|.$$
+#
+# The supremum is called the *uniform deviation* of the class. The ball matters: over all of
+# $\mathbb{R}^d$ the supremum is as a rule infinite, and the bound says nothing.
+#
+# 1. Prove this bound on $R(\hat\theta_D) - R(\theta_D)$. Say where you use that $\hat\theta_D$
+#    minimises the empirical risk.
 # 2. Take the constant predictors $f_\theta(x) = \theta$, for $\theta \in \mathbb{R}$, and assume
 #    that $\mathbb{E} Y^2$ is finite. Work out $\hat R(\theta) - R(\theta)$. Show that the supremum
 #    of its absolute value over all of $\mathbb{R}$ is infinite, unless the mean $\bar y$ of the
@@ -226,14 +227,14 @@ def ridge(Phi, y, lam):
 # %% [markdown]
 # ## 7. Least squares in a ball
 #
-# The bound of exercise 5 asks for a hard limit in place of a penalty: minimise $\hat R(\theta)$
+# A class can also be kept small by a hard limit in place of a penalty: minimise $\hat R(\theta)$
 # subject to $\|\theta\| \le D$. The two approaches turn out to give the same solutions, with a
 # small ball in the role of a large penalty.
 #
 # **Theorem.** Let $\Phi$ have rank $d$. If the least-squares solution has norm at most $D$, it
-# solves the constrained problem. Otherwise the solution is the ridge solution $\theta_\lambda$, for
-# the one $\lambda > 0$ at which $\|\theta_\lambda\| = D$. That norm is continuous and decreasing in
-# $\lambda$, and it tends to 0.
+# solves the constrained problem. Otherwise the solution is the ridge solution $\theta_\lambda$ of
+# exercise 6, for the one $\lambda > 0$ at which $\|\theta_\lambda\| = D$. That norm is continuous
+# and decreasing in $\lambda$, and it tends to 0.
 #
 # Write `constrained_least_squares(Phi, y, radius)`, which returns the solution for `radius`
 # $= D > 0$. $\Phi$ has rank $d$. The $\lambda$ that you need may lie anywhere from $10^{-4}$ to
@@ -253,18 +254,19 @@ def constrained_least_squares(Phi, y, radius):
 # %% [markdown]
 # ## 8. Train, validate, test
 #
-# The *parameter* $\theta$ is learnt on a **training set**. The *hyperparameter* $\lambda$ cannot
-# be, since the training error always prefers the smallest, so it is chosen on a **validation set**.
-# The winner's validation error is then too hopeful: it won partly by luck. Only a **test set**,
-# used once and after every choice, gives an unbiased estimate of the risk.
+# Ridge regression minimises $\hat R(\theta) + \lambda \|\theta\|^2$, and someone must choose
+# $\lambda$. The *parameter* $\theta$ is learnt on a **training set**. The *hyperparameter*
+# $\lambda$ cannot be, since the training error always prefers the smallest, so it is chosen on a
+# **validation set**. The winner's validation error is then too hopeful: it won partly by luck. Only
+# a **test set**, used once and after every choice, gives an unbiased estimate of the risk.
 #
 # Write `select_and_test(fit, Phi, y, lams, n_train, n_validation)`. Do not shuffle. The first
 # `n_train` rows are the training set, the next `n_validation` are the validation set, and the rest
 # are the test set. None of the three is empty.
 #
 # 1. For each $\lambda$ in the list `lams`, call `fit(Phi_train, y_train, lam)`. It returns an array
-#    $\theta$, as your `ridge` does. Use the `fit` that you are given: the tests pass others too,
-#    and an answer that ignores it fails.
+#    $\theta$, such as the ridge solution. Use the `fit` that you are given: the tests pass others
+#    too, and an answer that ignores it fails.
 # 2. Choose the $\lambda$ whose $\theta$ has the smallest mean squared error on the validation set.
 #    Break ties as you like.
 # 3. Measure the mean squared error of that same $\theta$ on the test set. Do not fit again on more
@@ -286,8 +288,8 @@ def select_and_test(fit, Phi, y, lams, n_train, n_validation):
 # %% [markdown]
 # ## 9. The rate of least squares
 #
-# How large is the estimation error? In the *fixed design* setting the inputs stay put, and only the
-# noise is random. Write $f^*$ for the vector of the $n$ true values. We see
+# How much does least squares lose to the noise? In the *fixed design* setting the inputs stay put,
+# and only the noise is random. Write $f^*$ for the vector of the $n$ true values. We see
 # $y = f^* + \varepsilon$, where the $\varepsilon_i$ are independent Gaussians with mean 0 and
 # standard deviation $\sigma$. The excess risk is measured at those same inputs:
 #
@@ -298,11 +300,11 @@ def select_and_test(fit, Phi, y, lams, n_train, n_validation):
 # $$\mathbb{E} R(\hat\theta) - R^* = \min_\theta \frac1n \|\Phi \theta - f^*\|^2
 # + \frac{\sigma^2 d}{n}.$$
 #
-# The two terms are the approximation and estimation errors again. To see where the second comes
-# from, note that the fitted values $\Phi \hat\theta$ are the orthogonal projection of $y$ onto the
-# span of the columns of $\Phi$. That span has dimension $d$. The noise has variance $\sigma^2$ in
-# each of $n$ orthogonal directions, and the projection keeps $d$ of them. So each parameter costs
-# $\sigma^2 / n$.
+# The first term is the *approximation error*, and the second is the *estimation error*. To see
+# where the second comes from, note that the fitted values $\Phi \hat\theta$ are the orthogonal
+# projection of $y$ onto the span of the columns of $\Phi$. That span has dimension $d$. The noise
+# has variance $\sigma^2$ in each of $n$ orthogonal directions, and the projection keeps $d$ of
+# them. So each parameter costs $\sigma^2 / n$.
 #
 # Write `excess_risks(Phi, f_star, sigma, reps, rng)`. It returns an array of shape `(reps,)`. For
 # each entry, draw new noise, fit $\hat\theta$, and record its excess risk. $\Phi$ has rank
@@ -323,8 +325,7 @@ def excess_risks(Phi, f_star, sigma, reps, rng):
 # %% [markdown]
 # ## Your results against the theory
 #
-# Your functions draw this figure. The figure itself is not graded, but the written question below
-# it is.
+# Your functions draw this figure. It is not graded.
 #
 # The first three panels use $f^* = x^2 - 1/2$, $\sigma = 1/4$ and $n = 20$, the setting of an
 # experiment in Bach's *Learning Theory from First Principles*. The risk is still that of a uniform

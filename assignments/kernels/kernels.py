@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Kernel methods
 #
 # A linear predictor can fit a curve if it is given enough features, but many features are costly,
@@ -8,12 +8,17 @@
 # You will build kernel ridge regression, and read handwritten digits with it. Then you will find
 # how fast it learns a function with $s$ derivatives in $d$ dimensions. Two written questions are
 # marked by hand.
-#
+
+# %% [markdown]
 # **Notation.** A *feature map* $\varphi$ sends each input to a vector of a Hilbert space, which you
 # may think of as $\mathbb{R}^D$ with $D$ possibly infinite. Its **kernel** is
 # $k(x, z) = \langle \varphi(x), \varphi(z) \rangle$. The *Gram matrix* $K$ of the inputs
 # $x_1, \dots, x_n$ has the entries $K_{ij} = k(x_i, x_j)$. It is symmetric and positive
 # semidefinite, and it may be singular.
+#
+# The predictors are the functions $f(x) = \langle \theta, \varphi(x) \rangle$. They form the
+# kernel's *reproducing kernel Hilbert space* $\mathcal{H}$, and $\|f\|_{\mathcal{H}}$ is the norm
+# of the shortest $\theta$ that gives $f$.
 #
 # **Conventions.**
 #
@@ -25,12 +30,12 @@
 # - `rng` is a `numpy.random.Generator`. Take every random number from it, in any way you like. Do
 #   not create or seed a generator of your own, and do not use `np.random.rand` and its relatives.
 # - Use `np.linalg` or SciPy for linear systems and eigenvalues. For the rest, plain loops are fast
-#   enough, and a list is as good as an array. You may use your own earlier answers.
+#   enough, and a list is as good as an array. You may use your answers to other exercises.
 #
 # **Data.** `data/digits.csv` holds 600 handwritten digits, each as its label and $8 \times 8$ grey
 # levels from 0 to 16. They are the first rows of scikit-learn's copy of *Optical Recognition of
 # Handwritten Digits*, by E. Alpaydin and C. Kaynak (1998), from the UCI Machine Learning Repository
-# (doi:10.24432/C50P49, licence CC BY 4.0). The tests and the closing figure read it for you.
+# (doi:10.24432/C50P49, licence CC BY 4.0). Wherever it is used, it is read for you.
 
 # %%
 import matplotlib.pyplot as plt
@@ -64,7 +69,7 @@ def quadratic_features(X):
 # %% [markdown]
 # ## 2. The Gaussian kernel
 #
-# We need not know the features, so long as we know that they exist.
+# We need not know a kernel's features, so long as we know that they exist.
 #
 # **Theorem (Aronszajn).** A symmetric function $k$ is the kernel of some feature map if and only if
 # all its Gram matrices are positive semidefinite.
@@ -92,9 +97,8 @@ def gaussian_kernel(A, B, h):
 # %% [markdown]
 # ## 3. Kernel ridge regression
 #
-# The predictors are the functions $f(x) = \langle \theta, \varphi(x) \rangle$. They form the
-# kernel's *reproducing kernel Hilbert space* $\mathcal{H}$, and $\|f\|_{\mathcal{H}}$ is the norm
-# of the shortest $\theta$ that gives $f$. **Kernel ridge regression** minimises
+# **Kernel ridge regression** chooses the predictor $f(x) = \langle \theta, \varphi(x) \rangle$
+# whose $\theta$ minimises
 #
 # $$\frac1n \sum_{i=1}^n (y_i - \langle \theta, \varphi(x_i) \rangle)^2 + \lambda \|\theta\|^2.$$
 #
@@ -107,9 +111,9 @@ def gaussian_kernel(A, B, h):
 # whose matrix is invertible for every $K$: use that one.
 #
 # Complete the class `KernelRidge(kernel, lam)`, where `lam` is $\lambda > 0$. The function
-# `kernel(A, B)` takes two 2-D arrays of inputs, and returns the matrix of the kernel's values, as
-# in exercise 2. The tests pass several kernels. Each call takes time in the grader, so give it
-# whole arrays, never one pair of points at a time.
+# `kernel(A, B)` takes two 2-D arrays of inputs, and returns the matrix whose entry `[i, j]` is $k$
+# at row $i$ of `A` and row $j$ of `B`. The tests pass several kernels. Each call takes time in the
+# grader, so give it whole arrays, never one pair of points at a time.
 #
 # - `fit(X, y)` finds the predictor, and forgets any earlier one. By custom it returns `self`, but
 #   the tests do not rely on that.
@@ -159,10 +163,11 @@ class KernelRidge:
 # $x$. So we fit one predictor for each class, and choose the class whose *score* is largest. This
 # is called **one versus rest**.
 #
-# Write `one_versus_rest(kernel, X, labels, X_test, lam)`, which does this by kernel ridge
-# regression with the given `kernel` and `lam`. It returns one label for each of the $m$ rows of
-# `X_test`, with shape `(m,)`. The classes are the values that appear in `labels`, an array of $n$
-# integers: they might be 3, 5 and 8. Break ties as you like. The largest test trains on 200 digits.
+# Write `one_versus_rest(kernel, X, labels, X_test, lam)`, which does this by the kernel ridge
+# regression of exercise 3, with the given `kernel` and `lam`. It returns one label for each of the
+# $m$ rows of `X_test`, with shape `(m,)`. The classes are the values that appear in `labels`, an
+# array of $n$ integers: they might be 3, 5 and 8. Break ties as you like. The largest test trains
+# on 200 digits.
 #
 # *Example.* Take $k(x, z) = x z$ and $\lambda = 1$, with the inputs $-2, 1, 3$ and the labels
 # $8, 5, 3$. The scores of the classes 3, 5 and 8 are $3x / 17$, $x / 17$ and $-2x / 17$. At the
@@ -178,12 +183,13 @@ def one_versus_rest(kernel, X, labels, X_test, lam):
 # %% [markdown]
 # ## 5. Bias and variance
 #
-# How well does it learn? The simplest analysis is in *fixed design*, where the inputs stay put and
-# only the noise is random. Write $f^*$ for the target function, and also for the vector of its $n$
-# values at the inputs. We see $y = f^* + \varepsilon$, where the $\varepsilon_i$ are independent,
-# with mean 0 and standard deviation $\sigma$. Let $\hat y$ be the vector of the *fitted values*:
-# the predictions of kernel ridge regression at those same inputs. The excess risk is
-# $\frac1n \|\hat y - f^*\|^2$, and its expectation is a squared bias plus a variance:
+# How well does kernel ridge regression learn? The simplest analysis is in *fixed design*, where the
+# inputs stay put and only the noise is random. Write $f^*$ for the target function, and also for
+# the vector of its $n$ values at the inputs. We see $y = f^* + \varepsilon$, where the
+# $\varepsilon_i$ are independent, with mean 0 and standard deviation $\sigma$. Let $\hat y$ be the
+# vector of the *fitted values*: the predictions of kernel ridge regression at those same inputs.
+# The excess risk is $\frac1n \|\hat y - f^*\|^2$, and its expectation is a squared bias plus a
+# variance:
 #
 # $$\frac1n \|\mathbb{E} \hat y - f^*\|^2 + \frac1n \mathbb{E} \|\hat y - \mathbb{E} \hat y\|^2.$$
 #
@@ -191,7 +197,7 @@ def one_versus_rest(kernel, X, labels, X_test, lam):
 #
 # Write `bias_variance(K, f_star, sigma, lam)`, which returns the pair `(squared_bias, variance)`,
 # exactly and with no simulation. `K` is the Gram matrix, of shape `(n, n)`, and it may be singular.
-# `f_star` is any array of shape `(n,)`. As before $\lambda > 0$, and $\sigma$ may be 0.
+# `f_star` is any array of shape `(n,)`. Here $\lambda > 0$, and $\sigma$ may be 0.
 #
 # *Example.* Let $K$ have the rows $(2, 1)$ and $(1, 2)$, and let $f^* = (4, 0)$, $\sigma = 4$ and
 # $\lambda = 0.5$. Then $\mathbb{E} \hat y = (2.5, 0.5)$, and the result is `(1.25, 6.5)`.
@@ -206,9 +212,10 @@ def bias_variance(K, f_star, sigma, lam):
 # %% [markdown]
 # ## 6. The degrees of freedom
 #
-# Let $\mu_1 \ge \dots \ge \mu_n \ge 0$ be the eigenvalues of $K / n$. The fit nearly keeps the
-# part of $y$ along an eigenvector whose $\mu_j$ is well above $\lambda$, and nearly erases it if
-# $\mu_j$ is well below. So the **degrees of freedom**
+# Let $\mu_1 \ge \dots \ge \mu_n \ge 0$ be the eigenvalues of $K / n$. Kernel ridge regression with
+# the penalty $\lambda$ nearly keeps the part of the outputs $y$ along an eigenvector whose $\mu_j$
+# is well above $\lambda$, and nearly erases it if $\mu_j$ is well below. So the **degrees of
+# freedom**
 #
 # $$\mathrm{df}(\lambda) = \sum_{j=1}^n \frac{\mu_j}{\mu_j + \lambda}$$
 #
@@ -236,9 +243,9 @@ def bias_variance(K, f_star, sigma, lam):
 # both axes logarithmic, label them, and name both curves in a legend. Draw on the current axes, as
 # `plt.loglog` does, without making a new figure or calling `plt.show`.
 #
-# *Example.* For the $K$ of exercise 5, the eigenvalues of $K / n$ are $1.5$ and $0.5$, so the first
-# curve has the height $1.25$ at $\lambda = 0.5$. For $s = 3$ and $d = 2$, the second has the height
-# $10$ at $\lambda = 0.001$.
+# *Example.* If $K$ has the rows $(2, 1)$ and $(1, 2)$, the eigenvalues of $K / n$ are $1.5$ and
+# $0.5$, so the first curve has the height $1.25$ at $\lambda = 0.5$. For $s = 3$ and $d = 2$, the
+# second has the height $10$ at $\lambda = 0.001$.
 
 
 # %%
@@ -260,14 +267,17 @@ def plot_freedom(K, lams, s, d):
 # %% [markdown]
 # ## 7. The rate of kernel ridge regression
 #
-# **Theorem.** In the setting of exercise 5, let the target $f^*$ belong to $\mathcal{H}$. Then for
-# every $\lambda > 0$,
+# Work in fixed design. The outputs are $y = f^* + \varepsilon$, where $f^*$ holds the target's
+# values at the inputs, and the noises are independent, with mean 0 and variance $\sigma^2$. Let
+# $\hat y$ hold the predictions of the method of exercise 3 at those same inputs.
+#
+# **Theorem.** Let the target $f^*$ belong to $\mathcal{H}$. Then for every $\lambda > 0$,
 #
 # $$\mathbb{E} \, \frac1n \|\hat y - f^*\|^2 \le \frac{\lambda}{4} \|f^*\|_{\mathcal{H}}^2
 # + \frac{\sigma^2 \, \mathrm{df}(\lambda)}{n}.$$
 #
 # For the Sobolev kernel on a regular grid, $\mathrm{df}(\lambda)$ is at most a constant times your
-# $\lambda^{-a}$.
+# $\lambda^{-a}$ of exercise 6.
 #
 # Ignore all the constants, and find the exponent $b$ for which $\lambda = n^{-b}$ gives the two
 # terms the same order. The expected excess risk is then at most a constant times $n^{-b}$ too. With
@@ -277,9 +287,9 @@ def plot_freedom(K, lams, s, d):
 # Write `excess_risks(K, f_star, observe, s, d, reps)`, which returns an array of shape `(reps,)`.
 # For each entry, call `observe()`, which returns a new array $y$ of $n$ noisy outputs. The tests do
 # not tell you the law of the noise. Fit with $\lambda = n^{-b}$ exactly, where $n$ is the number of
-# rows of `K`, and record $\frac1n \|\hat y - f^*\|^2$. Again `K` may be any Gram matrix, and `s`
-# and `d` serve only to find the exponent. The tests compare the *distribution* of your values with
-# the right one, for $n$ up to 128 and up to 100 replicates. They also check exact values, with an
+# rows of `K`, and record $\frac1n \|\hat y - f^*\|^2$. `K` may be any Gram matrix, and `s` and `d`
+# serve only to find the exponent. The tests compare the *distribution* of your values with the
+# right one, for $n$ up to 128 and up to 100 replicates. They also check exact values, with an
 # `observe` that always returns the same outputs.
 #
 # *Example.* For $s = 1$, $d = 1$ and $n = 8$, the penalty is $\lambda = 1/4$. If $K$ is 6 times the
@@ -296,12 +306,13 @@ def excess_risks(K, f_star, observe, s, d, reps):
 # %% [markdown] question="risk_bound"
 # ## Proving the rate
 #
-# Work in the setting of exercise 5, with the eigenvalues $\mu_j$ of exercise 6. As in the proof of
-# the representer theorem, the values of a target in $\mathcal{H}$ can be written as
-# $f^* = K \beta$, for a vector $\beta$ with $\beta^\top K \beta \le \|f^*\|_{\mathcal{H}}^2$. You
-# may use this.
+# Work in the setting of exercise 7, with the eigenvalues $\mu_j$ of exercise 6. By projecting
+# $\theta$ on the span of the $\varphi(x_i)$, the values of a target in $\mathcal{H}$ can be written
+# as $f^* = K \beta$, for a vector $\beta$ with $\beta^\top K \beta \le \|f^*\|_{\mathcal{H}}^2$.
+# You may use this.
 #
-# 1. Prove the theorem of exercise 7, by writing both terms in the eigenvectors of $K$.
+# 1. Prove the theorem of exercise 7, by writing the squared bias and the variance in the
+#    eigenvectors of $K$.
 # 2. Suppose that $\mu_j \le j^{-r}$ for all $j$, where $r > 1$. Show that for $\lambda \le 1$ we
 #    have $\mathrm{df}(\lambda) \le C \lambda^{-1/r}$, with a constant $C$ that depends only on $r$.
 # 3. What rate follows? Up to a constant factor in the $\mu_j$, what is $r$ for the Sobolev kernel,
@@ -316,14 +327,14 @@ def excess_risks(K, f_star, observe, s, d, reps):
 # %% [markdown]
 # ## 8. Smoothness against dimension
 #
-# In general, the Nadaraya-Watson estimate with a Gaussian kernel gains nothing from more than two
-# derivatives. Your exponent $b$ keeps improving with $s$, so smoothness can make up for dimension.
-# But how much does it take?
+# In general, a local average with Gaussian weights (the Nadaraya-Watson estimate) gains nothing
+# from more than two derivatives. Your exponent $b$ of exercise 7 keeps improving with $s$, so
+# smoothness can make up for dimension. But how much does it take?
 #
 # An image of a digit has $d = 64$ pixels. Set `smoothness_needed` to the least $s$ at which the
-# rate of exercise 7 is $n^{-4/5}$ or faster in that dimension. The last panel of your figure shows
-# that a few hundred digits are enough to learn from. So much smoothness is hardly the reason. A
-# likelier one is that real images fill only a small part of their 64 dimensions.
+# rate of exercise 7 is $n^{-4/5}$ or faster in that dimension. In practice a few hundred digits are
+# enough to learn from. So much smoothness is hardly the reason. A likelier one is that real images
+# fill only a small part of their 64 dimensions.
 #
 # *Example.* For $d = 1$, the answer would be `2`.
 
@@ -335,7 +346,8 @@ smoothness_needed = ...  # Replace the dots with your answer.
 #
 # Kernel ridge regression stores an $n \times n$ matrix, and takes about $n^3$ operations. For a
 # large $n$ it pays to go back to features: $m$ random ones, whose inner product is the kernel *on
-# average*. For the Gaussian kernel, **random Fourier features** are
+# average*. For the Gaussian kernel $k(x, z) = \exp(-\|x - z\|^2 / (2 h^2))$, **random Fourier
+# features** are
 #
 # $$\psi_j(x) = c \, \cos(w_j^\top x + u_j), \qquad j = 1, \dots, m.$$
 #

@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Nearest neighbours and local averaging
 #
 # The best prediction at $x$ depends only on the law of $Y$ given $X = x$. A sample seldom contains
@@ -6,10 +6,14 @@
 # classical methods, choose how far "nearby" should reach, and measure how fast they learn.
 #
 # There are nine exercises to code, and two written questions that are marked by hand.
-#
+
+# %% [markdown]
 # **Notation.** The training set is $(x_1, y_1), \dots, (x_n, y_n)$, with $x_i \in \mathbb{R}^d$.
 # For the square loss the Bayes predictor is $f^*(x) = \mathbb{E}[Y \mid X = x]$, and the *excess
-# risk* of a predictor $\hat f$ is $\mathbb{E} (\hat f(X) - f^*(X))^2$, over a new input $X$.
+# risk* of a predictor $\hat f$ is $\mathbb{E} (\hat f(X) - f^*(X))^2$, over a new input $X$. The
+# set $N_k(x)$ holds the indices of the $k$ training inputs nearest to $x$. The
+# **$k$-nearest-neighbour** (k-NN) method predicts the mean of their outputs or, in classification,
+# their most frequent label.
 #
 # **Conventions.**
 #
@@ -20,13 +24,15 @@
 # - Distances are Euclidean, on the inputs as given: do not rescale them. A test point may be equal
 #   to a training point, which is then its nearest neighbour, at distance 0. A training input may
 #   appear twice, and then counts twice.
+# - An argument `predict` is a regression method such as k-NN:
+#   `predict(X_train, y_train, X_test, k)` returns an array of predictions. Use the one that you are
+#   given: the tests pass others too, and an answer that ignores it fails. Each call takes time in
+#   the grader, so give it whole arrays, never one test point at a time.
 # - Break ties in any way you like. Do not round: results are compared to six significant digits.
 # - `rng` is a `numpy.random.Generator`. Take every random number from it, in any way you like. Do
 #   not create or seed a generator of your own, and do not use `np.random.rand` and its relatives.
-# - Plain loops are fast enough, and a list is as good as an array. Exercise 9 needs numpy's speed.
-# - Write the methods of exercises 1 to 3 yourself. An answer to 1 or 2 that uses SciPy's `KDTree`,
-#   `cKDTree` or `NearestNDInterpolator` earns nothing, and so does an answer to 3 that uses one of
-#   its `binned_statistic` functions. `cdist` is allowed. The grader does not have scikit-learn.
+# - Plain loops are fast enough unless the exercise says otherwise, and a list is as good as an
+#   array. The grader does not have scikit-learn.
 
 # %%
 import math
@@ -36,13 +42,13 @@ import numpy as np
 # %% [markdown]
 # ## 1. k-NN regression
 #
-# Let $N_k(x)$ hold the indices of the $k$ training inputs nearest to $x$. The
-# **$k$-nearest-neighbour** (k-NN) estimate replaces the conditional expectation by a plain average:
+# The k-NN estimate replaces the conditional expectation in $f^*$ by a plain average:
 #
 # $$\hat f(x) = \frac1k \sum_{i \in N_k(x)} y_i.$$
 #
 # Write `knn_regress(X_train, y_train, X_test, k)`, which returns $\hat f$ at each row of `X_test`,
-# for any $1 \le k \le n$.
+# for any $1 \le k \le n$. Find the neighbours yourself: an answer that uses SciPy's `KDTree`,
+# `cKDTree` or `NearestNDInterpolator` earns nothing. `cdist` is allowed.
 #
 # *Example.* Take the inputs $(0, 0)$, $(3, 0)$, $(2, 2)$, $(5, 5)$ with outputs $1, 2, 4, 9$. From
 # $(0, 0)$ their distances are $0$, $3$, $2.83$ and $7.07$, so for $k = 2$ the prediction there is
@@ -67,7 +73,8 @@ def knn_regress(X_train, y_train, X_test, k):
 # Write `knn_classify(X_train, y_train, X_test, k)`, which returns one label for each test point,
 # for any $1 \le k \le n$. Labels are non-negative integers. There may be any number of classes, and
 # some numbers may be unused: the labels might be 1, 4 and 7. If several labels share the most
-# votes, return any one of those.
+# votes, return any one of those. Find the neighbours yourself: an answer that uses SciPy's
+# `KDTree`, `cKDTree` or `NearestNDInterpolator` earns nothing. `cdist` is allowed.
 #
 # *Example.* Take the inputs $0, 1, 2, 6, 7$ on the line, with labels $2, 0, 0, 1, 1$. For $k = 3$
 # the neighbours of $0.1$ vote $2, 0, 0$, so the prediction is $0$. For $k = 1$ it is $2$.
@@ -93,7 +100,8 @@ def knn_classify(X_train, y_train, X_test, k):
 # same way, with cells chosen from the data.
 #
 # Write `partition_regress(X_train, y_train, X_test, bins)`, where `bins` is $B \ge 1$. All inputs
-# lie in $[0, 1]^d$, and there are at most 1,000 cells.
+# lie in $[0, 1]^d$, and there are at most 1,000 cells. Write the method yourself: an answer that
+# uses one of SciPy's `binned_statistic` functions earns nothing.
 #
 # *Example.* Take the inputs $0.1, 0.2, 0.8$ with outputs $1, 2, 6$, and $B = 4$. The prediction at
 # $0$ is $1.5$. At $0.25$ the cell is empty, so it is $3$. At $1$ it is $6$.
@@ -109,7 +117,7 @@ def partition_regress(X_train, y_train, X_test, bins):
 # %% [markdown]
 # ## 4. The Nadaraya-Watson estimate
 #
-# So far a training point counts fully or not at all, and $\hat f$ jumps. With a Gaussian kernel of
+# In k-NN a training point counts fully or not at all, and $\hat f$ jumps. With a Gaussian kernel of
 # *bandwidth* $h > 0$, its weight fades with distance:
 #
 # $$\hat f(x) = \frac{\sum_i w_i(x) \, y_i}{\sum_i w_i(x)}, \qquad
@@ -142,11 +150,6 @@ def nadaraya_watson(X_train, y_train, X_test, h):
 # Write `error_curves(predict, X_train, y_train, X_test, y_test, ks)`. Return the pair
 # `(training_errors, test_errors)`, each with one entry for each $k$ in the list `ks`, in its order.
 #
-# Here and below, `predict(X_train, y_train, X_test, k)` is a regression method such as your
-# `knn_regress`, and it returns an array. Use the one that you are given: the tests pass others
-# too, and an answer that ignores it fails. Each call takes time in the grader, so give it whole
-# arrays, never one test point at a time.
-#
 # *Example.* Train k-NN on the inputs $0, 1, 3$ with outputs $0, 2, 4$, and test on the one point
 # $x = 2.5$, $y = 1$. For `ks = [1, 2]` the result is `([0, 1], [9, 4])`.
 
@@ -161,9 +164,9 @@ def error_curves(predict, X_train, y_train, X_test, y_test, ks):
 # %% [markdown]
 # ## 6. Choosing k by cross-validation
 #
-# The training error always prefers $k = 1$, and a test set that is used to choose $k$ is no longer
-# unseen. **$K$-fold cross-validation** holds out each part of the data in turn. With folds
-# $F_0, \dots, F_{K-1}$, and $\hat f_{k, -j}$ trained on every point *outside* $F_j$,
+# The error on the training set always prefers $k = 1$, and a test set that is used to choose $k$ is
+# no longer unseen. **$K$-fold cross-validation** holds out each part of the data in turn. With
+# folds $F_0, \dots, F_{K-1}$, and $\hat f_{k, -j}$ trained on every point *outside* $F_j$,
 #
 # $$\mathrm{CV}(k) = \frac1K \sum_{j=0}^{K-1} \frac{1}{|F_j|} \sum_{i \in F_j}
 # \left(y_i - \hat f_{k, -j}(x_i)\right)^2.$$
@@ -227,10 +230,10 @@ def limit_risk(probabilities, eta, k):
 # %% [markdown]
 # ## 8. The rate, and the curse of dimensionality
 #
-# So $k$ must grow with $n$, but how fast? We return to regression. Let $X$ be uniform on
-# $[0, 1]^d$, and let $Y = f^*(X)$ plus independent Gaussian noise of variance $\sigma^2$. Assume
-# that $f^*$ is *$L$-Lipschitz*, which means that $|f^*(x) - f^*(x')| \le L \|x - x'\|$ for all $x$
-# and $x'$.
+# For k-NN to approach the Bayes predictor, $k$ must grow with $n$, but how fast? We answer this for
+# regression. Let $X$ be uniform on $[0, 1]^d$, and let $Y = f^*(X)$ plus independent Gaussian noise
+# of variance $\sigma^2$. Assume that $f^*$ is *$L$-Lipschitz*, which means that
+# $|f^*(x) - f^*(x')| \le L \|x - x'\|$ for all $x$ and $x'$.
 #
 # The estimate has two sources of error. The first is noise: an average of $k$ outputs still has the
 # *variance* $\sigma^2 / k$. The second is *bias*: the neighbours are not at $x$, so $f^*$ is a
@@ -288,8 +291,9 @@ def excess_risks(predict, target, sigma, n, d, m, reps, rng):
 #
 # Fix the training inputs and a test point $x$, so that only the noise is random. The outputs are
 # $y_i = f^*(x_i) + \varepsilon_i$, where the $\varepsilon_i$ are independent, with mean 0 and
-# variance $\sigma^2$, and $f^*$ is $L$-Lipschitz. Let $\rho$ be the distance from $x$ to the
-# farthest of its $k$ nearest neighbours. Prove that k-NN regression satisfies
+# variance $\sigma^2$, and $f^*$ is $L$-Lipschitz: $|f^*(u) - f^*(v)| \le L \|u - v\|$ for all $u$
+# and $v$. Let $\rho$ be the distance from $x$ to the farthest of its $k$ nearest neighbours. Prove
+# that k-NN regression satisfies
 #
 # $$\mathbb{E} (\hat f(x) - f^*(x))^2 \le \frac{\sigma^2}{k} + L^2 \rho^2.$$
 #
@@ -302,12 +306,13 @@ def excess_risks(predict, target, sigma, n, d, m, reps, rng):
 # %% [markdown]
 # ## 9. Your own learner
 #
-# In one dimension the best rate is $n^{-2/3}$. Reach it, by any method you like.
+# A target $f^*$ is *Lipschitz* if its slope is bounded. In one dimension, the best rate at which
+# the excess risk can fall on such targets is $n^{-2/3}$. Reach it, by any method you like.
 #
-# Write `my_learner(x_train, y_train, x_test)`, which returns a prediction for each test input. This
-# time all three arguments are *1-D* arrays, in no particular order. Nobody gives you $k$, $B$ or
-# $h$: choose from the data or from $n$. You may call your earlier functions, but then a bug in them
-# costs you here as well.
+# Write `my_learner(x_train, y_train, x_test)`, which returns a prediction for each test input. Here
+# all three arguments are *1-D* arrays, in no particular order. Nobody tells you how much to smooth:
+# choose from the data or from $n$. You may call your answers to other exercises, but then a bug in
+# them costs you here as well.
 #
 # That rate is a promise about the *worst* Lipschitz target, so doing well on one target proves
 # little. The tests therefore use three families of targets: constants, wide zigzags, and zigzags
@@ -331,9 +336,10 @@ def excess_risks(predict, target, sigma, n, d, m, reps, rng):
 # The rate $n^{-2/3}$ gives a fall of 21.5 times, so the table leaves some room.
 #
 # The grader plays rounds until it is sure: usually 25 to 40 in all for a right learner. They share
-# 60 seconds of processor time, so aim for under a second a call at $n = 10^4$. Running `choose_k`
-# with `knn_regress` on that many points is far too slow. To cross-validate, choose $c$ in
-# $k = c \, n^{2/3}$ on a few hundred of the points, or sort the inputs and use cumulative sums.
+# 60 seconds of processor time, so aim for under a second a call at $n = 10^4$. That needs numpy's
+# speed, and cross-validating a plain k-NN on so many points is far too slow. To cross-validate,
+# choose $c$ in $k = c \, n^{2/3}$ on a few hundred of the points, or sort the inputs and use
+# cumulative sums.
 #
 # One public test is the grader's test on other data, with the same time limit. The other asks for
 # an error below 0.04 on one sample of 1,000 points, with $\sigma = 1/4$.
@@ -359,8 +365,7 @@ def my_learner(x_train, y_train, x_test):
 # %% [markdown]
 # ## Your results against the theory
 #
-# Your functions draw this figure, which with plain loops may take a few minutes. The figure itself
-# is not graded, but the written question below it is.
+# Your functions draw this figure, which with plain loops may take a few minutes. It is not graded.
 #
 # - Top left: three methods fit $f^*(x) = 1/2 - |x - 1/2|$ from 100 points with $\sigma = 0.1$.
 #   Local averages tend to be too low at the peak, where $f^*$ is lower on both sides. They tend to

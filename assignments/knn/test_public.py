@@ -9,7 +9,7 @@ def column(*values):
 
 
 def on_the_line(X_train, y_train, X_test, k):
-    """k-NN regression for d = 1, so that later exercises do not depend on your first."""
+    """k-NN regression for d = 1, so that these tests do not depend on your own k-NN."""
     distances = np.abs(np.asarray(X_test) - np.asarray(X_train)[:, 0])
     return np.asarray(y_train)[np.argsort(distances)[:, :k]].mean(axis=1)
 

@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Linear least squares and ridge regression
 #
 # You have already fitted least squares and ridge regression. This assignment asks how good those
@@ -6,9 +6,10 @@
 # in learning theory. You will do so first with the inputs held fixed, and then with random inputs.
 # Least squares pays for every feature, and you will see how ridge avoids that. At the end you will
 # choose its penalty on real data. Most exercises need a few lines on paper before any code.
-#
+
+# %% [markdown]
 # **The model.** Row $i$ of the design matrix $\Phi$ is the feature vector $\varphi(x_i)$, which
-# lies in $\mathbb{R}^d$. Until the last exercise, we assume that the $n$ outputs are
+# lies in $\mathbb{R}^d$. Unless an exercise says otherwise, we assume that the $n$ outputs are
 #
 # $$y = \Phi \theta + \varepsilon$$
 #
@@ -19,10 +20,22 @@
 # $$\frac1n \|y - \Phi t\|^2 + \lambda \|t\|^2$$
 #
 # over all $t$, and **least squares** is the case $\lambda = 0$. We write
-# $\hat\Sigma = \Phi^\top \Phi / n$. In **fixed design** the inputs are not random, and a fit is
-# judged at those same inputs. Its excess risk is then
+# $\hat\Sigma = \Phi^\top \Phi / n$. The *fitted values* are $\hat y = \Phi \hat\theta$.
 #
-# $$\frac1n \|\Phi \hat\theta - \Phi \theta\|^2.$$
+# **The risk.** In **fixed design** the inputs are not random, and a fit is judged at those same
+# inputs. Its excess risk is then $\|\hat y - \Phi \theta\|^2 / n$. The expectation of this over the
+# noise is the sum of two terms:
+#
+# $$\mathbb{E} \frac1n \|\hat y - \Phi \theta\|^2
+# = \underbrace{\frac1n \|\mathbb{E} \hat y - \Phi \theta\|^2}_{\text{squared bias}}
+# + \underbrace{\frac1n \mathbb{E} \|\hat y - \mathbb{E} \hat y\|^2}_{\text{variance}}.$$
+#
+# In **random design** the inputs are independent draws from some law, and a fit is judged at a new
+# draw $X$ from that law. Let $\Sigma = \mathbb{E}[\varphi(X) \varphi(X)^\top]$, which is the matrix
+# that $\hat\Sigma$ estimates. The excess risk is then
+#
+# $$\mathbb{E}_X \left(\varphi(X)^\top (\hat\theta - \theta)\right)^2
+# = (\hat\theta - \theta)^\top \Sigma \, (\hat\theta - \theta).$$
 #
 # **Conventions.**
 #
@@ -34,8 +47,8 @@
 # - Do not round: results are compared to five significant digits. Where the right value is 0,
 #   anything within $10^{-7}$ of it passes.
 # - Plain loops are fast enough, and a list is as good as an array. You may use all of numpy and
-#   SciPy, and your own earlier functions. The sizes that the exercises give are those of the tests;
-#   the closing figure uses some larger ones.
+#   SciPy, and your answers to other exercises. The sizes that the exercises give are those of the
+#   tests.
 
 # %%
 import matplotlib.pyplot as plt
@@ -50,9 +63,10 @@ from scipy.special import fdtri
 # the **hat matrix**, because it puts the hat on $y$. For least squares, $H$ is the orthogonal
 # projection on the columns of $\Phi$. A penalty shrinks its eigenvalues from 1 towards 0.
 #
-# Derive $H$ from the objective above, and write `hat_matrix(Phi, lam)`, which returns it with shape
-# `(n, n)`. If $\lambda = 0$, then $\Phi$ has rank $d$. If $\lambda > 0$, then $\Phi$ may be any
-# matrix: $d$ may exceed $n$, and columns may be repeated or zero. Both $n$ and $d$ are at most 40.
+# Derive $H$ from the objective of ridge regression, and write `hat_matrix(Phi, lam)`, which returns
+# it with shape `(n, n)`. If $\lambda = 0$, then $\Phi$ has rank $d$. If $\lambda > 0$, then $\Phi$
+# may be any matrix: $d$ may exceed $n$, and columns may be repeated or zero. Both $n$ and $d$ are
+# at most 40.
 #
 # *Example.* Let $\Phi$ be the single column $(1, 2)$. For $\lambda = 0$ the result is
 # `[[0.2, 0.4], [0.4, 0.8]]`, and for $\lambda = 2.5$ it is `[[0.1, 0.2], [0.2, 0.4]]`.
@@ -67,8 +81,9 @@ def hat_matrix(Phi, lam):
 # %% [markdown]
 # ## 2. A guarantee in fixed design
 #
-# Least squares splits the noise in two. The part $H \varepsilon$ goes into the fit, and makes the
-# excess risk. The rest, $(I - H) \varepsilon$, is the vector of residuals $y - \hat y$.
+# Least squares splits the noise in two. With the hat matrix $H$ of exercise 1, the part
+# $H \varepsilon$ goes into the fit, and makes the excess risk. The rest, $(I - H) \varepsilon$, is
+# the vector of residuals $y - \hat y$.
 #
 # **Theorem.** Let $\Phi$ have rank $d < n$, and let the noise be Gaussian with $\sigma > 0$. For
 # least squares, the two variables
@@ -106,17 +121,10 @@ def fixed_design_guarantee(Phi, y, delta):
 # %% [markdown]
 # ## 3. Predicting at new inputs
 #
-# In **random design** the inputs are independent draws from some law, and a fit is judged at a new
-# draw $X$ from that law. Let $\Sigma = \mathbb{E}[\varphi(X) \varphi(X)^\top]$, which is the matrix
-# that $\hat\Sigma$ estimates. The excess risk is now
-#
-# $$\mathbb{E}_X \left(\varphi(X)^\top (\hat\theta - \theta)\right)^2
-# = (\hat\theta - \theta)^\top \Sigma \, (\hat\theta - \theta).$$
-#
-# It is random for two reasons, the noise and the training inputs. Take them one at a time: hold
-# $\Phi$ still, and derive the mean of this excess risk over the noise alone, for least squares. You
-# will find that $\theta$ drops out. As a check, $\Sigma = \hat\Sigma$ must give back
-# $\sigma^2 d / n$.
+# In random design the excess risk is random for two reasons, the noise and the training inputs.
+# Take them one at a time: hold $\Phi$ still, and derive the mean of this excess risk over the noise
+# alone, for least squares. You will find that $\theta$ drops out. As a check, $\Sigma = \hat\Sigma$
+# must give $\sigma^2 d / n$, which is the mean in fixed design.
 #
 # Write `risk_given_inputs(Phi, Sigma, sigma)`, which returns that mean exactly, as a number. $\Phi$
 # has rank $d \le n \le 40$, `Sigma` is a symmetric positive definite array of shape `(d, d)`, and
@@ -138,9 +146,10 @@ def risk_given_inputs(Phi, Sigma, sigma):
 #
 # Suppose that $\Sigma$ is invertible, and that $\hat\Sigma$ is invertible with probability 1. Prove
 # that the expected excess risk of least squares in random design, over both the inputs and the
-# noise, is at least $\sigma^2 d / n$. It helps to look at the eigenvalues of
-# $M = \Sigma^{-1/2} \hat\Sigma \, \Sigma^{-1/2}$, and to note that $1 / \mu \ge 2 - \mu$ for every
-# $\mu > 0$. Then say in a sentence or two why luck in the training inputs does not average out.
+# noise, is at least the $\sigma^2 d / n$ of fixed design. Start from its mean over the noise alone.
+# It helps to look at the eigenvalues of $M = \Sigma^{-1/2} \hat\Sigma \, \Sigma^{-1/2}$, and to
+# note that $1 / \mu \ge 2 - \mu$ for every $\mu > 0$. Then say in a sentence or two why luck in the
+# training inputs does not average out.
 #
 
 # %% [markdown]
@@ -151,16 +160,17 @@ def risk_given_inputs(Phi, Sigma, sigma):
 # %% [markdown]
 # ## 4. The rate in random design
 #
-# To average over the training inputs too, we must know their law. For Gaussian features the answer
-# is exact.
+# To average the excess risk over the training inputs as well as the noise, we must know their law.
+# For Gaussian features the answer is exact.
 #
 # **Theorem.** Let $\varphi(X)$ be Gaussian with mean 0 and an invertible covariance $\Sigma$, and
 # let $n \ge d + 2$. Then least squares has the expected excess risk
 #
 # $$\frac{\sigma^2 d}{n - d - 1}.$$
 #
-# For large $n$ this is the rate of fixed design, whatever $\Sigma$ is. As $n$ comes down towards
-# $d$ it is far worse, and for $n = d$ or $n = d + 1$ the expectation is infinite if $\sigma > 0$.
+# For large $n$ this is the rate $\sigma^2 d / n$ of fixed design, whatever $\Sigma$ is. As $n$
+# comes down towards $d$ it is far worse, and for $n = d$ or $n = d + 1$ the expectation is infinite
+# if $\sigma > 0$.
 #
 # Write `random_design_risks(sample, theta, Sigma, n, reps)`, which runs the experiment. The call
 # `sample(m)` returns a pair `(Phi, y)` of `m` new observations, with shapes `(m, d)` and `(m,)`.
@@ -174,9 +184,9 @@ def risk_given_inputs(Phi, Sigma, sigma):
 # for $d < n \le 128$ and up to 200 replicates. They also pass a sampler that goes round and round a
 # list of $n$ observations, for which every replicate has the same value.
 #
-# *Example.* Let the sampler go round the three rows of the last example, with outputs $1, 2, 6$.
-# For $n = 3$ every fit is $(0.5, 2.5)$. With `theta = [1, 1]` and the same `Sigma`, every value is
-# `13`.
+# *Example.* Let the sampler go round the three rows $(1, 0)$, $(1, 1)$ and $(1, 2)$, with outputs
+# $1, 2, 6$. For $n = 3$ every fit is $(0.5, 2.5)$. With `theta = [1, 1]` and
+# `Sigma = [[1, 2], [2, 7]]`, every value is `13`.
 
 
 # %%
@@ -188,13 +198,9 @@ def random_design_risks(sample, theta, Sigma, n, reps):
 # %% [markdown]
 # ## 5. The bias and variance of ridge
 #
-# Both guarantees so far say nothing once $d$ reaches $n$. A penalty helps, at a price: the fit is
-# pulled towards 0, so it is no longer right on average. Go back to fixed design. The expected
-# excess risk is the sum of two terms, where each expectation is over the noise:
-#
-# $$\mathbb{E} \frac1n \|\hat y - \Phi \theta\|^2
-# = \underbrace{\frac1n \|\mathbb{E} \hat y - \Phi \theta\|^2}_{\text{squared bias}}
-# + \underbrace{\frac1n \mathbb{E} \|\hat y - \mathbb{E} \hat y\|^2}_{\text{variance}}.$$
+# The guarantees for least squares say nothing once $d$ reaches $n$. A penalty helps, at a price:
+# the fit is pulled towards 0, so it is no longer right on average. In fixed design, the squared
+# bias measures that price, and the variance shows what it buys.
 #
 # Derive both terms for ridge, starting from $\hat y = H y$. Write
 # `ridge_bias_variance(Phi, theta, sigma, lam)`, which returns the pair `(squared_bias, variance)`
@@ -221,10 +227,10 @@ def ridge_bias_variance(Phi, theta, sigma, lam):
 # and add a legend that names the three curves.
 #
 # Draw one panel, on the current axes, with calls such as `plt.plot`. Leave out `plt.figure` and
-# `plt.show`, so that the closing figure can use your function for one of its panels.
+# `plt.show`, so that your plot can be one panel of a larger figure.
 #
-# *Example.* For the last example and `lams = [0.5, 2, 8]`, the curves start at $\lambda = 0.5$
-# with the heights 3.125, 4.005 and 7.13.
+# *Example.* For the example of exercise 5 and `lams = [0.5, 2, 8]`, the curves start at
+# $\lambda = 0.5$ with the heights 3.125, 4.005 and 7.13.
 
 
 # %%
@@ -236,8 +242,8 @@ def plot_tradeoff(Phi, theta, sigma, lams):
 # %% [markdown]
 # ## 7. A guarantee in any dimension
 #
-# The lowest point of your plot depends on $\theta$, which we do not know. Suppose that we know only
-# a limit $D$ on its size.
+# The best penalty for ridge depends on $\theta$, which we do not know. Suppose that we know only a
+# limit $D$ on its size.
 #
 # **Theorem.** In fixed design, let $\|\theta\| \le D$ and $\lambda > 0$. For any $\Phi$, ridge has
 #
@@ -249,8 +255,8 @@ def plot_tradeoff(Phi, theta, sigma, lams):
 # best $\lambda$ is the same, and the guarantee is then twice as large.)
 #
 # Let $G$ be the least value that the sum of the two bounds takes as $\lambda$ varies. Work it out:
-# for a fixed trace it shrinks like $n^{-1/2}$. That is slower than $\sigma^2 d / n$, but it holds
-# even when $d$ is far above $n$.
+# for a fixed trace it shrinks like $n^{-1/2}$. That is slower than the $\sigma^2 d / n$ of least
+# squares, but it holds even when $d$ is far above $n$.
 #
 # Write `ridge_penalty(Phi, radius, sigma)`, where `radius` is $D > 0$, $\sigma > 0$ and $\Phi$ is
 # not zero. Return one number $\lambda > 0$ for which the expected excess risk of ridge is at most
@@ -285,20 +291,21 @@ def ridge_penalty(Phi, radius, sigma):
 # %% [markdown]
 # ## 8. When the eigenvalues decay
 #
-# The last theorem allows for the worst design of a given trace. Many designs have a few strong
-# directions and many weak ones, and then ridge does better. If $s_1 \ge s_2 \ge \dots$ are the
-# eigenvalues of $\hat\Sigma$, another bound on the variance is
+# In fixed design, with $\|\theta\| \le D$, the squared bias of ridge is at most $\lambda D^2 / 4$.
+# For the worst design with a given trace of $\hat\Sigma$, the best guarantee on the expected excess
+# risk is of order $n^{-1/2}$. But many designs have a few strong directions and many weak ones, and
+# then ridge does better. If $s_1 \ge s_2 \ge \dots$ are the eigenvalues of $\hat\Sigma$, then
 #
 # $$\text{variance} \le \frac{\sigma^2}{n} \sum_{j=1}^d \frac{s_j}{s_j + \lambda}.$$
 #
-# The sum is the trace of $H$, and is called the **degrees of freedom**. It takes the place of $d$.
-# For example, if $k$ eigenvalues are far above $\lambda$ and the rest are 0, it is about $k$.
+# The sum is the trace of the matrix that maps $y$ to $\hat y$, and is called the **degrees of
+# freedom**. It takes the place of $d$ in the $\sigma^2 d / n$ of least squares. For example, if $k$
+# eigenvalues are far above $\lambda$ and the rest are 0, it is about $k$.
 #
 # Suppose that $s_j \le j^{-4}$ for every $j$, and that $d$ may be as large as you like. Bound the
-# degrees of freedom by a power of $\lambda$, add the bound on the squared bias from exercise 7, and
-# choose the best $\lambda$. For fixed $D$ and $\sigma$, the guarantee is then of order $n^a$. Set
-# `decay_exponent` to $a$, to two decimals or better. In exercise 7, the answer would have been
-# `-0.5`.
+# degrees of freedom by a power of $\lambda$, add the bound on the squared bias, and choose the best
+# $\lambda$. For fixed $D$ and $\sigma$, the guarantee is then of order $n^a$. Set `decay_exponent`
+# to $a$, to two decimals or better. For the worst design, the answer would have been `-0.5`.
 
 # %%
 decay_exponent = ...  # Replace the dots with your answer.
@@ -306,14 +313,14 @@ decay_exponent = ...  # Replace the dots with your answer.
 # %% [markdown]
 # ## 9. Choosing the penalty from data
 #
-# Real data come with neither $D$ nor $\sigma$, and their outputs are seldom centred at 0. So we add
-# an intercept $b$, which is *not* penalised, and minimise
+# Real data tell us neither $\sigma$ nor the size of $\theta$, and their outputs are seldom centred
+# at 0. So we add an intercept $b$, which is *not* penalised, and minimise
 #
 # $$\frac1n \sum_{j=1}^n (y_j - b - x_j^\top t)^2 + \lambda \|t\|^2$$
 #
-# over $b$ and $t$. To judge a penalty, drop term $i$ from the sum, keeping the factor $1/n$ as it
-# is. Fit again, and let $z_i$ be the prediction of that fit at $x_i$. The **leave-one-out error**
-# is the mean of $(y_i - z_i)^2$ over all $i$.
+# over $b$ and $t$, where $x_j$ holds the features of observation $j$. To judge a penalty, drop term
+# $i$ from the sum, keeping the factor $1/n$ as it is. Fit again, and let $z_i$ be the prediction of
+# that fit at $x_i$. The **leave-one-out error** is the mean of $(y_i - z_i)^2$ over all $i$.
 #
 # This seems to need $n$ fits for each penalty, but one is enough. Find the short cut in two steps.
 #
@@ -373,7 +380,8 @@ class LeaveOneOutRidge:
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure is drawn by your functions, and it is not graded. Four things to look for:
+# This figure is drawn by your functions, at some larger sizes than the tests use. It is not graded.
+# Four things to look for:
 #
 # - Top left: random design costs more than fixed design at every $n$, but the gap is small once $n$
 #   is many times $d$.

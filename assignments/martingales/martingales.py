@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Martingales and bounded differences
 #
 # Hoeffding's inequality is about the mean of independent, bounded variables. This assignment
@@ -7,8 +7,10 @@
 # very far. You finish by showing that a mean of vectors converges like $n^{-1/2}$ in every
 # dimension.
 #
-# There are nine exercises to code, and two written questions that are marked by hand.
-#
+# There are nine exercises to code, and two written questions that are marked by hand. No exercise's
+# code needs another's.
+
+# %% [markdown]
 # Think of $S_i$ as a gambler's fortune after $i$ rounds of a game, and write $\mathcal F_i$ for all
 # that is known at that time, $S_i$ included. The sequence $S_0, S_1, \dots$ is a **martingale** if
 # each $S_i$ has a finite mean and $\mathbb E[S_i \mid \mathcal F_{i-1}] = S_{i-1}$. This says that
@@ -26,7 +28,7 @@
 # - Arguments always meet the stated conditions, so you need not check them.
 # - A bound on a probability may be capped at 1 or not. Both pass.
 # - Values are compared to six significant digits, so do not round.
-# - Plain Python loops are fast enough, and no exercise needs another.
+# - Plain Python loops are fast enough.
 
 # %%
 import numpy as np
@@ -120,8 +122,7 @@ def sub_exponential_tail(n, t, nu, b):
 #    interval, then also $\mathbb E S_\tau = \mathbb E S_0$.
 #
 # The second part follows from the first by letting $n \to \infty$, since for bounded variables the
-# limit of the expectations is the expectation of the limit. Your function will let you watch the
-# theorem at work, in the written question below.
+# limit of the expectations is the expectation of the limit.
 #
 # Each row of `paths`, of shape `(reps, n + 1)`, is one path $S_0, \dots, S_n$. Return the stopped
 # paths, in the same shape. A path that jumps past a barrier keeps the value that it landed on. A
@@ -172,10 +173,10 @@ def stopped_paths(paths, lower, upper):
 # %% [markdown]
 # ## 4. Doob's maximal inequality
 #
-# So far we have bounded a martingale at its last step. What about the highest point that it reaches
-# on the way? Stop the path when it first reaches a given level. A path that ever gets there then
-# ends there, so a bound on the end of the stopped path is a bound on the whole of the original one.
-# That is the idea behind the next theorem.
+# Azuma's inequality bounds a martingale at its last step. What about the highest point that it
+# reaches on the way? Stop the path when it first reaches a given level. A path that ever gets there
+# then ends there, so a bound on the end of the stopped path is a bound on the whole of the original
+# one. That is the idea behind the next theorem.
 #
 # **Theorem (Doob).** If $S$ is a martingale and $\varphi \ge 0$ is convex, then for $u > 0$
 #
@@ -250,9 +251,10 @@ def bounded_differences(table):
 # %% [markdown]
 # ## 6. The Doob martingale
 #
-# McDiarmid's inequality follows from Azuma's, once we find the right martingale. Reveal the
-# variables one at a time, and after each of them, record the expected final value given what you
-# have seen so far:
+# Suppose that changing $z_i$ alone moves $f(z_1, \dots, z_n)$ by at most $c_i$. McDiarmid's
+# inequality then bounds the tails of $f(Z) - \mathbb E f(Z)$. It follows from Azuma's inequality
+# for martingales with bounded steps, once we find the right martingale. Reveal the variables one at
+# a time, and after each of them, record the expected final value given what you have seen so far:
 #
 # $$S_i = \mathbb E\big[f(Z_1, \dots, Z_n) \mid Z_1, \dots, Z_i\big], \qquad i = 0, \dots, n.$$
 #
@@ -266,10 +268,10 @@ def bounded_differences(table):
 # in the exponent. The theorem there is right, but its proof needs the shorter interval.
 #
 # Let the $Z_i$ be independent, each equal to $j$ with probability `p[j]`, for
-# $j = 0, \dots, k - 1$. Some of these may be 0. As before, `table[z_1, ..., z_n]` is
-# $f(z_1, \dots, z_n)$, with $n$ from 1 to 6, but now every axis has length $k$. The integer array
-# `path`, of shape `(n,)`, holds the values that $Z_1, \dots, Z_n$ took; each has positive
-# probability. Return $(S_0, \dots, S_n)$, with shape `(n + 1,)`.
+# $j = 0, \dots, k - 1$. Some of these may be 0. The array `table` holds floats, and
+# `table[z_1, ..., z_n]` is $f(z_1, \dots, z_n)$, with $n$ from 1 to 6. Every axis has length $k$.
+# The integer array `path`, of shape `(n,)`, holds the values that $Z_1, \dots, Z_n$ took; each has
+# positive probability. Return $(S_0, \dots, S_n)$, with shape `(n + 1,)`.
 #
 # **Example.** Take `table = np.array([[0.0, 4.0], [8.0, 16.0]])`, `p = np.array([0.75, 0.25])` and
 # `path = np.array([1, 0])`. The two rows have means 1 and 10, so
@@ -300,10 +302,11 @@ def doob_martingale(table, p, path):
 # missing from $n - 1$ draws with probability $(1 - p_j)^{n-1}$.
 #
 # Both quantities also stay close to their means. Changing one draw affects the counts of two
-# symbols, so it moves $G_n$ by at most $2/n$. McDiarmid's inequality then gives
-# $\mathbb P(|G_n - \mathbb E G_n| \ge t) \le 2 e^{-n t^2 / 2}$. A finer argument, by McAllester and
-# Ortiz, gives $\mathbb P(|U_n - \mathbb E U_n| \ge t) \le 2 e^{-n t^2}$. Neither bound depends on
-# the number of symbols.
+# symbols, so it moves $G_n$ by at most $2/n$. McDiarmid's inequality, for functions that no one
+# variable can move far, then gives $\mathbb P(|G_n - \mathbb E G_n| \ge t) \le 2 e^{-n t^2 / 2}$. A
+# finer argument, by McAllester and Ortiz, gives
+# $\mathbb P(|U_n - \mathbb E U_n| \ge t) \le 2 e^{-n t^2}$. Neither bound depends on the number of
+# symbols.
 #
 # `p` has shape `(k,)` and sums to 1. `sample` holds $n \ge 1$ integers from 0 to $k - 1$. Return
 # the pair $(U_n, G_n)$.
@@ -365,7 +368,7 @@ def cdf_deviation(sample, cdf):
 # Let $Z_1, \dots, Z_n$ be independent vectors in $\mathbb R^d$ with **mean zero** and Euclidean
 # norm $\|Z_i\| \le c$, and let $\bar Z$ be their mean. How far is $\bar Z$ from 0? Its norm is a
 # function of independent variables, none of which can move it very far, so McDiarmid's inequality
-# applies. You will prove the result in the last written question.
+# applies.
 #
 # **Theorem.** With probability at least $1 - \delta$,
 #
@@ -399,8 +402,7 @@ def mean_norms(draw, n, reps):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure uses exercises 1, 4, 8 and 9. The figure itself is not graded, but the written
-# question below it is.
+# This figure uses exercises 1, 4, 8 and 9. It is not graded.
 #
 # - On the left, Azuma's bound for the end of a walk also holds for its maximum, as exercise 4
 #   showed.
@@ -482,7 +484,7 @@ if __name__ == "__main__":
 # 1. Show that $\mathbb E \|\bar Z\| \le c / \sqrt n$. Start from $\mathbb E \|\bar Z\|^2$, and say
 #    where you use that the vectors have mean zero.
 # 2. Find constants $c_i$ for the function $f(z_1, \dots, z_n) = \|\frac1n \sum_i z_i\|$, and finish
-#    the proof with McDiarmid's inequality.
+#    the proof with McDiarmid's inequality, as exercise 5 states it.
 # 3. In the right panel, the points lie close to the line $1 / \sqrt n$ in every dimension. What
 #    does your calculation in part 1 give for unit vectors? Which step keeps $\mathbb E \|\bar Z\|$
 #    a little below the line?

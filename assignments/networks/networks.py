@@ -1,11 +1,12 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Neural networks: width and depth
 #
 # A linear method is given its features, and a neural network learns them. Which functions can a
 # network represent, and how many neurons does it need? You will build networks by hand, train one,
 # and shrink a wide one to a narrow one. At the end you will see a function that a deep network
 # matches with far fewer neurons than any shallow one.
-#
+
+# %% [markdown]
 # **Notation.** The ReLU is $\sigma(s) = \max(s, 0)$. A **two-layer network** of *width* $m$ is
 #
 # $$f(x) = \sum_{j=1}^m a_j \, \sigma(W_j^\top x + b_j), \qquad x \in \mathbb R^d.$$
@@ -126,7 +127,8 @@ def two_layer_gradients(X, y, W, b, a):
 # %% [markdown]
 # ## 4. Training with weight decay
 #
-# As in ridge regression, we add a penalty on the size of the weights, here called **weight decay**:
+# As in ridge regression, we add to the empirical risk $\hat R$ of exercise 3 a penalty on the size
+# of the weights, here called **weight decay**:
 #
 # $$F(W, b, a) = \hat R(W, b, a) + \frac\lambda2 \left( \|W\|^2 + \|b\|^2 + \|a\|^2 \right).$$
 #
@@ -163,6 +165,9 @@ class TwoLayerRegressor:
 # %% [markdown]
 # ## 5. What weight decay really penalises
 #
+# Training with *weight decay* minimises $F = \hat R + \frac\lambda2 (\|W\|^2 + \|b\|^2 + \|a\|^2)$,
+# where the empirical risk $\hat R$ depends only on the function $f$.
+#
 # Many networks compute the same function. Since $\sigma(c s) = c \, \sigma(s)$ for $c > 0$, we may
 # multiply $W_j$ and $b_j$ by any $c_j > 0$ if we divide $a_j$ by it. That leaves $\hat R$ alone,
 # but not the penalty. So at a minimiser of $F$ with $\lambda > 0$, every neuron has the scale that
@@ -194,17 +199,18 @@ def rebalance(W, b, a):
 # %% [markdown]
 # ## 6. A narrow network from a wide one
 #
-# A grid with spacing $h$ in $d$ dimensions has about $h^{-d}$ points, so exercise 2 is no use when
-# $d$ is large. **Maurey's argument** takes another way. Read a wide network $f$ as an average over
-# its neurons, and estimate that average from a random sample of them.
+# A grid with spacing $h$ in $d$ dimensions has about $h^{-d}$ points, so interpolating on a grid is
+# no use when $d$ is large. **Maurey's argument** takes another way. Read a wide network $f$ as an
+# average over its neurons, and estimate that average from a random sample of them.
 #
 # Draw $m$ neurons independently, *with replacement*. Each draw picks neuron $j$ with probability
 #
-# $$p_j = \frac{|a_j| \sqrt{\|W_j\|^2 + b_j^2}}{V}.$$
+# $$p_j = \frac{|a_j| \sqrt{\|W_j\|^2 + b_j^2}}{V},$$
 #
-# The narrow network $f_m$ has one neuron for each draw, with the same $W_j$ and $b_j$. Give it an
-# output weight that depends only on $j$ and $m$, in such a way that $\mathbb E f_m(x) = f(x)$ for
-# every $x$. Work out what that weight must be.
+# where the *path norm* $V$ is the sum of the numerators. The narrow network $f_m$ has one neuron
+# for each draw, with the same $W_j$ and $b_j$. Give it an output weight that depends only on $j$
+# and $m$, in such a way that $\mathbb E f_m(x) = f(x)$ for every $x$. Work out what that weight
+# must be.
 #
 # **Theorem.** For every $x$, we have
 # $\mathbb E \left( f_m(x) - f(x) \right)^2 \le V^2 (1 + \|x\|^2) / m$.
@@ -244,9 +250,13 @@ def sample_neurons(W, b, a, m, rng):
 # %% [markdown]
 # ## 7. How wide is wide enough?
 #
-# Suppose that we want a **root** mean squared error of at most $\epsilon$. The theorem of
-# exercise 2 then asks for a width that grows like $\epsilon^{-p}$ as $\epsilon \to 0$. That of
-# exercise 6 asks for one that grows like $\epsilon^{-q}$.
+# Compare two ways to build a network of width $m$. On $[0, 1]$, interpolating a smooth function at
+# $m$ knots that are $h$ apart has an error of order $h^2$. In any dimension, sampling $m$ neurons
+# from a wide network has a mean squared error of order $1 / m$.
+#
+# Suppose that we want a **root** mean squared error of at most $\epsilon$. Interpolation then asks
+# for a width that grows like $\epsilon^{-p}$ as $\epsilon \to 0$. Sampling asks for one that grows
+# like $\epsilon^{-q}$.
 #
 # Interpolation on a grid in $d$ dimensions still has an error of order $h^2$ for a smooth function.
 # Suppose that it costs one neuron for each point of the grid. In which dimension $d$ does its width
@@ -306,9 +316,9 @@ def sawtooth_network(L):
 # %% [markdown]
 # ## 9. Depth makes squares
 #
-# The sawtooth may look like a curiosity, but it builds smooth functions. Let $I_L$ be the linear
-# interpolant of $x^2$ at the knots $k / 2^L$, for $k = 0, \dots, 2^L$. So $I_0(x) = x$. By the
-# theorem of exercise 2, $I_L$ is within $4^{-(L+1)}$ of $x^2$ on $[0, 1]$.
+# The sawtooth of exercise 8 may look like a curiosity, but it builds smooth functions. Let $I_L$ be
+# the linear interpolant of $x^2$ at the knots $k / 2^L$, for $k = 0, \dots, 2^L$. So $I_0(x) = x$.
+# On $[0, 1]$, $I_L$ is within $4^{-(L+1)}$ of $x^2$.
 #
 # Sketch the difference $I_{l-1} - I_l$. It is 0 at the old knots. Compute it at the new ones, and
 # you will recognise it. This gives $I_L$ as a sum, and each hidden layer can add one term, provided
@@ -334,8 +344,8 @@ def square_network(L):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure is drawn by your functions. It is not graded, but the last question asks about it.
-# With plain loops it may take half a minute.
+# This figure is drawn by your functions. It is not graded. With plain loops it may take half a
+# minute.
 #
 # - Top left: interpolants of $\sin(2 \pi x)$. Your plot of exercise 2, with their errors, follows
 #   as a second figure.
@@ -345,7 +355,8 @@ def square_network(L):
 #   decay draws them towards the line on which your `rebalance` puts them.
 # - Bottom left: samples from a random network of 500 neurons with $V = 1$, at inputs of norm 1. The
 #   slope is about $-1$ in both dimensions.
-# - Bottom middle and right: the sawtooth, and two ways to approximate $x^2$.
+# - Bottom middle and right: the sawtooth, and two ways to approximate $x^2$. No two-layer network
+#   can get below the dashed line.
 
 
 # %%
@@ -456,12 +467,13 @@ if __name__ == "__main__":
 # %% [markdown] question="depth_proof"
 # ## Written question: could two layers catch up?
 #
-# In the bottom right panel the deep network soon wins. Perhaps the even grid is just a poor choice?
+# At approximating $x^2$, the deep network of exercise 9 soon beats a two-layer network that
+# interpolates on an even grid. Perhaps the even grid is just a poor choice?
 #
 # 1. Show that on an interval of length $h$, every straight line differs from $x^2$ by at least
 #    $h^2 / 8$ somewhere. (Look at the two ends and the middle.)
 # 2. Deduce that *every* two-layer network of $m$ neurons differs from $x^2$ by at least
-#    $1 / (8 (m + 1)^2)$ somewhere on $[0, 1]$. That is the dashed line.
+#    $1 / (8 (m + 1)^2)$ somewhere on $[0, 1]$.
 # 3. By part 2, how many neurons do two layers need for an error of at most $10^{-6}$? How many does
 #    your deep network use for it?
 #

@@ -45,7 +45,7 @@ def deep_outputs(x, weights, biases):
 
 
 def example():
-    """X, y, W, b and a of the example in exercises 3 and 4."""
+    """X, y, W, b and a of the example with one point and two neurons."""
     return [np.array(part, dtype=float) for part in ([[2]], [4], [[1], [-1]], [1, 1], [5, 7])]
 
 

@@ -1,10 +1,11 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # No free lunch
 #
 # Is there a learner that does well on every problem, given a thousand examples? There is not, and
-# you will build the problems that defeat it. There are nine exercises to code, and two written
-# questions that are marked by hand.
-#
+# you will build the problems that defeat it. The exercises follow the proof of the theorem below.
+# There are nine exercises to code, and two written questions that are marked by hand.
+
+# %% [markdown]
 # Write $\hat f_n$ for the classifier that a learner makes from $n$ examples. When the data have the
 # distribution $P$, write $R_P$ for the risk and $R_P^*$ for the Bayes risk. The *expected excess
 # risk* is $\mathbb{E}\,R_P(\hat f_n) - R_P^*$, where the expectation is over the sample. There are
@@ -30,7 +31,7 @@
 #
 # where $P$ ranges over all distributions of $(X, Y)$. Tossing a coin has the risk $1/2$, so the
 # minimax risk of this family is exactly $1/2$: in the worst case, no learner does better than a
-# coin. The exercises follow the proof.
+# coin.
 #
 # **Compared with the notes.** Bach's first lecture (section 4.3) writes consistency and the minimax
 # risk in terms of the risk. We subtract the Bayes risk, because with noisy labels no learner's risk
@@ -40,6 +41,8 @@
 #
 # - The inputs are the $k$ *points* $0, \dots, k - 1$. A *labelling* $r$ is an integer array of
 #   shape (k,) that gives each point the label 0 or 1.
+# - Each labelling defines a distribution $P_r$: the input $X$ is uniform on the $k$ points, and
+#   $Y = r_X$. There is no noise, so the Bayes risk is 0, and risk and excess risk are the same.
 # - A *sample* is $n$ points drawn uniformly and independently, so **with replacement**, each with
 #   its label $r_x$.
 # - The *risk* of a classifier is the share of **all** $k$ points, seen or not, that it gets wrong.
@@ -74,11 +77,9 @@ def contrarian(x_train, y_train, x_test):
 # %% [markdown]
 # ## 1. The hard distribution
 #
-# Each labelling $r$ defines a distribution $P_r$: the input $X$ is uniform on the $k$ points, and
-# $Y = r_X$. There is no noise, so the Bayes risk is 0, and risk and excess risk are the same.
-#
-# Return the table whose entry `[x, y]` is $P_r(X = x, Y = y)$. It has two columns, even if only one
-# label occurs, and $k \ge 1$ rows.
+# The distributions $P_r$ are the hard problems of the no-free-lunch theorem. Given $r$, return the
+# table whose entry `[x, y]` is $P_r(X = x, Y = y)$. It has two columns, even if only one label
+# occurs, and $k \ge 1$ rows.
 #
 # **Example.** The labelling `[1, 0, 0, 1]` gives `[[0, 0.25], [0.25, 0], [0.25, 0], [0, 0.25]]`.
 
@@ -112,9 +113,9 @@ def memoriser(x_train, y_train, x_test, default=0):
 # %% [markdown]
 # ## 3. The lower bound
 #
-# Which labelling defeats a given learner? The proof avoids this question by drawing $r$ at random,
-# with a fair coin for each point. If the learner does badly on average over the labellings, then it
-# does at least as badly on one of them.
+# Which labelling defeats a given learner? The proof of the no-free-lunch theorem avoids this
+# question by drawing $r$ at random, with a fair coin for each point. If the learner does badly on
+# average over the labellings, then it does at least as badly on one of them.
 #
 # Let $X_1, \dots, X_n$ be the points of the sample, and $X$ the test point. If $X$ is not in the
 # sample, its label is independent of all that the learner has seen, so any prediction is wrong half
@@ -141,9 +142,9 @@ def nfl_lower_bound(k, n):
 #
 # 1. Turn the sketch of exercise 3 into a proof, for a deterministic learner. Say what is random and
 #    what you condition on, and derive the probability that $X$ is not in the sample.
-# 2. Show that the memoriser has an expected risk of at most $(1 - 1/k)^n$ on every labelling. What
-#    follows about the minimax risk of $\mathcal{P}_k$, and about its limit as $n \to \infty$ with
-#    $k$ fixed?
+# 2. The *memoriser* repeats the labels that it has seen, and says 0 elsewhere. Show that it has an
+#    expected risk of at most $(1 - 1/k)^n$ on every labelling. What follows about the minimax risk
+#    of $\mathcal{P}_k$, and about its limit as $n \to \infty$ with $k$ fixed?
 #
 
 # %% [markdown]
@@ -154,9 +155,10 @@ def nfl_lower_bound(k, n):
 # %% [markdown]
 # ## 4. How many points does the adversary need?
 #
-# For a fixed $k$, the bound falls exponentially in $n$. But think of an adversary who builds the
-# problem, and who may choose $k$ after seeing $n$. As $k \to \infty$ with $n$ fixed, the bound
-# rises to $1/2$. That proves the no-free-lunch theorem.
+# On $k$ points, every learner has an expected risk of at least $\frac12 (1 - 1/k)^n$ on some
+# labelling. For a fixed $k$, this bound falls exponentially in $n$. But think of an adversary who
+# builds the problem, and who may choose $k$ after seeing $n$. As $k \to \infty$ with $n$ fixed, the
+# bound rises to $1/2$. That proves the no-free-lunch theorem.
 #
 # Return the smallest integer $k$ with
 #
@@ -201,16 +203,18 @@ def expected_risk(learner, labelling, n):
 # %% [markdown]
 # ## 6. Defeat the learner
 #
-# The proof shows that a bad labelling exists without naming it. For small $k$ you can search.
+# The proof of the no-free-lunch theorem shows that a bad labelling exists without naming it. For
+# small $k$ you can search.
 #
-# `score(labelling)` returns a learner's expected risk $S(r)$, as in exercise 5, for a labelling
-# given as an array or a list. Return a labelling of $k$ points with the largest score, for
-# $1 \le k \le 7$. Any of several equally bad ones passes. Assume nothing about `score` except that
-# its values lie in $[0, 1]$.
+# `score(labelling)` returns a learner's expected risk $\mathbb{E}\,R_{P_r}(\hat f_n)$ for a
+# labelling $r$, given as an array or a list. Return a labelling of $k$ points with the largest
+# score, for $1 \le k \le 7$. Any of several equally bad ones passes. Assume nothing about `score`
+# except that its values lie in $[0, 1]$.
 #
-# **Example.** With `score = lambda r: expected_risk(nearest, np.array(r), 2)`,
-# `worst_labelling(score, 4)` is `[0, 1, 0, 1]` or `[1, 0, 1, 0]`. This learner bets that neighbours
-# agree, so it loses when they never do. What defeats `contrarian`?
+# **Example.** A learner that always says 0 has the score `np.mean`, and
+# `worst_labelling(np.mean, 3)` is `[1, 1, 1]`. If `score` is the expected risk of `nearest` with
+# $n = 2$, then `worst_labelling(score, 4)` is `[0, 1, 0, 1]` or `[1, 0, 1, 0]`. This learner bets
+# that neighbours agree, so it loses when they never do. What defeats `contrarian`?
 
 
 # %%
@@ -250,16 +254,16 @@ def error_counts(learner, x_train, k):
 # %% [markdown]
 # ## 8. More data, and no progress
 #
-# Larger problems need simulation. Repeat this `reps` times, independently:
+# Large problems need simulation. Repeat this `reps` times, independently:
 #
 # 1. Draw a new labelling, with a fair coin for each of the $k$ points.
 # 2. Draw a new sample of $n$ points, and train the learner on it, in the order drawn.
 # 3. Record its exact risk: the share of the $k$ points that it gets wrong.
 #
 # Return the risks in the order drawn. Here $k \ge 2$, $n \ge 1$ and `reps` $\ge 1$, and $n$ may
-# exceed $k$. For a learner that repeats the labels it has seen, the expected value is exactly the
-# bound of exercise 3. With $k = n^2$, that is about $e^{-1/n} / 2$. So there is no rate at all: the
-# risk *rises* to $1/2$ as $n$ grows.
+# exceed $k$. For a learner that repeats the labels it has seen, the expected value is exactly
+# $\frac12 (1 - 1/k)^n$, which is a lower bound for every learner. With $k = n^2$, that is about
+# $e^{-1/n} / 2$. So there is no rate at all: the risk *rises* to $1/2$ as $n$ grows.
 #
 # Take every random number from `rng`, a `numpy.random.Generator`, in any way you like. Do not set a
 # seed or call `np.random` yourself. The tests compare your values with their exact distribution,
@@ -279,16 +283,17 @@ def simulated_risks(learner, k, n, reps, rng):
 # %% [markdown]
 # ## 9. Arbitrarily slow rates
 #
-# So far the adversary has changed the problem for each $n$. A second theorem, which we do not
+# The no-free-lunch theorem lets the problem change with $n$. A second theorem, which we do not
 # prove, keeps the problem fixed. It shows that even a universally consistent learner can converge
-# as slowly as you like. The setting is again binary classification on an infinite set of inputs.
+# as slowly as you like. The setting is binary classification on an infinite set of inputs.
 #
 # **Theorem.** Let $a_n$ decrease to 0, however slowly, with $a_1 \le 1/16$. For every learner there
 # is one distribution on which its expected excess risk is at least $a_n$ for **all** $n \ge 1$.
 #
-# No experiment can test that, but you can see the mechanism. Keep the fair, independent labels, and
-# let $X$ (in the sample and at test time) equal $j$ with probability $p_j$. The argument of
-# exercise 3 still gives the least risk that a learner can have, on average over the labellings:
+# No experiment can test that, but you can see the mechanism. Label each point by a fair coin,
+# independently, and let $X$ (in the sample and at test time) equal $j$ with probability $p_j$. If
+# $X$ is not among the sample's points $X_1, \dots, X_n$, any prediction is wrong half the time.
+# That gives the least risk that a learner can have, on average over the labellings:
 #
 # $$\frac12\,P(X \notin \{X_1, \dots, X_n\}).$$
 #
@@ -300,7 +305,7 @@ def simulated_risks(learner, k, n, reps, rng):
 # tail*: much of its probability is spread over rare points, which the learner has yet to see.
 #
 # **Example.** `slow_rate_risk(np.array([0.5, 0.25, 0.25]), 2)` is $13/64$, or `0.203125`. For a
-# uniform `p` you should recover exercise 3.
+# uniform `p` on $k$ points you should get $\frac12 (1 - 1/k)^n$.
 
 
 # %%
@@ -312,8 +317,7 @@ def slow_rate_risk(p, n):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure uses exercises 3, 8 and 9. The figure itself is not graded, but the written question
-# below it is.
+# This figure uses exercises 3, 8 and 9. It is not graded.
 #
 # The left panel shows the mean risks of two learners on random labellings. Along one curve the
 # number of points stays at 8, and along the other it grows with $n$. The right panel shows the risk

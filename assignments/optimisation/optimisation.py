@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Optimisation for machine learning
 #
 # So far, "minimise the empirical risk" has been one line of a proof. A computer does it in small
@@ -6,12 +6,19 @@
 # quadratics, where its rates can be read off the eigenvalues, and then speed it up. In the second
 # half each step looks at a single example. That is much cheaper, and it brings a surprise: the
 # proof that the method converges is also a proof that it generalises.
-#
+
+# %% [markdown]
 # **Notation.** We minimise a convex function $F$ on $\mathbb{R}^d$, which has a minimiser
 # $\theta^*$. The *gap* of a point $\theta$ is $F(\theta) - F(\theta^*)$. **Gradient descent** with
 # *step size* $\gamma > 0$ starts at $\theta_0$ and repeats
 #
 # $$\theta_{t+1} = \theta_t - \gamma \nabla F(\theta_t).$$
+#
+# The speed of gradient descent depends on how $F$ curves. Suppose that $F$ is twice differentiable,
+# and that at every point the eigenvalues of its Hessian lie between $\mu \ge 0$ and $L$. We then
+# call $F$ **$L$-smooth**, because its gradient is $L$-Lipschitz. (Some books write $\beta$ for
+# $L$.) If $\mu > 0$, we also call it **$\mu$-strongly convex**, and $\kappa = L / \mu$ is its
+# **condition number**. A large $\kappa$ means a long, narrow valley.
 #
 # **Conventions.**
 #
@@ -22,7 +29,14 @@
 # - Do not round: results are compared to five significant digits. Where the answer is 0, anything
 #   within $10^{-8}$ of it passes.
 # - A list is as good as an array, and plain loops are fast enough. You may use all of numpy and
-#   SciPy, and your own earlier functions.
+#   SciPy, and your answers to other exercises.
+#
+# **Data.** Some tests use the tumours in `data/breast_cancer.csv`, which describes 569 breast
+# masses. For each, ten features of the cell nuclei were measured in an image of a needle sample,
+# and the mass is known to be malignant or benign. The data are Breast Cancer Wisconsin
+# (Diagnostic), by William Wolberg, Nick Street and Olvi Mangasarian, from the UCI Machine Learning
+# Repository (doi:10.24432/C5DW2B), under the licence CC BY 4.0. Our file is taken from
+# scikit-learn's copy, and keeps the first ten of its 30 features.
 
 # %%
 import matplotlib.pyplot as plt
@@ -31,13 +45,8 @@ import numpy as np
 # %% [markdown]
 # ## 1. The curvature of ridge regression
 #
-# The speed of gradient descent depends on how $F$ curves. Suppose that $F$ is twice differentiable,
-# and that at every point the eigenvalues of its Hessian lie between $\mu \ge 0$ and $L$. We then
-# call $F$ **$L$-smooth**, because its gradient is $L$-Lipschitz. (The assignment on surrogates
-# wrote $\beta$ for $L$.) If $\mu > 0$, we also call it **$\mu$-strongly convex**, and
-# $\kappa = L / \mu$ is its **condition number**. A large $\kappa$ means a long, narrow valley.
-#
-# Our running example is the objective of ridge regression, with $\lambda \ge 0$:
+# To know how fast gradient descent is, we need $\mu$ and $L$. Take the objective of ridge
+# regression, with $\lambda \ge 0$:
 #
 # $$F(\theta) = \frac1n \|y - \Phi \theta\|^2 + \lambda \|\theta\|^2.$$
 #
@@ -70,9 +79,9 @@ def curvatures(Phi, lam):
 # Write `quadratic_gaps(H, error, step_size, times)`. `H` is symmetric and positive semidefinite, of
 # shape `(d, d)` with $d \le 10$, and `error` is $\theta_0 - \theta^*$. `times` is a 1-D array of
 # integers $t \ge 0$, in any order. Return the gap of $\theta_t$ for each of them, in that order.
-# The step may be so large that the gap grows. In the tests $t \le 1000$, so taking the steps one
-# by one passes too. But exercises 3 and 4 need the formula, and the closing figure, which asks for
-# thousands of times at once, is much quicker with it.
+# The step may be so large that the gap grows. In the tests $t \le 1000$, so taking the steps one by
+# one passes too. But it is the formula that shows the rate, and it is much quicker for thousands of
+# times at once.
 #
 # *Example.* Let $H$ have rows $(2, 1)$ and $(1, 2)$, and let $\gamma = 1/4$. The error $(4, 0)$
 # becomes $(2, -1)$ and then $(1.25, -1)$. For `times = [0, 1, 2]` the result is `[16, 3, 1.3125]`.
@@ -87,8 +96,9 @@ def quadratic_gaps(H, error, step_size, times):
 # %% [markdown]
 # ## 3. The linear rate
 #
-# Now suppose that we know only that the eigenvalues of $H$ lie in $[\mu, L]$, with $\mu > 0$. By
-# exercise 2, one step multiplies the distance $\|\theta_t - \theta^*\|$ by at most
+# Let $F$ be a quadratic. Suppose that we know only that the eigenvalues of its Hessian lie in
+# $[\mu, L]$, with $\mu > 0$. One step of gradient descent then multiplies the distance
+# $\|\theta_t - \theta^*\|$ by at most
 #
 # $$\rho(\gamma) = \max_{\mu \le h \le L} |1 - \gamma h|,$$
 #
@@ -115,9 +125,9 @@ def best_step(mu, L, epsilon):
 # %% [markdown]
 # ## 4. The rate $1/t$
 #
-# In machine learning $\mu$ is often tiny, or 0, and then the linear rate says nothing. But a flat
-# direction, in which the error shrinks slowly, also adds little to the gap. So there is a bound on
-# the gap that does not involve $\mu$ at all.
+# In machine learning $\mu$ is often tiny, or 0, and then a rate that depends on $\kappa$ says
+# nothing. But a flat direction, in which the error $\theta_t - \theta^*$ shrinks slowly, also adds
+# little to the gap. So there is a bound on the gap that does not involve $\mu$ at all.
 #
 # **Theorem.** Let $F$ be convex and $L$-smooth, let $\|\theta_0 - \theta^*\| \le D$, and take
 # $\gamma = 1/L$. Then for every $t \ge 1$,
@@ -130,8 +140,9 @@ def best_step(mu, L, epsilon):
 # takes $t$ steps of size $1/L$.
 #
 # Write `worst_gap(L, distance, t)`, which returns the largest gap that you can leave it with.
-# `distance` is $D > 0$, and `t` is an integer from 1 to $10^5$. Maximise by hand: a grid is too
-# coarse. You should find that the theorem is right up to a constant factor.
+# `distance` is $D > 0$, and `t` is an integer from 1 to $10^5$. Write the gap in a basis of
+# eigenvectors of the Hessian, and maximise it by hand: a grid is too coarse. You should find that
+# the theorem is right up to a constant factor.
 #
 # *Example.* For $L = 6$, $D = 3$ and $t = 1$, the worst curvature is 2 and the result is `4`. The
 # theorem's bound is 27.
@@ -160,8 +171,8 @@ def worst_gap(L, distance, t):
 #
 # $$F(\theta_t) - F(\theta^*) \le \frac{2 L D^2}{(t + 1)^2}.$$
 #
-# Each step still costs one gradient, yet a guarantee that took a million steps now takes two
-# thousand.
+# Each step still costs one gradient, yet a guarantee that takes gradient descent a million steps
+# now takes two thousand.
 #
 # Write `nesterov(gradient, start, L, steps)`, where `gradient(theta)` returns $\nabla F(\theta)$ as
 # an array. $F$ need not be quadratic. Return the path $\theta_0, \dots, \theta_{\text{steps}}$, of
@@ -181,34 +192,29 @@ def nesterov(gradient, start, L, steps):
 # %% [markdown]
 # ## 6. A race on real data
 #
-# The file `data/breast_cancer.csv` describes 569 breast masses. For each, ten features of the cell
-# nuclei were measured in an image of a needle sample, and the mass is known to be malignant or
-# benign. The function `load_tumours` below gives each feature mean 0 and variance 1, and makes the
-# labels $+1$ (malignant) and $-1$. Three features are the radius, the perimeter and the area, which
-# say nearly the same thing, so least squares has a condition number of about 19,000.
+# The function `load_tumours` below reads `data/breast_cancer.csv`. It gives each feature mean 0 and
+# variance 1, and makes the labels $+1$ (malignant) and $-1$. Three features are the radius, the
+# perimeter and the area, which say nearly the same thing, so least squares has a condition number
+# of about 19,000.
 #
-# Write `plot_convergence(Phi, y, lam, steps)`. It runs both methods on the ridge objective $F$ of
-# exercise 1, from $\theta_0 = 0$ and with step size $1/L$, where $L$ is the largest eigenvalue of
-# the Hessian. The Hessian is invertible, so you can solve for $\theta^*$, and $D = \|\theta^*\|$.
-# Draw four curves against $t = 1, \dots,$ `steps`:
+# Write `plot_convergence(Phi, y, lam, steps)`. It runs gradient descent and Nesterov's method on
+# the ridge objective $F$ of exercise 1, from $\theta_0 = 0$ and with step size $1/L$, where $L$ is
+# the largest eigenvalue of the Hessian. The Hessian is invertible, so you can solve for $\theta^*$,
+# and $D = \|\theta^*\|$. Draw four curves against $t = 1, \dots,$ `steps`:
 #
 # 1. the gap of gradient descent;
 # 2. the gap of Nesterov's method;
-# 3. the bound of the theorem in exercise 4;
+# 3. the bound $L D^2 / (2t)$ on the gap of gradient descent;
 # 4. the bound of the theorem in exercise 5.
 #
 # Use one panel, make both axes logarithmic and label them, and name all four curves in a legend.
 # Draw on the current axes, with calls such as `plt.loglog`. Do not call `plt.figure`,
-# `plt.subplots` or `plt.show`, so that the closing figure can give your plot a place. The tests
-# use these data and others, with up to 100 steps.
+# `plt.subplots` or `plt.show`, so that your plot can be one panel of a larger figure. The tests use
+# these data and others, with up to 100 steps.
 #
 # *Example.* Let $\Phi$ have rows $(1, 0)$ and $(0, 2)$, with $y = (4, 6)$ and $\lambda = 0$. Then
 # $\theta^* = (4, 3)$ and $L = 4$. At $t = 1$ both gaps are 4.5, and both bounds are 50. At $t = 3$
 # the four curves are near 1.424, 1.196, 16.67 and 12.5.
-#
-# *Data.* Breast Cancer Wisconsin (Diagnostic), by William Wolberg, Nick Street and Olvi
-# Mangasarian, from the UCI Machine Learning Repository (doi:10.24432/C5DW2B), under the licence
-# CC BY 4.0. Our file is taken from scikit-learn's copy, and keeps the first ten of its 30 features.
 
 
 # %%
@@ -237,7 +243,7 @@ def plot_convergence(Phi, y, lam, steps):
 # lets $\theta_t$ settle, so the result is the average
 # $\bar\theta_T = (\theta_0 + \dots + \theta_{T-1}) / T$.
 #
-# Now $F$ may even have corners. A **subgradient** of $F$ at $\theta$ is any vector $g$ such that
+# Here $F$ may even have corners. A **subgradient** of $F$ at $\theta$ is any vector $g$ such that
 # $F(v) \ge F(\theta) + g^\top (v - \theta)$ for all $v$. Where a convex $F$ has a gradient, that is
 # its only subgradient.
 #
@@ -299,8 +305,8 @@ def hinge_pass(X, y, step_size, radius):
 # ## 9. Generalisation through SGD
 #
 # Suppose that the examples are independent, and that every input has $\|x\| \le B$. Then your
-# subgradients have norm at most $B$ too, and the theorem of exercise 7 applies with $F = R$ and
-# $T = n$. With the step size that makes its right-hand side smallest, it gives
+# subgradients of exercise 8 have norm at most $B$ too, and the theorem of exercise 7 applies with
+# $F = R$ and $T = n$. With the step size that makes its right-hand side smallest, it gives
 #
 # $$\mathbb{E} R(\bar\theta_n) - \min_{\|\theta\| \le D} R(\theta) \le \frac{D B}{\sqrt n}.$$
 #
@@ -337,8 +343,9 @@ def sgd_excess_risks(sample, excess_risk, n, radius, bound, reps):
 # Prove the theorem of exercise 7. Begin by expanding $\|\theta_{t+1} - \theta^*\|^2$. You may use,
 # without proof, that $\|\Pi(v) - \theta^*\| \le \|v - \theta^*\|$ for every $v$.
 #
-# Then suppose that we make ten passes over the same $n$ examples. Which step of your proof fails
-# for $F = R$, and why?
+# Then let $F$ be the risk $R$, which is the expected loss on a new example, and let each $g_t$ be a
+# subgradient of the loss on one example. Suppose that we make not one pass over $n$ independent
+# examples, but ten. Which step of your proof fails, and why?
 #
 
 # %% [markdown]
@@ -349,8 +356,7 @@ def sgd_excess_risks(sample, excess_risk, n, radius, bound, reps):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure is drawn by your functions. The drawing is not graded, but the last question asks you
-# to read it.
+# This figure is drawn by your functions. It is not graded.
 #
 # - Top left: gradient descent on the tumours, with $\lambda = 0.05$. The gap is quadratic in the
 #   error, so it falls at least as fast as $\rho^{2t}$. Your best step has the steepest slope,

@@ -1,11 +1,12 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Probably approximately correct learning
 #
 # You try $M$ predictors on $n$ examples and keep the one that does best. Part of its success is
 # luck. How much worse than the truly best one can it be?
 #
 # There are nine exercises to code, and two written questions that are marked by hand.
-#
+
+# %% [markdown]
 # **Setting.** The predictors $h_0, \dots, h_{M-1}$, with $M \ge 1$, are called *hypotheses*, and
 # together they form the *class*. The $n \ge 1$ examples are independent and identically
 # distributed. $R(h)$ is the risk of $h$, and $\hat R(h)$ is its mean loss on the examples.
@@ -20,17 +21,18 @@
 # This is random, because $\hat h$ depends on the sample. A *PAC bound* says that
 # $P(\mathcal{E} \le \varepsilon) \ge 1 - \delta$. The letters stand for "probably approximately
 # correct": except with probability $\delta$, the result is within $\varepsilon$ of the best. All
-# the bounds below assume that losses lie in $[0, 1]$.
+# our bounds assume that losses lie in $[0, 1]$.
 #
 # **Compared with the notes.** Bach's first lecture (section 4.3) writes a PAC bound for the risk
-# itself. We bound an excess risk, because with noisy labels no predictor has a risk near 0. In this
-# assignment the excess is over the *best risk in the class*, which the slides of Aubrun, Garivier
-# and Gribonval call $R^*$. It equals the Bayes risk only if the class holds a Bayes predictor.
+# itself. We bound an excess risk, because with noisy labels no predictor has a risk near 0. Here
+# the excess is over the *best risk in the class*, which the slides of Aubrun, Garivier and
+# Gribonval call $R^*$. It equals the Bayes risk only if the class holds a Bayes predictor.
 #
 # **Conventions.**
 #
 # - $\log$ is the natural logarithm, and $0 < \delta < 1$. In formulas, $M$ is at most $10^{15}$.
-# - A bound on an excess risk may exceed 1. In exercises 2, 5 and 7 you may cap it at 1 or leave it.
+# - A bound on an excess risk may exceed 1. You may cap it at 1 or leave it, unless the exercise
+#   says otherwise.
 # - Arrays arrive as numpy arrays, and you may return a list. Do not round: numbers must be right to
 #   six significant digits unless the exercise says otherwise. Plain Python loops are fast enough.
 
@@ -94,9 +96,10 @@ def oracle_bound(n, M, delta):
 # %% [markdown]
 # ## 3. Sample complexity
 #
-# Turn the question round: how many examples are enough? Return the smallest integer $n$ for which
-# the bound of exercise 2 is at most $\varepsilon$, where $0 < \varepsilon < 1$. The answer is at
-# most 200,000, and the tests avoid cases so close to equality that rounding could change it.
+# The *oracle bound* says that $\mathcal{E} \le \sqrt{2 \log(2M / \delta) / n}$ with probability at
+# least $1 - \delta$. How many examples are enough? Return the smallest integer $n$ for which this
+# bound is at most $\varepsilon$, where $0 < \varepsilon < 1$. The answer is at most 200,000, and
+# the tests avoid cases so close to equality that rounding could change it.
 #
 # **Example.** `sample_complexity(0.1, 10, 0.05)` is `1199`. Halving $\varepsilon$ needs four times
 # as many, but halving $\delta$ needs only 138 more.
@@ -114,9 +117,10 @@ def sample_complexity(epsilon, M, delta):
 # $M$ vendors each sell a spam filter. You run them all on $n$ mails whose labels you know, and buy
 # the one with the fewest errors. How well will it do on future mail?
 #
-# `predictions` has shape (M, n) and `labels` has shape (n,); both hold 0 and 1. Let $t$ be the
-# value at which the union bound of exercise 2, $2M e^{-2nt^2}$, equals $\delta$. With probability
-# at least $1 - \delta$, the risk $R(\hat h)$ lies in
+# `predictions` has shape (M, n) and `labels` has shape (n,); both hold 0 and 1. By Hoeffding's
+# inequality and a union bound, the probability that some filter's error rate misses its risk by
+# more than $t$ is at most $2M e^{-2nt^2}$. Let $t$ be the value at which this equals $\delta$. With
+# probability at least $1 - \delta$, the risk $R(\hat h)$ lies in
 #
 # $$[\hat R(\hat h) - t,\ \hat R(\hat h) + t] \cap [0, 1].$$
 #
@@ -135,8 +139,8 @@ def filter_interval(predictions, labels, delta):
 # %% [markdown]
 # ## 5. From expectation to probability
 #
-# A second kind of guarantee bounds the excess risk on average over the samples. You will prove it
-# in the written question below.
+# A PAC bound is one kind of guarantee. A second kind bounds the excess risk on average over the
+# samples.
 #
 # **Theorem.**
 #
@@ -148,8 +152,8 @@ def filter_interval(predictions, labels, delta):
 # $1 - \delta$.
 #
 # **Example.** For $n = 1000$ and $M = 10$, the expectation is at most 0.0774046, and
-# `markov_bound(1000, 10, 0.2)` is about `0.387023`. Exercise 2 gives 0.096. What happens to each
-# as $\delta \to 0$?
+# `markov_bound(1000, 10, 0.2)` is about `0.387023`. The direct PAC bound,
+# $\sqrt{2 \log(2M / \delta) / n}$, gives 0.096. What happens to each as $\delta \to 0$?
 
 
 # %%
@@ -162,8 +166,8 @@ def markov_bound(n, M, delta):
 # ## Written question: The oracle bound in expectation
 #
 # Prove the theorem of exercise 5. Let $W_j = \hat R(h_j) - R(h_j)$. You may use the inequality
-# $\mathcal{E} \le 2 \max_j |W_j|$ from exercise 2. You may also use Hoeffding's lemma: a variable
-# $Z$ in $[0, 1]$ has $\mathbb{E}\, e^{u (Z - \mathbb{E} Z)} \le e^{u^2 / 8}$ for every real $u$.
+# $\mathcal{E} \le 2 \max_j |W_j|$ without proof. You may also use Hoeffding's lemma: a variable $Z$
+# in $[0, 1]$ has $\mathbb{E}\, e^{u (Z - \mathbb{E} Z)} \le e^{u^2 / 8}$ for every real $u$.
 #
 # 1. Show that $\mathbb{E}\, e^{s W_j} \le e^{s^2 / (8n)}$ for every real $s$.
 # 2. For $s > 0$, apply Jensen's inequality to $\exp(s \max_j |W_j|)$, and finish the proof. Does it
@@ -178,22 +182,25 @@ def markov_bound(n, M, delta):
 # %% [markdown]
 # ## 6. From probability to expectation
 #
-# We can also go the other way, from a bound on probabilities to a bound on the expectation, and
-# this loses much less. Any $Z \ge 0$ has $\mathbb{E} Z = \int_0^\infty P(Z > t)\,dt$. Suppose that
-# $P(Z > t) \le C e^{-a t^p}$ for all $t > 0$. A probability is also at most 1, so
+# Markov's inequality turns a bound on an expectation into a bound on probabilities. We can also go
+# the other way, and this loses much less. Any $Z \ge 0$ has
+# $\mathbb{E} Z = \int_0^\infty P(Z > t)\,dt$. Suppose that $P(Z > t) \le C e^{-a t^p}$ for all
+# $t > 0$. A probability is also at most 1, so
 #
 # $$\mathbb{E} Z \le \int_0^\infty \min\left(1, C e^{-a t^p}\right) dt.$$
 #
-# The minimum matters: without it the result grows like $C$, and with it like $(\log C)^{1/p}$.
-# Exercise 2 has such a tail, with $C = 2M$, $a = n/2$ and $p = 2$. Exercise 7 has $p = 1$.
+# The minimum matters: without it the result grows like $C$, and with it like $(\log C)^{1/p}$. The
+# excess risk of ERM has such a tail, with $C = 2M$, $a = n/2$ and $p = 2$. When the labels have
+# little noise, it has one with $p = 1$.
 #
 # Return the integral, all the way to infinity and with no cap on the result. Here `power` is $p$,
 # which is 1 or 2, while $1 \le C \le 10^9$ and $0.1 \le a \le 1000$. Four significant digits are
 # enough, so you may integrate by hand or numerically. You may want
 # $\int_u^\infty e^{-s^2} ds = \frac{\sqrt{\pi}}{2} \operatorname{erfc}(u)$ and `math.erfc`.
 #
-# **Example.** `integrated_tail(20, 500, 2)` is about `0.08880`, close to the 0.0774 of exercise 5.
-# `integrated_tail(10, 1000, 1)` is about `0.003303`.
+# **Example.** `integrated_tail(20, 500, 2)` is about `0.08880`. That is ERM's tail for $n = 1000$
+# and $M = 10$, where a direct bound on the expectation gives 0.0774. `integrated_tail(10, 1000, 1)`
+# is about `0.003303`.
 
 
 # %%
@@ -205,9 +212,11 @@ def integrated_tail(C, a, power):
 # %% [markdown]
 # ## 7. Fast rates
 #
-# When the labels have little noise, the rate $1/\sqrt{n}$ improves to $1/n$. Take two classes and
-# the 0-1 loss, let $\eta(x) = P(Y = 1 \mid X = x)$, and assume that the Bayes classifier $h^*$ is
-# in the class. *Massart's condition* with margin $\gamma \in (0, 1]$ says that
+# For any distribution, ERM has the *agnostic* PAC bound
+# $\varepsilon = \sqrt{2 \log(2M / \delta) / n}$. When the labels have little noise, this rate of
+# $1/\sqrt{n}$ improves to $1/n$. Take two classes and the 0-1 loss, let
+# $\eta(x) = P(Y = 1 \mid X = x)$, and assume that the Bayes classifier $h^*$ is in the class.
+# *Massart's condition* with margin $\gamma \in (0, 1]$ says that
 # $\lvert 2\eta(x) - 1 \rvert \ge \gamma$ for every $x$: no label is close to a fair coin. If
 # $\gamma = 1$, the label is a function of the input, and we call the problem *noiseless*.
 #
@@ -252,15 +261,15 @@ def integrated_tail(C, a, power):
 # the sample. So $\mathcal{E} > \varepsilon$ requires that one of at most $M$ bad hypotheses does
 # so. Take a union bound over $M$ hypotheses, set it equal to $\delta$, and return $\varepsilon$.
 # Use the theorem's second line if `margin` is exactly 1, and its first line otherwise. Return this
-# bound even where that of exercise 2 is smaller.
+# bound even where the agnostic one is smaller.
 #
 # **Compared with the notes.** Rigollet's third lecture (section 3.1) treats the noiseless case with
 # Bernstein's inequality, and reaches $2 \log(M / \delta) / n$. That bound is true, but the direct
 # argument above gives one that is half as large, and the tests expect ours. One step of that
 # lecture also takes the larger of the two terms in Bernstein's radius, where their sum is needed.
 #
-# **Example.** `fast_bound(1000, 10, 0.05, 1.0)` is about `0.00529832`, twenty times below
-# exercise 2. `fast_bound(1000, 10, 0.05, 0.5)` is about `0.0211933`.
+# **Example.** `fast_bound(1000, 10, 0.05, 1.0)` is about `0.00529832`, twenty times below the
+# agnostic bound. `fast_bound(1000, 10, 0.05, 0.5)` is about `0.0211933`.
 
 
 # %%
@@ -272,9 +281,10 @@ def fast_bound(n, M, delta, margin):
 # %% [markdown]
 # ## 8. The worst case over a family
 #
-# Is $1/\sqrt{n}$ the truth, or only a weak bound? Take the smallest problem there is. The label is
-# a coin with $P(Y = 1) = (1 + \gamma) / 2$, and the class is "always 0" and "always 1". ERM follows
-# the majority of the $n$ labels, and tosses a fair coin on a tie. Saying 0 has the excess risk
+# The general bound on ERM's excess risk falls like $1/\sqrt{n}$. Is that the truth, or only a weak
+# bound? Take the smallest problem there is. The label is a coin with $P(Y = 1) = (1 + \gamma) / 2$,
+# where $\gamma$ is called the *margin*, and the class is "always 0" and "always 1". ERM follows the
+# majority of the $n$ labels, and tosses a fair coin on a tie. Saying 0 has the excess risk
 # $\gamma$, so with $K \sim \operatorname{Binomial}(n, (1 + \gamma)/2)$,
 #
 # $$\mathbb{E}\,\mathcal{E} = \gamma \left(P(K < n/2) + \tfrac12 P(K = n/2)\right).$$
@@ -307,10 +317,11 @@ def worst_case_excess(n, margins):
 # %% [markdown]
 # ## 9. Slow and fast rates, simulated
 #
-# Now put several such coins side by side. The input falls in each of `cells` cells with probability
-# `mass`. With the probability that is left, $1 - \text{cells} \cdot \text{mass} \ge 0$, it falls
-# outside them all, where every hypothesis is right. The class holds all $M = 2^\text{cells}$ ways
-# to label the cells, so ERM takes a majority vote in each cell.
+# Put several biased coins side by side, each of which labels the inputs in one *cell*. The input
+# falls in each of `cells` cells with probability `mass`. With the probability that is left,
+# $1 - \text{cells} \cdot \text{mass} \ge 0$, it falls outside them all, where every hypothesis is
+# right. The class holds all $M = 2^\text{cells}$ ways to label the cells, so ERM takes a majority
+# vote in each cell.
 #
 # Repeat this `reps` times, independently:
 #
@@ -323,10 +334,10 @@ def worst_case_excess(n, margins):
 # Return the excess risks in the order drawn. Thanks to step 1, every rule for ties gives the same
 # distribution, and the tests compare your values with it.
 #
-# As in exercise 8, a rate shows only on problems that get harder as $n$ grows. The table has three
-# such families, each with four cells. The tests use families of the same form, but with other
-# constants, which you are not told, in place of the 2, the 1/2 and the numerators of $4/n$ and
-# $1/n$.
+# Any fixed problem of this kind is learnt exponentially fast, so a rate shows only on problems that
+# get harder as $n$ grows. The table has three such families, each with four cells. The tests use
+# families of the same form, but with other constants, which you are not told, in place of the 2,
+# the 1/2 and the numerators of $4/n$ and $1/n$.
 #
 # | Problem | `margin` | `mass` | Mean excess risk |
 # |---|---|---|---|
@@ -338,8 +349,9 @@ def worst_case_excess(n, margins):
 # every random number from `rng`, a `numpy.random.Generator`, in any way you like. Do not set a seed
 # or call `np.random` yourself.
 #
-# **Example.** `erm_excess_risks(3, 4, 1.0, 0.25, 5, rng)` might be `[0.25, 0, 0.5, 0.25, 0]`. This
-# is the problem of the no-free-lunch theorem, so the mean of many values is near $27/128$.
+# **Example.** `erm_excess_risks(3, 4, 1.0, 0.25, 5, rng)` might be `[0.25, 0, 0.5, 0.25, 0]`. As in
+# the no-free-lunch theorem, only an empty cell can be wrong, and it is so half the time. The mean
+# of many values is near $27/128$.
 
 
 # %%
@@ -351,8 +363,7 @@ def erm_excess_risks(n, cells, margin, mass, reps, rng):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure uses exercises 2, 7, 8 and 9. The figure itself is not graded, but the written
-# question below it is.
+# This figure uses exercises 2, 7, 8 and 9. It is not graded.
 #
 # The left panel shows the coin of exercise 8, for three fixed margins and for the worst margin at
 # each $n$. The right panel shows the three families of exercise 9. Each bound holds with

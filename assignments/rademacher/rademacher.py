@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Rademacher complexity, covering numbers and lower bounds
 #
 # The excess risk of a learner has two parts. The *approximation error* is what its class of
@@ -7,7 +7,8 @@
 # ways to say how large a class is. You will meet three: how well it fits random signs, how well it
 # fits Gaussian noise, and how many small balls cover it. At the end you will prove that, in
 # general, no learner can beat the rate $1/\sqrt n$ that they give.
-#
+
+# %% [markdown]
 # **Notation.** The sample is $n$ independent pairs $(x_i, y_i)$, with labels $-1$ and $+1$, and
 # $\eta(x) = \mathbb P(Y = 1 \mid X = x)$. We write $R(\theta)$ for a risk and $\hat R(\theta)$
 # for an empirical risk, while $R$ alone is a radius. A norm with no subscript is Euclidean, and
@@ -46,8 +47,8 @@ import numpy as np
 # $$R_\varphi(g) = \sum_{j=1}^k p_j \left( \eta_j \, \varphi(g_j)
 # + (1 - \eta_j) \, \varphi(-g_j) \right).$$
 #
-# Let $R_\varphi^*$ be its least value. We shall see that large scores are costly to estimate, so we
-# allow only those with $|g_j| \le B$ for every $j$. The **approximation error** of this class is
+# Let $R_\varphi^*$ be its least value. Large scores are costly to estimate, so we allow only those
+# with $|g_j| \le B$ for every $j$. The **approximation error** of this class is
 #
 # $$\min_{|g_1|, \dots, |g_k| \le B} R_\varphi(g) - R_\varphi^*.$$
 #
@@ -108,13 +109,14 @@ def rademacher_complexity(values, draws, rng):
 # %% [markdown]
 # ## 3. Balls of linear functions
 #
-# Now take an infinite class: the functions $x \mapsto \theta^\top x$ with $\|\theta\|_p \le D$. We
-# use three norms,
+# Take an infinite class of functions: the maps $x \mapsto \theta^\top x$ with $\|\theta\|_p \le D$.
+# We use three norms,
 #
 # $$\|\theta\|_1 = \sum_j |\theta_j|, \qquad \|\theta\|_2 = \sqrt{\sum_j \theta_j^2}, \qquad
 # \|\theta\|_\infty = \max_j |\theta_j|.$$
 #
-# We cannot list the functions, but we need not. For any numbers $w_1, \dots, w_n$, the quantity
+# We ask how well the class can fit noise. We cannot list its functions, but we need not. For any
+# numbers $w_1, \dots, w_n$, the quantity
 #
 # $$S(w) = \sup_{\|\theta\|_p \le D} \frac1n \sum_{i=1}^n w_i \, \theta^\top x_i$$
 #
@@ -139,6 +141,9 @@ def ball_suprema(X, noise, D, p):
 # %% [markdown]
 # ## 4. Two rates
 #
+# For a ball of exercise 3, the Rademacher complexity $\mathcal R_n$ is the mean of $S(w)$ over $n$
+# independent inputs and $n$ independent fair signs $w_i = \pm 1$.
+#
 # **Theorem.** Take linear functions on $\mathbb R^d$.
 #
 # - If $\|x\|_2 \le R$ for every input, the ball $\|\theta\|_2 \le D$ has
@@ -146,9 +151,9 @@ def ball_suprema(X, noise, D, p):
 # - If $\|x\|_\infty \le R$ for every input, the ball $\|\theta\|_1 \le D$ has
 #   $\mathcal R_n \le R D \sqrt{2 \log(2d) / n}$.
 #
-# The first follows from your formula and Jensen's inequality. The second is Massart's lemma for the
-# $2d$ corners of the ball. It says that a learner who keeps $\|\theta\|_1$ small can afford a great
-# many features.
+# The first follows from your formula and Jensen's inequality. The second is Massart's lemma, a
+# bound for finite classes, applied to the $2d$ corners of the ball. It says that a learner who
+# keeps $\|\theta\|_1$ small can afford a great many features.
 #
 # Write `sampled_suprema(draw, n, D, p, reps, rng)`, with `D` and `p` as in exercise 3. The call
 # `draw(m)` returns $m$ new independent inputs, as an array of shape `(m, d)`. Their law is secret,
@@ -173,14 +178,16 @@ def sampled_suprema(draw, n, D, p, reps, rng):
 # %% [markdown]
 # ## 5. Gaussian complexity and Slepian's lemma
 #
-# Replace the signs by independent standard Gaussians $w_i$, and you have the **Gaussian
-# complexity**. For a finite class it is
+# The **Gaussian complexity** of a class says how well it can fit independent standard Gaussians
+# $w_i$. For a finite class $f_1, \dots, f_M$ on the points $z_1, \dots, z_n$, it is
 #
 # $$\hat{\mathcal G}_n = \mathbb E \max_j U_j, \qquad
 # U_j = \frac1n \sum_{i=1}^n w_i f_j(z_i).$$
 #
-# It controls the other, since $\hat{\mathcal R}_n \le \sqrt{\pi / 2} \, \hat{\mathcal G}_n$. Its
-# advantage is that maxima of Gaussians can be compared with each other.
+# With fair signs in place of the $w_i$, this would be the Rademacher complexity
+# $\hat{\mathcal R}_n$. The Gaussian one controls it, since
+# $\hat{\mathcal R}_n \le \sqrt{\pi / 2} \, \hat{\mathcal G}_n$. Its advantage is that maxima of
+# Gaussians can be compared with each other.
 #
 # **Lemma (Slepian's, in the form of Sudakov and Fernique).** Let $U$ and $V$ be Gaussian vectors in
 # $\mathbb R^M$ with mean 0. If $\mathbb E (U_j - U_k)^2 \le \mathbb E (V_j - V_k)^2$ for all $j$
@@ -196,8 +203,9 @@ def sampled_suprema(draw, n, D, p, reps, rng):
 # opposite inequality.
 #
 # Write `slepian_bounds(values, expected_maximum)`, which returns the two bounds on
-# $\hat{\mathcal G}_n$ as the pair `(lower, upper)`. `values` is as in exercise 2, with
-# $2 \le M \le 40$, and two rows may be equal. `expected_maximum` is $\mathbb E \max_j Z_j$.
+# $\hat{\mathcal G}_n$ as the pair `(lower, upper)`. `values` has shape `(M, n)`, and row $j$ holds
+# $f_j(z_1), \dots, f_j(z_n)$. Here $2 \le M \le 40$, and two rows may be equal. `expected_maximum`
+# is $\mathbb E \max_j Z_j$.
 #
 # *Example.* Let `values` be `[[1, 0, 2], [2, 1, 2], [5, 4, 2]]`. With three rows,
 # `expected_maximum` is about $0.846$. Given that number, the result is `(0.282, 1.128)`.
@@ -212,20 +220,22 @@ def slepian_bounds(values, expected_maximum):
 # %% [markdown]
 # ## 6. A guarantee for a classifier
 #
-# We can now assemble a whole guarantee. Inputs have $\|x\| \le R$. Let $\hat\theta$ minimise the
-# empirical surrogate risk $\hat R_\varphi(\theta) = \frac1n \sum_i \varphi(y_i \theta^\top x_i)$
-# over a compact set $\Theta$ inside the ball $\|\theta\| \le D$. Let $A$ be the approximation error
-# of that set. There are four steps.
+# Take a surrogate $\varphi$ of exercise 1, and assemble a whole guarantee for linear scores. Inputs
+# have $\|x\| \le R$. Let $\hat\theta$ minimise the empirical surrogate risk
+# $\hat R_\varphi(\theta) = \frac1n \sum_i \varphi(y_i \theta^\top x_i)$ over a compact set $\Theta$
+# inside the ball $\|\theta\| \le D$. Let $A$ be the approximation error of that set. There are four
+# steps.
 #
 # 1. **Decomposition.** $\mathbb E R_\varphi(\hat\theta) - R_\varphi^* \le A
 #    + \mathbb E \sup_{\theta \in \Theta} (R_\varphi(\theta) - \hat R_\varphi(\theta))$. You may
 #    have seen twice a supremum here. In expectation one is enough, because the empirical risk of
 #    the best $\theta$ is unbiased.
-# 2. **Symmetrisation** (exercise 2) bounds the supremum by way of the Rademacher complexity of the
-#    losses $(x, y) \mapsto \varphi(y \theta^\top x)$.
+# 2. **Symmetrisation** bounds the expected supremum by twice the Rademacher complexity of the
+#    losses $(x, y) \mapsto \varphi(y \theta^\top x)$, which measures how well they can fit random
+#    signs.
 # 3. **Contraction (Ledoux and Talagrand).** If $\varphi$ is $G$-Lipschitz on an interval that holds
 #    every possible margin, the Rademacher complexity of the losses is at most $G$ times that of the
-#    scores $x \mapsto \theta^\top x$. Exercise 4 bounds the latter.
+#    scores $x \mapsto \theta^\top x$. The latter is at most $R D / \sqrt n$.
 # 4. **Calibration.** If the sign of $g$ has excess 0-1 risk $t$, then
 #    $\psi(t) \le R_\varphi(g) - R_\varphi^*$. Here $\psi(t)$ is $t$ for the hinge loss, $t^2$ for
 #    the square loss and $t^2 / 2$ for the logistic loss. Each $\psi$ is convex, so by Jensen's
@@ -250,7 +260,7 @@ def classification_bound(name, A, R, D, n):
 # %% [markdown]
 # ## 7. Covering a set
 #
-# An older way to handle an infinite class is to replace it by a finite one. An
+# One way to handle an infinite class of functions is to replace it by a finite one. An
 # **$\epsilon$-cover** of a set $\Theta$ is a list of its points, the *centres*, such that every
 # point of $\Theta$ is within distance $\epsilon$ of a centre. The **covering number** $N(\epsilon)$
 # is the size of the smallest one.
@@ -286,7 +296,11 @@ def greedy_net(points, epsilon):
 # The ellipsoid with semi-axes $a_1, \dots, a_d$ is
 # $E = \{\theta : \sum_j \theta_j^2 / a_j^2 \le 1\}$. Its volume is $a_1 \cdots a_d$ times that of
 # the unit ball. For a set $J$ of coordinates, write $E_J$ for its projection on them, which is the
-# ellipsoid with those semi-axes alone. Comparing volumes bounds $N(\epsilon)$ on both sides.
+# ellipsoid with those semi-axes alone.
+#
+# The covering number $N(\epsilon)$ is the least size of an $\epsilon$-cover: a set of centres in
+# $E$ whose balls of radius $\epsilon$ cover $E$. An $r$-net is an $r$-cover whose centres are more
+# than $r$ apart, and one always exists. Comparing volumes bounds $N(\epsilon)$ on both sides.
 #
 # **From below.** Balls of radius $\epsilon$ that cover $E$ project to balls that cover $E_J$, so
 # their volumes add up to at least that of $E_J$. Every $J$ thus gives a bound, and the empty set
@@ -320,9 +334,10 @@ def ellipsoid_entropy(axes, epsilon):
 # %% [markdown]
 # ## 9. No learner does better
 #
-# So far we have bounded the risk of one learner from above. Could a cleverer one beat
-# $1 / \sqrt n$? The **minimax excess risk** of a family of distributions is the expected excess
-# risk of the best learner on the distribution that is worst for it:
+# Many learners come with a bound of order $1 / \sqrt n$ on their excess risk, which is how far
+# their risk is above the least possible one, $R^*$. Could a cleverer learner beat that? The
+# **minimax excess risk** of a family of distributions is the expected excess risk of the best
+# learner on the distribution that is worst for it:
 #
 # $$\inf_{\text{learners}} \ \sup_{\text{distributions}} \ \mathbb E R(\hat f) - R^*.$$
 #
@@ -373,8 +388,8 @@ def two_point_bound(n, low, high):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure is drawn by your functions. It is not graded, but the last question asks about it.
-# With plain loops it may take half a minute.
+# This figure is drawn by your functions. It is not graded. With plain loops it may take half a
+# minute.
 #
 # - Top left: the guarantee of exercise 6 for the classes of exercise 1, with four inputs. Writing
 #   the inputs as unit vectors makes $g$ linear, with $R = 1$ and $D = 2B$.
@@ -384,8 +399,9 @@ def two_point_bound(n, low, high):
 #   lines are the bounds of exercise 4.
 # - Bottom left and middle: a net of an ellipse, and your bounds for two ellipsoids in 2000
 #   dimensions.
-# - Bottom right: your two-point bound for the hardest $h$, between the bound that you proved and
-#   the guarantee $1 / \sqrt{e n}$ that Hoeffding's inequality gives for the majority vote.
+# - Bottom right: your two-point bound for the hardest $h$, where $\eta = (1 \pm h)/2$. It lies
+#   between the lower bound $1 / (8 \sqrt{2n})$ and the guarantee $1 / \sqrt{e n}$ that Hoeffding's
+#   inequality gives for the majority vote.
 
 
 # %%

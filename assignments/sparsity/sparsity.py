@@ -1,4 +1,4 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Model selection and sparsity
 #
 # Least squares pays $\sigma^2 / n$ for every feature, useful or not, so with more features than
@@ -6,7 +6,8 @@
 # they were, we would pay $\sigma^2 k / n$. This assignment shows that not knowing costs only a
 # factor of about $\log d$. You will first select features by trying every subset, and then by a
 # convex method, the lasso, which is fast enough for thousands of them.
-#
+
+# %% [markdown]
 # **Notation.** The design matrix $\Phi$ has $n$ rows and $d$ columns, and is held fixed. We see
 # $y = f^* + \varepsilon$, where $f^*$ is the vector of true values and the $\varepsilon_i$ are
 # independent Gaussians with mean 0 and standard deviation $\sigma$. The *excess risk* of $\theta$
@@ -21,11 +22,11 @@
 #   arrays of floats, and $n$ or $d$ may be 1. Use them as given: do not centre or rescale them, and
 #   add no intercept. Features are numbered from 0, and logarithms are natural.
 # - Penalties are added to $\|y - \Phi \theta\|^2 / (2n)$, which is *half* the training error. This
-#   is usual for the lasso, but differs from our ridge regression.
+#   is usual for the lasso, though ridge regression is often written with no half.
 # - Do not round: results are compared to five significant digits, unless the exercise says
 #   otherwise. Where the answer is 0, anything within $10^{-9}$ of it passes.
 # - Plain loops are fast enough, and a list is as good as an array. You may use all of numpy and
-#   SciPy, and your own earlier functions.
+#   SciPy, and your answers to other exercises.
 
 # %%
 import itertools
@@ -66,23 +67,25 @@ def estimated_risk(Phi, y, support, sigma):
 # %% [markdown]
 # ## 2. The $\ell_0$ penalty and AIC
 #
-# It is natural to choose the support with the smallest estimated risk. That charges a fixed price
-# for each feature, so it is a case of minimising
+# The training error always prefers more features. To choose a support, we can charge a fixed price
+# $\lambda$ for each feature, and minimise
 #
 # $$\frac1{2n} \|y - \Phi \theta\|^2 + \lambda \|\theta\|_0.$$
 #
-# Check that exercise 1 leads to $\lambda = \sigma^2 / n$. For Gaussian noise of known variance this
-# choice is also **Akaike's information criterion** (AIC). The objective is not convex, and in
-# general no method is known that is much better than trying all $2^d$ supports.
+# With $\lambda = \sigma^2 / n$, this picks the support for which Mallows's $C_p$, an unbiased
+# estimate of the risk, is smallest. For Gaussian noise of known variance this choice is also
+# **Akaike's information criterion** (AIC). The objective is not convex, and in general no method is
+# known that is much better than trying all $2^d$ supports.
 #
 # Write `best_subset(Phi, y, lam)`, which returns a minimiser for `lam` $= \lambda > 0$. Here
 # $d \le 8$, and the columns are linearly independent. Entries outside your support must be exactly
 # 0. Any $\theta$ passes whose objective is within a factor $1 + 10^{-6}$ of the least, so break
 # ties as you like.
 #
-# *Example.* Take $\Phi$ and $y$ from exercise 1, and $\lambda = 0.1$. The second feature alone
-# gives the objective $0.3 + 0.1$, and both together give $0.25 + 0.2$. The result is `[0, 2.8]`.
-# For $\lambda = 0.01$ it is `[0.5, 2.5]`, and for $\lambda = 7$ it is `[0, 0]`.
+# *Example.* Let $\Phi$ have rows $(1, 0)$, $(1, 1)$ and $(1, 2)$, with $y = (1, 2, 6)$ and
+# $\lambda = 0.1$. The second feature alone gives the objective $0.3 + 0.1$, and both together give
+# $0.25 + 0.2$. The result is `[0, 2.8]`. For $\lambda = 0.01$ it is `[0.5, 2.5]`, and for
+# $\lambda = 7$ it is `[0, 0]`.
 
 
 # %%
@@ -95,10 +98,11 @@ def best_subset(Phi, y, lam):
 # %% [markdown]
 # ## 3. Hard and soft thresholding
 #
-# The **lasso** replaces $\|\theta\|_0$ by the convex $\|\theta\|_1$. To compare the two penalties,
-# take an *orthogonal design*, in which $\Phi^\top \Phi / n = I$. Least squares is then
-# $z = \Phi^\top y / n$, and $\|y - \Phi \theta\|^2 / n$ is $\|z - \theta\|^2$ plus a constant. So
-# each coordinate can be chosen by itself, as the $t$ that minimises
+# The **lasso** replaces the $\ell_0$ penalty $\lambda \|\theta\|_0$ by the convex
+# $\lambda \|\theta\|_1$. To compare the two penalties, take an *orthogonal design*, in which
+# $\Phi^\top \Phi / n = I$. Least squares is then $z = \Phi^\top y / n$, and
+# $\|y - \Phi \theta\|^2 / n$ is $\|z - \theta\|^2$ plus a constant. So each coordinate can be
+# chosen by itself, as the $t$ that minimises
 #
 # $$\frac12 (z_j - t)^2 + \lambda \, 1_{t \ne 0} \qquad \text{or} \qquad
 # \frac12 (z_j - t)^2 + \lambda |t|.$$
@@ -122,11 +126,12 @@ def thresholds(z, lam):
 # %% [markdown]
 # ## 4. What AIC finds in pure noise
 #
-# The estimate of exercise 1 is unbiased for each support. But among very many supports, some look
-# good by luck. To see how much this matters, take an orthogonal design in which no feature is of
-# any use, so that $f^* = 0$. The $z_j$ are then independent Gaussians with mean 0 and variance
-# $\sigma^2 / n$. The $\ell_0$ penalty returns their hard thresholding $\hat\theta$, whose excess
-# risk is $\|\hat\theta\|^2$.
+# Akaike's criterion (AIC) is the $\ell_0$ penalty with $\lambda = \sigma^2 / n$. It minimises an
+# estimate of the risk that is unbiased for each support. But among very many supports, some look
+# good by luck. To see how much this matters, take the orthogonal design of exercise 3, and suppose
+# that no feature is of any use, so that $f^* = 0$. The $z_j$ are then independent Gaussians with
+# mean 0 and variance $\sigma^2 / n$. The $\ell_0$ penalty returns their hard thresholding
+# $\hat\theta$, whose excess risk is $\|\hat\theta\|^2$.
 #
 # Write `null_selection(n, d, sigma, lam)`, which returns the pair
 # $(\mathbb{E} \|\hat\theta\|_0, \; \mathbb{E} \|\hat\theta\|^2)$. Compute them exactly, with no
@@ -187,12 +192,12 @@ def duality_gap(Phi, y, lam, theta):
 # %% [markdown]
 # ## 6. The lasso
 #
-# Write `lasso(Phi, y, lam)`, which returns a $\theta$ with $F(\theta) \le (1 + 10^{-6}) \min F$.
-# Any method passes, and here is a good one, called **coordinate descent**. Start from 0. Hold all
-# coordinates but one fixed, and minimise $F$ exactly over that one: with a little algebra, this is
-# a soft thresholding. Sweep through the coordinates again and again, and stop when the duality gap
-# is at most $10^{-7} F(\theta)$. A fixed number of sweeps is not safe, since some problems need
-# thousands.
+# Write `lasso(Phi, y, lam)`, which returns a $\theta$ with $F(\theta) \le (1 + 10^{-6}) \min F$,
+# for the objective $F$ of exercise 5. Any method passes, and here is a good one, called
+# **coordinate descent**. Start from 0. Hold all coordinates but one fixed, and minimise $F$ exactly
+# over that one: with a little algebra, this is a soft thresholding. Sweep through the coordinates
+# again and again, and stop when the duality gap is at most $10^{-7} F(\theta)$. A fixed number of
+# sweeps is not safe, since some problems need thousands.
 #
 # In the tests $n \le 60$ and $d \le 40$, and $d$ may exceed $n$. Columns may be correlated, of
 # different lengths, repeated or zero. The outputs may be very small or very large, and $\lambda$
@@ -223,10 +228,10 @@ def lasso(Phi, y, lam):
 #
 # Write `plot_path(Phi, y, count)`. Take `count` values of $\lambda$ from $\lambda_{\max} / 100$ to
 # $\lambda_{\max}$, both included, evenly spaced on a logarithmic scale. Draw one curve for each of
-# the $d$ features, showing its coefficient against $\lambda$. Use one panel, make the horizontal
-# axis logarithmic and leave the vertical one linear, and label both. Draw on the current axes, with
-# calls such as `plt.semilogx`. Do not call `plt.figure`, `plt.subplots` or `plt.show`, so that the
-# closing figure can give your plot a place; it will name the curves in the order you draw them.
+# the $d$ features, in their order, showing its coefficient against $\lambda$. Use one panel, make
+# the horizontal axis logarithmic and leave the vertical one linear, and label both. Draw on the
+# current axes, with calls such as `plt.semilogx`. Do not call `plt.figure`, `plt.subplots` or
+# `plt.show`, so that your plot can be one panel of a larger figure.
 #
 # The tests use these data and others, with linearly independent columns, $\lambda_{\max} > 0$ and
 # `count` from 3 to 7. The accuracy that exercise 6 asks for is enough.
@@ -255,8 +260,9 @@ def plot_path(Phi, y, count):
 # %% [markdown]
 # ## 8. A penalty from the noise level
 #
-# Which point of the path should we take? From now on the model is true: $f^* = \Phi \theta^*$. The
-# penalty should be large enough to silence the correlations between the features and the noise.
+# The lasso minimises $F(\theta) = \|y - \Phi \theta\|^2 / (2n) + \lambda \|\theta\|_1$. Which
+# $\lambda$ should we take? Suppose that the model is true: $f^* = \Phi \theta^*$. The penalty
+# should be large enough to silence the correlations between the features and the noise.
 #
 # **Theorem (the slow rate).** If $\|\Phi^\top \varepsilon / n\|_\infty \le \lambda / 2$, then every
 # minimiser $\hat\theta$ of the lasso objective satisfies
@@ -286,7 +292,8 @@ def safe_penalty(Phi, sigma, delta):
 # %% [markdown]
 # ## 9. The rate $k \log(d) / n$
 #
-# The slow rate asks nothing of the design. If the columns are far from dependent, more is true.
+# The slow rate of exercise 8 asks nothing of the design. If the columns are far from dependent,
+# more is true in the same setting.
 #
 # **Theorem (the fast rate).** Let $\theta^*$ have a support $S$ of size $k$. Suppose that, for some
 # $\kappa > 0$, we have $\|\Phi v\|^2 / n \ge \kappa \|v\|^2$ for all $v$ that satisfy
@@ -349,12 +356,12 @@ def sparse_learner(Phi, y, sigma):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure is drawn by your functions. The drawing is not graded, but the last question asks you
-# to read it.
+# This figure is drawn by your functions. It is not graded.
 #
 # - Top left: the $\ell_0$ penalty on pure noise, with $n = 1024$ and $\sigma = 1$. The points are
 #   simulated with your thresholding, and the lines are your formula.
-# - Top right: your lasso path for the diabetes data. Read it from right to left.
+# - Top right: your lasso path for the diabetes data. Read it from right to left. The legend names
+#   the curves in the order in which you draw them.
 # - Bottom row: three true features among $d$, with $\sigma = 1$. On the left $n$ grows, and on the
 #   right $d$ does. The *oracle* is least squares on the true support, which it is told. These
 #   coefficients stand far above the noise, so a learner that refits can match it. The factor

@@ -1,14 +1,16 @@
-# %% [markdown]
+# %% [markdown] tags=["introduction"]
 # # Surrogate losses and gradient descent
 #
+# This assignment builds each piece of the usual recipe for training a classifier, and asks what is
+# lost on the way. It ends with logistic regression, whose excess risk falls like $1/n$. There are
+# nine exercises to code, and two written questions that are marked by hand. No exercise's code
+# needs another's.
+
+# %% [markdown]
 # A small change to a classifier's parameters usually changes none of its predictions on the sample.
 # So the 0-1 loss is flat almost everywhere, and gives an optimiser no slope to follow. In practice
 # we predict a real **score** $z = f_\theta(x)$, and classify by its sign. We choose $\theta$ by
 # gradient descent on a **surrogate**: a convex loss that stands in for the 0-1 loss.
-#
-# This assignment builds each piece of that recipe, and asks what is lost on the way. It ends with
-# logistic regression, whose excess risk falls like $1/n$. There are nine exercises to code, and two
-# written questions that are marked by hand.
 #
 # **Notation.** The risk is $R(\theta) = \mathbb E\, \ell(Y, f_\theta(X))$, and the empirical risk
 # is $\hat R(\theta) = \frac1n \sum_{i=1}^n \ell(y_i, f_\theta(x_i))$. Norms are Euclidean, and
@@ -22,7 +24,7 @@
 #   a list. Arguments always meet the stated conditions, so you need not check them.
 # - Do not round: results are compared to six significant digits, unless the exercise says
 #   otherwise.
-# - Plain loops are fast enough, except in exercise 9. No exercise needs another.
+# - Plain loops are fast enough, unless the exercise says otherwise.
 
 # %%
 import numpy as np
@@ -192,8 +194,8 @@ def risk_terms(empirical, risks, chosen, bayes_risk):
 #
 # $$F(\theta_t) - F(\theta^*) \le \frac{\beta \|\theta_0 - \theta^*\|^2}{2t}.$$
 #
-# So with $F = \hat R$, taking more steps brings the optimisation term of exercise 4 below any
-# positive number that we like.
+# So with $F = \hat R$, taking more steps brings the empirical risk as close to its minimum as we
+# like.
 #
 # `start` has shape `(p,)`, and `gradient(theta)` returns $\nabla F(\theta)$ in the same shape. Make
 # exactly `steps` updates, where `steps` may be 0, and do not stop early. Return the whole path
@@ -218,12 +220,11 @@ def gradient_descent(gradient, start, step_size, steps):
 #
 # $$\nabla_w \hat R = \frac1n \sum_{i=1}^n \ell'(y_i, w^\top x_i)\, x_i.$$
 #
-# Now put $w_j = u_j^2 - v_j^2$, and descend on $u$ and $v$.
+# Now put $w_j = u_j^2 - v_j^2$, and run gradient descent on $u$ and $v$.
 #
 # **Fact.** Every $w$ has this form, so the class of predictors is unchanged. But $\hat R$ is in
 # general not convex in $(u, v)$, and the algorithm behaves differently. When many $w$ fit the data,
-# descent from a small start now tends to find a *sparse* one, in which most weights are near 0. The
-# closing figure shows this.
+# descent from a small start now tends to find a *sparse* one, in which most weights are near 0.
 #
 # **Compared with the notes.** Chizat's first lecture (section 5) takes $w_j = \theta_j^2$, and says
 # that the class is unchanged. A square cannot be negative, so that form loses every predictor with
@@ -311,12 +312,12 @@ def pca_projection(X, k):
 # %% [markdown]
 # ## 9. Logistic regression and its rate
 #
-# Put the pieces together, and minimise
+# **Logistic regression** takes a linear score, the logistic loss and a penalty. It minimises
 #
 # $$F(\theta) = \frac1n \sum_{i=1}^n \log\big(1 + e^{-y_i \theta^\top x_i}\big)
 # + \lambda \|\theta\|^2.$$
 #
-# The first term is maximum likelihood again, for the model
+# Minimising the first term alone is maximum likelihood, for the model
 # $\mathbb P(Y = y \mid X = x) = 1 / (1 + e^{-y \theta^\top x})$. With $\lambda > 0$ there is
 # exactly one minimiser, even if a hyperplane separates the classes.
 #
@@ -324,13 +325,14 @@ def pca_projection(X, k):
 # that $\lambda$ is of order $1/n$. As $n \to \infty$, $2n$ times the minimiser's excess logistic
 # risk tends in law to a chi-square with $d$ degrees of freedom.
 #
-# That law has mean $d$, so the excess risk is about $d / (2n)$. Compare this with the bound of
-# exercise 4. Over all of $\mathbb R^d$ it says nothing, since the uniform deviation is infinite. If
-# we restrict $\theta$ to a ball $\|\theta\| \le D$ that holds the true parameter, the uniform
-# deviation is finite, and of order $n^{-1/2}$. The true rate is much faster, because the risk is
-# flat at its minimum and curves upwards like a parabola. An error of order $n^{-1/2}$ in $\theta$
-# therefore costs only its square, $1/n$. The ball serves only this comparison: your function
-# minimises $F$ over all of $\mathbb R^d$.
+# That law has mean $d$, so the excess risk is about $d / (2n)$. Compare this with the usual bound,
+# which is twice the *uniform deviation* $\sup_\theta |\hat R(\theta) - R(\theta)|$. Over all of
+# $\mathbb R^d$ it says nothing, since the uniform deviation is infinite. If we restrict $\theta$ to
+# a ball $\|\theta\| \le D$ that holds the true parameter, the uniform deviation is finite, and of
+# order $n^{-1/2}$. The true rate is much faster, because the risk is flat at its minimum and curves
+# upwards like a parabola. An error of order $n^{-1/2}$ in $\theta$ therefore costs only its square,
+# $1/n$. The ball serves only this comparison: your function minimises $F$ over all of
+# $\mathbb R^d$.
 #
 # `X` has shape `(n, d)`, `y` has shape `(n,)` and `lam` is $\lambda > 0$. There is no intercept.
 # Return a $\theta$ of shape `(d,)` with $F(\theta) \le \min F + 10^{-6}$. Any method passes, and
@@ -338,7 +340,8 @@ def pca_projection(X, k):
 #
 # $$\beta = \frac{\text{largest eigenvalue of } X^\top X}{4n} + 2 \lambda,$$
 #
-# so descend from 0 with step size $1/\beta$ until $\|\nabla F(\theta)\| \le 10^{-5}$. That is close
+# so gradient descent converges with step size $1/\beta$. Start from 0, and replace $\theta$ by
+# $\theta - \nabla F(\theta) / \beta$ until $\|\nabla F(\theta)\| \le 10^{-5}$. That is close
 # enough, since $F(\theta) - \min F \le \|\nabla F(\theta)\|^2 / (4 \lambda)$.
 #
 # **What is tested.**
@@ -350,12 +353,12 @@ def pca_projection(X, k):
 #   $2/n$. Its slope against $n$, on logarithmic axes, must lie between $-1.3$ and $-0.7$.
 # - A small error that never shrinks would go unnoticed at those sizes. So the rate test makes one
 #   more fit, at $n = 2048$, which must have $F(\theta) \le \min F + 0.05 / n$.
-# - That test must make its 301 fits within 20 seconds. Compute gradients with NumPy, and stop once
-#   you have converged.
+# - That test must make its 301 fits within 20 seconds. Compute gradients with NumPy rather than
+#   plain loops, and stop once you have converged.
 #
 # **Example.** Let $x_i = (1)$ for four points with labels $1, 1, 1, -1$. As $\lambda \to 0$ the
-# minimiser tends to the optimal score at $\eta = 3/4$, which is 1.0986. With $\lambda = 0.1$ it is
-# `[0.5636]`.
+# minimiser tends to $\log 3 \approx 1.0986$, at which the model gives the label 1 the probability
+# $3/4$. With $\lambda = 0.1$ it is `[0.5636]`.
 
 
 # %%
@@ -367,8 +370,7 @@ def fit_logistic(X, y, lam):
 # %% [markdown]
 # ## Your results against the theory
 #
-# This figure uses exercises 1, 2, 5, 6 and 9. The figure itself is not graded, but the written
-# question below it is.
+# This figure uses exercises 1, 2, 5, 6 and 9. It is not graded.
 #
 # - On the left, each conditional risk should be lowest at your optimal score.
 # - In the middle, there are 20 points in dimension 60. Their coordinates are independent fair
