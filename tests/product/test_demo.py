@@ -93,6 +93,7 @@ def screens(page, server):
                 "/course/",
                 "/people",
                 "button:text('Issue')",
+                "/course/concentration/publish",
                 "/course/bayes/",
                 "button:text('Export')",
             ),
