@@ -9,7 +9,7 @@ from .files import Files
 Values = dict[str, Any]
 """The parameters of one variant by name, each as JSON could hold it."""
 
-PLACEHOLDER = re.compile(r"\{\{ *([A-Za-z]\w*) *\}\}")
+PLACEHOLDER = re.compile(r"\{\{[^\S\n]*([A-Za-z]\w*)[^\S\n]*\}\}")
 _OWN_NUMBERS = "# Variant {}: these values are yours. The grader uses them, whatever stands here."
 _NAMED = re.compile(rb"# Variant (\d{1,4}): these values are yours")
 

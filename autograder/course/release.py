@@ -9,6 +9,7 @@ from .gate.options import FRESH, GateOptions
 from .gate.verify import Verification, verify
 from .handout import generated
 from .handout.contents import handout_files, handout_zip
+from .handout.page import PAGE
 
 ASSIGNMENTS = "assignments"
 DIST = "dist"
@@ -59,8 +60,11 @@ def stale_files(course: Course, root: Path, name: str | None = None) -> list[Pat
     names = [name] if name else course.names()
     stale = []
     for each in names:
-        files = folder_files(course.assignment(each))
-        stale += generated.differences(root / ASSIGNMENTS / each, files)
+        folder = root / ASSIGNMENTS / each
+        found = generated.differences(folder, folder_files(course.assignment(each)))
+        # The page has the README's text, which another version of a library typesets otherwise.
+        if found != [folder / PAGE] or not generated.is_as_written(folder, PAGE):
+            stale += found
     if not name:
         records = sorted((root / ASSIGNMENTS).glob(f"*/{generated.RECORD}"))
         stale += [record.parent for record in records if record.parent.name not in names]

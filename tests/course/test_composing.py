@@ -557,7 +557,7 @@ def references(draw):
     if numbers[1:] and draw(st.booleans()):
         words = ["exercises", str(numbers[0]), "to"]
         numbers = list(range(numbers[0], numbers[-1] + 1))
-    gaps = (draw(st.sampled_from([" ", " ", "\n# "])) for _ in words)
+    gaps = (draw(st.sampled_from([" ", "\xa0", "\n# "])) for _ in words)
     return "# See " + "".join(map(str.__add__, words, gaps)) + f"{numbers[-1]}, 2.5 times.", numbers
 
 
@@ -569,3 +569,12 @@ def test_renumbering_keeps_the_lines_and_refers_to_the_same_exercises(reference,
     assert [number for number, _ in numbers_in(after)] == sorted(new[n] for n in numbers)
     assert after.count("\n") == text.count("\n") and after.endswith(", 2.5 times.")
     assert ast.parse(after).body == []
+
+
+def test_spaces_that_an_editor_leaves_change_nothing(course):
+    course.write("solutions/hw/hw.py", "# %% [markdown]\n# Do exercise {{\xa0cube\xa0}} last.\n")
+    course.source("shapes", {"shapes.py": SHAPES["shapes.py"].replace("\n", "  \n")})
+    homework = course.take(*EVERYTHING, "shapes.growth")
+    assert "Do exercise 5 last." in homework.scripts[0].source
+    assert "## 5. Cubes" in headings(homework)
+    assert "third power" in homework.model_answer("growth")

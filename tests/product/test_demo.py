@@ -110,7 +110,7 @@ def screens(page, server):
                 page.locator(step).first.click()
                 page.wait_for_load_state()
             yield
-    expect(page.locator("h1")).to_have_text("Bea Myrtle and Quin Sedge")
+    expect(page.locator("h1")).to_have_text("Bea Myrtle (bea) and Quin Sedge (quin)")
 
 
 @pytest.mark.full

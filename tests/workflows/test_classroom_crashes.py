@@ -67,7 +67,7 @@ def test_kill_9_at_random_points_then_a_rerun_equals_an_undisturbed_run(office, 
 
     office.grade()
     assert office.sql("PRAGMA integrity_check") == [("ok",)]
-    for query in (RESULTS, "SELECT id, sender, work, details FROM attempts"):
+    for query in (RESULTS, "SELECT id, sender, work, origin, status, notes, flags FROM attempts"):
         assert office.sql(query) == calm.sql(query)
     assert published(office) == published(calm)
 

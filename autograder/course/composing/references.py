@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 # A space, or a line break inside a text cell, a comment or a docstring.
-_GAP = r"(?:[ \t]*\n[ \t]*(?:#[ \t]*)?|[ \t]+)"
+_GAP = r"(?:[ \t]*\n[ \t]*(?:#[ \t]*)?|[^\S\n]+)"
 _NUMBER = r"\d+\b(?![.,]\d)"
 _RANGE = rf"{_GAP}to{_GAP}|[-\u2013]"
 _ITEM = rf"{_NUMBER}(?:(?:{_RANGE}){_NUMBER})?"

@@ -13,7 +13,7 @@ from ..scripts.cells import Cell, cells_of
 from ..scripts.script import Script
 from .statements import Module, Statement
 
-HEADING = re.compile(r"# (#+) +(?:(?:Exercise )?(\d+)[.:] +)?(.*)")
+HEADING = re.compile(r"#\s(#+)\s+(?:(?:Exercise\s)?(\d+)[.:]\s+)?(.*?)\s*")
 PLACINGS = ("before", "after")
 
 

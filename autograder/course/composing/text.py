@@ -117,7 +117,7 @@ class Composition:
         parameters = self._draft.variants[0] if self._draft.variants else {}
         known = [*parameters, *(name for each in self._selections for name in each.parameters)]
         for line in body if cell.is_text else ():
-            for name in set(re.findall(r"\{\{ +(\w+) +\}\}", line.text)) - set(known):
+            for name in set(re.findall(r"\{\{\s+(\w+)\s+\}\}", line.text)) - set(known):
                 advice = suggest(name, [*self._numbers, *known])
                 raise UserError(f"{line.place}: {name} is no exercise or parameter. {advice}")
         return (*cell.lines[0].beside(head), *body)
@@ -215,7 +215,7 @@ def _with_heading(cells: list[Lines], heading: str, replaces: bool) -> list[Line
 
 def _naming(lines: Lines, question: str) -> Lines:
     cell = Cell(lines, range(0))
-    has_answer = cell.is_text and any(line.text.endswith(BEGIN) for line in lines)
+    has_answer = cell.is_text and any(line.text.rstrip().endswith(BEGIN) for line in lines)
     if not has_answer or cell.option("question"):
         return lines
     return (*lines[0].beside(f'{TEXT_HEAD} question="{question}"'), *lines[1:])

@@ -25,7 +25,7 @@ from .judging import exercise_result
 from .options import Tally
 
 # With no space inside, it is more likely to be LaTeX.
-_UNFILLED = re.compile(r"\{\{(?= |\w+ ) *([A-Za-z]\w*) *\}\}")
+_UNFILLED = re.compile(r"\{\{(?=\s|\w+\s)\s*([A-Za-z]\w*)\s*\}\}")
 
 
 def unfilled(assignment: Assignment) -> Iterator[str]:
