@@ -1,0 +1,60 @@
+"""The photographs and PDFs of a draft's written answers."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+from ....gradebook.store.answers import Part
+
+_ID_LENGTH = 16
+
+
+@dataclass(frozen=True)
+class DraftPage:
+    """One file of an answer. `blob` and `original` are digests of stored files."""
+
+    id: str
+    name: str  # the student's own, with the suffix that suits `blob`
+    blob: str  # the file as it is to be handed in
+    kind: str  # that of `blob`, as in a Part
+    size: int  # that of `blob`
+    original: str  # the file as it was added
+    turns: int = 0  # the quarter turns, clockwise, that make `blob` of the original
+
+    @property
+    def is_picture(self) -> bool:
+        return self.kind.startswith("image/")
+
+
+def pages_of(draft: Mapping[str, str | None], question: str) -> list[DraftPage]:
+    """Return the files of a draft's answer to a question, in order."""
+    return _from_text(draft.get(f"pages:{question}"))
+
+
+def listed(parts: Sequence[Part]) -> str | None:
+    """Return the text that gives a draft the files among an answer's stored `parts`."""
+    pages = []
+    seen: Counter[str] = Counter()
+    for part in (each for each in parts if not each.is_typed):
+        # A file that the answer has twice stays so, or its mark would be outdated.
+        copy = str(seen[part.content] or "")
+        seen[part.content] += 1
+        page = DraftPage(
+            id=part.content[:_ID_LENGTH] + copy,
+            name=part.file.rpartition("/")[2],
+            blob=part.content,
+            kind=part.kind,
+            size=part.size,
+            original=part.content,
+        )
+        pages.append(page)
+    return _as_text(pages)
+
+
+def _from_text(text: str | None) -> list[DraftPage]:
+    return [DraftPage(**fields) for fields in json.loads(text or "[]")]
+
+
+def _as_text(pages: Sequence[DraftPage]) -> str | None:
+    return json.dumps(list(map(asdict, pages))) if pages else None
