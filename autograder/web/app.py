@@ -52,7 +52,7 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
     "img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; "
-    "base-uri 'none'; frame-ancestors 'none'"
+    "font-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _PDF_POLICY = "frame-ancestors 'self'"  # A stricter one stops the browser's own viewer.
 _LONG_TEXTS = ("comment", "reason", "answer", "sentence")
@@ -130,7 +130,7 @@ def _with_headers(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = _PDF_POLICY if is_pdf else _POLICY
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
-    if request.endpoint != "entrance.asset":
+    if request.endpoint != "entrance.asset" or response.status_code >= 400:
         response.headers["Cache-Control"] = "no-store"
     return response
 

@@ -1,21 +1,21 @@
 """Signing in and out. A link or a proxy's header says who somebody is; there are no passwords."""
 
-import hashlib
-from functools import cache
+from typing import Any
 
 from flask import Blueprint, abort, request, session
-from jinja2 import TemplateNotFound
 from werkzeug import Response
 
 from ..errors import UserError
 from ..gradebook.people.persons import STUDENT
 from ..gradebook.site.links import MARKER, User, holder
 from ..workflows.site.invite import signed_on
-from .pages import Page, go_to, render, templates
+from .assets import find_asset
+from .pages import Page, go_to, render
 from .site import book, site
 
 routes = Blueprint("entrance", __name__)
 
+_YEAR = 365 * 24 * 3600
 _NO_LINK = "Open your personal link to sign in. If you have none, ask the instructor for one."
 _DEAD_LINK = "That link does not work any more, or was cut short. Ask the instructor for a new one."
 
@@ -62,20 +62,26 @@ def leave() -> Page:
     return render("refused.html", title="You are signed out", text=_NO_LINK)
 
 
-@routes.get("/assets/<name>.<any(css, js):kind>")
+@routes.get("/assets/<path:name>.<any(css, js, woff2):kind>")
 def asset(name: str, kind: str) -> Page:
-    content = _asset(f"{name}.{kind}")
-    response = Response(content, mimetype={"css": "text/css", "js": "text/javascript"}[kind])
-    response.set_etag(hashlib.sha256(content.encode()).hexdigest())
-    response.cache_control.max_age = 600
+    found = find_asset(f"{name}.{kind}") or abort(404)
+    response = Response(found.content, mimetype=found.media_type)
+    response.vary.add("Accept-Encoding")
+    if found.compressed and request.accept_encodings["gzip"]:
+        response.set_data(found.compressed)
+        response.content_encoding = "gzip"
+    response.set_etag(found.version, weak=True)
+    # An address is kept for good only if it names the content. The build names the fonts so.
+    if request.args.get("v") == found.version or kind == "woff2":
+        response.cache_control.max_age = _YEAR
+        response.cache_control.immutable = True
+    else:
+        response.cache_control.no_cache = True
     return response.make_conditional(request)
 
 
-@cache
-def _asset(name: str) -> str:
-    loader = templates().loader
-    assert loader
-    try:
-        return loader.get_source(templates(), name)[0]
-    except TemplateNotFound:
-        abort(404)
+@routes.url_defaults
+def _add_version(endpoint: str, values: dict[str, Any]) -> None:
+    """Give each version of an asset its own address, so that no page gets an older script."""
+    if endpoint == "entrance.asset" and (found := find_asset(f"{values['name']}.{values['kind']}")):
+        values["v"] = found.version

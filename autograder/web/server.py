@@ -28,6 +28,7 @@ from ..workflows.site.job_runner import JobRunner
 from ..workflows.site.run_queue import serve_runs
 from ..workflows.site.starting import start_site
 from .app import LARGEST_REQUEST, create_app, largest_body
+from .assets import require_built
 from .request_parser import channel_class
 from .site import Site
 
@@ -43,6 +44,7 @@ def serve(
     greet: Callable[[Book], None] = lambda book: None,
 ) -> None:
     """Serve until Ctrl-C. `greet` is called once the address is known."""
+    require_built()
     refusal = f"The site of {out} is running already. Stop that one first."
     with (
         open_book(out, create=True) as book,

@@ -128,7 +128,7 @@ def test_the_site_serves_a_page_and_its_assets(install, demo):
         instructor = Visitor(f"http://{link.netloc}")
         page = instructor.page(link.path)
         paths = re.findall(r'"(/assets/[^"]+)"', page)
-        assets = {Path(path).name: instructor.page(path) for path in paths}
+        assets = {Path(urlsplit(path).path).name: instructor.page(path) for path in paths}
     assert "Concentration inequalities" in page
     assert {"base.css", "site.css", "site.js"} <= assets.keys()
     assert all(assets.values())

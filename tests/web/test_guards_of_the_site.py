@@ -48,7 +48,7 @@ ROUTES = {
     "/grades/<name>/history": INSTRUCTOR,
     "/people": INSTRUCTOR,
 }
-OPEN_TO_ALL = {"/", "/enter/<token>", "/leave", "/assets/<name>.<any(css, js):kind>"}
+OPEN_TO_ALL = {"/", "/enter/<token>", "/leave", "/assets/<path:name>.<any(css, js, woff2):kind>"}
 
 
 def rules():
