@@ -11,7 +11,7 @@ from typing import Any
 from .errors import UserError
 from .files import Files
 from .result import Result, Status
-from .spec import Question, Spec
+from .spec import VARIABLE, Question, Spec
 from .variants import Values
 
 PUBLIC_TESTS = "test_public.py"
@@ -49,6 +49,8 @@ class Work:
     # The CPU seconds that the search for each wrong answer's faulty line may take.
     explain: float = 0.0
     variant: int = 0  # its student's, counted from 1; with none, it is graded on the first
+    # A notebook's cell, counted from 1. If it is given, that cell is run in place of any test.
+    shows_cell: int = 0
 
     def to_dict(self, store: Callable[[Files], Any]) -> dict[str, Any]:
         """The stored form: all that decides a grade, with the files as `store` keeps them."""
@@ -92,6 +94,7 @@ class Bundle:
     mistakes: tuple[StaffAnswer, ...] = ()
     questions: tuple[Question, ...] = ()  # for the student's own check alone, and not stored
     variants: tuple[Values, ...] = ()
+    is_practice: bool = False  # It came from `practice`, and is not stored.
 
     @property
     def is_imported(self) -> bool:
@@ -114,6 +117,26 @@ class Bundle:
         tops = (PUBLIC_TESTS, OUTLINE, DATA, SOURCE)
         tests = {path: file for path, file in self.tests.items() if path.split("/")[0] in tops}
         return Bundle(self.spec, tests, variants=self.variants)
+
+    def practice(self, full: bool) -> "Bundle":
+        """What a worker holds for the checks that students ask for while they work.
+
+        Its Results have only what a student may see. If it is `full`, it has the hidden tests too,
+        with a key of its own from which the grading key cannot be worked out. It never has hidden
+        data, or the hidden tests of an imported notebook.
+        """
+        secret = (HIDDEN_DATA, HIDDEN_OUTLINE, HIDDEN_FILES)
+        tests = {p: file for p, file in self.tests.items() if p.split("/")[0] not in secret}
+        variables = {each.name for each in self.spec.exercises if each.kind == VARIABLE}
+        return Bundle(
+            spec=self.spec,
+            tests={PUBLIC_TESTS: b""} | (tests if full else self.public.tests),
+            key=hmac.digest(self.key, b"practice", "sha256") if full else b"",
+            model=self.model,
+            mistakes=tuple(each for each in self.mistakes if each.exercise not in variables),
+            variants=self.variants,
+            is_practice=True,
+        )
 
     def values(self, variant: int) -> Values:
         """The parameters of a Work's `variant`. An assignment with no variants has none."""

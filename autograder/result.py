@@ -19,6 +19,8 @@ _OPTIONAL = {
     "behaviour",
     "outputs",
     "fits",
+    "unchecked",
+    "shown",
 }
 
 
@@ -150,6 +152,7 @@ class ExerciseResult:
     behaviour: str = ""  # equal for wrong answers that did the same on every test
     suspect: Suspect | None = None
     fits: tuple[int, ...] = ()  # the other variants for which a wrong answer is right
+    unchecked: str = ""  # in a practice check, a sentence on the hidden tests that were not run
 
     @property
     def score(self) -> float:
@@ -174,6 +177,16 @@ class Output:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """What one cell of a notebook printed and drew. Pictures are as above."""
+
+    text: str = ""  # ends with the value of its last expression, if that has one
+    pictures: tuple[str, ...] = ()
+    error: str = ""  # why it stopped early, if it did
+    location: Location | None = None  # the student's own line at which it stopped
+
+
+@dataclass(frozen=True)
 class Result:
     """A submission's grade, in the staff view. The same work and tests give an equal Result."""
 
@@ -186,6 +199,7 @@ class Result:
     flags: tuple[str, ...] = ()  # ask staff to take a look
     isolation: str = ""
     outputs: tuple[Output, ...] = ()
+    shown: Shown | None = None  # for a Work that `shows_cell`
 
     @property
     def score(self) -> float | None:
@@ -243,7 +257,14 @@ class Result:
             Output(**{**each, "pictures": tuple(each["pictures"])})
             for each in data.get("outputs", ())
         )
+        if shown := data.get("shown"):
+            fields["shown"] = _shown(shown)
         return cls(**fields)
+
+
+def _shown(data: dict[str, Any]) -> Shown:
+    location = data["location"] and Location(**data["location"])
+    return Shown(**{**data, "pictures": tuple(data["pictures"]), "location": location})
 
 
 def _exercise(data: dict[str, Any]) -> ExerciseResult:

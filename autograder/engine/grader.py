@@ -10,6 +10,7 @@ from ..bundle import Bundle, Run, StaffAnswer, TestInfo, Work
 from ..result import ExerciseResult, Outcome, Result, Status, TestResult
 from ..spec import NOTEBOOK, VARIABLE, Exercise
 from ..variants import fill
+from .answers.cell_run import show_cell
 from .causes.example import find_example, has_random_inputs
 from .causes.explain import with_causes
 from .causes.named import alike
@@ -80,6 +81,9 @@ class Grader:
         protected = [e for e in chosen if e.kind != NOTEBOOK]
         beside = [e for e in chosen if e.kind == NOTEBOOK]
         try:
+            if work.shows_cell:
+                with self._sandbox.watchdog.limited(seconds):
+                    return Run(show_cell(self._sandbox, self._bundle, work), {})
             run = self._grade_answers(work, protected, key, fail_fast, seconds, thorough)
             if self._notebooks and (beside or work.exercises is None):
                 with self._sandbox.watchdog.limited(deadline - time.monotonic(), _ONE_CELL):
@@ -90,7 +94,8 @@ class Grader:
                 raise SandboxFault(f"the loader failed: {error.message}") from error
             reason = "The files are too large or too tangled to read. Hand in only the answers."
             return Run(Result.ungraded(spec, Status.CORRUPT, reason), {})
-        return replace(run, result=_with_faults(run.result))
+        result = _with_faults(run.result)
+        return replace(run, result=result.for_student() if self._bundle.is_practice else result)
 
     def _grade_answers(
         self,

@@ -41,7 +41,7 @@ class Dropped:
     replays: int = 0
 
 
-def _without_idle_imports(steps: dict[int, Step], answers: Iterable[str]) -> dict[int, Step]:
+def without_idle_imports(steps: dict[int, Step], answers: Iterable[str]) -> dict[int, Step]:
     """Spare a child the libraries of functions that nothing else mentions, even in a string.
 
     The handout's closing figure is one, and a child with pyplot costs more to start.
@@ -87,7 +87,7 @@ class Program:
                 i for i, s in enumerate(plan["steps"]) if not s["guarded"] or s["module"] == guards
             }
         steps = {index: plan["steps"][index] for index in sorted(chosen)}
-        self._steps = steps if mode == QUICK else _without_idle_imports(steps, entries.values())
+        self._steps = steps if mode == QUICK else without_idle_imports(steps, entries.values())
         self._mode = mode
         self._is_edited = False
         self.imports = [name for step in self._steps.values() for name in step["imports"]]
@@ -267,19 +267,27 @@ class Program:
         return self._dropped.why.get(index) or self._skipped[index].message
 
     def _where(self, index: int) -> Location | None:
-        step = self._steps[index]
-        return self.locate((index, step["error"][0] - step["line"] + 1 if step["error"] else 1))
+        return self.locate(error_place(index, self._steps[index]))
 
     def locate(self, place: tuple[int, int] | None) -> Location | None:
-        """A line that the child names, quoted from the submission rather than from the child."""
-        index, line = place or (-1, 0)
-        step = self._steps.get(index)
-        lines = step["source"].split("\n") if step else []
-        if not (step and 0 < line <= len(lines)):
-            return None
-        return Location(
-            file=step["file"],
-            cell=step["cell"],
-            line=step["line"] + line - 1,
-            text=lines[line - 1].strip()[:200],
-        )
+        return locate(self._steps, place)
+
+
+def error_place(index: int, step: Step) -> tuple[int, int]:
+    """The step, with the line of its syntax error or else its first."""
+    return index, step["error"][0] - step["line"] + 1 if step["error"] else 1
+
+
+def locate(steps: dict[int, Step], place: tuple[int, int] | None) -> Location | None:
+    """A line that the child names, quoted from the submission rather than from the child."""
+    index, line = place or (-1, 0)
+    step = steps.get(index)
+    lines = step["source"].split("\n") if step else []
+    if not (step and 0 < line <= len(lines)):
+        return None
+    return Location(
+        file=step["file"],
+        cell=step["cell"],
+        line=step["line"] + line - 1,
+        text=lines[line - 1].strip()[:200],
+    )

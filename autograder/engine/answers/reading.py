@@ -8,6 +8,7 @@ from ..edits.listing import Edit
 from ..imported.arrange import Arranged
 from ..imported.outline import Notebook
 from ..sandbox.sandbox import Sandbox
+from ..source.one_cell import CellPlan
 from ..source.plan import Plan, Wanted
 
 
@@ -16,6 +17,11 @@ def plan(
 ) -> Plan:
     """Choose the file to grade, and plan how each answer is loaded."""
     return cast(Plan, json.loads(sandbox.ask_reader("plan", files, assignment, names, main)))
+
+
+def plan_cell(sandbox: Sandbox, files: Files, main: str | None, number: int) -> CellPlan:
+    """Plan the run of one cell of a notebook."""
+    return cast(CellPlan, json.loads(sandbox.ask_reader("plan_cell", files, main, number)))
 
 
 def edits(sandbox: Sandbox, sources: dict[int, str], has_numpy: bool) -> list[Edit]:

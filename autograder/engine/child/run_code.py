@@ -8,7 +8,7 @@ import copy
 import sys
 import traceback
 from collections.abc import Callable, Sequence
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from ..source.plan import MAIN, Load, Step
@@ -32,6 +32,11 @@ def line_of(frame: FrameType, line: int) -> list[int] | None:
         if source.startswith(SOURCE_PREFIX)
         else None
     )
+
+
+def compiled(source: str, name: str, mode: str = "exec") -> CodeType:
+    code: CodeType = compile(source, name, mode, _FLAGS)
+    return code
 
 
 def student_line(error: BaseException) -> list[int] | None:
@@ -201,7 +206,7 @@ class Modules:
         self._running.append(index)
         self._start_timer()
         try:
-            code = compile(self._steps[index]["source"], f"{SOURCE_PREFIX}{index}", "exec", _FLAGS)
+            code = compiled(self._steps[index]["source"], f"{SOURCE_PREFIX}{index}")
             self._timer.run(exec, code, namespace)
         except BaseException as error:
             self.skipped[index] = error

@@ -3,7 +3,7 @@
 Student code shares this process and can change anything in it, so the grader trusts no reply.
 A request is `[action, start, *arguments]`, where `start` has the settings of a new test.
 A reply is `["ok", value, cpu, output, *noticed]`, or the same with "raised" and an error. Before it
-may come `["callback", ...]` or `["running", ...]`.
+may come `["callback", ...]`, `["running", ...]` or `["shown", ...]`.
 """
 
 import builtins
@@ -23,7 +23,8 @@ from ..confinement.quota import Room, is_full
 from ..edits.listing import list_edits
 from ..imported.arrange import arrange
 from ..source import make_plan
-from ..source.plan import Load
+from ..source.one_cell import plan_cell
+from ..source.plan import CellLoad, Load
 from ..wire.channel import Channel
 from ..wire.forks import Config
 from ..wire.frames import Packer, Unpacker, WireError
@@ -33,6 +34,7 @@ from .figures import Drawing
 from .groups import Group, compact
 from .noticing import Noticed
 from .run_code import FolderFull, Modules, missing_name, student_line
+from .showing import CellModules, Screen
 from .timer import OutOfTime, Timer
 
 _OUR_ERRORS = (OutOfTime, FolderFull, WireError, notebook_shims.NoProcesses)
@@ -100,6 +102,9 @@ class _Child:
         finally:
             gc.enable()
 
+    def _do_plan_cell(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
+        return json.dumps(plan_cell(*arguments))
+
     def _do_edits(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
         return json.dumps(list_edits(*arguments))
 
@@ -124,16 +129,13 @@ class _Child:
     def _do_load(
         self, packer: Packer, request: Unpacker, text: str, borrowed: Any, *room: int
     ) -> Any:
-        def announce(step: int, seconds: float) -> None:
-            self.channel.send(Packer(repr).frame(["running", step, float(seconds)]))
-
         load: Load = json.loads(text)
         seeding.seeded.clear()
         modules = Modules(
             load,
             packages=self.config["packages"],
             timer=self.timer,
-            announce=announce,
+            announce=self._announce,
             is_full=partial(is_full, self.folder, Room(*room)),
             borrowed=borrowed,
         )
@@ -148,6 +150,44 @@ class _Child:
             self.objects[place] = Drawing(self.objects[place])
         skipped = {step: self._describe(error) for step, error in modules.skipped.items()}
         return packer.pack([found, skipped])
+
+    def _announce(self, step: int, seconds: float) -> None:
+        self._tell("running", step, float(seconds))
+
+    def _do_show(self, packer: Packer, request: Unpacker, text: str, *room: int) -> None:
+        def send(kind: str, content: Any) -> None:
+            self._tell("shown", kind, content)
+            if self.timer.expired and self.timer.interruptible:
+                raise OutOfTime
+
+        load: CellLoad = json.loads(text)
+        screen = Screen(load, send)
+        modules = CellModules(
+            load,
+            packages=self.config["packages"],
+            timer=self.timer,
+            announce=self._announce,
+            is_full=partial(is_full, self.folder, Room(*room)),
+        )
+        self.timer.start(0)
+        send("skipped", {step: self._describe(error) for step, error in modules.skipped.items()})
+        try:
+            modules.run_cell(screen)
+        except Exception:
+            with suppress(Exception):  # As in Jupyter, what was drawn before the error is shown.
+                self.timer.run(screen.show_all)
+            raise
+
+    def _tell(self, *message: Any) -> None:
+        """Send a message that has no reply. The timer must not cut it in two."""
+        with self.turn:
+            before = self.timer.interruptible
+            self.timer.interruptible = False
+            try:
+                packer = Packer(repr)
+                self.channel.send(packer.frame(packer.pack(list(message))))
+            finally:
+                self.timer.interruptible = before
 
     def _do_call(self, packer: Packer, request: Unpacker, target: int, *cases: Any) -> Any:
         results = []

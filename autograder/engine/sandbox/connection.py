@@ -173,6 +173,7 @@ class Connection:
         self.transcript = Transcript()
         self.alive = True
         self._loading = False
+        self._listen: Callable[[str, Any], None] | None = None
         self.step = -1
         self.renew_memory = child.renew_memory
 
@@ -212,6 +213,20 @@ class Connection:
             return self.request("load", program, borrowed, room.size, room.files)
         finally:
             self._loading = False
+
+    def show(
+        self, program: str, seed: int, seconds: float, listen: Callable[[str, Any], None]
+    ) -> None:
+        """Run a cell after those above it. `listen` gets each piece of output, with its kind."""
+        self.begin(seed, seconds, Transcript())
+        self._loading = True
+        self._listen = listen
+        try:
+            room = self._child.scratch.room
+            self.request("show", program, room.size, room.files)
+        finally:
+            self._loading = False
+            self._listen = None
 
     def give(self, files: Files, folder: str) -> None:
         """Put `files` in a new child's folder, and have it run in `folder` among them."""
@@ -284,6 +299,8 @@ class Connection:
                     case ["running", int(step), float(seconds)] if self._loading:
                         self.step = step
                         self._watch.lap(seconds)
+                    case ["shown", str(kind), content] if self._listen:
+                        self._listen(kind, content)
                     case value:
                         return value
         finally:

@@ -126,7 +126,7 @@ def _plan(
         flags=[*doubts, *suspicions],
         warnings=list(remarks.version_warnings(project.statements))[:_MAX_LISTED],
         steps=[
-            _step(s, name, each, s in needed)
+            as_step(s, name, each, s in needed)
             for name, each in selectors.items()
             for s in each.statements
         ],
@@ -135,7 +135,7 @@ def _plan(
     )
 
 
-def _step(statement: Statement, module: str, selector: Selector, needed: bool) -> Step:
+def as_step(statement: Statement, module: str, selector: Selector, needed: bool) -> Step:
     return Step(
         module=module,
         file=statement.cell.file,

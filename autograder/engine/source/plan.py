@@ -106,3 +106,15 @@ class Load(TypedDict):
     seconds: float  # the budget of one statement
     parameters: list[str]  # lines that set the variant's values, for a file that has lost its cell
     script: bool  # It ends at `exit()`, as it does in Python.
+
+
+class CellLoad(TypedDict):
+    """What a child is to run in order to show one cell."""
+
+    above: Load  # Its `seconds` are those of a statement that is not needed.
+    above_seconds: float  # the budget of all those statements together
+    steps: list[tuple[int, Step]]  # the cell's own
+    has_value: bool  # The last of them is an expression, whose value is shown.
+    seconds: float  # the cell's budget
+    characters: int  # how much of its printed text is shown
+    pictures: int  # how many of its figures are

@@ -1,0 +1,152 @@
+"""Run one cell of a notebook, and send what it prints and draws as soon as it does."""
+
+import builtins
+import io
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..checks.figure import PICTURE_SIDE
+from ..source.plan import CellLoad
+from . import paths
+from .run_code import SOURCE_PREFIX, Modules, compiled, line_of
+
+_DPI = 100
+# A statement above the cell gets at least this, so that the definitions after a slow one are made.
+_LEAST_SECONDS = 0.2
+
+
+class Screen(io.TextIOBase):
+    """Standard output and the figures' window. Nothing is sent until it is switched on.
+
+    It sends a little more than `load` allows, so that the grader can tell that there was more.
+    """
+
+    encoding = "utf-8"
+
+    def __init__(self, load: CellLoad, send: Callable[[str, Any], None]) -> None:
+        self._send = send
+        self._is_on = False
+        self._characters = load["characters"] + 1
+        self._pictures = load["pictures"] + 1
+        self.buffer = sys.stdout.buffer
+        sys.stdout = sys.stderr = self
+        vars(builtins).update(display=self.display)
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            vars(pyplot).update(show=self.show_all)
+            pyplot.Figure.show = lambda figure, *args, **keywords: self._show(figure)
+
+    def switch_on(self) -> None:
+        self.show_all()
+        self._is_on = True
+        warnings.simplefilter("default", RuntimeWarning)
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = self._warn
+
+    def write(self, text: str) -> int:
+        if self._is_on and (kept := text[: self._characters]):
+            self._characters -= len(kept)
+            self._send("text", paths.without_folder(kept))
+        return len(text)
+
+    def reconfigure(self, **settings: Any) -> None:
+        pass
+
+    def display(self, *values: Any, **options: Any) -> None:
+        for value in values:
+            if _is_figure(value):
+                self._show(value)
+            else:
+                print(repr(value), file=self)
+
+    def show_value(self, value: Any) -> None:
+        """Show the cell's last value, however much was printed before it."""
+        if _is_figure(value):
+            self._show(value)
+        elif value is not None:
+            self._send("value", paths.without_folder(repr(value)[: 2 * self._characters + 10_000]))
+
+    def show_all(self, *args: Any, **keywords: Any) -> None:
+        """As in a notebook, showing the figures finishes them."""
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            for number in pyplot.get_fignums():
+                self._show(pyplot.figure(number))
+
+    def _show(self, figure: Any) -> None:
+        try:
+            if self._is_on and self._pictures and (figure.axes or figure.texts or figure.images):
+                self._pictures -= 1
+                self._send("picture", _pixels(figure) if self._pictures else None)
+        finally:
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close(figure)
+
+    def _warn(self, message: Any, category: type[Warning], *args: Any, **keywords: Any) -> None:
+        """Show a warning without the path of the library that gave it."""
+        frame: Any = sys._getframe()
+        while frame and not line_of(frame, frame.f_lineno):
+            frame = frame.f_back
+        if frame:
+            print(f"{category.__name__}: {message}", file=self)
+
+
+def _is_figure(value: Any) -> bool:
+    module = sys.modules.get("matplotlib.figure")
+    return bool(module) and isinstance(value, module.Figure)  # type: ignore[union-attr]
+
+
+def _pixels(figure: Any) -> Any:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    figure.set_dpi(min(_DPI, PICTURE_SIDE / max(figure.get_size_inches())))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        # Jupyter cuts the picture to fit its labels. Here the axes make room for them.
+        if figure.get_layout_engine() is None:
+            figure.set_layout_engine("tight")
+        canvas: Any = FigureCanvasAgg(figure)
+        canvas.draw()
+    return np.asarray(canvas.buffer_rgba())
+
+
+class CellModules(Modules):
+    """The statements above a cell, which have run and shared one budget, and then the cell's."""
+
+    def __init__(self, load: CellLoad, **others: Any) -> None:
+        self._cell = load
+        self._left = load["above_seconds"]
+        self._has_started = False
+        self._is_above = True
+        super().__init__(load["above"], borrowed={}, **others)
+
+    def _start_timer(self) -> None:
+        if self._is_above:
+            self._left -= self._timer.elapsed() if self._has_started else 0
+            self._has_started = True
+            index = self._running[-1]
+            step = self._steps[index]
+            most = self._cell["above_seconds"] if step["needed"] else self._load["seconds"]
+            # Nobody is to blame for the time that a library takes to load.
+            seconds = max(min(most, self._left), 2.0 if step["plain"] else _LEAST_SECONDS)
+            self._announce(index, seconds)
+            self._timer.start(seconds)
+
+    def run_cell(self, screen: Screen) -> None:
+        """Run the cell's own statements, and let out the error that stops them."""
+        self._is_above = False
+        self._steps.update(self._cell["steps"])
+        namespace = vars(self.main)
+        self._announce(-1, self._cell["seconds"])
+        self._timer.start(self._cell["seconds"])
+        self._timer.run(screen.switch_on)
+        for index, step in self._cell["steps"]:
+            name = f"{SOURCE_PREFIX}{index}"
+            if self._cell["has_value"] and index == self._cell["steps"][-1][0]:
+                value = self._timer.run(eval, compiled(step["source"], name, "eval"), namespace)
+                self._timer.run(screen.show_value, value)
+            else:
+                self._timer.run(exec, compiled(step["source"], name), namespace)
+        self._timer.run(screen.show_all)
