@@ -13,7 +13,7 @@ COPY . /root/source
 # Without Landlock, student code runs as another user, from whom the answers must be hidden.
 RUN python3 -m venv /opt/ltgrade \
     && pip install --no-cache-dir --constraint /root/source/constraints.txt /root/source $PACKAGES \
-    && rm -rf /root/source \
+    && rm -rf /root/source /root/.npm \
     && cd /opt/ltgrade/lib/python3*/site-packages \
     && chmod go-rwx /root lt_reference autograder/builtin \
     && python -c "import matplotlib.pyplot"

@@ -61,9 +61,9 @@ def docker_run(tmp_path_factory):
     container = run(*buildah, "from", "--pull-never", "ltgrade")
     settings = json.loads(run(*buildah, "inspect", container))["OCIv1"]["config"]
 
-    def command(course, *arguments):
+    def command(course, *arguments, program=settings["Entrypoint"]):
         options = ["--isolation", "chroot", "--volume", f"{course}:{settings['WorkingDir']}"]
-        start = [*buildah, "run", *options, container, "--", *settings["Entrypoint"], *arguments]
+        start = [*buildah, "run", *options, container, "--", *program, *arguments]
         return ["unshare", "--mount", "--ipc", "sh", "-ec", OWN_SHARED_MEMORY, "sh", *start]
 
     yield command
@@ -95,6 +95,12 @@ def test_grade_hides_the_course_and_the_built_in_answers(docker_run, office, lev
     assert office.column("score") == {**dict.fromkeys(targets, "0"), "control": "4"}
     # A misspelt path would raise another error.
     assert [s for s in targets if "PermissionError" not in office.page(s)] == ["control"]
+
+
+def test_the_image_has_the_bundle_and_nothing_that_built_it(docker_run, office):
+    names = "( -name workspace.js -o -name node_modules -o -name node -type f -o -name .npm )"
+    found = run(*docker_run(office.root, "/", "-xdev", *names.split(), program=["find"]))
+    assert found.split() == [f"{INSTALLED}/autograder/built/workspace.js"]
 
 
 def test_the_site_checks_an_upload_at_the_uid_level(docker_run, office):

@@ -1,5 +1,7 @@
 """ltgrade works once installed, away from the checkout, for root and for an ordinary user.
 
+It is built and installed with this machine's Node hidden.
+
 LTGRADE_TEST_PYTHON names the interpreter to install into; it must be one that any user can run
 for the ordinary user's half to be tried by root.
 """
@@ -18,6 +20,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from importing import MEAN, answer_cell, fill, graded_cell, marked, save
+from no_node import without_node
 from serving import Visitor, wait_for
 
 pytestmark = pytest.mark.full
@@ -35,8 +38,8 @@ def as_user(user, cwd):
     return {"cwd": cwd, "user": user, "env": {**os.environ, "HOME": str(cwd)} if user else None}
 
 
-def run(*command, cwd, user=None):
-    done = subprocess.run(command, capture_output=True, text=True, **as_user(user, cwd))
+def run(*command, cwd, user=None, **more):
+    done = subprocess.run(command, capture_output=True, text=True, **(as_user(user, cwd) | more))
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -77,10 +80,11 @@ class Install:
             server.wait()
 
 
-def source_of(kind, folder):
+def source_of(kind, folder, variables):
     if kind == "git":
         return f"git+{ROOT.as_uri()}"
-    run(sys.executable, "-m", "build", "--outdir", folder, ROOT, cwd=folder)
+    # This makes an sdist, and the wheel from that.
+    run(sys.executable, "-m", "build", "--outdir", folder, ROOT, cwd=folder, env=variables)
     return next(folder.glob("*.whl"))
 
 
@@ -104,7 +108,9 @@ def install(request):
         python = os.environ.get("LTGRADE_TEST_PYTHON", public)
         run(python, "-m", "venv", "--without-pip", top / "env", cwd=top)
         pip = [sys.executable, "-m", "pip", "--python", top / "env/bin/python"]
-        run(*pip, "install", "--quiet", source_of(request.param, top), cwd=top)
+        variables = without_node(top / "programs")
+        source = source_of(request.param, top, variables)
+        run(*pip, "install", "--quiet", source, cwd=top, env=variables)
         yield Install(top / "env", home, user)
 
 
@@ -129,9 +135,18 @@ def test_the_site_serves_a_page_and_its_assets(install, demo):
         page = instructor.page(link.path)
         paths = re.findall(r'"(/assets/[^"]+)"', page)
         assets = {Path(urlsplit(path).path).name: instructor.page(path) for path in paths}
+        editor = instructor.page("/assets/workspace.js")
     assert "Concentration inequalities" in page
     assert {"base.css", "site.css", "site.js"} <= assets.keys()
     assert all(assets.values())
+    assert "cm-editor" in editor
+
+
+def test_it_has_the_licences_of_the_browsers_libraries_but_not_their_packages(install):
+    (package,) = install.env.glob("lib/*/site-packages/autograder")
+    licences = (package / "built/LICENSES.txt").read_text(encoding="utf-8")
+    assert re.search(r"==== @codemirror/view [\d.]+\s+MIT License\s+Copyright", licences)
+    assert not list(install.env.rglob("node_modules"))
 
 
 def test_an_imported_assignment_grades_to_its_points(install):

@@ -2,7 +2,7 @@
 const form = document.getElementById("mark");
 const ticks = Array.from(form.querySelectorAll("[name=ticks]"));
 const points = form.elements.points;
-const model = document.getElementById("model");
+const modelAnswer = document.getElementById("model");
 let unsaved = "unsaved" in form.dataset;
 let lastKey = "";
 
@@ -63,6 +63,8 @@ form.addEventListener("submit", ({ submitter }) => {
 });
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
-model.open = localStorage.getItem("model") !== "shut";
-model.addEventListener("toggle", () => localStorage.setItem("model", model.open ? "open" : "shut"));
+modelAnswer.open = localStorage.getItem("model") !== "shut";
+modelAnswer.addEventListener("toggle", () => {
+  localStorage.setItem("model", modelAnswer.open ? "open" : "shut");
+});
 showTotal();
