@@ -36,7 +36,8 @@ class Screen(io.TextIOBase):
         sys.stdout = sys.stderr = self
         vars(builtins).update(display=self.display)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
-            vars(pyplot).update(show=self.show_all)
+            # pyplot sets an attribute on `show`, which a bound method would refuse.
+            vars(pyplot).update(show=lambda *args, **keywords: self.show_all())
             pyplot.Figure.show = lambda figure, *args, **keywords: self._show(figure)
 
     def switch_on(self) -> None:
@@ -69,7 +70,7 @@ class Screen(io.TextIOBase):
         elif value is not None:
             self._send("value", paths.without_folder(repr(value)[: 2 * self._characters + 10_000]))
 
-    def show_all(self, *args: Any, **keywords: Any) -> None:
+    def show_all(self) -> None:
         """As in a notebook, showing the figures finishes them."""
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             for number in pyplot.get_fignums():
