@@ -10,7 +10,7 @@ from typing import Any
 
 from ..engine.imported.outline import fingerprint
 from ..engine.imported.places import HAND_IN, locate
-from ..engine.source.read import Unreadable, read, read_saved_cells
+from ..engine.source.read import SavedCell, Unreadable, read, read_saved_cells
 from ..files import Files
 from ..spec import Question
 from ..variants import PLACEHOLDER
@@ -22,17 +22,37 @@ _CELL_BREAK = re.compile(r"\s*# ?(%%|In ?\[)")
 _TELLING = 12  # Fewer characters than this may begin and end a line of the answer too.
 _REPEATED = "The heading or the cell of this answer stands more than once."
 _NO_HEADING = "The heading of this answer is missing."
-_DOCUMENTS = re.compile(r"\.(pdf|png|jpe?g|gif|webp|heic|svg|md|txt|tex|docx?|odt)")
+_PICTURES = re.compile(r"\.(png|jpe?g|jpe|jfif?|gif|webp|hei[cf]|hif|avif|tiff?|bmp)")
+_OTHER_DOCUMENTS = re.compile(r"\.(pdf|svg|md|txt|tex|docx?|odt)")
+_FIGURE = re.compile(r"image/|application/(pdf|vnd\.(plotly|vega))")
+_GAP = re.compile(r"\.\.\.|YOUR CODE HERE|NotImplementedError")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """What one cell, or one run of a script's lines, adds to an answer.
+
+    Each picture is as a notebook saves it: its versions in base64, by media type.
+    """
+
+    markdown: str
+    is_code: bool = False
+    cell: int | None = None
+    pasted: dict[str, Any] = field(default_factory=dict)  # by name
+    figures: list[dict[str, Any]] = field(default_factory=list)  # those that its code drew
 
 
 @dataclass(frozen=True)
 class Text:
-    """An answer in Markdown, from `file`. `pasted` has its pictures in base64, by name and type."""
+    """An answer that is typed in `file`."""
 
     file: str
-    markdown: str
-    pasted: dict[str, Any] = field(default_factory=dict)
+    pieces: Sequence[Piece]
     doubt: str = ""  # why this may not be the answer, or not all of it
+
+    @property
+    def markdown(self) -> str:
+        return "\n\n".join(piece.markdown for piece in self.pieces if piece.markdown)
 
 
 @dataclass(frozen=True)
@@ -55,7 +75,7 @@ class _Block:
     lines: list[str]
     is_code: bool
     label: str = ""
-    pasted: dict[str, Any] = field(default_factory=dict)
+    saved: SavedCell | None = None
 
 
 def heading(question: Question) -> str:
@@ -78,13 +98,25 @@ def _words(line: str) -> str:
 
 def is_document(path: str) -> bool:
     """Tell whether a file is of a type that can answer a written question."""
-    return bool(_DOCUMENTS.fullmatch(PurePosixPath(path.casefold()).suffix))
+    suffix = PurePosixPath(path.casefold()).suffix
+    return is_picture(path) or bool(_OTHER_DOCUMENTS.fullmatch(suffix))
+
+
+def is_picture(path: str) -> bool:
+    return bool(_PICTURES.fullmatch(PurePosixPath(path.casefold()).suffix))
+
+
+def page_order(path: str) -> tuple[str, str]:
+    """Sort page 2 before page 10, and `proof.jpg` before `Proof (2).jpg`."""
+    stem = path.removesuffix(PurePosixPath(path).suffix).casefold()
+    words = re.sub(r"(?:[^\w/]|_)+", " ", stem)
+    return re.sub(r" ?(\d+)", lambda digits: f" {digits[1]:0>20}", words), path
 
 
 def documents(questions: Sequence[Question], paths: Sequence[str]) -> dict[str, list[str]]:
     """The files that are named after each question, as `proof.pdf` or `Ada proof-2.jpg`."""
     found: dict[str, list[str]] = {question.name: [] for question in questions}
-    for path in sorted(filter(is_document, paths)) if questions else ():
+    for path in sorted(filter(is_document, paths), key=page_order) if questions else ():
         stem = re.sub(r"[\W_]+", "_", f" {PurePosixPath(path.casefold()).stem} ")
         named = {name: words for name in found if (words := f"_{name.casefold()}_") in stem}
         for name, words in named.items():
@@ -113,11 +145,26 @@ def _answer(found: list[Text], paths: list[str]) -> WrittenAnswer:
     """A place where nothing was found is worth a doubt only if no other file settles the matter."""
     different: dict[str, Text] = {}
     for text in (each for each in found if each.markdown):
-        different.setdefault(text.markdown, text)
+        first = different.setdefault(_as_written(text), text)
+        if _has_figures(text) and not _has_figures(first):
+            different[_as_written(text)] = text
+    # A script that was exported from a notebook has its text, without the pictures.
+    for text in list(different.values()):
+        if _as_written(text) != text.markdown:
+            different.pop(text.markdown, None)
     texts = list(different.values())
     is_settled = texts or paths or any(not text.doubt for text in found)
     doubts = {text.file: text.doubt for text in (texts if is_settled else found) if text.doubt}
     return WrittenAnswer(texts, paths, doubts)
+
+
+def _as_written(text: Text) -> str:
+    """Return what tells two texts apart. Pictures that were pasted may have one name."""
+    return text.markdown + "".join(ascii(piece.pasted) for piece in text.pieces if piece.pasted)
+
+
+def _has_figures(text: Text) -> bool:
+    return any(piece.figures for piece in text.pieces)
 
 
 def _headed_texts(
@@ -129,17 +176,53 @@ def _headed_texts(
         yield from texts
         return
     different = {
-        question.name: {text.markdown for name, text in texts if name == question.name}
+        question.name: {_as_written(text) for name, text in texts if name == question.name}
         for question in questions
     }
     for name, text in texts:
         yield name, replace(text, doubt=_REPEATED) if len(different[name] - {""}) > 1 else text
     for name in (name for name, own in different.items() if not own):
-        yield name, Text(path, "", doubt=_NO_HEADING)
+        yield name, Text(path, [], doubt=_NO_HEADING)
 
 
 def as_markdown(text: str, is_code: bool) -> str:
     return f"````python\n{text}\n````" if is_code else text
+
+
+def piece_of(text: str, is_code: bool, saved: SavedCell | None) -> Piece:
+    """Return some of a cell's text, with the pictures that were saved in that cell."""
+    markdown = as_markdown(text, is_code) if text else ""
+    if saved is None:
+        return Piece(markdown, is_code)
+    shown = (output.get("data") for output in saved.outputs if isinstance(output, dict))
+    return Piece(
+        markdown=markdown,
+        is_code=is_code,
+        cell=saved.number,
+        pasted=saved.pasted,
+        figures=[
+            data for data in shown if isinstance(data, dict) and any(map(_FIGURE.match, data))
+        ],
+    )
+
+
+def _placed_pieces(cells: Sequence[SavedCell], given: Sequence[str]) -> list[Piece]:
+    """Of the handout's own cells, only what they drew belongs to an answer.
+
+    That is an answer by itself only where the handout leaves nothing to fill in.
+    """
+    is_new = [bool(cell.text.strip()) and fingerprint(cell.text) not in given for cell in cells]
+    if any(is_new):
+        pairs = zip(cells, is_new, strict=True)
+        pieces = (piece_of(cell.text if new else "", cell.is_code, cell) for cell, new in pairs)
+        return [piece for piece in pieces if piece.markdown or piece.figures]
+    if all(cell.is_code and not _GAP.search(cell.text) and not _failed(cell) for cell in cells):
+        return [piece for cell in cells if (piece := piece_of(cell.text, True, cell)).figures]
+    return []
+
+
+def _failed(cell: SavedCell) -> bool:
+    return any(isinstance(output, dict) and "ename" in output for output in cell.outputs)
 
 
 def _placed_texts(
@@ -158,13 +241,7 @@ def _placed_texts(
         is_its_copy = own_name == place.notebook or not (is_another or place.notebook in names)
         if entries and is_its_copy:
             located = locate(place, entries)
-            new = [each for each in located.cells if fingerprint(each.text) not in place.given]
-            parts = (as_markdown(each.text, each.is_code) for each in new if each.text.strip())
-            pasted = {key: picture for each in new for key, picture in each.pasted.items()}
-            yield (
-                name,
-                Text(file=path, markdown="\n\n".join(parts), pasted=pasted, doubt=located.doubt),
-            )
+            yield name, Text(path, _placed_pieces(located.cells, place.given), located.doubt)
 
 
 def _blocks(path: str, content: bytes) -> list[_Block]:
@@ -172,12 +249,13 @@ def _blocks(path: str, content: bytes) -> list[_Block]:
     if document.notebook:
         cells = sorted([*document.cells, *document.prose], key=lambda cell: cell.number or 0)
         prose = {cell.number for cell in document.prose}
+        saved = {cell.number: cell for cell in read_saved_cells(path, content)}
         return [
             _Block(
                 lines=cell.text.split("\n"),
                 is_code=cell.number not in prose,
                 label=cell.label,
-                pasted=cell.pasted,
+                saved=saved[cell.number],
             )
             for cell in cells
         ]
@@ -203,13 +281,12 @@ def _texts(
 ) -> Iterator[tuple[str, Text]]:
     for question, following in _sections(blocks, questions):
         own = _up_to_the_next_cell(following, question.ends_at)
-        parts = (
-            as_markdown(text, block.is_code)
+        pieces = [
+            piece_of(text, block.is_code, block.saved)
             for block in own
             if (text := "\n".join(map(_without_blank, block.lines)).strip("\n")).strip()
-        )
-        pasted = {name: picture for block in own for name, picture in block.pasted.items()}
-        yield question.name, Text(path, "\n\n".join(parts), pasted)
+        ]
+        yield question.name, Text(path, pieces)
 
 
 def _sections(

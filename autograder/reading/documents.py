@@ -3,7 +3,6 @@
 import io
 import posixpath
 import re
-import struct
 import zipfile
 
 TYPED = "typed"
@@ -12,17 +11,17 @@ TYPED = "typed"
 DOUBT = "doubt"
 """The kind of a part that says why an answer's place is in doubt, and shows the whole notebook."""
 
-# The other kinds are files.
+# The other kinds are files. That of a picture is the media type of its preview.
 TEXT = "text"
 PDF = "application/pdf"
 OTHER = "application/octet-stream"
-PICTURES = {
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".jpeg": "image/jpeg",
-    ".gif": "image/gif",
-    ".webp": "image/webp",
-}
+PNG = "image/png"
+JPEG = "image/jpeg"
+GIF = "image/gif"
+SUFFIXES = {PDF: ".pdf", PNG: ".png", JPEG: ".jpg", GIF: ".gif"}
+
+PLOT = "A plot that this code drew"
+"""The words that stand for a saved plot in a typed answer's HTML."""
 
 _TEXTS = (".md", ".txt", ".tex")
 _ZIPPED = (".docx", ".odt")
@@ -40,36 +39,24 @@ def is_pdf(content: bytes) -> bool:
 
 
 def kind_of(path: str, content: bytes) -> str:
-    """Return TEXT, or the media type under which the file can be sent to a browser."""
+    """Return TEXT, PDF or OTHER."""
     if is_pdf(content):
         return PDF
-    return TEXT if suffix_of(path) in _TEXTS else PICTURES.get(suffix_of(path), OTHER)
+    return TEXT if suffix_of(path) in _TEXTS else OTHER
 
 
 def damage(path: str, content: bytes) -> str:
-    """Say why a document cannot be read, if it cannot."""
+    """Say why a document cannot be read, if it cannot. A picture is checked by decoding it."""
     suffix = suffix_of(path)
     if not content.strip():
         return f"{path} is empty."
     if suffix == ".pdf" or is_pdf(content):
         end = content.rstrip(b"\0")[-_PDF_MARGIN:]
         is_whole = b"%PDF-" in content[:_PDF_MARGIN] and bool(_PDF_END.search(end))
-    elif suffix in PICTURES:
-        is_whole = _is_whole_picture(content)
     else:
         is_whole = suffix not in _ZIPPED or zipfile.is_zipfile(io.BytesIO(content))
-    return "" if is_whole else f"{path} is damaged, cut short, or no {suffix[1:].upper()} file."
+    return "" if is_whole else damaged(path)
 
 
-def _is_whole_picture(content: bytes) -> bool:
-    from PIL import Image
-
-    try:
-        with Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "GIF", "WEBP")) as picture:
-            picture.draft(None, (1, 1))  # A photograph is then decoded at an eighth of its size.
-            picture.load()
-    except Image.DecompressionBombError:  # It has too many pixels to be checked.
-        return True
-    except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error):
-        return False
-    return True
+def damaged(path: str) -> str:
+    return f"{path} is damaged, cut short, or no {suffix_of(path)[1:].upper() or 'PDF'} file."

@@ -16,8 +16,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 from ..engine.confinement import allowlist
 from ..files import Files
 from ..intake import archives
@@ -27,10 +25,12 @@ from ..spec import Question
 from . import spool
 from .answers import read_answers
 from .code_blocks import blocks
+from .draft_pages import read_page
 from .inspection import inspect
 from .markup import markdown
+from .pictures import load_decoders
 from .reader import FILES, NICENESS
-from .records import Handout
+from .records import Handout, Previewed
 from .uploads import read_upload
 
 _MEMORY = 2500 * MB
@@ -41,12 +41,14 @@ _LATE_IMPORTS = (
 )
 
 
-def _answers(questions: list[Any], code: Files, others: Files) -> Any:
-    return read_answers(list(map(Question.from_dict, questions)), code, others)
+def _answers(questions: list[Any], code: Files, others: Files, previewed: Previewed) -> Any:
+    return read_answers(list(map(Question.from_dict, questions)), code, others, previewed)
 
 
-def _upload(uploaded: list[tuple[str, bytes]], answering: list[str], handout: Any) -> Any:
-    return read_upload(uploaded, answering, Handout.from_dict(handout))
+def _upload(
+    uploaded: list[tuple[str, bytes]], answering: list[str], handout: Any, previewed: Previewed
+) -> Any:
+    return read_upload(uploaded, answering, Handout.from_dict(handout), previewed)
 
 
 def _inspection(code: Files, main: str | None, handout: Any) -> Any:
@@ -62,6 +64,7 @@ _ACTIONS: dict[str, Any] = {
     "upload": _upload,
     "inspection": _inspection,
     "listing": _listing,
+    "page": read_page,
 }
 
 
@@ -92,7 +95,7 @@ def _prepare() -> bytes:
             importlib.import_module(name)
     markdown("[a](http://\u00e9) $a$", lambda link: "")
     read_saved("d\u00e9j\u00e0 vu".encode("cp1252"))
-    Image.init()
+    load_decoders()
     archives.keep_in_memory()
     if sys.platform != "linux":
         return b""

@@ -19,13 +19,22 @@ from ..intake.limits import MB
 from ..spec import Question
 from ..text import shorten
 from . import spool
-from .records import FoundAnswers, FoundPart, FoundUpload, Handout, Inspection
+from .records import (
+    FoundAnswers,
+    FoundPage,
+    FoundPart,
+    FoundUpload,
+    Handout,
+    Inspection,
+    Previewed,
+)
 from .spool import Outgoing
 
 FILES = ("request", "given", "reply", "found")
 NICENESS = 3
 
 _SECONDS = 60
+_SECONDS_PER_MB = 1  # more, since a photograph in HEIC takes about half of that to decode
 # Large files take turns among themselves, so that they hold up no small one.
 _LARGE = 10 * MB
 _small_turns = threading.Semaphore(4)
@@ -39,23 +48,37 @@ class Unread(UserError):
 
 @contextmanager
 def found_upload(
-    uploaded: Sequence[tuple[str, Outgoing]], answering: Sequence[str], handout: Handout
+    uploaded: Sequence[tuple[str, Outgoing]],
+    answering: Sequence[str],
+    handout: Handout,
+    previewed: Previewed | None = None,
 ) -> Iterator[FoundUpload]:
     """Unpack and read an upload. Its contents can be read for as long as this is open."""
     arguments = {"uploaded": uploaded, "answering": answering, "handout": handout.to_dict()}
-    with _asked("upload", arguments) as found:
+    with _asked("upload", arguments | {"previewed": previewed or {}}) as found:
         records = {"code": Inspection(**found["code"]), "answers": _as_parts(found["answers"])}
         yield FoundUpload(**found | records)
 
 
 @contextmanager
 def found_answers(
-    questions: Sequence[Question], code: Mapping[str, Outgoing], others: Mapping[str, Outgoing]
+    questions: Sequence[Question],
+    code: Mapping[str, Outgoing],
+    others: Mapping[str, Outgoing],
+    previewed: Previewed | None = None,
 ) -> Iterator[FoundAnswers]:
     """Find the written answers in work that is unpacked already."""
     asked = [question.to_dict() for question in questions]
-    with _asked("answers", {"questions": asked, "code": code, "others": others}) as found:
+    arguments = {"questions": asked, "code": code, "others": others, "previewed": previewed or {}}
+    with _asked("answers", arguments) as found:
         yield _as_parts(found)
+
+
+@contextmanager
+def found_page(name: str, content: Outgoing, turns: int = 0) -> Iterator[FoundPage]:
+    """Check a photograph or a PDF for a draft, and turn it by some quarters, clockwise."""
+    with _asked("page", {"name": name, "content": content, "turns": turns}) as found:
+        yield FoundPage(**found)
 
 
 def found_inspection(
@@ -90,8 +113,9 @@ def _asked(action: str, arguments: dict[str, Any]) -> Iterator[Any]:
             request.write_text(spool.dump([action, arguments], file), encoding="ascii")
         reply.touch()
         found.touch()
-        with _large_turns if given.stat().st_size > _LARGE else _small_turns:
-            _run(folder)
+        size = given.stat().st_size
+        with _large_turns if size > _LARGE else _small_turns:
+            _run(folder, _SECONDS + _SECONDS_PER_MB * (size // MB))
         given.unlink()
         try:
             message = spool.load(reply.read_text(encoding="ascii"), found)
@@ -108,7 +132,7 @@ def _asked(action: str, arguments: dict[str, Any]) -> Iterator[Any]:
                 yield value
 
 
-def _run(folder: str) -> None:
+def _run(folder: str, seconds: float) -> None:
     """Have a reader serve the request in `folder`. One that takes too long is ended."""
     try:
         reader = _idle.pop()
@@ -118,7 +142,7 @@ def _run(folder: str) -> None:
         _end(reader)
         reader = _start()
     assert reader.stdin and reader.stdout
-    timer = threading.Timer(_SECONDS, reader.kill)
+    timer = threading.Timer(seconds, reader.kill)
     timer.daemon = True
     timer.start()
     is_well = False

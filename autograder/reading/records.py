@@ -49,6 +49,22 @@ class FoundPart:
     html: Content | None  # set for what is shown as text
     fingerprint: str  # equal for two parts that a marker could not tell apart
     damage: str  # why the file cannot be read, if it cannot
+    preview: Content | None = None  # a picture as pages show it, unless it was `Previewed`
+
+
+Previewed = dict[str, str]
+"""The kind of each picture that has been checked and has a stored preview, by its SHA-256."""
+
+
+@dataclass(frozen=True)
+class FoundPage:
+    """A photograph or a PDF for a draft, as it is to be handed in."""
+
+    name: str
+    refusal: str = ""  # why it cannot be had, and what to do; there is then nothing else
+    kind: str = ""
+    content: Content = b""
+    preview: Content | None = None
 
 
 FoundAnswers = dict[str, list[FoundPart]]

@@ -11,25 +11,28 @@ from ..bundle import Work
 from ..engine.source.read import Unreadable, read
 from ..files import Files
 from ..handed_in.packing import checksum
-from ..handed_in.written import is_document
+from ..handed_in.written import is_document, page_order
 from ..intake import unpack
 from ..intake.listing import ListedFile, plain_name
 from ..result import Status
 from .answers import read_answers
 from .documents import suffix_of
 from .inspection import inspect
-from .records import Handout, Inspection
+from .records import Handout, Inspection, Previewed
 
 
 def read_upload(
-    uploaded: Sequence[tuple[str, bytes]], answering: Sequence[str], handout: Handout
+    uploaded: Sequence[tuple[str, bytes]],
+    answering: Sequence[str],
+    handout: Handout,
+    previewed: Previewed,
 ) -> dict[str, Any]:
     """Give the fields of a FoundUpload."""
     files = named(uploaded, answering)
     work = _unpacked(files, handout)
     is_archive_of_pages = work.status is Status.EMPTY and work.attachments and not work.loose
     if answering and is_archive_of_pages:
-        pages = sorted(work.attachments.items(), key=lambda page: _by_number(page[0]))
+        pages = sorted(work.attachments.items(), key=lambda page: page_order(page[0]))
         work = _unpacked(named(pages, answering), handout)
     given = {data: plain_name(name) for name, data in uploaded if is_document(name)}
     if work.files:
@@ -47,7 +50,7 @@ def read_upload(
         "code": vars(code),
         "loose": work.loose,
         "chosen_as": {path: given[data] for path, data in files.items() if data in given},
-        "answers": read_answers(handout.questions, work.files, work.attachments),
+        "answers": read_answers(handout.questions, work.files, work.attachments, previewed),
     }
 
 
@@ -56,11 +59,6 @@ def _unpacked(files: Files, handout: Handout) -> Work:
     return unpack.load(
         entries, handout.spec.name, former_names=handout.former_names, questions=handout.questions
     )
-
-
-def _by_number(path: str) -> str:
-    """Sort page 2 before page 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path)
 
 
 def named(uploaded: Sequence[tuple[str, bytes]], answering: Sequence[str]) -> Files:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from ..gradebook.store.answers import Part, answers_of
 from ..gradebook.store.database import Book
+from ..gradebook.store.previews import preview_of
 from ..gradebook.store.stored_files import get_blob
 from ..reading.documents import OTHER, PDF
 from ..spec import Question
@@ -29,6 +30,7 @@ class AnswerPart:
     html: Markup | None = None
     source: str = ""  # the text that the HTML was made from
     address: str = ""  # on the site, or else the file itself as data
+    original: str = ""  # on the site, the address of the file of which `address` is a preview
     is_picture: bool = False
     is_pdf: bool = False
     doubt: str = ""  # why the answer's place is in doubt, if the HTML is the whole notebook
@@ -54,7 +56,20 @@ def _shown(book: Book, part: Part, address: str) -> AnswerPart:
             return AnswerPart(part.file, html, doubt=text)
         return AnswerPart(part.file, html, source=text)
     is_picture = part.kind.startswith("image/")
-    if not address and part.size <= _LARGEST_FILE:
-        data = base64.b64encode(get_blob(book, part.content)).decode()
-        address = f"data:{part.kind if is_picture else OTHER};base64,{data}"
-    return AnswerPart(part.file, address=address, is_picture=is_picture, is_pdf=part.kind == PDF)
+    preview = preview_of(book, part.content)
+    original = f"{address}?original" if address and preview else ""
+    if not address and is_picture and preview:
+        address = _as_address(get_blob(book, preview.blob), preview.kind)
+    elif not address and part.size <= _LARGEST_FILE:
+        address = _as_address(get_blob(book, part.content), part.kind if is_picture else OTHER)
+    return AnswerPart(
+        file=part.file,
+        address=address,
+        original=original,
+        is_picture=is_picture,
+        is_pdf=part.kind == PDF,
+    )
+
+
+def _as_address(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -3,14 +3,15 @@
 import posixpath
 from tempfile import TemporaryFile
 
-from flask import abort, send_file
+from flask import abort, request, send_file
 from werkzeug import Response
 
 from ..gradebook.store.answers import stored_part
 from ..gradebook.store.attempts import Attempt, all_files
+from ..gradebook.store.previews import preview_of
 from ..gradebook.store.stored_files import blob_pieces
 from ..intake.listing import plain_name
-from ..reading.documents import OTHER, PDF, is_pdf
+from ..reading.documents import OTHER, PDF, SUFFIXES, is_pdf
 from .labels import file_labels
 from .site import book
 
@@ -31,7 +32,17 @@ def send_part(attempt: int, question: str, position: int) -> Response:
     """Send the picture or the document that is one part of an answer."""
     part = stored_part(book(), attempt, question, position) or abort(404)
     name = question + (".md" if part.is_typed else posixpath.splitext(part.file)[1][:6])
-    return _send(part.content, name, OTHER if part.html else part.kind)
+    return send_document(part.content, name, OTHER if part.html else part.kind)
+
+
+def send_document(blob: str, name: str, kind: str) -> Response:
+    """Send a file of an answer. A picture goes as its preview, unless `?original` is asked for."""
+    if "original" in request.args:
+        return _send(blob, name, OTHER)
+    if preview := preview_of(book(), blob):
+        name = posixpath.splitext(name)[0] + SUFFIXES[preview.kind]
+        return _send(preview.blob, name, preview.kind)
+    return _send(blob, name, kind)
 
 
 def _send(blob: str, name: str, kind: str) -> Response:

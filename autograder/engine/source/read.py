@@ -58,6 +58,7 @@ class SavedCell:
     label: str = ""
     metadata: dict[str, Any] = field(default_factory=dict, compare=False)
     pasted: dict[str, Any] = field(default_factory=dict, compare=False)
+    outputs: list[Any] = field(default_factory=list, compare=False)
 
 
 def read_saved_cells(path: str, data: bytes) -> list[SavedCell]:
@@ -146,6 +147,7 @@ def _saved_cell(number: int, saved: dict[str, Any]) -> SavedCell:
         label=_label(metadata),
         metadata=metadata,
         pasted=pasted,
+        outputs=saved["outputs"] if type(saved.get("outputs")) is list else [],
     )
 
 

@@ -12,6 +12,7 @@ from ...reading.spool import size_of
 from ...spec import Question
 from .attempts import attachments, touch_attempt
 from .database import Book, insert, single, transaction
+from .previews import previewed, put_preview
 from .stored_files import Digests, for_reader, get_code, put_blob
 
 
@@ -48,10 +49,13 @@ def store_parts(book: Book, found: FoundAnswers) -> Answers:
 
 
 def _stored(book: Book, part: FoundPart) -> Part:
+    content = put_blob(book, part.content)
+    if part.preview:
+        put_preview(book, content, part.preview, part.kind)
     return Part(
         file=part.file,
         kind=part.kind,
-        content=put_blob(book, part.content),
+        content=content,
         size=size_of(part.content),
         html=None if part.html is None else put_blob(book, part.html),
         fingerprint=part.fingerprint,
@@ -65,8 +69,9 @@ def find_answers(
     if not questions:
         return {}, {}
     code = for_reader(book, get_code(book, work).files)
+    known = previewed(book, others.values())
     try:
-        with reader.found_answers(questions, code, for_reader(book, others)) as found:
+        with reader.found_answers(questions, code, for_reader(book, others), known) as found:
             parts = (part for each in found.values() for part in each)
             return store_parts(book, found), {p.file: p.damage for p in parts if p.damage}
     except reader.Unread as error:

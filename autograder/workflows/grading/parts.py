@@ -7,6 +7,7 @@ from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.store.answers import Answers, Part, answers_of, documents_ever
 from ...gradebook.store.attempts import Attempt, StoredCode, code_of
 from ...gradebook.store.stored_files import Digests
+from ...handed_in.written import page_order
 
 Places = Collection[tuple[str, str]]
 """Some documents of an attempt, each as its question and its path."""
@@ -79,7 +80,7 @@ def stale_documents(
 
 
 def paths_of(places: Places) -> str:
-    return ", ".join(sorted({path for _, path in places}))
+    return ", ".join(sorted({path for _, path in places}, key=page_order))
 
 
 def built_on(old: Parts, new: Parts, keeps_code: bool, left_out: Places = ()) -> Parts:
@@ -118,7 +119,7 @@ def _together(old: list[Part], new: list[Part]) -> list[Part]:
     if not (added := [part for part in new if part.content not in known]):
         return old
     by_path = {part.file: part for part in (*old, *added)}
-    return [by_path[path] for path in sorted(by_path)]
+    return [by_path[path] for path in sorted(by_path, key=page_order)]
 
 
 def _joined_texts(old: list[Part], new: list[Part], keeps_code: bool) -> list[Part]:

@@ -232,6 +232,7 @@ CREATE TABLE uploads (
     state TEXT NOT NULL CHECK (state IN ('counts', 'offered', 'taken back')),
     overran INTEGER NOT NULL DEFAULT 0, -- whether its code needed the slow lane
     variant INTEGER NOT NULL DEFAULT 0, -- the one that its public tests have
+    automatic INTEGER NOT NULL DEFAULT 0, -- 1 for a draft that was handed in at the deadline
     public_result BLOB
 );
 CREATE TABLE attempt_files ( -- the files beside the code
@@ -260,6 +261,32 @@ CREATE TABLE answer_parts (
     fingerprint TEXT NOT NULL,
     PRIMARY KEY (attempt, question, position),
     FOREIGN KEY (attempt, question) REFERENCES answers
+);
+CREATE TABLE previews ( -- each picture as pages show it: upright, small and without its EXIF
+    original TEXT PRIMARY KEY REFERENCES blobs,
+    preview TEXT NOT NULL REFERENCES blobs,
+    kind TEXT NOT NULL -- the media type of the preview
+);
+
+-- Drafts in the workspace.
+
+CREATE TABLE draft_edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL, -- of an assignment, which the gradebook may not have yet
+    owner INTEGER NOT NULL REFERENCES identities, -- a person's or a team's
+    author INTEGER NOT NULL REFERENCES identities,
+    at TEXT NOT NULL,
+    origin TEXT NOT NULL CHECK (origin IN ('typed', 'cut', 'replaced', 'refused')),
+    key TEXT NOT NULL,
+    text TEXT -- NULL where the cell is as in the handout again
+);
+CREATE INDEX draft_edits_by_cell ON draft_edits (name, owner, key, origin);
+CREATE TABLE attempt_drafts ( -- an attempt as the workspace would have it
+    attempt INTEGER PRIMARY KEY REFERENCES attempts,
+    draft TEXT NOT NULL REFERENCES blobs, -- JSON
+    digest TEXT NOT NULL, -- of its code and answers
+    is_upload INTEGER NOT NULL, -- 0 if it was handed in from the draft
+    left_out TEXT NOT NULL -- a line for each thing in it that a draft cannot hold
 );
 
 -- What people enter. These tables are only added to, and so are their own audit trail.
@@ -399,6 +426,44 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_person ON runs (person);
 CREATE INDEX runs_in_order ON runs (slow, hidden, rank);
+CREATE TABLE checks ( -- each person's last few in the workspace, and the cells that they ran
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL, -- of an assignment, which the gradebook may not have yet
+    person INTEGER NOT NULL REFERENCES people,
+    bundle TEXT NOT NULL REFERENCES bundles,
+    is_full INTEGER NOT NULL, -- whether the hidden tests run too, on practice inputs
+    variant INTEGER NOT NULL,
+    exercises TEXT NOT NULL, -- JSON
+    cell TEXT NOT NULL, -- the key of the one to run, if no exercise is checked
+    state TEXT NOT NULL CHECK (state IN ('waiting', 'slow', 'explaining', 'done', 'replaced')),
+    started INTEGER NOT NULL DEFAULT 0, -- whether a worker has taken it, in this state
+    suspect INTEGER NOT NULL, -- whether its person's last check needed the slow lane
+    until TEXT NOT NULL, -- when it is given up, if it is still in this state
+    problem TEXT NOT NULL DEFAULT '',
+    editors TEXT NOT NULL, -- JSON, with the key of each of its notebook's cells
+    result BLOB, -- all but the exercises
+    code BLOB -- NULL once it has ended
+);
+CREATE INDEX checks_by_person ON checks (person);
+CREATE INDEX checks_unfinished ON checks (id) WHERE state IN ('waiting', 'slow', 'explaining');
+CREATE TABLE verdicts ( -- what each person's last check made of each exercise
+    person INTEGER NOT NULL REFERENCES people,
+    name TEXT NOT NULL, -- this and the next three are as in checks
+    bundle TEXT NOT NULL REFERENCES bundles,
+    is_full INTEGER NOT NULL,
+    variant INTEGER NOT NULL,
+    exercise TEXT NOT NULL,
+    from_check INTEGER NOT NULL, -- which may have been deleted
+    at TEXT NOT NULL,
+    kind TEXT NOT NULL, -- these three are what the class page counts
+    cause TEXT NOT NULL,
+    sentence TEXT NOT NULL,
+    editors TEXT NOT NULL,
+    source TEXT NOT NULL, -- the text of the exercise's cell, as JSON
+    result BLOB NOT NULL,
+    PRIMARY KEY (person, name, exercise)
+);
+CREATE INDEX verdicts_by_time ON verdicts (name, at);
 CREATE TABLE jobs (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL, -- of an assignment, which the gradebook may not have yet

@@ -11,15 +11,19 @@ from ....gradebook.people.students import Student
 from ....gradebook.store.answers import Part, answers_of
 from ....gradebook.store.attempts import Attempt
 from ....gradebook.store.database import Book
+from ....gradebook.store.previews import preview_of
 from ....gradebook.store.stored_files import get_blob, get_listing
 from ....reading.code_blocks import Block
-from ....reading.documents import TEXT, TYPED
+from ....reading.documents import PLOT, TEXT, TYPED
 from ....spec import Question
 from ....text import decode_code
 from .handout import Handout
 from .passages import Passages
 
-_PASTED = re.compile(rb'<img [^>]*?src="data:image/[^;"]*;base64,([^"]*)"')
+# Like code draws like plots, so only the pictures that were pasted or linked to are compared.
+_PASTED = re.compile(
+    rb'<img (?![^>]*?alt="' + PLOT.encode() + rb'")[^>]*?src="data:image/[^;"]*;base64,([^"]*)"'
+)
 # A file that is shorter holds no answer: it is empty, or was cut short.
 _SMALLEST_FILE = 64
 
@@ -100,7 +104,8 @@ def _digests(book: Book, part: Part) -> Iterator[str]:
     """Text is compared by its words, so two files that say "I do not know" are no finding."""
     if part.html is None:
         if part.size >= _SMALLEST_FILE:
-            yield part.content
+            shown = preview_of(book, part.content)  # A pasted copy is stored as its preview.
+            yield shown.blob if shown else part.content
     elif not part.is_doubt:
         for encoded in _PASTED.findall(get_blob(book, part.html)):
             with suppress(ValueError):
