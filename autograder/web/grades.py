@@ -28,6 +28,7 @@ from ..workflows.marking import marks, settle
 from ..workflows.marking import regrades as regrading
 from ..workflows.marking.on_site import Overtaken, enter_on_site
 from ..workflows.site.publish import preview
+from ..workflows.site.stuck import RECENT_HOURS, recent_progress
 from .pages import Page, act, hidden_number, render, typed, within
 from .site import book, grades_of, site
 
@@ -50,7 +51,14 @@ def term() -> Page:
 def whole_class(name: str) -> Page:
     grades = grades_of(name)
     unpublished = len(preview(grades).changes) if is_published(book(), grades.number) else 0
-    return report(grades, render=within("course/class.html", name=name, unpublished=unpublished))
+    page = within(
+        "course/class.html",
+        name=name,
+        unpublished=unpublished,
+        progress=recent_progress(grades),
+        recent_hours=RECENT_HOURS,
+    )
+    return report(grades, render=page)
 
 
 @routes.route("/<name>/feedback/<page>", methods=["GET", "POST"])

@@ -152,6 +152,8 @@ def rename(book: Book, old: str, new: str) -> None:
             f"to keep the marks of {old}, remove {new} and then rename again."
         )
     rename_draw(book, old, new)
+    book.execute("UPDATE checks SET name = ? WHERE name = ?", (new, old))
+    book.execute("UPDATE OR REPLACE verdicts SET name = ? WHERE name = ?", (new, old))
     if old not in numbers:  # It has only been released.
         return
     setup = get_setup(book, old, removed=True)
@@ -159,3 +161,4 @@ def rename(book: Book, old: str, new: str) -> None:
     renamed = replace(setup, spec=replace(setup.spec, name=new), former_names=former)
     _update(book, numbers[old], renamed)
     book.execute("UPDATE jobs SET name = ? WHERE name = ?", (new, old))
+    book.execute("UPDATE draft_edits SET name = ? WHERE name = ?", (new, old))
