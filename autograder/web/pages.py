@@ -1,5 +1,6 @@
 """Rendering a page, and acting on the form that was posted to it."""
 
+import secrets
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -11,8 +12,11 @@ from jinja2 import Environment
 from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 
+from ..course.handout.contents import rules
 from ..errors import UserError, site_wording
+from ..intake.limits import FILE_BYTES
 from ..intake.listing import plain_name
+from ..reading.code_blocks import Block
 from ..reports.templating import Render, new_environment
 from ..text import shorten
 from .site import site
@@ -28,8 +32,19 @@ def templates() -> Environment:
     environment = new_environment("site.html", __package__)
     environment.globals.update(g=g, request=request, url_for=url_for, site=site)
     environment.globals.update(csrf_token=generate_csrf, messages=get_flashed_messages)
-    environment.globals.update(LONGEST_TEXT=LONGEST_TEXT)
+    environment.globals.update(LONGEST_TEXT=LONGEST_TEXT, LARGEST_FILE=FILE_BYTES)
+    environment.globals.update(rules=rules, code_block=_code_block, style_nonce=_style_nonce)
     return environment
+
+
+def _code_block(source: str) -> Block:
+    return Block(file="", cell=None, line=1, text=source)
+
+
+def _style_nonce() -> str:
+    """Return the word with which this page's script may add a style sheet, as the editor does."""
+    nonce: str = g.setdefault("style_nonce", secrets.token_urlsafe(16))
+    return nonce
 
 
 def render(template: str, **values: Any) -> str:
