@@ -3,7 +3,18 @@
 import re
 
 # As in pandoc, "$5 or $6" is no formula. What stands in backticks is code, dollars and all.
-MARKUP = re.compile(r"`(?P<code>[^`\n]+)`|\$(?P<math>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)")
+MARKUP = re.compile(
+    r"""`(?P<code>[^`\n]+)`
+    | (?: (?P<double>\$\$) | \$ | \\[(\[] )
+      (?P<math>
+          (?<=\$\$) (?(double) [^$]+ | (?!) )
+        | (?<=\$) [^\s$] (?:[^$\n]*[^\s$])? (?=\$(?!\d))
+        | (?<=\\\() (?:[^\\]|\\[^()])+ (?=\\\))
+        | (?<=\\\[) (?:[^\\]|\\[^\[\]])+ (?=\\\])
+      )
+      (?(double) \$\$ | (?: \$ | \\[)\]] ) )""",
+    re.VERBOSE,
+)
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.")
 _GAP = "\0"  # Stands around a name, and becomes a space if a letter or a digit is on each side.

@@ -60,6 +60,8 @@ class Spec:
     packages: tuple[str, ...] = BASE_PACKAGES
     # Digests of the statements under the handout's main guard. They decide no points.
     main_guard: tuple[str, ...] = field(default=(), compare=False)
+    # The LaTeX definitions in the handout's text. They decide no points either.
+    macros: str = field(default="", compare=False)
 
     @property
     def points(self) -> float:
@@ -90,17 +92,19 @@ class Spec:
         return [each for each in self.exercises if each.name in names]
 
     def filled(self, values: Values) -> "Spec":
-        """The same with a variant's values in its hints."""
+        """The same with a variant's values in its hints and macros."""
         exercises = (
             replace(each, hints=tuple(fill(hint, values) for hint in each.hints))
             for each in self.exercises
         )
-        return replace(self, exercises=tuple(exercises))
+        return replace(self, exercises=tuple(exercises), macros=fill(self.macros, values))
 
     def to_dict(self) -> dict[str, Any]:
         data = vars(self) | {"exercises": [exercise.to_dict() for exercise in self.exercises]}
         if not self.main_guard:
             del data["main_guard"]
+        if not self.macros:
+            del data["macros"]
         return data
 
     @classmethod
@@ -112,6 +116,7 @@ class Spec:
             exercises=exercises,
             packages=tuple(data["packages"]),
             main_guard=tuple(data.get("main_guard", ())),
+            macros=data.get("macros", ""),
         )
 
 
@@ -150,14 +155,18 @@ class Question:
     rubric: tuple[RubricItem, ...] = ()
     ends_at: str = ""  # the first line of what follows its answer in the handout, if anything does
     place: Place | None = None  # stands in for `ends_at` in an imported assignment
+    macros: str = field(default="", compare=False)  # the Spec's, which hold in the answer
 
     def filled(self, values: Values) -> "Question":
-        """The same with a variant's values in its rubric."""
+        """The same with a variant's values in its rubric and macros."""
         rubric = (replace(item, text=fill(item.text, values)) for item in self.rubric)
-        return replace(self, rubric=tuple(rubric))
+        return replace(self, rubric=tuple(rubric), macros=fill(self.macros, values))
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if value is not None}
+        data = {key: value for key, value in asdict(self).items() if value is not None}
+        if not self.macros:
+            del data["macros"]
+        return data
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Question":
@@ -172,6 +181,7 @@ class Question:
             rubric=rubric,
             ends_at=ends_at,
             place=place,
+            macros=data.get("macros", ""),
         )
 
 

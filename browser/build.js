@@ -8,14 +8,37 @@ import { build } from "esbuild";
 const here = import.meta.dirname;
 const outdir = path.resolve(process.argv[2] ?? path.join(here, "../autograder"), "built");
 
+const FONTS = `==== KaTeX's fonts
+
+Copyright (c) 2009-2010, Design Science, Inc., and (c) 2014-2018, Khan Academy, with the names of
+the fonts as Reserved Font Names. They are licensed under the SIL Open Font License, Version 1.1,
+which is at https://openfontlicense.org. Each font's own name table says so.
+`;
+
+const withoutTrueType = {
+  name: "without-truetype",
+  setup(build) {
+    build.onLoad({ filter: /katex\.css$/ }, (file) => ({
+      contents: fs.readFileSync(file.path, "utf8").replace(/, *url\(\S*\.ttf\)[^;]*/g, ""),
+      loader: "css",
+    }));
+  },
+};
+
 const { outputFiles, metafile } = await build({
-  entryPoints: { workspace: "workspace/main.js" },
+  entryPoints: {
+    workspace: "workspace/main.js",
+    katex: "formulas/katex.js",
+    formulas: "formulas/formulas.css",
+  },
   absWorkingDir: here,
   outdir,
   bundle: true,
   minify: true,
   target: "es2022",
-  loader: { ".woff2": "file" },
+  // The site serves .woff2. Saved pages are given parts of the .woff, which Python can read.
+  loader: { ".woff2": "file", ".woff": "file" },
+  plugins: [withoutTrueType],
   // Browsers keep a font for good, so its name must change with it.
   assetNames: "[name]-[hash]",
   metafile: true,
@@ -41,7 +64,7 @@ function licences(inputs) {
     const text = fs.readFileSync(path.join(folder, file), "utf8").trim();
     return `==== ${name} ${version}\n\n${text}\n`;
   });
-  return ["The files in this folder hold parts of these packages.\n", ...texts].join("\n");
+  return ["The files in this folder hold parts of these packages.\n", ...texts, FONTS].join("\n");
 }
 
 /** Make the folder hold just `files`. A site that is running never sees half of one. */

@@ -13,6 +13,7 @@ from ..files import Files
 from ..handed_in.written import as_markdown, uncommented
 from ..spec import BASE_PACKAGES, VARIABLE, Exercise, Question, Spec
 from ..text import suggest
+from ..typesetting.macros import comments_of, macros_in
 from ..variants import Values, fill
 from .config import MANIFEST, read_manifest
 from .draft import ALTERNATIVES, MISTAKES, Draft, Taken, answer_key, read_draft
@@ -173,12 +174,15 @@ def make_assignment(draft: Draft, packages: Sequence[str]) -> Assignment:
         scripts = make_scripts(draft.scripts, kinds, draft.questions)
         homes = {name: script.stem for script in scripts for name in script.exercises}
         placed = with_ends(draft.questions, scripts)
+    texts = [comments_of(script.stub) for script in scripts]
+    texts += [cell.stub for each in notebooks for cell in each.cells if cell.kind == "markdown"]
     spec = Spec(
         name=folder.name,
         title=manifest.title,
         exercises=tuple(_exercises(draft, scripts, homes)),
         packages=allowed,
         main_guard=tuple(digest for script in scripts for digest in guard_digests(script.stub)),
+        macros=macros_in(texts),
     )
     names = [exercise.name for exercise in spec.protected_exercises]
     model = {script.name: script.source.encode() for script in scripts}
@@ -190,7 +194,7 @@ def make_assignment(draft: Draft, packages: Sequence[str]) -> Assignment:
         spec=spec,
         folder=folder,
         order=manifest.order,
-        questions=placed,
+        questions=tuple(replace(question, macros=spec.macros) for question in placed),
         scripts=scripts,
         tests={name: text.encode() for name, text in tests.items()} | outline_files | draft.data,
         mistakes=_staff_answers(folder / MISTAKES, names, model, draft.taken.mistakes),

@@ -9,7 +9,6 @@ from .gate.options import FRESH, GateOptions
 from .gate.verify import Verification, verify
 from .handout import generated
 from .handout.contents import handout_files, handout_zip
-from .handout.page import PAGE
 
 ASSIGNMENTS = "assignments"
 DIST = "dist"
@@ -61,10 +60,7 @@ def stale_files(course: Course, root: Path, name: str | None = None) -> list[Pat
     stale = []
     for each in names:
         folder = root / ASSIGNMENTS / each
-        found = generated.differences(folder, folder_files(course.assignment(each)))
-        # The page has the README's text, which another version of a library typesets otherwise.
-        if found != [folder / PAGE] or not generated.is_as_written(folder, PAGE):
-            stale += found
+        stale += generated.differences(folder, folder_files(course.assignment(each)))
     if not name:
         records = sorted((root / ASSIGNMENTS).glob(f"*/{generated.RECORD}"))
         stale += [record.parent for record in records if record.parent.name not in names]

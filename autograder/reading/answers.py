@@ -15,9 +15,11 @@ from ..files import Files
 from ..handed_in.written import Piece, Text, WrittenAnswer, find_answers, is_picture
 from ..saved_text import read_saved
 from ..spec import Question
+from ..typesetting.markdown import markdown
+from ..typesetting.typesetter import Typesetter
 from .documents import DOUBT, OTHER, TEXT, TYPED, damage, damaged, is_pdf, kind_of
 from .inline_pictures import InlinePictures
-from .markup import markdown
+from .own_macros import macros_above
 from .pictures import DamagedPicture, UnfitPicture, preview
 from .plot_code import code_behind
 from .records import FoundPart, Previewed
@@ -31,14 +33,21 @@ def read_answers(
 ) -> dict[str, list[dict[str, Any]]]:
     """Give the fields of each FoundPart, by question."""
     known = dict(previewed)
+    macros = questions[0].macros if questions else ""  # They all have the handout's.
+
+    @cache
+    def cells_of(path: str) -> list[SavedCell]:
+        return read_saved_cells(path, code[path])
 
     @cache
     def notebook(path: str) -> tuple[list[SavedCell], bytes]:
-        cells = read_saved_cells(path, code[path])
-        return cells, whole_notebook(path, cells, others).encode(errors="replace")
+        cells = cells_of(path)
+        return cells, whole_notebook(path, cells, others, macros).encode(errors="replace")
 
     def parts(answer: WrittenAnswer) -> Iterator[FoundPart]:
-        yield from (_typed(text, TYPED, code[text.file], others) for text in answer.texts)
+        for text in answer.texts:
+            own = macros_above(text, cells_of(text.file))
+            yield _typed(text, TYPED, code[text.file], others, f"{macros}\n{own}")
         for path, why in answer.doubts.items():
             yield _doubt(path, why, *notebook(path), has_text=bool(answer.texts))
         for path in answer.documents:
@@ -46,13 +55,13 @@ def read_answers(
             if is_picture(path) and content.strip() and not is_pdf(content):
                 yield _picture(path, content, known)
             else:
-                yield _document(path, others)
+                yield _document(path, others, macros)
 
     found = find_answers(questions, code, list(others))
     return {name: list(map(asdict, parts(answer))) for name, answer in found.items()}
 
 
-def _typed(text: Text, kind: str, file: bytes, beside: Files) -> FoundPart:
+def _typed(text: Text, kind: str, file: bytes, beside: Files, macros: str) -> FoundPart:
     """A plot counts as changed when its code is, since running that again may move its points."""
     pictures = InlinePictures(text.file, text.pieces, beside)
     pictures.hashed.update(text.markdown.encode(errors="replace"))
@@ -60,7 +69,7 @@ def _typed(text: Text, kind: str, file: bytes, beside: Files) -> FoundPart:
         pictures.hashed.update(json.dumps(code_behind(text.file, file, drawing)).encode())
     linked = "\n\n".join(filter(None, map(pictures.with_links, text.pieces)))
     source = linked[:_LARGEST_TEXT].encode(errors="replace").decode()
-    html = markdown(source, pictures.data)
+    html = markdown(source, pictures.data, Typesetter(macros))
     if len(linked) > _LARGEST_TEXT:
         html += Markup("<p>The rest is too long to show here. It is in the file.</p>")
     return FoundPart(
@@ -86,13 +95,13 @@ def _doubt(path: str, why: str, cells: list[SavedCell], html: bytes, has_text: b
     )
 
 
-def _document(path: str, files: Files) -> FoundPart:
+def _document(path: str, files: Files, macros: str) -> FoundPart:
     content = files[path]
     kind = kind_of(path, content)
     problem = damage(path, content)
     if kind == TEXT and not problem and len(content) <= _LARGEST_TEXT:
         text = re.sub(r"\r\n?", "\n", read_saved(content).text)
-        return _typed(Text(path, [Piece(text)]), TEXT, content, files)
+        return _typed(Text(path, [Piece(text)]), TEXT, content, files, macros)
     return FoundPart(
         file=path,
         kind=OTHER if kind == TEXT else kind,

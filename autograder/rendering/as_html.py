@@ -42,19 +42,26 @@ def figures_html(exercise: ExerciseResult) -> str:
     return "".join(f"<div>{part}</div>" for part in parts)
 
 
-def prose(text: str, typeset: Callable[[str], str] | None = None) -> str:
+def prose(text: str, typeset: Callable[[str, str], str] | None = None) -> str:
     """Escape an author's text as HTML, with its code and its formulas marked up.
 
     Unless there is a function to `typeset` them, formulas are left to the notebook's MathJax.
+    It is given the LaTeX, and the same with its dollars or brackets.
     """
+    text = printable(text)
     pieces = []
-    for index, piece in enumerate(MARKUP.split(printable(text))):
-        if piece and index % 3 == 2:
-            own = f'<span class="tex2jax_process mathjax_process">\\({escape(piece)}\\)</span>'
-            pieces.append(typeset(piece) if typeset else own)
-        elif piece:
-            pieces.append(tag("code", piece) if index % 3 else escape(piece))
-    return "".join(pieces)
+    position = 0
+    for found in MARKUP.finditer(text):
+        pieces.append(escape(text[position : found.start()]))
+        position = found.end()
+        if found["code"]:
+            pieces.append(tag("code", found["code"]))
+        elif typeset:
+            pieces.append(typeset(found["math"], found[0]))
+        else:
+            latex = escape(found["math"])
+            pieces.append(f'<span class="tex2jax_process mathjax_process">\\({latex}\\)</span>')
+    return "".join([*pieces, escape(text[position:])])
 
 
 def tag(name: str, text: str, attributes: str = "") -> str:

@@ -10,6 +10,7 @@ from ..gradebook.store.attempts import attachments
 from ..gradebook.store.entries import FINAL
 from ..result import Detail, ExerciseResult, Location, Outcome, Status, TestResult
 from ..spec import Question, Spec
+from ..variants import fill
 from .templating import Render, render_file
 from .written_answers import Address, AnswerPart, answer_parts
 
@@ -41,8 +42,10 @@ def stored_page(
 ) -> str:
     """Render some feedback, with the written answers from the gradebook."""
     attempt = feedback.attempt if feedback.questions else None
+    setup = grades.setup
+    macros = fill(setup.spec.macros, setup.values(feedback.grade.variant))
     return feedback_page(
-        feedback.spec,
+        replace(feedback.spec, macros=macros),
         feedback.grade,
         feedback.questions,
         answer_parts(grades.book, attempt, grades.setup.questions, address) if attempt else {},

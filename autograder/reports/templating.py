@@ -2,7 +2,9 @@
 
 import base64
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import Any
 
@@ -15,6 +17,8 @@ from ..rendering.as_text import second_grading
 from ..rendering.rate_plot import rate_svg
 from ..result import Outcome, Rate
 from ..text import count, points, printable
+from ..typesetting.style import with_formulas_style
+from ..typesetting.typesetter import Typed, Typesetter
 from .student_line import STATUSES, TONES
 
 OUTCOMES = {
@@ -27,13 +31,28 @@ OUTCOMES = {
     Outcome.GRADER_FAULT: "Not graded",
 }
 
+# Templates' own macros see none of a page's values, so these reach the filter this way.
+_find_macros: ContextVar[Callable[[], str]] = ContextVar("find_macros", default=str)
+_SPARE_ROOM = 2000  # what macros may add to the formulas of one short text
 
 Render = Callable[..., str]
 """Turns a template's name and its values into a page: a file of its own, or one of the site's."""
 
 
 def render_file(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
+    macros = values["spec"].macros if "spec" in values else ""
+    with macros_from(lambda: macros):
+        return with_formulas_style(_environment().get_template(template).render(values))
+
+
+@contextmanager
+def macros_from(find: Callable[[], str]) -> Iterator[None]:
+    """Have an assignment's macros hold in the titles, hints, rubrics and comments of a page."""
+    token = _find_macros.set(find)
+    try:
+        yield
+    finally:
+        _find_macros.reset(token)
 
 
 @cache
@@ -71,17 +90,18 @@ def _asset(name: str) -> Markup:
     return Markup(environment.loader.get_source(environment, name)[0])
 
 
-@lru_cache(maxsize=1024)
 def _prose(text: str) -> Markup:
-    return Markup(prose(text, _typeset))
+    return _typeset(text, _find_macros.get()() if "\\" in text else "")
 
 
-def _typeset(latex: str) -> str:
-    from ..typesetting.mathml import (
-        mathml,  # Its libraries are slow to import, and many pages need none.
-    )
+@lru_cache(maxsize=1024)
+def _typeset(text: str, macros: str) -> Markup:
+    typesetter = Typesetter(macros, room=len(text) + _SPARE_ROOM)
 
-    return mathml(latex)
+    def formula(latex: str, source: str) -> str:
+        return typesetter.typeset([Typed(latex, False, source)])[0]
+
+    return Markup(prose(text, formula))
 
 
 def _plot(rate: Rate) -> Markup:

@@ -1,1 +1,1 @@
-"""Mathematics as MathML, for the handout and for every page that shows a formula."""
+"""Markdown and mathematics as HTML that needs no script and no network, for every page."""

@@ -4,11 +4,13 @@ import secrets
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from flask import Blueprint, abort, g, make_response, request, session, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
+from ..course.handout.markdown import as_html
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.late_policy import BEST
@@ -18,10 +20,11 @@ from ..gradebook.store import rubrics, standings
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.attempts import all_files
 from ..gradebook.store.entries import EXCUSED, GivenMark
-from ..reading.markup import markdown
 from ..reports.written_answers import answer_parts
 from ..spec import Question
 from ..text import points
+from ..typesetting.macros import macros_in
+from ..typesetting.typesetter import Typesetter
 from ..variants import Values, fill
 from ..workflows.grading.history import value_of
 from ..workflows.grading.standings import lines_of
@@ -255,5 +258,10 @@ def _draft(stored: GivenMark | None) -> MarkForm:
 
 def _model_answer(name: str, item: str, values: Values) -> Markup:
     with suppress(UserError):  # Marking goes on while a TA has the assignment half edited.
-        return markdown(fill(site().assignment(name).model_answer(item), values), lambda link: "")
+        assignment = site().assignment(name)
+        earlier = takewhile(lambda question: question.name != item, assignment.questions)
+        own = macros_in(assignment.model_answer(question.name) for question in earlier)
+        typesetter = Typesetter(fill(f"{assignment.spec.macros}\n{own}", values))
+        text = fill(assignment.model_answer(item), values)
+        return as_html(text, assignment.public.handed_out, typesetter)
     return Markup()

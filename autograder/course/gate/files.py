@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ...bundle import DATA, HIDDEN_DATA
+from ...typesetting.finding import find_formulas, with_gaps
 from .. import Assignment
 from ..config import MANIFEST
 from ..draft import data_folders, is_litter
 from ..handout.contents import cells, handout_files
+from ..handout.page import PAGE
 
 _HTML_LINK = re.compile(r"""<(?:img|a)\s[^>]*?(?:src|href)=["']([^"']+)""", re.IGNORECASE)
 _FOR_STAFF = (".md", ".ipynb")  # notes, and the notebooks that jupytext pairs with scripts
@@ -33,9 +34,8 @@ def stray_files(assignment: Assignment) -> Iterator[str]:
 
 def dead_links(assignment: Assignment) -> Iterator[str]:
     assignment = assignment.for_variant(1)
-    shipped = {
-        path for file in handout_files(assignment) for path in (file, posixpath.dirname(file))
-    }
+    files = [PAGE, *handout_files(assignment)]
+    shipped = {path for file in files for path in (file, posixpath.dirname(file))}
     for script in assignment.scripts:
         texts = (cell.source for cell in cells(assignment, script) if not cell.code)
         for link in dict.fromkeys(link for text in texts for link in links(text)):
@@ -48,7 +48,8 @@ def dead_links(assignment: Assignment) -> Iterator[str]:
 
 
 def links(markdown: str) -> Iterator[str]:
-    for token in MarkdownIt().use(dollarmath_plugin, double_inline=True).parse(markdown):
+    text = with_gaps(markdown, find_formulas(markdown), lambda number: "formula")
+    for token in MarkdownIt().parse(text):
         for part in token.children or [token]:
             yield from (
                 unquote(str(part.attrs[key])) for key in ("href", "src") if key in part.attrs

@@ -18,7 +18,7 @@ from ...student import colab
 from ...student.handout import runtime_files, support_files
 from ...text import points
 from .. import Assignment
-from ..imported.notebooks import HAND_IN_TEXT, METADATA, StaffCell, StaffNotebook
+from ..imported.notebooks import HAND_IN_TEXT, METADATA, StaffNotebook
 from ..scripts.script import Script
 from ..scripts.solution_markers import strip_markers, strip_solutions
 from .generated import make_zip
@@ -64,13 +64,19 @@ class HandoutCell:
 
 def cells(assignment: Assignment, script: Script, source: str | None = None) -> list[HandoutCell]:
     """Split a script's stub into cells, or else another version of its `source`."""
+    own = (e for e in assignment.spec.exercises if e.name in script.exercises)
+    return script_cells(source or script.stub, own, assignment.questions)
+
+
+def script_cells(
+    source: str, exercises: Iterable[Exercise], questions: Iterable[Question]
+) -> list[HandoutCell]:
     # Otherwise jupytext would turn a comment such as "# copy the list" into a shell command.
     options = {"extension": ".py", "format_name": "percent", "comment_magics": False}
-    parsed = jupytext.reads(source or script.stub, options)
-    own = (e for e in assignment.spec.exercises if e.name in script.exercises)
-    heads = {e.name: re.compile(_HEADS[e.kind] % e.name, re.MULTILINE) for e in own}
+    parsed = jupytext.reads(source, options)
+    heads = {e.name: re.compile(_HEADS[e.kind] % e.name, re.MULTILINE) for e in exercises}
     found = []
-    unplaced = list(assignment.questions)
+    unplaced = list(questions)
     for cell in parsed.cells:
         if not (text := cell.source.strip("\n")):
             continue
@@ -164,13 +170,13 @@ def _notebook_blocks(assignment: Assignment, own: StaffNotebook, solved: bool) -
         worth = f"{name}: {unplaced.pop(name)}" if name in unplaced else ""
         if text or worth:
             is_code = cell.kind != "markdown" and bool(text)
-            yield Block(text=text, code=is_code, worth=worth, pasted=_pasted(cell))
+            yield Block(text=text, code=is_code, worth=worth, pasted=pasted_pictures(cell.pasted))
 
 
-def _pasted(cell: StaffCell) -> Files:
+def pasted_pictures(attachments: dict[str, Any]) -> Files:
     """Return the pictures that were pasted into a cell, by the links that show them."""
     pictures = {}
-    for name, versions in cell.pasted.items():
+    for name, versions in attachments.items():
         with suppress(ValueError, TypeError, AttributeError):  # The page then names the picture.
             text = "".join(next(iter(versions.values()), ""))
             is_xml = text.lstrip().startswith("<")
@@ -192,14 +198,15 @@ def handout_files(assignment: Assignment, *, solved: bool = False) -> Files:
     texts |= {each.name: each.source if solved else each.stub for each in assignment.notebooks}
     public = assignment.public
     own = {path: text.encode() for path, text in texts.items()}
-    # An imported assignment may have a file of the page's name, which its code must still find.
-    as_page = {PAGE: web_page(assignment, solved=solved).encode()}
-    return as_page | public.handed_out | own | support_files(public)
+    return public.handed_out | own | support_files(public)
 
 
 def handout_zip(assignment: Assignment, *, solved: bool = False) -> bytes:
     """Zip all that a student needs, in a folder named after the assignment."""
-    files = handout_files(assignment, solved=solved) | runtime_files()
+    # The page holds another project's fonts, so it stays out of the folder that a course commits.
+    # An imported assignment may have a file of its name, which its code must still find.
+    files = {PAGE: web_page(assignment, solved=solved).encode()}
+    files |= handout_files(assignment, solved=solved) | runtime_files()
     folder = assignment.spec.name + ("-solutions" if solved else "")
     return make_zip({f"{folder}/{path}": content for path, content in files.items()})
 

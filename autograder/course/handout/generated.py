@@ -20,11 +20,6 @@ def differences(folder: Path, files: Files) -> list[Path]:
     return [folder / path for path in paths if _on_disk(folder / path) != wanted.get(path)]
 
 
-def is_as_written(folder: Path, path: str) -> bool:
-    """Tell whether a file is there, just as an earlier release left it."""
-    return path in (recorded := _recorded(folder)) and _on_disk(folder / path) == recorded[path]
-
-
 def require_ours(folder: Path, files: Files, archives: list[Path]) -> None:
     """Refuse if writing would replace anything but what an earlier release left."""
     recorded = _recorded(folder)

@@ -9,11 +9,16 @@ from pathlib import Path
 from ...files import Files
 from ...formulas import plain
 from ...handed_in.written import PROMPT
-from .markdown import as_html, macros_in
+from ...typesetting.macros import macros_in
+from ...typesetting.style import with_formulas_style
+from ...typesetting.typesetter import Typesetter
+from .markdown import as_html
 
 PAGE = "handout.html"
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
+_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'"
+)
 _LONGEST_UNBROKEN = 25  # lines of code that print on one sheet
 
 
@@ -29,9 +34,9 @@ class Block:
 
 def page(title: str, blocks: Sequence[Block], files: Files) -> str:
     """Write the page. Its pictures come from `files`, which are the handout's."""
-    macros = macros_in(block.text for block in blocks if not block.code)
-    body = "\n".join(_section(block, files, macros) for block in blocks)
-    return f"""\
+    typesetter = Typesetter(macros_in(block.text for block in blocks if not block.code))
+    body = "\n".join(_section(block, files, typesetter) for block in blocks)
+    return with_formulas_style(f"""\
 <!doctype html>
 <html lang="en">
 <head>
@@ -48,17 +53,17 @@ def page(title: str, blocks: Sequence[Block], files: Files) -> str:
 </main>
 </body>
 </html>
-"""
+""")
 
 
-def _section(block: Block, files: Files, macros: dict[str, str]) -> str:
+def _section(block: Block, files: Files, typesetter: Typesetter) -> str:
     worth = f'<p class="worth">{html.escape(block.worth)}</p>\n' if block.worth else ""
     if block.code:
         kind = "code" if block.text.count("\n") > _LONGEST_UNBROKEN else "code whole"
         code = f"<pre><code>{html.escape(block.text, quote=False)}</code></pre>"
         return f'<div class="{kind}">\n{worth}{code}\n</div>'
     # Nobody can type on this page.
-    text = as_html(block.text.replace(PROMPT, ""), files | block.pasted, macros)
+    text = as_html(block.text.replace(PROMPT, ""), files | block.pasted, typesetter)
     return f'<div class="question">\n{worth}{text}</div>' if worth else text
 
 

@@ -101,9 +101,10 @@ def feedback_of(setup: Setup, policy: Policy, grade: FinalGrade) -> Feedback:
     result = grade.result.for_student(setup.show_hidden)
     exercises = tuple(replace(each, behaviour="") for each in result.exercises)
     values = setup.values(grade.variant)
+    questions = (question for question in map(setup.question, setup.items) if question)
     return Feedback(
-        spec=replace(setup.spec.filled(values), name="", main_guard=()),
-        questions=tuple(q.filled(values) for q in map(setup.question, setup.items) if q),
+        spec=replace(setup.spec.filled(values), name="", main_guard=(), macros=""),
+        questions=tuple(replace(question.filled(values), macros="") for question in questions),
         bonus_items=policy.bonus_items,
         attempt=grade.attempt.id if grade.attempt else None,
         grade=replace(
