@@ -86,9 +86,28 @@ def _opened(content: bytes) -> Iterator[Image.Image]:
             is_tiff = content.startswith((b"II", b"MM"))
             warnings.filterwarnings("error" if is_tiff else "ignore", "Corrupt EXIF|Truncated")
             with Image.open(io.BytesIO(content), formats=formats) as picture:
+                if picture.format == "HEIF" and _is_cut_heif(content):
+                    raise DamagedPicture
                 yield picture
     except _DECODING_ERRORS:
         raise DamagedPicture from None
+
+
+def _is_cut_heif(content: bytes) -> bool:
+    """A phone saves tiles, and the decoder leaves those that are missing blank, with no error.
+
+    The file is a row of boxes, each of which begins with its size and its type.
+    """
+    start = 0
+    has_pixels = False
+    while start + 16 <= len(content):
+        size, box, long_size = struct.unpack_from(">I4sQ", content, start)
+        start += max(8, {0: len(content) - start, 1: long_size}.get(size, size))
+        if box == b"mdat":
+            if start > len(content):
+                return True
+            has_pixels = True
+    return not has_pixels
 
 
 def _has_several(picture: Image.Image) -> bool:
@@ -116,7 +135,7 @@ def _upright(picture: Image.Image) -> Image.Image:
         plain = ImageOps.exif_transpose(picture)
     except _DECODING_ERRORS:  # Editors leave broken EXIF beside pixels that are whole.
         plain = picture.copy()
-    if plain.mode.startswith("I;16"):
+    if plain.mode.startswith("I"):  # A scanner's 16 bits of grey would be clipped to white.
         plain = plain.convert("I").point(lambda value: value / 256).convert("L")
     if plain.has_transparency_data:
         see_through = plain.convert("RGBA")
