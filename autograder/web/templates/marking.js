@@ -31,6 +31,29 @@ function press(element) {
   if (element.matches("summary")) element.parentElement.querySelector("input:not([type=hidden])")?.focus();
 }
 
+// The keys of a viewer act on the picture that fills most of the window, or on the one in focus.
+function pressInViewer(key) {
+  const inView = (viewer) => {
+    const { top, bottom } = viewer.getBoundingClientRect();
+    return Math.min(bottom, innerHeight) - Math.max(top, 0);
+  };
+  const seen = Array.from(document.querySelectorAll(".viewer")).sort((a, b) => inView(b) - inView(a));
+  const viewer = seen.find((each) => each.contains(document.activeElement) && inView(each) > 0) ?? seen[0];
+  viewer?.querySelector(`[data-key="${key}"]`).click();
+  viewer?.querySelector(".frame").focus({ preventScroll: inView(viewer) > 0 }); // for the arrow keys
+}
+
+function showViewerKeys() {
+  for (const button of document.querySelectorAll(".viewer [data-key]:not([aria-keyshortcuts])")) {
+    const key = Object.assign(document.createElement("kbd"), { textContent: button.dataset.key });
+    key.setAttribute("aria-hidden", "true");
+    button.setAttribute("aria-keyshortcuts", button.dataset.key.replace("+", "Plus"));
+    button.append(key);
+  }
+}
+document.addEventListener("viewer", showViewerKeys);
+showViewerKeys();
+
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const typing = target.matches("textarea, input:not([type=checkbox])");
@@ -40,6 +63,8 @@ document.addEventListener("keydown", (event) => {
   if (key === "Enter" && (modified || !target.matches("textarea, a, button, summary"))) {
     event.preventDefault();
     if (!event.repeat) document.getElementById(target.closest("#rubric") ? "save-rubric" : "save").click();
+  } else if (!(typing || modified || event.altKey || event.repeat) && /^[-+=t]$/.test(key)) {
+    pressInViewer(key.replace("=", "+"));
   } else if (!(typing || modified || event.altKey || event.repeat) && /^\w$/.test(key)) {
     const element = document.querySelector(`[aria-keyshortcuts="${key}"]`);
     if (!element) return;

@@ -1,4 +1,5 @@
-// Every page works without this. It adds progress, a check of file sizes, and no double sending.
+// Every page works without this. It adds progress, a check of file sizes, no double sending, and
+// a viewer for photographs.
 
 // While an element has data-poll, fetch the page again. Swap that element, and those that follow it.
 async function poll(wait) {
@@ -44,6 +45,76 @@ document.addEventListener("submit", (event) => {
   form.setAttribute("aria-busy", "true");
   // A download, or a request that was stopped, leaves the page where it is.
   setTimeout(() => form.removeAttribute("aria-busy"), 3000);
+});
+
+const ZOOMS = [1, 1.5, 2.25, 3.5, 5];
+const PHOTOGRAPH_SIDE = 1000;
+
+function made(tag, className, ...children) {
+  const element = Object.assign(document.createElement(tag), { className });
+  element.append(...children);
+  return element;
+}
+
+// Let a picture be zoomed and turned. That changes only how it lies on this page.
+function addViewer(picture, number) {
+  const { naturalWidth, naturalHeight } = picture;
+  const sheet = made("span", "sheet");
+  const frame = made("span", "frame", sheet);
+  const tools = made("span", "viewer-tools");
+  const viewer = made("span", "viewer", tools, frame);
+  let zoom = 0;
+  let turns = 0;
+
+  function lay() {
+    const [width, height] = turns % 2 ? [naturalHeight, naturalWidth] : [naturalWidth, naturalHeight];
+    const across = (frame.scrollLeft + frame.clientWidth / 2) / frame.scrollWidth;
+    const down = frame.scrollTop / frame.scrollHeight;
+    sheet.style.width = `calc(min(100%, ${width}px) * ${ZOOMS[zoom]})`;
+    sheet.style.aspectRatio = `${width} / ${height}`;
+    picture.style.width = `${(100 * naturalWidth) / width}%`;
+    picture.style.rotate = `${90 * turns}deg`;
+    viewer.classList.toggle("zoomed", zoom > 0);
+    frame.scrollTo(across * frame.scrollWidth - frame.clientWidth / 2, down * frame.scrollHeight);
+    tools.querySelector('[data-key="-"]').ariaDisabled = zoom === 0;
+    tools.querySelector('[data-key="+"]').ariaDisabled = zoom === ZOOMS.length - 1;
+  }
+
+  const actions = [
+    ["Zoom out", "-", () => (zoom = Math.max(zoom - 1, 0))],
+    ["Zoom in", "+", () => (zoom = Math.min(zoom + 1, ZOOMS.length - 1))],
+    ["Turn", "t", () => (turns = (turns + 1) % 4)],
+  ];
+  for (const [words, key, act] of actions) {
+    const button = made("button", "button", words);
+    button.type = "button";
+    button.dataset.key = key;
+    button.addEventListener("click", () => {
+      act();
+      lay();
+    });
+    tools.append(button);
+  }
+  frame.addEventListener("pointermove", (event) => {
+    if (event.pointerType === "mouse" && event.buttons === 1) frame.scrollBy(-event.movementX, -event.movementY);
+  });
+  picture.draggable = false;
+  frame.tabIndex = 0;
+  viewer.setAttribute("role", "group");
+  viewer.setAttribute("aria-label", `Picture ${number}`);
+  picture.replaceWith(viewer);
+  sheet.append(picture);
+  lay();
+  viewer.dispatchEvent(new Event("viewer", { bubbles: true }));
+}
+
+document.querySelectorAll(".answer .picture img, .answer .text img").forEach((picture, index) => {
+  function onceLoaded() {
+    const least = picture.closest(".picture") ? 1 : PHOTOGRAPH_SIDE;
+    if (Math.max(picture.naturalWidth, picture.naturalHeight) >= least) addViewer(picture, index + 1);
+  }
+  if (picture.complete) onceLoaded();
+  else picture.addEventListener("load", onceLoaded, { once: true });
 });
 
 addEventListener("load", () => document.querySelector("[data-focus]")?.focus());
