@@ -24,13 +24,15 @@ def inspect(files: Files, main: str | None, handout: Handout) -> Inspection:
     problems = []
     copies = {}
     attempted = []
+    started = []
     for name, part in handout.spec.parts.items():
         plan = plan_part(make_plan, Work(files, main=main), handout.spec, part, wanted(part))
         if not plan["file"]:
             problems.append((plan["status"], plan["reason"]))
             continue
         copies[name] = plan["file"]
-        if any(answer["attempted"] for answer in plan["answers"].values()):
+        if own := [name for name, answer in plan["answers"].items() if answer["attempted"]]:
+            started += own
             attempted.append(plan["file"])
     arranged = arrange(files, handout.notebooks, main) if handout.notebooks else []
     for notebook, found in zip(handout.notebooks, arranged, strict=True):
@@ -50,6 +52,7 @@ def inspect(files: Files, main: str | None, handout: Handout) -> Inspection:
     return Inspection(
         copies=copies,
         attempted=attempted,
+        started=started,
         damage=next((why for status, why in problems if status == Status.CORRUPT), ""),
     )
 

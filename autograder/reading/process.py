@@ -22,12 +22,13 @@ from ..intake import archives
 from ..intake.limits import MB
 from ..saved_text import read_saved
 from ..spec import Question
+from ..typesetting.markdown import markdown
 from . import spool
 from .answers import read_answers
 from .code_blocks import blocks
+from .draft_cells import draft_cells
 from .draft_pages import read_page
 from .inspection import inspect
-from .markup import markdown
 from .pictures import load_decoders
 from .reader import FILES, NICENESS
 from .records import Handout, Previewed
@@ -64,6 +65,7 @@ _ACTIONS: dict[str, Any] = {
     "upload": _upload,
     "inspection": _inspection,
     "listing": _listing,
+    "cells": draft_cells,
     "page": read_page,
 }
 
@@ -93,7 +95,7 @@ def _prepare() -> bytes:
     for name in _LATE_IMPORTS:
         with contextlib.suppress(ImportError, LookupError):  # Some codecs are Windows's alone.
             importlib.import_module(name)
-    markdown("[a](http://\u00e9) $a$", lambda link: "")
+    markdown("[a](http://\u00e9) $a$")
     read_saved("d\u00e9j\u00e0 vu".encode("cp1252"))
     load_decoders()
     archives.keep_in_memory()

@@ -95,6 +95,14 @@ def found_listing(code: Mapping[str, Outgoing]) -> list[list[Any]]:
         return list(found)
 
 
+def found_cells(
+    code: Mapping[str, Outgoing], main: str, slots: Sequence[Mapping[str, Any]]
+) -> dict[str, Any]:
+    """Fit the code of the file `main` into a handout's cells, as `draft_cells` does."""
+    with _asked("cells", {"code": code, "main": main, "slots": slots}) as found:
+        return dict(found)
+
+
 def warm_up() -> None:
     """Start a reader now, so that the first upload need not wait for one."""
     if not _idle:

@@ -36,6 +36,7 @@ class Inspection:
     reason: str = ""
     copies: dict[str, str] = field(default_factory=dict)  # the student's file for each notebook
     attempted: list[str] = field(default_factory=list)  # those that go beyond the handout's stubs
+    started: list[str] = field(default_factory=list)  # the exercises that do
     damage: str = ""  # why one notebook cannot be read, where another can
 
 

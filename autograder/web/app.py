@@ -10,11 +10,11 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from ..errors import UserError
+from ..errors import UserError, site_wording
 from ..gradebook.opening import open_book
 from ..gradebook.people.persons import STUDENT
 from ..gradebook.site.links import INSTRUCTOR, MARKER, OWNER
-from ..gradebook.store.database import acting_as
+from ..gradebook.store.database import Busy, Unwritable, acting_as
 from ..intake.limits import FILE_BYTES, MB
 from ..text import warn
 from . import (
@@ -31,14 +31,19 @@ from . import (
 )
 from .pages import LONGEST_TEXT, render
 from .site import Site, site
+from .workspace import draft, earlier, trial
 
 LARGEST_REQUEST = 500 * MB
 _INSTRUCTORS = (INSTRUCTOR, OWNER)
 _STAFF = (MARKER, *_INSTRUCTORS)
+_EVERYONE = (STUDENT, *_STAFF)
 # Each part of the site, with the roles that may use it and the largest request that it takes.
 _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     entrance.routes: (None, MB),
     student.routes: ((STUDENT,), FILE_BYTES + MB // 2),
+    draft.routes: (_EVERYONE, 4 * MB),
+    earlier.routes: (_EVERYONE, FILE_BYTES + MB // 2),
+    trial.routes: (_STAFF, MB),
     marking.routes: (_STAFF, MB),
     code.routes: (_STAFF, MB),
     wrong_answers.routes: (_STAFF, MB),
@@ -50,7 +55,8 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
 }
 # The bars and plots of the reports are sized by style attributes, which can load nothing.
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'{nonce}; "
+    "style-src-attr 'unsafe-inline'; "
     "img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; "
     "font-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
@@ -127,7 +133,9 @@ def _with_headers(response: Response) -> Response:
     if g.get("error") and response.status_code == 200:
         response.status_code = 422
     is_pdf = response.mimetype == "application/pdf"
-    response.headers["Content-Security-Policy"] = _PDF_POLICY if is_pdf else _POLICY
+    nonce = f" 'nonce-{g.style_nonce}'" if "style_nonce" in g else ""
+    policy = _PDF_POLICY if is_pdf else _POLICY.format(nonce=nonce)
+    response.headers["Content-Security-Policy"] = policy
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     if request.endpoint != "entrance.asset" or response.status_code >= 400:
@@ -146,17 +154,28 @@ def _refused(error: HTTPException) -> ResponseReturnValue:
     elif status == 413:
         limit = (request.max_content_length or 0) // MB
         text = f"That is too large, so nothing was taken. This page takes up to {limit} MB."
-    return render("refused.html", title=error.name, text=text, unsaved=_unsaved()), status
+    return _refusal(error.name, text, status)
 
 
 def _unavailable(error: Exception) -> ResponseReturnValue:
     """Say that the course cannot be read. Only an instructor is told why: it may name students."""
+    if _wants_json() and isinstance(error, UserError) and not isinstance(error, Busy | Unwritable):
+        return _refusal("", site_wording(error), 422)
     warn(f"Error: {error}")
     text = "The course cannot be read or written just now, so nothing was saved. Tell its staff."
     if "user" in g and g.user.role in _INSTRUCTORS:
         text = str(error)
-    page = render("refused.html", title="This page is not available", text=text, unsaved=_unsaved())
-    return page, 503
+    return _refusal("This page is not available", text, 503)
+
+
+def _wants_json() -> bool:
+    return request.accept_mimetypes.best == "application/json"
+
+
+def _refusal(title: str, text: str, status: int) -> ResponseReturnValue:
+    if _wants_json():
+        return {"error": text}, status
+    return render("refused.html", title=title, text=text, unsaved=_unsaved()), status
 
 
 def _unsaved() -> list[str]:

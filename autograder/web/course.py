@@ -14,11 +14,12 @@ from flask import Blueprint, abort, make_response, request, send_from_directory
 from ..course.config import MANIFEST, read_manifest
 from ..course.course import SOLUTIONS
 from ..errors import UserError, site_wording
-from ..gradebook.grades.late_policy import due, to_the_end_of_the_day
+from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.grades.late_policy import FULL, PUBLIC, due, to_the_end_of_the_day
 from ..gradebook.people.class_list import members
 from ..gradebook.people.decisions import open_questions
 from ..gradebook.site import jobs, runs
-from ..gradebook.store.assignments import get_setup, numbers_by_name
+from ..gradebook.store.assignments import Setup, get_setup, numbers_by_name
 from ..gradebook.store.changes import SITE
 from ..gradebook.store.states import is_published
 from ..intake.cell_values import parse_time
@@ -28,9 +29,9 @@ from ..workflows.grading.standings import lines_of
 from ..workflows.grading.term import counts
 from ..workflows.marking import marks, on_site
 from ..workflows.site import opening, publish
-from ..workflows.site.deadline import set_deadline
 from ..workflows.site.job_runner import SUBMISSIONS
 from ..workflows.site.queueing import incoming_folder, queue_grading, queue_opening, queue_packing
+from ..workflows.site.set_policy import feedback_of, set_deadline, set_feedback
 from .pages import Page, act, render, save_upload, typed
 from .publishing import publish_now
 from .site import book, grades_of, site
@@ -94,6 +95,7 @@ def assignment(name: str) -> Page:
         publish=lambda: publish_now(grades_of(name)),
         withdraw=lambda: publish.withdraw(grades_of(name), SITE),
         deadline=partial(_set_deadline, name),
+        feedback=partial(_set_feedback, name),
         extend=partial(_extend, name),
         grade=partial(_grade, name),
         export=partial(_export, name),
@@ -112,6 +114,7 @@ def assignment(name: str) -> Page:
         grader_changed=bool(grades and summary["handed_in"] and grader_changed(grades)),
         outdated=sum(len(line.outdated) for line in summary["lines"]),
         zones=sorted(_zones()),
+        feedback=_feedback(name, grades),
     )
 
 
@@ -125,6 +128,30 @@ def _set_deadline(name: str) -> str:
     time = to_the_end_of_the_day(parse_time(text), text)
     set_deadline(grades_of(name), time, typed("zone"))
     return "The deadline is saved in the policy."
+
+
+def _setup(name: str) -> Setup:
+    """An assignment has a policy before the gradebook has the assignment."""
+    if name in numbers_by_name(book()):
+        return get_setup(book(), name)
+    assignment = site().assignment(name)
+    return Setup(assignment.spec, assignment.questions, bundle="")
+
+
+def _feedback(name: str, grades: AssignmentGrades | None) -> str:
+    """Tell what a check shows, or nothing if the assignment has no checks or cannot be read."""
+    with suppress(UserError):
+        if not site().assignment(name).is_imported:
+            place = (book(), site().out, site().course)
+            return grades.policy.feedback if grades else feedback_of(*place, _setup(name))
+    return ""
+
+
+def _set_feedback(name: str) -> str:
+    if (feedback := typed("feedback")) not in (PUBLIC, FULL):
+        abort(400)
+    set_feedback(book(), site().out, site().course, _setup(name), feedback)
+    return "It is saved in the policy, and holds from the next check on."
 
 
 def _extend(name: str) -> str:

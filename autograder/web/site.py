@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from pathlib import Path
@@ -20,9 +20,10 @@ from ..gradebook.site.links import User
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.database import Book
 from ..workflows.grading.opened import opened_on_site
+from ..workflows.site.workspace.places import Trial, prepare_trial
 from .claims import Claims
 
-_MOST_UPLOADS_AT_ONCE = 2
+_MOST_AT_ONCE = 2
 ARRIVED = "LTGRADE-ARRIVED"
 """The header in which the server stamps a request. A client's hyphens arrive as underscores."""
 
@@ -45,24 +46,29 @@ class Site:
         default_factory=lambda: MovingWindowRateLimiter(MemoryStorage())
     )
     _assignments: dict[str, tuple[object, Assignment]] = field(default_factory=dict)
-    _uploading: Counter[int] = field(default_factory=Counter)
+    _trials: dict[str, Trial] = field(default_factory=dict)
+    _reading: Counter[tuple[str, int]] = field(default_factory=Counter)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def turn_to_upload(self, person: int) -> AbstractContextManager[None]:
+        refusal = "That was not taken: your other uploads are still being read. Wait for those."
+        return self._turn(("upload", person), refusal)
+
+    def turn_to_preview(self, person: int) -> AbstractContextManager[None]:
+        return self._turn(("preview", person), "Your other previews are still being made.")
+
     @contextmanager
-    def turn_to_upload(self, person: int) -> Iterator[None]:
-        """Keep one student from holding many of the server's threads while their files are read."""
+    def _turn(self, whose: tuple[str, int], refusal: str) -> Iterator[None]:
+        """Keep one student from holding many of the server's threads while their work is read."""
         with self._lock:
-            if self._uploading[person] >= _MOST_UPLOADS_AT_ONCE:
-                abort(
-                    429,
-                    "That was not taken: your other uploads are still being read. Wait for those.",
-                )
-            self._uploading[person] += 1
+            if self._reading[whose] >= _MOST_AT_ONCE:
+                abort(429, refusal)
+            self._reading[whose] += 1
         try:
             yield
         finally:
             with self._lock:
-                self._uploading[person] -= 1
+                self._reading[whose] -= 1
 
     def assignment(self, name: str) -> Assignment:
         """Read an assignment from the course, again only if one of its files has changed."""
@@ -71,6 +77,13 @@ class Site:
             found = self.course.assignment(name)
             self._assignments[name] = _stamp(found), found
         return found
+
+    def trial(self, book: Book, name: str) -> Trial:
+        """Prepare an assignment for staff to try, again only if it has changed."""
+        assignment = self.assignment(name)
+        if name not in self._trials or self._trials[name].assignment is not assignment:
+            self._trials[name] = prepare_trial(book, self.out, self.course, assignment)
+        return self._trials[name]
 
     def allows(self, rates: str, *who: object) -> bool:
         """Count one more event for somebody, unless that passes a rate such as `6/minute`."""

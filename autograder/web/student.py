@@ -1,29 +1,22 @@
 """The student's pages: assignments, uploads, receipts and feedback. Each shows only their own."""
 
-from dataclasses import dataclass, replace
-from datetime import datetime
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 
 from flask import Blueprint, abort, request, send_file, url_for
 from werkzeug import Response
 
 from ..errors import UserError
-from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.attempt_times import TimedAttempt, in_order
-from ..gradebook.grades.final_grade import team_notes
-from ..gradebook.grades.late_cost import LateCost, cost_of_uploading
-from ..gradebook.grades.late_policy import due
 from ..gradebook.grades.own_variant import variant_of
 from ..gradebook.grades.publishing import last_feedback
 from ..gradebook.grades.regrades import regrades
 from ..gradebook.grades.scoring import latest
 from ..gradebook.people.class_list import has_left
-from ..gradebook.people.students import Student, read_students
 from ..gradebook.site import runs, uploads
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.attempts import Attempt, all_files
 from ..gradebook.store.published import last_published
-from ..gradebook.store.states import state_of
 from ..gradebook.store.stored_files import get_code
 from ..intake.limits import FILE_BYTES
 from ..reading import reader
@@ -37,86 +30,15 @@ from ..workflows.site import amend, hand_in
 from ..workflows.site.handouts import has_handout, own_handout
 from ..workflows.site.run_queue import expect_upload
 from .downloads import send_own_file, send_part
+from .own_assignment import StudentAssignment, find_own, own_assignment
 from .pages import Page, act, chosen_files, go_to, hidden_number, render, tell, typed, within
-from .site import arrived, book, grades_of, site, user
+from .site import book, site, user
+from .workspace.common import page_values
 
 routes = Blueprint("student", __name__, url_prefix="/work")
 
 _UPLOADS = "10/minute; 100/day"
 _REQUESTS = "30/day"
-
-
-@dataclass(frozen=True)
-class StudentAssignment:
-    """One assignment as it stands for the student, at the `time` of their request.
-
-    `student` lacks any attempt from a download that no publication has shown them.
-    """
-
-    grades: AssignmentGrades
-    student: Student
-    time: datetime
-
-    @property
-    def name(self) -> str:
-        return self.grades.setup.name
-
-    @property
-    def may_upload(self) -> bool:
-        return self.grades.may_hand_in(self.student, self.time)
-
-    @property
-    def may_confirm(self) -> bool:
-        """An upload that came while the assignment was open can count until the grade is out."""
-        return self.may_upload or not (self.has_feedback or self.student.has_left)
-
-    @cached_property
-    def has_feedback(self) -> bool:
-        return bool(last_published(book(), self.grades.number, self.student.person))
-
-    @property
-    def is_visible(self) -> bool:
-        """One who has left the course sees only what they took part in."""
-        return not self.student.has_left or bool(self.student.attempts) or self.has_feedback
-
-    @property
-    def deadline(self) -> datetime | None:
-        return due(self.grades.policy, "")
-
-    @property
-    def extended(self) -> datetime | None:
-        return self.grades.extended_until(self.student)
-
-    @cached_property
-    def attempts(self) -> list[TimedAttempt]:
-        return in_order(self.student, self.grades.policy.zone)
-
-    @property
-    def team_notes(self) -> list[str]:
-        notes = list(team_notes(self.student))
-        if self.student.mates and self.student.attempts:
-            last = self.student.attempts[-1]
-            notes.append(variant_of(book(), self.grades.setup, self.student, last).note)
-        return list(filter(None, notes))
-
-    def cost(self, time: datetime | None, attempt: int | None = None) -> LateCost:
-        return cost_of_uploading(self.grades, self.student, time, attempt)
-
-
-def _find(name: str) -> StudentAssignment | None:
-    number = numbers_by_name(book()).get(name)
-    if number is None or not state_of(book(), number):
-        return None
-    me = user()
-    stranger = Student(me.person, me.name, me.identity, has_left=has_left(book(), me.person))
-    student = next(iter(read_students(book(), number, me.person)), stranger)
-    shown = replace(student, attempts=tuple(each for each in student.attempts if each.shown))
-    own = StudentAssignment(grades=grades_of(name), student=shown, time=arrived())
-    return own if own.is_visible else None
-
-
-def _own(name: str) -> StudentAssignment:
-    return _find(name) or abort(404)
 
 
 def _attempt(own: StudentAssignment, attempt: int) -> tuple[int, TimedAttempt]:
@@ -129,7 +51,7 @@ def _attempt(own: StudentAssignment, attempt: int) -> tuple[int, TimedAttempt]:
 
 @routes.get("/")
 def assignments() -> Page:
-    shown = filter(None, map(_find, reversed(numbers_by_name(book()))))
+    shown = filter(None, map(find_own, reversed(numbers_by_name(book()))))
     everything = sorted(shown, key=lambda own: not own.may_upload)
     left = has_left(book(), user().person)
     return render("student/assignments.html", everything=everything, has_left=left)
@@ -137,7 +59,7 @@ def assignments() -> Page:
 
 @routes.route("/<name>/", methods=["GET", "POST"])
 def assignment(name: str) -> Page:
-    own = _own(name)
+    own = own_assignment(name)
     if response := act(upload=partial(_upload, own), remove=partial(_remove, own)):
         return response
     bundle = own.grades.setup.bundle
@@ -147,6 +69,7 @@ def assignment(name: str) -> Page:
     current = latest(own.grades.scored(own.student)).attempt
     return render(
         "student/assignment.html",
+        **page_values(own.desk),
         own=own,
         limit=FILE_BYTES,
         has_handout=has_handout(own.grades, own.student),
@@ -191,7 +114,7 @@ def _remove(own: StudentAssignment) -> Response:
 
 @routes.get("/<name>/handout.zip")
 def handout(name: str) -> Page:
-    own = _own(name)
+    own = own_assignment(name)
     path = own_handout(own.grades, own.student) or abort(404)
     saved_as = f"{path.parent.name}.zip" if own.grades.setup.variants else path.name
     return send_file(path, as_attachment=True, download_name=saved_as)
@@ -199,7 +122,7 @@ def handout(name: str) -> Page:
 
 @routes.route("/<name>/attempts/<int:attempt>/", methods=["GET", "POST"])
 def receipt(name: str, attempt: int) -> Page:
-    own = _own(name)
+    own = own_assignment(name)
     if uploads.is_taken_back(book(), own.grades.number, own.student.person, attempt):
         tell("That upload was taken back or replaced, and does not count. This is your work now.")
         return go_to(".assignment", name=name)
@@ -260,12 +183,14 @@ def _address(name: str, attempt: int | None) -> Address:
 
 @routes.get("/<name>/attempts/<int:attempt>/<int:place>")
 def file(name: str, attempt: int, place: int) -> Page:
-    return send_own_file(_attempt(_own(name), attempt)[1].attempt, place, for_marker=False)
+    return send_own_file(
+        _attempt(own_assignment(name), attempt)[1].attempt, place, for_marker=False
+    )
 
 
 @routes.get("/<name>/attempts/<int:attempt>/answers/<question>/<int:position>")
 def part(name: str, attempt: int, question: str, position: int) -> Page:
-    own = _own(name)
+    own = own_assignment(name)
     published = last_published(book(), own.grades.number, own.student.person).values()
     if not any(each.attempt == attempt for each in published):  # It may have been taken back since.
         _attempt(own, attempt)
@@ -274,7 +199,7 @@ def part(name: str, attempt: int, question: str, position: int) -> Page:
 
 @routes.route("/<name>/feedback", methods=["GET", "POST"])
 def feedback(name: str) -> Page:
-    own = _own(name)
+    own = own_assignment(name)
     seen = last_feedback(own.grades, own.student) or abort(404)
 
     def request_regrade() -> str:

@@ -12,8 +12,13 @@ from .scoring import latest
 
 @dataclass(frozen=True)
 class LateCost:
-    sentence: str  # how late it is, and what the policy takes for that
+    lateness: Lateness
     extra: str  # what it costs beyond the attempt before it, if anything
+
+    @property
+    def sentence(self) -> str:
+        """Say how late it is, and what the policy takes for that."""
+        return self.lateness.sentence
 
     @property
     def is_extra(self) -> bool:
@@ -28,8 +33,9 @@ def cost_of_uploading(
     scored = grades.scored(student) if student.attempts else []
     ids = [each.id for each in scored]
     before = scored[: ids.index(attempt)] if attempt in ids else scored
-    if not before or grades.policy.attempt == BEST:
-        return LateCost(new.sentence, "")
+    has_own = any(each.attempt and not each.attempt.automatic for each in before)
+    if not before or (grades.policy.attempt == BEST and has_own):
+        return LateCost(new, "")
     old = _lateness(grades, student, latest(before).time)
     costs = []
     if (percent := new.percent - old.percent) > 0:
@@ -41,7 +47,7 @@ def cost_of_uploading(
         "The lateness holds for all of your work, also what you handed in before. "
         f"Compared with your earlier attempt, that costs {' and '.join(costs)}."
     )
-    return LateCost(new.sentence, extra if costs else "")
+    return LateCost(new, extra if costs else "")
 
 
 def _lateness(grades: AssignmentGrades, student: Student, time: datetime | None) -> Lateness:

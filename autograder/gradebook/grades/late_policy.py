@@ -10,6 +10,8 @@ from ...text import count, points
 
 LATEST = "latest"
 BEST = "best"
+PUBLIC = "public"
+FULL = "full"
 YEARS = range(1971, 3000)
 """A time outside these is a slip or a clock that was never set."""
 
@@ -40,6 +42,7 @@ class Policy:
     max_slip_days: int | None = None
     bonus: bool = False  # whether the whole assignment is one
     bonus_items: tuple[str, ...] = ()  # otherwise, the items that are
+    feedback: str = PUBLIC  # what a check in the workspace shows
     term: Term = Term()
 
     def show(self, time: datetime) -> str:

@@ -84,6 +84,7 @@ class _Rules(TomlTable):
     droppable: bool = True
     max_slip_days: Annotated[int | None, Field(ge=0, le=365)] = None
     bonus: Annotated[bool | list[str], BeforeValidator(_bonus)] = False
+    feedback: Literal["public", "full"] = "public"
 
 
 class _Term(TomlTable):
@@ -173,4 +174,5 @@ def _policy(rules: _Rules, path: Path, key: Key) -> Policy:
         max_slip_days=rules.max_slip_days,
         bonus=rules.bonus is True,
         bonus_items=tuple(rules.bonus) if isinstance(rules.bonus, list) else (),
+        feedback=rules.feedback,
     )

@@ -247,9 +247,15 @@ def score_attempts(
     return attempts or [ScoredAttempt(None, 0, scoring)]
 
 
+def _in_the_running(scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
+    """A draft that was handed in for a student gives way to any work that they handed in."""
+    own = [each for each in scored if not (each.attempt and each.attempt.automatic)]
+    return own if len(own) < len(scored) and any(each.is_readable for each in own) else scored
+
+
 def latest(scored: list[ScoredAttempt]) -> ScoredAttempt:
     """Return the last attempt. What cannot be read never displaces what could."""
-    if found := next((each for each in reversed(scored) if each.is_readable), None):
+    if found := next((e for e in reversed(_in_the_running(scored)) if e.is_readable), None):
         return found
 
     def rank(each: ScoredAttempt) -> tuple[bool, bool]:
@@ -268,7 +274,7 @@ def counted(policy: Policy, scored: list[ScoredAttempt]) -> ScoredAttempt:
     if policy.attempt != BEST:
         return latest(scored)
     return max(
-        reversed(scored),
+        reversed(_in_the_running(scored)),
         key=lambda s: (s.result.status in UNKNOWN, s.final is not None, s.final or 0),
     )
 

@@ -36,6 +36,10 @@ def put_state(book: Book, attempt: int, state: str) -> None:
     touch_attempt(book, attempt)
 
 
+def put_automatic(book: Book, attempt: int) -> None:
+    book.execute("UPDATE uploads SET automatic = 1 WHERE attempt = ?", (attempt,))
+
+
 def is_taken_back(book: Book, assignment: int, person: int, attempt: int) -> bool:
     """Tell whether this is an upload of the person's that no longer counts."""
     query = """SELECT 1 FROM uploads u CROSS JOIN attempts a ON a.id = u.attempt

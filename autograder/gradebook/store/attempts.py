@@ -41,6 +41,7 @@ class Attempt:
     answers: dict[str, str] = field(hash=False)
     uploaded: bool = False  # whether it came through the site
     offered: bool = False
+    automatic: bool = False  # whether it is a draft that was handed in for them at the deadline
     shown: bool = True  # whether its student sees it on the site
 
 
@@ -70,6 +71,7 @@ class ListedTime:
 _CHANGED = "A file beside the code changed in a later download. Both versions are kept."
 _SYSTEM = "coalesce((SELECT system FROM ids WHERE (identity, position) = (o.identity, 0)), '')"
 _ATTEMPTS = f"""SELECT o.person, a.*, {_SYSTEM} AS system, u.state, u.arrival, u.next_download,
+        u.automatic,
         EXISTS (SELECT 1 FROM attempt_files WHERE attempt = a.id AND replaced) AS replaced,
         (SELECT json_group_object(question, digest) FROM answers WHERE attempt = a.id) AS answers,
         (SELECT json_group_array(json_array(arrival, download))
@@ -132,6 +134,7 @@ def _attempt(row: sqlite3.Row, arrivals: list[list[int]]) -> Attempt:
         answers=json.loads(row["answers"]),
         uploaded=row["state"] is not None,
         offered=row["state"] == OFFERED,
+        automatic=bool(row["automatic"]),
         shown=bool(row["shown"]),
     )
 

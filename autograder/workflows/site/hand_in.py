@@ -32,7 +32,7 @@ _NO_CODE = "You have handed in no script or notebook with code."
 
 
 @dataclass(frozen=True)
-class _Upload:
+class Upload:
     """An upload whose files are stored."""
 
     parts: Parts
@@ -70,7 +70,7 @@ def hand_in(
     try:
         with reader.found_upload(uploaded, answering, handout) as found:
             _refuse_unreadable(found, asks_for_question=bool(handout.questions and not answering))
-            upload = _store(grades, found)
+            upload = store_upload(grades, found)
     except reader.Unread as error:
         raise UserError(f"{_REFUSED} {error} {_ADVICE}") from None
     # If the earlier answers have yet to be read, no other writer should wait for that.
@@ -109,7 +109,7 @@ def _refuse_unreadable(found: FoundUpload, asks_for_question: bool) -> None:
         raise UserError(f"{_REFUSED} {found.code.reason} {advice}")
 
 
-def _store(grades: AssignmentGrades, found: FoundUpload) -> _Upload:
+def store_upload(grades: AssignmentGrades, found: FoundUpload) -> Upload:
     book = grades.book
     files = put_files(book, found.files)
     others = put_files(book, found.attachments)
@@ -131,7 +131,7 @@ def _store(grades: AssignmentGrades, found: FoundUpload) -> _Upload:
         notes=(*found.notes, *notes),
         flags=tuple(found.flags),
     )
-    return _Upload(
+    return Upload(
         parts=Parts(code, store_parts(book, found.answers)),
         code_files=files,
         inspection=found.code,
@@ -142,7 +142,7 @@ def _store(grades: AssignmentGrades, found: FoundUpload) -> _Upload:
 
 
 def _joined(
-    grades: AssignmentGrades, handout: Handout, student: Student, upload: _Upload
+    grades: AssignmentGrades, handout: Handout, student: Student, upload: Upload
 ) -> _Joined:
     scored = grades.scored(student)
     base = student.offered or last_work(grades, scored, for_its_code=not upload.attempted)

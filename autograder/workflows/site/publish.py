@@ -21,6 +21,7 @@ from ..grading import wording
 from ..grading.standings import lines_of, short_digest, unsettled_lines
 from ..grading.term import counts
 from .opening import close, who_can_hand_in
+from .workspace.at_deadline import hand_in_due
 
 
 @dataclass(frozen=True)
@@ -184,6 +185,7 @@ def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> Outcome:
     if not counts(grades):
         name = grades.setup.name
         raise UserError(f"{name} was never opened and has no work, so there is nothing to publish.")
+    hand_in_due(grades)
     meant = preview(grades)
     if seen and seen != meant.digest and (meant.ready or grades.state == OPEN):
         raise UserError(

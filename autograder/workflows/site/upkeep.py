@@ -18,6 +18,7 @@ from ..grading.grade import is_being_graded
 from ..grading.opened import opened_on_site
 from ..grading.standings import refresh
 from ..grading.write_reports import write_class_page, write_students_files
+from .workspace.at_deadline import hand_in_due
 
 _POLL_SECONDS = 0.2
 # This often, every assignment is looked at, since a file such as the policy may have changed.
@@ -68,6 +69,8 @@ class Upkeep:
             grades = opened_on_site(book, self._out, name, self._course)
             problem = grades.policy_problem
             update(grades)
+            if is_round:
+                hand_in_due(grades)
             if is_round:
                 edition = standings.get_progress(book, grades.number).edition
                 if self._editions.get(grades.number) == edition:

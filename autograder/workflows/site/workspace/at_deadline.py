@@ -1,0 +1,83 @@
+"""Handing in the drafts of students whose deadline has passed, however long ago that was."""
+
+from collections.abc import Iterator
+from datetime import datetime, timezone
+from pathlib import Path
+
+from ....course import Course
+from ....errors import UserError
+from ....gradebook.grades.assignment_grades import AssignmentGrades
+from ....gradebook.grades.late_policy import due
+from ....gradebook.people.students import Student, read_students
+from ....gradebook.people.teams import people_behind
+from ....gradebook.site.drafts import Drafts, attempt_draft, identities_of, owners_with_no_upload
+from ....gradebook.store.assignments import numbers_by_name
+from ....gradebook.store.database import Book
+from ....gradebook.store.entries import Drop
+from ...grading.opened import opened_on_site
+from .handing_in import NoWork, hand_in_at_deadline
+from .places import student_desk
+from .saving import stored_time
+
+# The last edit of each draft that turned out to hold no answer, so that it is not read again.
+_empty: set[tuple[Path, str, int]] = set()
+
+
+def hand_in_all_due(book: Book, out: Path, course: Course) -> int:
+    """Do for every assignment what a site that was not running has left undone."""
+    names = (
+        n for n, number in numbers_by_name(book).items() if owners_with_no_upload(book, number, n)
+    )
+    return sum(hand_in_due(opened_on_site(book, out, name, course)) for name in names)
+
+
+def hand_in_due(grades: AssignmentGrades) -> int:
+    """Hand in each draft that is due, as it stood at its deadline, and return how many."""
+    now = datetime.now(timezone.utc).replace(microsecond=0)
+    usual = due(grades.policy, "")
+    if usual is None or now <= usual:
+        return 0
+    handed_in = 0
+    for student in with_only_a_draft(grades):
+        deadline = grades.extended_until(student) or usual
+        revision = _drafts(grades, student).revision(until=stored_time(deadline))
+        mark = (grades.out, grades.setup.bundle, revision)
+        if now > deadline and revision and mark not in _empty:
+            try:
+                handed_in += _hand_in(grades, student, deadline, revision)
+            except NoWork:
+                _empty.add(mark)
+    return handed_in
+
+
+def with_only_a_draft(grades: AssignmentGrades) -> Iterator[Student]:
+    """Yield the students who have changed their draft, and made no attempt of their own."""
+    book = grades.book
+    owners = owners_with_no_upload(book, grades.number, grades.setup.name)
+    for person in dict.fromkeys(p for owner in owners for p in people_behind(book, owner)):
+        for student in read_students(book, grades.number, person):
+            has_own = any(not attempt.automatic for attempt in student.attempts)
+            is_out = student.has_left or student.last(Drop)
+            if not (has_own or is_out) and _drafts(grades, student).revision():
+                yield student
+
+
+def _drafts(grades: AssignmentGrades, student: Student) -> Drafts:
+    owners = [student.team] if student.team else identities_of(grades.book, student.person)
+    return Drafts(grades.book, grades.setup.name, owners)
+
+
+def _hand_in(grades: AssignmentGrades, student: Student, deadline: datetime, revision: int) -> bool:
+    draft = _drafts(grades, student).read(revision)
+    # After an extension, a draft is handed in again if it has changed since the first deadline.
+    earlier = attempt_draft(grades.book, student.newest) if student.newest else None
+    if not draft or (earlier and earlier.draft == draft):
+        return False
+    desk = student_desk(grades, student, student.identity, deadline)
+    if desk is None:
+        name = grades.setup.name
+        raise UserError(
+            f"Drafts of {name} are due to be handed in, but its handout is missing from dist/. "
+            f"Put it back, or write it again with `ltgrade release {name}`."
+        )
+    return bool(hand_in_at_deadline(desk, deadline, draft))

@@ -1,0 +1,177 @@
+"""Handing a draft in: at the student's press, or for them at their deadline."""
+
+import hashlib
+import json
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from ....course.handout.sheet import ANSWER, CODE
+from ....errors import UserError
+from ....gradebook.grades.late_cost import cost_of_uploading
+from ....gradebook.site import uploads
+from ....gradebook.site.drafts import AttemptDraft, Draft, attempt_draft, put_attempt_draft
+from ....gradebook.store.attempts import COUNTS
+from ....gradebook.store.database import transaction
+from ....gradebook.store.stored_files import blob_pieces
+from ....reading import reader
+from ....reading.documents import DOUBT
+from ....reading.records import FoundUpload
+from ....reading.spool import Outgoing
+from ....result import Status
+from ...grading.last_work import handout_of
+from ..hand_in import store_upload
+from ..own_attempts import NewAttempt, afresh, put_attempt
+from .desk import PAGES, Desk, Enrolment
+from .loading import as_draft, digest_of
+from .pages import pages_of
+from .saving import deadline_of
+from .standing import LastAttempt, is_same, last_attempt
+
+_REFUSED = "The draft was not handed in."
+_ORIGIN = "The draft"
+_AT_THE_DEADLINE = "The draft, handed in at the deadline"
+_GIVES_WAY = (
+    "You had handed nothing in by your deadline, so your draft was handed in as it stood then. "
+    "It gives way to any work that you hand in yourself."
+)
+
+
+class NoWork(UserError):
+    """A draft has nothing to grade or to mark."""
+
+
+@dataclass(frozen=True)
+class Warnings:
+    """What a student should know before they hand in. `token` shows that they have seen it."""
+
+    sentences: list[str]
+    token: str
+
+
+def hand_in_draft(desk: Desk, revision: int, agreed: str) -> int | Warnings:
+    """Return the attempt that holds the draft, or what its student has yet to agree to."""
+    own = desk.enrolment
+    if own is None:
+        raise UserError("This is a trial, which cannot be handed in.")
+    if not desk.may_edit:
+        raise UserError(f"{_REFUSED} This assignment is closed for you. Ask for an extension.")
+    draft = desk.draft()
+    if desk.drafts.revision() != revision:
+        raise UserError(
+            f"{_REFUSED} It has just been changed in another tab, or by a team mate. "
+            "Look at it, and hand in again."
+        )
+    last = last_attempt(desk)
+    if last and not own.student.offered and is_same(desk, draft, as_draft(desk, last.attempt)):
+        return last.attempt.id
+    with _read(desk, draft) as found:
+        warnings = _warnings(desk, own, draft, found, last)
+        if warnings.sentences and warnings.token != agreed:
+            return warnings
+        new = _new_attempt(desk, own, found, desk.time)
+    with transaction(desk.book):
+        student = afresh(own.grades, own.student)
+        newest = max((a.id for a in student.attempts if a.shown), default=None)
+        if newest and newest != own.student.newest:  # The button was pressed twice, or in two tabs.
+            other = attempt_draft(desk.book, newest)
+            if other and is_same(desk, draft, other):
+                return newest
+            raise UserError(f"{_REFUSED} Other work of yours has just come. Hand in again.")
+        return _put(desk, replace(own, student=student), draft, new)
+
+
+def hand_in_at_deadline(desk: Desk, deadline: datetime, draft: Draft) -> int | None:
+    """Hand in the draft of a student who has no attempt of their own, and return the attempt."""
+    own = desk.enrolment
+    assert own
+    with _read(desk, draft) as found:
+        new = _new_attempt(desk, own, found, deadline)
+    new = replace(new, origin=_AT_THE_DEADLINE, parts=new.parts.noting(_GIVES_WAY))
+    with transaction(desk.book):
+        student = afresh(own.grades, own.student)
+        if student.newest != own.student.newest or student.offered:
+            return None
+        attempt = _put(desk, replace(own, student=student), draft, new)
+        uploads.put_automatic(desk.book, attempt)
+        return attempt
+
+
+@contextmanager
+def _read(desk: Desk, draft: Draft) -> Iterator[FoundUpload]:
+    files: list[tuple[str, Outgoing]] = [(f"{desk.name}.ipynb", desk.notebook(draft))]
+    for question in desk.questions:
+        for number, page in enumerate(pages_of(draft, question.name), 1):
+            name = f"{number:02} {question.name}{posixpath.splitext(page.name)[1]}"
+            files.append((name, blob_pieces(desk.book, page.blob)))
+    try:
+        with reader.found_upload(files, (), handout_of(desk.book, desk.setup)) as found:
+            if found.code.status not in ("", Status.EMPTY):
+                raise NoWork(f"{_REFUSED} {found.code.reason}")
+            if not (found.code.attempted or any(_is_answered(found, q) for q in found.answers)):
+                raise NoWork(f"{_REFUSED} It has no answer yet.")
+            yield found
+    except reader.Unread as error:
+        raise UserError(f"{_REFUSED} {error}") from None
+
+
+def _is_answered(found: FoundUpload, question: str) -> bool:
+    return any(part.kind != DOUBT for part in found.answers[question])
+
+
+def _new_attempt(desk: Desk, own: Enrolment, found: FoundUpload, time: datetime) -> NewAttempt:
+    return NewAttempt(
+        parts=store_upload(own.grades, found).parts,
+        sender=desk.identity,
+        state=COUNTS,
+        origin=_ORIGIN,
+        time=time,
+    )
+
+
+def _put(desk: Desk, own: Enrolment, draft: Draft, new: NewAttempt) -> int:
+    attempt = put_attempt(own.grades, own.student, new)
+    put_attempt_draft(desk.book, attempt, AttemptDraft(draft, digest_of(desk, draft), False))
+    return attempt
+
+
+def _warnings(
+    desk: Desk, own: Enrolment, draft: Draft, found: FoundUpload, last: LastAttempt | None
+) -> Warnings:
+    sentences = []
+    if titles := [e.title for e in desk.spec.exercises if e.name not in found.code.started]:
+        sentences.append(f"Not started: {'; '.join(titles)}.")
+    if titles := [q.title for q in desk.questions if not _is_answered(found, q.name)]:
+        sentences.append(f"Not answered: {'; '.join(titles)}.")
+    if last:
+        sentences += _what_is_lost(desk, draft, last)
+    if own.student.offered:
+        sentences.append("Your late upload that waits for your word is taken back.")
+    cost = cost_of_uploading(own.grades, own.student, desk.time)
+    deadline = deadline_of(desk)
+    is_late = bool(deadline and desk.time.replace(microsecond=0) > deadline)
+    # The sentence on lateness changes by the minute, and the student agrees to its cost.
+    terms = [sentences, is_late, cost.lateness.percent, cost.lateness.slip_days, cost.extra]
+    token = hashlib.sha256(json.dumps(terms).encode()).hexdigest()
+    if is_late:
+        late = f"The deadline has passed. Your receipt will say: {cost.sentence} {cost.extra}"
+        sentences.insert(0, late.strip())
+    return Warnings(sentences, token)
+
+
+def _what_is_lost(desk: Desk, draft: Draft, last: LastAttempt) -> Iterator[str]:
+    old = as_draft(desk, last.attempt)
+    if old.is_upload:
+        yield f"Your {last} was an upload. This attempt holds only the draft, and nothing of that."
+    titles = {e.name: e.title for e in desk.spec.exercises}
+    lacking = []
+    for key in sorted(old.draft.keys() - draft.keys()):
+        kind, _, name = key.partition(":")
+        if kind == CODE and name in titles:
+            lacking.append(f"code for {titles[name]}")
+        elif kind in (ANSWER, PAGES) and (question := desk.setup.question(name)):
+            lacking.append(f"{'text' if kind == ANSWER else 'files'} for {question.title}")
+    if lacking:
+        yield f"The draft lacks what {last} has: {'; '.join(lacking)}."

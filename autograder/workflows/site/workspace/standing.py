@@ -1,0 +1,68 @@
+"""Whether a draft is what was handed in."""
+
+from dataclasses import dataclass
+
+from ....gradebook.grades.scoring import latest
+from ....gradebook.site.drafts import AttemptDraft, Draft
+from ....gradebook.store.attempts import Attempt
+from .desk import Desk
+from .loading import as_draft, digest_of
+from .saving import deadline_of
+
+
+@dataclass(frozen=True)
+class LastAttempt:
+    """The attempt that a student sees as their work."""
+
+    number: int  # among theirs, from 1
+    attempt: Attempt
+
+    def __str__(self) -> str:
+        return f"attempt {self.number}"
+
+
+@dataclass(frozen=True)
+class Standing:
+    differs: bool
+    sentence: str
+
+
+def last_attempt(desk: Desk) -> LastAttempt | None:
+    if (own := desk.enrolment) is None:
+        return None
+    last = latest(own.grades.scored(own.student))
+    return LastAttempt(last.place + 1, last.attempt) if last.attempt else None
+
+
+def is_same(desk: Desk, draft: Draft, handed_in: AttemptDraft) -> bool:
+    return not handed_in.left_out and handed_in.digest == digest_of(desk, draft)
+
+
+def standing(desk: Desk, draft: Draft) -> Standing:
+    if desk.is_trial:
+        return Standing(False, "This is a trial. Nothing here is handed in or graded.")
+    last = last_attempt(desk)
+    if not desk.sheet.is_editable:
+        return Standing(False, "You have handed in." if last else "You have handed nothing in.")
+    if last is None:
+        return Standing(bool(draft), _nothing_handed_in(desk, draft))
+    if not desk.drafts.revision():
+        where = "It was an upload. You can load it into the draft from Earlier drafts."
+        return Standing(False, f"You have handed in {last}. {where}")
+    handed_in = as_draft(desk, last.attempt)
+    name = str(last)
+    if last.attempt.automatic:
+        name += ", which was handed in for you at the deadline"
+    if is_same(desk, draft, handed_in):
+        return Standing(False, f"This draft is handed in, as {name}.")
+    name += ", which was an upload" * handed_in.is_upload
+    return Standing(True, f"This draft is not handed in. It differs from {name}.")
+
+
+def _nothing_handed_in(desk: Desk, draft: Draft) -> str:
+    if not draft:
+        return "You have handed nothing in."
+    deadline = deadline_of(desk)
+    if deadline and desk.time <= deadline:
+        return "This draft is not handed in. If you hand in nothing, it will be at the deadline."
+    return "This draft is not handed in, and you have handed nothing in."
