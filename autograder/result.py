@@ -152,7 +152,7 @@ class ExerciseResult:
     behaviour: str = ""  # equal for wrong answers that did the same on every test
     suspect: Suspect | None = None
     fits: tuple[int, ...] = ()  # the other variants for which a wrong answer is right
-    unchecked: str = ""  # in a practice check, a sentence on the hidden tests that were not run
+    unchecked: str = ""  # in a practice check, a sentence on what the grading does beyond it
 
     @property
     def score(self) -> float:

@@ -18,17 +18,20 @@ from .causes.other_variants import variants_fitted
 from .causes.search import Search
 from .confinement import quota
 from .notebooks.grader import NotebookGrader
+from .practice_view import practice_view
 from .sandbox.processes import SandboxFault
 from .sandbox.sandbox import ReaderFailed, Sandbox
 from .sandbox.watchdog import Overran
 from .source.plan import Plan
 from .trials.observe import FAULT, Observation, fault_of
 from .trials.passes import Passes, Trial, WorkerState
+from .trials.practice import Chooser
 from .trials.suite import Suite
 
 _MOST_SKIP_NOTES = 5
 _ONE_CELL = 1 / 4  # of the time that is left, where the whole grading has a deadline
 _DIAGNOSED = (Outcome.FAILED, Outcome.ERROR)
+_MEND_FIRST = "It uses `{}`, which does not pass its own tests yet. Mend that first."
 
 
 @dataclass
@@ -39,6 +42,7 @@ class _Graded:
     trial: Trial
     again: Trial | None = None  # with the model's versions of the `borrowed` exercises
     borrowed: tuple[str, ...] = ()
+    waits_for: tuple[str, ...] = ()  # in a practice check, the wrong exercises that it calls
 
 
 class Grader:
@@ -50,10 +54,12 @@ class Grader:
         self._sandbox = sandbox
         self._state = WorkerState(bundle, suite, sandbox)
         self._parts = bundle.spec.parts
-        self._notebooks = NotebookGrader(bundle, sandbox) if bundle.is_imported else None
+        # The model's notebook may need the hidden files, which a practice check does not have.
+        imported = bundle.public if bundle.is_practice else bundle
+        self._notebooks = NotebookGrader(imported, sandbox) if bundle.is_imported else None
+        self._chooser = Chooser(self._state, self._model_passes) if bundle.is_practice else None
         self._varies = cache(self._has_random_inputs)
         self._staff_runs: dict[tuple[str, str, bytes, int], list[Observation]] = {}
-        self._with_variants = {test.exercise for test in suite.tests if test.uses_variant}
 
     def grade(
         self,
@@ -74,7 +80,6 @@ class Grader:
 
     def _grade(self, work: Work, key: bytes | None, fail_fast: bool, seconds: float) -> Run:
         spec = self._bundle.spec
-        deadline = time.monotonic() + seconds
         thorough = key is None and not fail_fast
         key = self._bundle.key if key is None else key
         chosen = [e for e in spec.exercises if work.exercises is None or e.name in work.exercises]
@@ -84,6 +89,8 @@ class Grader:
             if work.shows_cell:
                 with self._sandbox.watchdog.limited(seconds):
                     return Run(show_cell(self._sandbox, self._bundle, work), {})
+            self._choose_tests(protected, work.variant)
+            deadline = time.monotonic() + seconds
             run = self._grade_answers(work, protected, key, fail_fast, seconds, thorough)
             if self._notebooks and (beside or work.exercises is None):
                 with self._sandbox.watchdog.limited(deadline - time.monotonic(), _ONE_CELL):
@@ -95,7 +102,19 @@ class Grader:
             reason = "The files are too large or too tangled to read. Hand in only the answers."
             return Run(Result.ungraded(spec, Status.CORRUPT, reason), {})
         result = _with_faults(run.result)
-        return replace(run, result=result.for_student() if self._bundle.is_practice else result)
+        if self._bundle.is_practice:
+            result = practice_view(result, spec, partial(self._has_all_cases, work.variant))
+        return replace(run, result=result)
+
+    def _choose_tests(self, exercises: list[Exercise], variant: int) -> None:
+        """Settle which hidden tests a practice check runs, before the student's time counts."""
+        if self._chooser:
+            for exercise in exercises:
+                for each in (exercise, *self._bundle.spec.built_on(exercise)):
+                    self._chooser.choose(each, variant)
+
+    def _has_all_cases(self, variant: int, exercise: Exercise) -> bool:
+        return all(each.is_open for each in self._state.barriers_of(exercise, variant).values())
 
     def _grade_answers(
         self,
@@ -133,7 +152,8 @@ class Grader:
             skipped = dict.fromkeys(note for passes in parts.values() for note in passes.notes)
             notes = (*result.notes, *list(skipped)[:_MOST_SKIP_NOTES])
             result = replace(result, exercises=tuple(exercises), notes=notes, flags=tuple(flags))
-        if not any(test.hidden for test in self._suite.tests):  # This is the student's own check.
+        is_own_check = not any(test.hidden for test in self._suite.tests)
+        if is_own_check or self._bundle.is_practice:
             warnings = (each for passes in parts.values() for each in passes.plan["warnings"])
             result = replace(result, notes=(*result.notes, *warnings))
         usage = {s.result.id: s.usage for each in graded.values() for s in each.trial.seen}
@@ -181,9 +201,13 @@ class Grader:
         if not (exercise.uses and model and passes.attempted(exercise)) or trial.passed():
             return _Graded(passes, trial)
         used = self._bundle.spec.built_on(exercise)
+        if self._bundle.is_practice:
+            used = [each for each in used if each.name in passes.names_reached(exercise)]
         trials |= passes.best([each for each in used if each.name not in trials])
         if not (wrong := [each for each in used if not trials[each.name].passed()]):
             return _Graded(passes, trial)
+        if self._bundle.is_practice:  # The student's code could print what the model's returns.
+            return _Graded(passes, trial, waits_for=tuple(each.name for each in wrong))
         model = replace(model, variant=passes.variant)
         lent = self._staff_passes(model, exercise, self._bundle.key).whole(wrong)
         passes = passes.borrowing(lent)
@@ -204,7 +228,7 @@ class Grader:
                 reason=reason,
             )
             for test in self._suite.tests
-            if test.exercise == exercise.name
+            if test.exercise == exercise.name and not (test.hidden and self._bundle.is_practice)
         )
         return ExerciseResult(
             name=exercise.name, title=exercise.title, points=self._points(exercise), tests=tests
@@ -240,6 +264,8 @@ class Grader:
     ) -> ExerciseResult:
         """Add the causes, an example and the faulty line, to an answer that ran and was wrong."""
         graded = all_of[exercise]
+        if graded.waits_for:
+            return replace(result, noticed=tuple(map(_MEND_FIRST.format, graded.waits_for)))
         passes = graded.passes
         trial = graded.again or graded.trial
         outcome = replace(result, tests=tuple(seen.result for seen in trial.seen)).outcome
@@ -248,14 +274,20 @@ class Grader:
             return result
         if result.outcome is Outcome.GRADER_FAULT:
             return result
+        if self._chooser and self._chooser.needs_variable(exercise):
+            return result
         if mistake := self._diagnose(exercise, trial.seen, work.variant):
             sentence = fill(mistake.sentence, self._bundle.values(work.variant))
             result = replace(result, mistake=mistake.name, diagnosis=sentence)
-        if not work.entries and (exercise.kind == VARIABLE or not mistake):
+        is_graded = not (work.entries or self._bundle.is_practice)
+        if is_graded and (exercise.kind == VARIABLE or not mistake):
             result = replace(result, fits=variants_fitted(self._bundle, passes, exercise, trial))
         ran = any(seen.transcript.calls or seen.transcript.raised for seen in trial.seen)
         result = with_causes(result, passes, exercise, trial) if ran else result
         if not (ran and self._bundle.model) or exercise.kind == VARIABLE or work.entries:
+            return result
+        # The public tests alone are too few to tell a mended line from a lucky edit.
+        if self._bundle.is_practice and not any(seen.result.hidden for seen in trial.seen):
             return result
         model = self._staff_run("", self._bundle.model, exercise, self._bundle.key, work.variant)
         if work.explain:
@@ -263,13 +295,17 @@ class Grader:
             right = {each.name for each in self._bundle.spec.exercises} - wrong
             search = Search(passes, exercise, trial, model, work.explain)
             suspect = search.run(self._sandbox, right.union(graded.borrowed), not result.mistake)
-            return replace(result, suspect=suspect)
+            result = replace(result, suspect=suspect)
+            if not self._bundle.is_practice:
+                return result
         if trial.passed(hidden=False) and not graded.again:
             varies = partial(self._varies, exercise)
             return replace(result, example=find_example(passes, exercise, trial, model, varies))
         return result
 
     def _has_random_inputs(self, exercise: Exercise, info: TestInfo) -> bool:
+        if self._bundle.is_practice:  # It runs no other hidden test.
+            return True
         model = self._bundle.model
         key = self._bundle.key
         assert model
@@ -304,7 +340,7 @@ class Grader:
         self, name: str, work: Work, exercise: Exercise, key: bytes, variant: int
     ) -> list[Observation]:
         """What one of the staff's answers does. It is run when first needed, and remembered."""
-        variant = max(variant, 1) if exercise.name in self._with_variants else 1
+        variant = self._state.slot(exercise, variant)[1]
         slot = (exercise.name, name, key, variant)
         if slot not in self._staff_runs:
             work = replace(work, variant=variant)
@@ -312,6 +348,11 @@ class Grader:
                 trials = self._staff_passes(work, exercise, key).best([exercise])
             self._staff_runs[slot] = trials[exercise.name].seen
         return self._staff_runs[slot]
+
+    def _model_passes(self, exercise: Exercise, variant: int) -> Passes:
+        assert self._bundle.model
+        model = replace(self._bundle.model, variant=variant)
+        return self._staff_passes(model, exercise, self._bundle.key)
 
     def _staff_passes(self, work: Work, exercise: Exercise, key: bytes) -> Passes:
         part = self._parts[exercise.notebook or self._bundle.spec.name]

@@ -15,6 +15,7 @@ from ..checks.figure import as_figure, as_png
 from ..sandbox.connection import CallFailed, Connection, Parcel, Transcript
 from ..sandbox.sandbox import Sandbox
 from .call_failures import SHARED, failure_of_call, failure_of_operation
+from .gates import Gate
 from .group import Group, Step, failed_step
 from .lender import Lender
 from .program import Program
@@ -46,6 +47,7 @@ class Session:
         self._notice = notice
         self._connection: Connection | None = None
         self._exercise: Exercise | None = None
+        self._gate: Gate | None = None
         self.transcript = Transcript()
         self._groups: list[int] = []  # the child's numbers for those of this test
         self._waiting: list[Step] = []
@@ -82,8 +84,12 @@ class Session:
         except CallFailed:
             return ""
 
-    def begin(self, exercise: Exercise, seed: int) -> None:
-        """Start a test, in a new child if the last one is gone. Failure if there is no answer."""
+    def begin(self, exercise: Exercise, seed: int, gate: Gate | None = None) -> None:
+        """Start a test, in a new child if the last one is gone. Failure if there is no answer.
+
+        All that the test sends goes past the `gate`.
+        """
+        self._gate = gate
         self.transcript = Transcript()
         self._groups = []
         self._waiting = []
@@ -95,6 +101,7 @@ class Session:
             self._exercise = exercise
             self._connection.forget_callbacks()
         self.program.require(exercise)
+        self._connection.on_reply = gate.replying if gate else None
         seconds = exercise.cpu_seconds * self.time_share
         self._connection.begin(seed, seconds, self.transcript, notice=self._notice)
         if self._lender:
@@ -131,6 +138,8 @@ class Session:
         if not self._connection:
             raise Misuse("an answer was called outside its test")
         self.flush()
+        if self._gate:
+            self._gate.sending(calls, request[3:] if request[0] == "apply" else ())
         self.transcript.last_call = partial(describe_calls, calls, count)
         try:
             values = self._connection.request(*request)
@@ -147,6 +156,8 @@ class Session:
         for call, value in zip(calls, [list(values)] if calls[0].repeated else values, strict=True):
             call.result = value
         self.transcript.add(calls)
+        if self._gate:
+            self._gate.returned(calls)
         return values
 
     def _failure(self, error: CallFailed, call: Call, count: int) -> Failure:
@@ -181,6 +192,8 @@ class Session:
     def _queue(self, step: Step, is_asked: bool) -> None:
         if not (self._connection and step.group in self._groups):
             raise Misuse("a group was used outside its test")
+        if self._gate:
+            self._gate.sending([step])
         self._parcel = self._parcel or self._connection.parcel()
         self._parcel.add_row([step.group, step.method, is_asked], step.args or ())
         self._waiting.append(step)
@@ -205,6 +218,8 @@ class Session:
             failure = self._failure(error, call, 1)
             raise failure_of_operation(failure, error, "step", step.method) from None
         steps[-1].result = values
+        if self._gate and is_asked:
+            self._gate.returned(steps[-1:])
         for step in steps:
             self.transcript.add([step])
         return values

@@ -44,6 +44,12 @@ def remember(cache: dict[Any, Any], slot: int, inputs: Any, compute: Callable[[]
     return value
 
 
+def state_digest(value: Any) -> bytes | None:
+    """A digest of a value, or of all that a function can read. None if some of it is unseen."""
+    snapshot = _snapshot(value)
+    return snapshot.digest if snapshot else None
+
+
 def _snapshot(inputs: Any) -> _Snapshot | None:
     """Record the state of `inputs`, or return None if some of it cannot be seen."""
     digest = hashlib.sha256()

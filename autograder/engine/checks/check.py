@@ -10,7 +10,7 @@ from ...result import Detail, Rate
 from . import rate_curve, regret, significance
 from .budget import ALPHA, Budget
 from .compare import Floats, Mismatch, given, require
-from .evidence import Comparison, Recent
+from .evidence import Call, Comparison, Recent
 from .exact import require_count
 from .failure import Answer, Failure
 from .laws import Law, as_law
@@ -33,8 +33,9 @@ class Check(PlotChecks):
         cache: dict[Any, Any],
         budget: Budget,
         recent: Callable[[], Recent] = tuple,
+        allows: Callable[[Call], bool] = lambda call: True,
     ) -> None:
-        super().__init__(rng, last_call, recent, cache)
+        super().__init__(rng, last_call, recent, cache, allows)
         self._budget = budget
         self._rate: Rate | None = None
 

@@ -28,7 +28,9 @@ class ExactChecks:
         last_call: Callable[[], str],
         recent: Callable[[], Recent],
         cache: dict[Any, Any],
+        allows: Callable[[Call], bool],
     ) -> None:
+        self._allows = allows
         self._rng = rng
         self._last_call = last_call
         self._recent = recent
@@ -68,6 +70,9 @@ class ExactChecks:
             batch and all(isinstance(case, tuple | list) for case in batch),
             "cases must hold at least one tuple of arguments; write (x,) for one argument.",
         )
+        batch = [case for case in batch if self._allows(Call(answer.__name__, tuple(case)))]
+        if not batch:
+            return
         results = answer.map(batch)
         direct = any(last[0].of_answer for last in self._recent()[-1:])
         calls = (

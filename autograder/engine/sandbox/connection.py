@@ -170,6 +170,7 @@ class Connection:
         self._waits = self._nesting = 0
         # What crosses in place of a value that is not data.
         self.adapt: Callable[[Any], Any] = lambda value: value
+        self.on_reply: Callable[[Any], None] | None = None  # is told what each callback returns
         self.transcript = Transcript()
         self.alive = True
         self._loading = False
@@ -315,7 +316,10 @@ class Connection:
             self.transcript.used.add(id(_original(function)))
         self._nesting += 1
         try:
-            return self._frame(["return"], self.parcel(function(*args, **keywords)))
+            value = function(*args, **keywords)
+            if self.on_reply:
+                self.on_reply(value)
+            return self._frame(["return"], self.parcel(value))
         except Relayed as error:
             return self._frame(["raise"], self.parcel(error.kind, error.text))
         except WireError:

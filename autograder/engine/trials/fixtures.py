@@ -14,6 +14,7 @@ from ...bundle import DATA, HIDDEN_DATA, HIDDEN_TESTS, PUBLIC_TESTS, TestInfo
 from ...errors import UserError
 from ...spec import Spec
 from ...variants import Values
+from ..answers.gates import Gate
 from ..answers.session import Session
 from ..checks import Budget, Check
 from ..checks.failure import Misuse, TestFault
@@ -34,6 +35,7 @@ class TestRun:
     cache: dict[Any, Any] = field(default_factory=dict)
     check: Check | None = None
     values: Values = field(default_factory=dict)  # those of the student's variant
+    gate: Gate | None = None  # for a hidden test in a practice check
 
     def seed(self, purpose: str) -> int:
         """Streams of different purposes, or tests, tell nothing about each other."""
@@ -82,6 +84,7 @@ class Fixtures:
             recent=lambda: tuple(test_run.session.transcript.recent),
             cache=test_run.cache,
             budget=test_run.budget,
+            allows=test_run.gate.allows if test_run.gate else lambda call: True,
         )
         return test_run.check
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ...bundle import Usage
 from ...result import Detail, Outcome, TestResult
 from ...spec import Exercise
+from ..answers.gates import Withheld
 from ..checks.evidence import Comparison
 from ..checks.failure import Failure, TestFault
 from ..sandbox.connection import Transcript
@@ -91,7 +92,7 @@ def _run(suite: Suite, exercise: Exercise, test_run: TestRun) -> tuple[Failure |
     """The failure, if any, and whether the test's own code crashed."""
     session = test_run.session
     try:
-        session.begin(exercise, test_run.seed("answer"))
+        session.begin(exercise, test_run.seed("answer"), test_run.gate)
         try:
             suite.run(test_run)
             session.flush()
@@ -99,10 +100,14 @@ def _run(suite: Suite, exercise: Exercise, test_run: TestRun) -> tuple[Failure |
             session.end()
     except Failure as failure:
         return session.remark_on(failure), False
+    except Withheld:
+        session.close()  # the child may have been left in the middle of a call
     except (SandboxFault, KeyboardInterrupt):
         raise
     except BaseException as error:
-        detail = Detail(called=session.transcript.last_call(), message=suite.explain(error))
+        # The test's own error may quote its code, and values that the answer never got.
+        message = "" if test_run.gate else suite.explain(error)
+        detail = Detail(called=session.transcript.last_call(), message=message)
         if isinstance(error, AssertionError | pytest.fail.Exception):
             return Failure("The result is not what this test expects.", detail), False
         session.close()  # the child may have been left in the middle of a call

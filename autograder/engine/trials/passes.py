@@ -16,6 +16,7 @@ from ...bundle import Bundle, TestInfo, Work
 from ...result import Outcome
 from ...spec import Exercise, Spec
 from ..answers import reading
+from ..answers.gates import Barrier, Gate
 from ..answers.lender import Lender
 from ..answers.program import Dropped, Program
 from ..answers.session import Session
@@ -59,6 +60,16 @@ class WorkerState:
     suite: Suite
     sandbox: Sandbox
     caches: dict[tuple[str, bytes, int], dict[Any, Any]] = field(default_factory=dict)
+    # By `slot`, the only hidden tests that a practice check runs, and what each keeps back.
+    barriers: dict[tuple[str, int], dict[str, Barrier]] = field(default_factory=dict)
+
+    def slot(self, exercise: Exercise, variant: int) -> tuple[str, int]:
+        """An exercise, and the variant that stands for all those that its tests treat alike."""
+        varies = any(t.uses_variant for t in self.suite.tests if t.exercise == exercise.name)
+        return exercise.name, max(variant, 1) if varies else 1
+
+    def barriers_of(self, exercise: Exercise, variant: int) -> dict[str, Barrier]:
+        return self.barriers.get(self.slot(exercise, variant), {})
 
     def cache(self, info: TestInfo, variant: int, salt: bytes = b"") -> dict[Any, Any]:
         return self.caches.setdefault((info.id, salt, variant if info.uses_variant else 0), {})
@@ -123,6 +134,13 @@ class Passes:
 
     def answer(self, exercise: Exercise) -> AnswerPlan:
         return self.plan["answers"][self._entries[exercise.name]]
+
+    def names_reached(self, exercise: Exercise) -> set[str]:
+        """The global names that an answer may read, directly or through others."""
+        steps = self.plan["steps"]
+        return {
+            name for index in self.answer(exercise)["reached"] for name in steps[index]["binds"]
+        }
 
     def best(self, exercises: Sequence[Exercise]) -> dict[str, Trial]:
         """Return each exercise's best trial. One that loses points goes on to the next pass."""
@@ -205,8 +223,21 @@ class Passes:
         return Session(sandbox, program, time_share, lender, notice)
 
     def tests(self, *exercises: Exercise) -> list[TestInfo]:
-        tests = self._state.suite.tests
-        return _public_first(info for e in exercises for info in tests if info.exercise == e.name)
+        return _public_first(
+            info
+            for exercise in exercises
+            for info in self._state.suite.tests
+            if info.exercise == exercise.name and self._may_run(exercise, info)
+        )
+
+    def _may_run(self, exercise: Exercise, info: TestInfo) -> bool:
+        is_secret = info.hidden and self._state.bundle.is_practice
+        return not is_secret or self._barrier(exercise, info) is not None
+
+    def _barrier(self, exercise: Exercise, info: TestInfo) -> Barrier | None:
+        if not self._state.barriers:
+            return None
+        return self._state.barriers_of(exercise, self.variant).get(info.id)
 
     def try_out(
         self,
@@ -215,10 +246,12 @@ class Passes:
         info: TestInfo,
         salt: bytes = b"",
         variant: int = 0,
+        gate: Gate | None = None,
     ) -> Observation:
         """Run a test for no grade. With a `salt`, it has seeds that no grade has.
 
-        With a `variant`, the test has that one's values, while the answer keeps its own.
+        With a `variant`, the test has that one's values, while the answer keeps its own. A `gate`
+        takes the place of the test's own barrier, and so is for the model answer alone.
         """
         usual = self._key if info.hidden else b""
         key = hmac.digest(self._key, salt, "sha256") if salt else usual
@@ -230,6 +263,7 @@ class Passes:
             budget=Budget(),
             cache=self._state.cache(info, variant, salt),
             values=self._state.bundle.values(variant),
+            gate=gate or self._barrier(exercise, info),
         )
         return observe(self._state.suite, exercise, test_run)
 
@@ -240,7 +274,13 @@ class Passes:
         self._alphas.pop(info.id, None)
         budget = Budget(spent=sum(self._alphas.values()))
         test_run = TestRun(
-            info=info, session=session, key=key, budget=budget, cache=cache, values=self._values
+            info=info,
+            session=session,
+            key=key,
+            budget=budget,
+            cache=cache,
+            values=self._values,
+            gate=self._barrier(exercise, info),
         )
         seen = observe(self._state.suite, exercise, test_run)
         self._alphas[info.id] = seen.usage.alpha

@@ -1,0 +1,162 @@
+"""Record what an answer receives in a test, and tell from two records what no seed changes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..answers.gates import Barrier, array_marks, call_mark, leaves, mark, numbers_in
+from ..checks.evidence import Call
+from ..checks.failure import Foreign
+
+_SMALL_WHOLE = 100
+_SIMPLE_DENOMINATOR = 64
+
+
+@dataclass
+class _Sent:
+    """One call, or one reply of the test's, as it was when it was sent."""
+
+    mark: bytes
+    arrays: set[bytes]
+    telling: NDArray[np.float64]  # those of its numbers that would not be guessed
+    of_answer: bool = False
+    has_arguments: bool = False
+    has_generator: bool = False
+    result: bytes | None = None  # the mark of what came back, if that was data
+    makes_object: bool = False  # What came back was only objects that stay in the child.
+
+
+@dataclass
+class Record:
+    """A gate that lets everything through, and keeps its marks."""
+
+    calls: list[_Sent] = field(default_factory=list)
+    replies: list[_Sent] = field(default_factory=list)
+    _waiting: dict[int, _Sent] = field(default_factory=dict)  # by the id of the Call
+
+    def allows(self, call: Call) -> bool:
+        return True
+
+    def sending(self, calls: list[Call], operands: Iterable[Any] = ()) -> None:
+        operands = list(operands)
+        for call in calls:
+            values = call.arguments + operands
+            sent = _Sent(
+                mark=call_mark(call),
+                arrays=array_marks(values),
+                telling=_telling(values),
+                of_answer=call.of_answer,
+                has_arguments=bool(values),
+                has_generator=any(isinstance(v, np.random.Generator) for v in leaves(values)),
+            )
+            self.calls.append(sent)
+            self._waiting[id(call)] = sent
+
+    def returned(self, calls: list[Call]) -> None:
+        for call in calls:
+            sent = self._waiting.pop(id(call))
+            parts = [each for each in leaves([call.result]) if each is not None]
+            sent.makes_object = bool(parts) and all(isinstance(each, Foreign) for each in parts)
+            sent.result = mark(call.result) if parts and not sent.makes_object else None
+
+    def replying(self, value: Any) -> None:
+        self.replies.append(_Sent(b"", array_marks([value]), _telling([value])))
+
+
+def _telling(values: list[Any]) -> NDArray[np.float64]:
+    """An array's entries but for small whole numbers, and any single number that is not round."""
+    found = [np.empty(0)]
+    for leaf in leaves(values):
+        entries = numbers_in([leaf])
+        entries = entries[np.isfinite(entries)]
+        if entries.size > 2:
+            found.append(entries[(entries != entries.round()) | (abs(entries) > _SMALL_WHOLE)])
+        else:
+            found.append(np.array([each for each in entries.tolist() if not _is_round(each)]))
+    return np.unique(np.concatenate(found))
+
+
+def _is_round(number: float) -> bool:
+    """Whether it looks like a setting, such as a size or a penalty: 0.05, 1500, 4096 or 1/3."""
+    if float(f"{number:.3g}") == number or abs(np.frexp(number)[0]) == 0.5:
+        return True
+    simple = Fraction(number).limit_denominator(_SIMPLE_DENOMINATOR)
+    return abs(number) < _SMALL_WHOLE and float(simple) == number
+
+
+def barrier_for(
+    ours: Record, other: Record, public: Sequence[Record], is_rate: bool
+) -> Barrier | None:
+    """What to keep back of a test that sent `ours` under one key and `other` under another.
+
+    None means that it cannot be run at all. What the `public` tests send is no secret. In a test
+    that `is_rate`, a random result makes a call a seeded one, since the plot shows the sizes.
+    """
+    known = [sent for record in public for sent in (*record.calls, *record.replies)]
+    arrays = _arrays(ours.calls + ours.replies) & _arrays(other.calls + other.replies)
+    arrays -= _arrays(known)
+    if not arrays.isdisjoint(_arrays(ours.replies)):
+        return None
+    calls = _fixed_calls(ours, other, is_rate) - {sent.mark for sent in known}
+    theirs = _scenarios(other).keys() - {each for record in public for each in _scenarios(record)}
+    calls |= {start for scenario, start in _scenarios(ours).items() if scenario in theirs}
+
+    def let_through(record: Record) -> NDArray[np.float64]:
+        free = (s for s in record.calls if s.mark not in calls and arrays.isdisjoint(s.arrays))
+        return _all_telling([*free, *record.replies])
+
+    # A fixed number among seeded ones, as in a shuffled array, cannot be kept back alone.
+    fixed = np.intersect1d(let_through(ours), let_through(other))
+    if np.setdiff1d(fixed, _all_telling(known)).size:
+        return None
+    return Barrier(frozenset(calls), frozenset(arrays))
+
+
+def _arrays(sent: Iterable[_Sent]) -> set[bytes]:
+    return {each for one in sent for each in one.arrays}
+
+
+def _all_telling(sent: Iterable[_Sent]) -> NDArray[np.float64]:
+    return np.concatenate([np.empty(0), *(each.telling for each in sent)])
+
+
+def _fixed_calls(ours: Record, other: Record, is_rate: bool) -> set[bytes]:
+    """The calls that were made under both keys, but for those that only make an object."""
+    marks = {sent.mark for sent in other.calls}
+    outcomes = {(sent.mark, sent.result) for sent in other.calls}
+    fixed = set()
+    for sent in ours.calls:
+        if sent.mark not in marks or sent.makes_object:
+            continue
+        same_result = (sent.mark, sent.result) in outcomes
+        if sent.of_answer:
+            is_fixed = same_result or not (is_rate and sent.has_generator)
+        else:  # An object's result also depends on what it was given before.
+            is_fixed = same_result and sent.has_arguments and sent.result is not None
+        if is_fixed:
+            fixed.add(sent.mark)
+    return fixed
+
+
+def _scenarios(record: Record) -> dict[bytes, bytes]:
+    """The marks of all that was done with new objects, each with that of the call that made them.
+
+    There is one for each result that followed an input, and one for the whole.
+    """
+    found = {}
+    start = history = b""
+    was_given = False
+    for sent, following in zip(record.calls, [*record.calls[1:], None], strict=False):
+        if sent.of_answer:
+            start = history = sent.mark
+            was_given = False
+            continue
+        history = mark([history, sent.mark])
+        was_given |= sent.has_arguments
+        if (was_given and sent.result is not None) or following is None or following.of_answer:
+            found[history] = start
+    return found
