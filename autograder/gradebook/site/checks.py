@@ -46,7 +46,7 @@ class Editor(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draft:
+class CheckedCode:
     """The code that a check is of."""
 
     notebook: str
@@ -96,7 +96,7 @@ class Finding(NamedTuple):
 
 
 def put_check(
-    book: Book, name: str, person: int, basis: Basis, draft: Draft, cell: str = ""
+    book: Book, name: str, person: int, basis: Basis, draft: CheckedCode, cell: str = ""
 ) -> int:
     """Queue a check of the draft's `sources`, or a run of its `cell`, and return its number.
 
@@ -167,7 +167,7 @@ def unfinished_checks(book: Book) -> list[Check]:
     return sorted(map(_check, rows), key=lambda check: check.id)
 
 
-def claim_check(book: Book, check: Check) -> Draft | None:
+def claim_check(book: Book, check: Check) -> CheckedCode | None:
     """Note that a check has begun and return its code, unless it has left its state meanwhile."""
     with transaction(book, durable=False):
         update = "UPDATE checks SET started = 1 WHERE (id, state) = (?, ?)"
@@ -175,7 +175,7 @@ def claim_check(book: Book, check: Check) -> Draft | None:
             return None
         row = book.execute("SELECT code, editors FROM checks WHERE id = ?", (check.id,)).fetchone()
     notebook, sources = json.loads(zlib.decompress(row["code"]))
-    return Draft(notebook, _editors(row["editors"]), sources)
+    return CheckedCode(notebook, _editors(row["editors"]), sources)
 
 
 def move_check(book: Book, check: Check, state: str, problem: str = "") -> bool:

@@ -13,7 +13,7 @@ from ...bundle import Run, Work
 from ...errors import UserError
 from ...gradebook.opening import open_book
 from ...gradebook.site import checks
-from ...gradebook.site.checks import DONE, EXPLAINING, SLOW, WAITING, Check, Draft
+from ...gradebook.site.checks import DONE, EXPLAINING, SLOW, WAITING, Check, CheckedCode
 from ...gradebook.store.database import Book, transaction
 from ...result import Outcome, Status
 from ...text import warn
@@ -167,7 +167,7 @@ def _shows_what_is_usual(done: Run) -> bool:
     return all(each.outcome is Outcome.PASSED for each in done.result.exercises if each.tests)
 
 
-def _work_of(check: Check, draft: Draft) -> Work:
+def _work_of(check: Check, draft: CheckedCode) -> Work:
     keys = [editor.key for editor in draft.editors]
     return Work(
         files={f"{check.name}.ipynb": draft.notebook.encode()},
@@ -177,7 +177,7 @@ def _work_of(check: Check, draft: Draft) -> Work:
     )
 
 
-def _store(book: Book, check: Check, draft: Draft, done: Run) -> None:
+def _store(book: Book, check: Check, draft: CheckedCode, done: Run) -> None:
     result = done.result
     overran = result.status is Status.PENDING
     is_quick = check.state == WAITING

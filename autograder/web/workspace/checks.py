@@ -1,0 +1,91 @@
+"""The workspace's requests to check an exercise or to run a cell, and their replies."""
+
+import threading
+from typing import Any
+
+from flask import Blueprint, abort
+
+from ...errors import UserError
+from ...gradebook.people.class_list import has_left
+from ...workflows.site.workspace import checks
+from ...workflows.site.workspace.desk import Desk
+from ...workflows.site.workspace.saving import with_unsaved
+from ..site import site
+from .check_replies import check_reply, verdicts_reply
+from .common import desk_of, sent
+
+routes = Blueprint("checks", __name__, url_prefix="/work/<name>/draft/checks")
+
+WAIT_SECONDS = 0.75
+"""How long a request may wait for its check, which then need not be asked for again."""
+
+_A_MINUTE = 40
+_AN_HOUR = 900
+_LARGEST_NUMBER = 2**62
+# The server has 12 threads, and most must stay free for the pages.
+_may_wait = threading.Semaphore(5)
+
+
+def _desk(name: str) -> Desk:
+    desk = desk_of(name)
+    if not desk.sheet.is_editable:
+        raise UserError("This assignment cannot be checked on this page. Upload it to test it.")
+    return desk
+
+
+@routes.get("")
+def last(name: str) -> dict[str, Any]:
+    desk = desk_of(name)
+    if not desk.sheet.is_editable:
+        return {"exercises": {}}
+    may_check = not has_left(desk.book, desk.person)
+    if may_check and site().allows("4/minute", "warm checks", desk.bundle, desk.feedback):
+        checks.warm_up(desk)
+    return {"exercises": verdicts_reply(desk, checks.last_verdicts(desk))}
+
+
+@routes.post("")
+def ask(name: str) -> dict[str, Any]:
+    desk = _desk(name)
+    if not desk.is_trial and has_left(desk.book, desk.person):
+        abort(403, "You are no longer in this course, so code cannot be run. Ask its staff.")
+    _count(desk)
+    match sent():
+        case {"run": str(key), "cells": dict(cells)}:
+            number = checks.ask_for_run(desk, with_unsaved(desk, cells), key)
+        case {"exercises": list(names), "cells": dict(cells)} if _are_texts(names):
+            number = checks.ask_for_check(desk, with_unsaved(desk, cells), names)
+        case _:
+            raise UserError("That request names nothing to check or to run. Load the page again.")
+    return _reply(desk, number)
+
+
+@routes.get("/<int:number>")
+def one(name: str, number: int) -> dict[str, Any]:
+    desk = _desk(name)
+    if number > _LARGEST_NUMBER or not checks.is_own_check(desk, number):
+        abort(404, "You have no such check. Press Check again.")
+    return _reply(desk, number)
+
+
+def _are_texts(names: list[Any]) -> bool:
+    return all(isinstance(name, str) for name in names)
+
+
+def _count(desk: Desk) -> None:
+    for most, period, wait in ((_A_MINUTE, "minute", "a moment"), (_AN_HOUR, "hour", "a while")):
+        if not site().allows(f"{most}/{period}", "check", desk.person):
+            abort(
+                429,
+                f"You have made {most} checks and runs in the last {period}, which is the limit. "
+                f"Wait {wait}, and try again.",
+            )
+
+
+def _reply(desk: Desk, number: int) -> dict[str, Any]:
+    if _may_wait.acquire(blocking=False):
+        try:
+            checks.wait_a_moment(desk.book, number, WAIT_SECONDS)
+        finally:
+            _may_wait.release()
+    return check_reply(desk, checks.progress_of(desk, number))
