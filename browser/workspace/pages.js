@@ -71,7 +71,7 @@ export class Pages {
     this.#element.querySelector(".refusals").replaceChildren();
     this.#list.ariaBusy = "true";
     const path = `pages/${this.#question}/${id}`;
-    await this.#inTurn(name, DONE[action], () => this.#server.post(path, { do: action }));
+    await this.#inTurn(name, DONE[action], () => this.#server.post(path, { do: action, place }));
     this.#list.ariaBusy = "false";
     if (document.activeElement !== document.body) return;
     const moved = this.#list.children[place + ({ up: -1, down: 1 }[action] ?? 0)];
@@ -114,7 +114,8 @@ export class Pages {
     row.querySelector("a").href = page.url;
     for (const name of row.querySelectorAll("bdi")) setText(name, page.name);
     if (page.is_picture) row.querySelector("img").src = page.url;
-    else for (const part of row.querySelectorAll('img, [data-do="turn"]')) part.remove();
+    else row.querySelector("img").remove();
+    if (!(page.is_picture || /\.pdf$/i.test(page.name))) row.querySelector('[data-do="turn"]').remove();
     row.querySelector(".document").hidden = page.is_picture;
     setAvailable(row.querySelector('[data-do="up"]'), place > 0);
     setAvailable(row.querySelector('[data-do="down"]'), place < this.#pages.length - 1);

@@ -16,8 +16,8 @@ def answer_on(visitor, page):
     for figure in re.findall(r'(?s)<figure class="answer">.*?</figure>', page):
         if typed := re.search(r"(?s)As it was typed</summary><pre>(.*?)</pre>", figure):
             parts.append(html.unescape(typed[1]).strip())
-        elif address := re.search(r'(?:src|href)="(/[^"#]+)', figure):
-            parts.append(visitor.get(address[1]).content)
+        elif addresses := re.findall(r'(?:src|href)="(/[^"#]+)', figure):
+            parts.append(visitor.get(addresses[-1]).content)  # A preview comes before its original.
     return parts
 
 
