@@ -36,13 +36,13 @@ export class Cells {
 
   #update() {
     for (const key of this.#draft.changedKeys) {
-      if (OWN.test(key) && !this.#cells.has(key)) this.#insert(key);
+      if (!key.startsWith("answer:") && !this.#cells.has(key)) this.#insert(key);
     }
     for (const cell of this.#cells.values()) cell.update();
   }
 
   #insert(key) {
-    const { id, anchor } = placeOf(key);
+    const { id, anchor } = placeOf(key) ?? { id: 0, anchor: key };
     const element = fromTemplate("own-cell");
     element.dataset.key = key;
     const earlier = this.#ownAfter(anchor).filter((each) => placeOf(each.dataset.key).id < id);

@@ -10,6 +10,7 @@ const AFTER_TYPING = 700;
 const WHILE_TYPING = 5000;
 const FOR_NEWS = 15_000;
 const MOST_IN_DOUBT = 5;
+const NO_TEXT = /\0|\p{Surrogate}/gu; // what the server would replace
 const OUTDATED = "The handout has changed since this page was loaded. Load the page again.";
 
 export class Draft {
@@ -87,8 +88,9 @@ export class Draft {
     return key && { key, reason: this.#refusals.get(key) };
   }
 
+  /** Code that a new release has no cell for becomes a cell of the student's own. */
   hasPlaceFor(key) {
-    return key.startsWith("own:") || key in this.#handout;
+    return !key.startsWith("answer:") || key in this.#handout;
   }
 
   isInConflict(key) {
@@ -97,7 +99,7 @@ export class Draft {
 
   edit(key, text) {
     const edit = this.#edits.get(key) ?? { key, base: this.savedText(key), sent: [] };
-    this.#edits.set(key, Object.assign(edit, { text }));
+    this.#edits.set(key, Object.assign(edit, { text: text && text.replace(NO_TEXT, "\ufffd") }));
     this.#changed();
     this.#dueBy = Math.min(this.#dueBy, performance.now() + WHILE_TYPING);
     this.#plan();
@@ -159,10 +161,14 @@ export class Draft {
     }
   }
 
+  #maySend(key) {
+    return this.state.may_edit && this.hasPlaceFor(key) && !this.isInConflict(key);
+  }
+
   // Each edit has a request of its own, so that one that is refused holds up no other.
   async #send(edit) {
     const { key, base, text } = edit;
-    if (this.#edits.get(key) !== edit || this.isInConflict(key) || !this.state.may_edit) return;
+    if (this.#edits.get(key) !== edit || !this.#maySend(key)) return;
     edit.sent = [...edit.sent.filter((each) => each !== text), text].slice(-MOST_IN_DOUBT);
     this.#keep();
     let reply;
@@ -178,9 +184,8 @@ export class Draft {
     const isTaken = !reply.conflicts.includes(key);
     this.#refusals.delete(key);
     if (isTaken) {
-      edit.base = reply.cells[key] ?? this.starter(key);
+      edit.base = text;
       edit.sent = [];
-      if (edit.text === text) edit.text = edit.base;
     } else {
       edit.sent.pop();
     }
@@ -228,13 +233,13 @@ export class Draft {
 
   #plan() {
     clearTimeout(this.#timer);
-    const canSend = (key) => !this.isInConflict(key) && !this.#refusals.has(key);
+    const isDue = (key) => this.#maySend(key) && !this.#refusals.has(key);
     const isTyped = this.#dueBy < Infinity;
     if (this.trouble) {
       const wait = Math.min(500 * 2 ** this.#failures, FOR_NEWS);
       const due = Math.min(wait, this.#dueBy - performance.now());
       this.#timer = setTimeout(() => this.#poll(), due);
-    } else if (isTyped || (this.state.may_edit && [...this.#edits.keys()].some(canSend))) {
+    } else if (isTyped || [...this.#edits.keys()].some(isDue)) {
       const due = Math.min(AFTER_TYPING, this.#dueBy - performance.now());
       this.#timer = setTimeout(() => this.save(), due);
     } else {

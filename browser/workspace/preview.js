@@ -3,7 +3,7 @@
 import { pause, reachWideParts, setText } from "./dom.js";
 import { Trouble } from "./server.js";
 
-const AFTER_TYPING = 250;
+const AFTER_TYPING = 400;
 const AFTER_FAILING = 5000;
 
 export function attachPreview(element, draft, server) {

@@ -75,7 +75,7 @@ export class Server {
   }
 
   #headers() {
-    return { Accept: "application/json", "X-CSRFToken": this.#token };
+    return { Accept: "application/json", "X-CSRFToken": this.#token, "X-Draft-Owner": this.#owner };
   }
 
   async #asOwner(send) {
