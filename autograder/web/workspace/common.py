@@ -22,6 +22,14 @@ _NO_HANDOUT = "This assignment has no handout just now. Tell the course's staff.
 
 def desk_of(name: str) -> Desk:
     """Return a student's desk, or a trial for a member of staff."""
+    desk = _desk(name)
+    # Behind a sign-on proxy a page's token outlasts a change of person, so the page names its own.
+    if request.headers.get("X-Draft-Owner") not in (None, _owner(desk)):
+        abort(400)
+    return desk
+
+
+def _desk(name: str) -> Desk:
     try:
         if user().role == STUDENT:
             return own_assignment(name).desk or abort(503, _NO_HANDOUT)
