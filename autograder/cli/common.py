@@ -11,7 +11,7 @@ import typer
 
 from ..engine.confinement.isolation import LEVELS
 from ..errors import UserError
-from ..text import say
+from ..text import count, say
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment.")]
 CourseOption = Annotated[
@@ -97,3 +97,25 @@ AloneOption = Annotated[
 def say_lines(lines: Iterable[str]) -> None:
     for line in lines:
         say(line)
+
+
+def hand_in_due_drafts(name: str, out: Path, course: Path | None) -> None:
+    """Before any grade is given, hand in the drafts that fell due while the site was down."""
+    from ..course import find_course
+    from ..gradebook.opening import open_book
+    from ..gradebook.site.drafts import has_drafts
+    from ..gradebook.store.database import FILE_NAME
+
+    if not (out / FILE_NAME).exists():
+        return
+    with open_book(out) as book:
+        if not has_drafts(book):
+            return
+        from ..workflows.site.workspace.at_deadline import catch_up  # It is slow to import.
+
+        handed_in = catch_up(book, out, find_course(course), name)
+    if handed_in:
+        say(
+            f"Handed in {count(handed_in, 'draft')} whose deadline had passed. "
+            "`ltgrade serve` or `ltgrade grade` grades such work."
+        )

@@ -19,6 +19,7 @@ from .common import (
     JobsOption,
     OutOption,
     PolicyOption,
+    hand_in_due_drafts,
     say_lines,
 )
 
@@ -223,6 +224,8 @@ def export(
         partial=partial,
         variant=variant,
     )
+    if to in GRADE_TARGETS:
+        hand_in_due_drafts("" if to == "totals" else name, out, course)
     try:
         TARGETS[to](request)
     except HeldBack as error:

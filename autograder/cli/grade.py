@@ -26,6 +26,7 @@ from .common import (
     PolicyOption,
     PortOption,
     SchedulerOption,
+    hand_in_due_drafts,
     say_lines,
 )
 
@@ -38,6 +39,7 @@ app = typer.Typer()
 
 _DEMO = "concentration"
 _DEMO_NEXT = "bayes"
+_DEMO_POLICY = 'version = 1\n\n[defaults]\nfeedback = "full"\n'
 _DEMO_MARK = ".ltgrade-demo"
 
 
@@ -63,6 +65,7 @@ def demo(
     (folder / _DEMO_MARK).touch()
     if not (folder / SOLUTIONS).exists():
         init_course(folder, [_DEMO, _DEMO_NEXT])
+        (folder / "policy.toml").write_text(_DEMO_POLICY, encoding="utf-8")
     course = find_course(folder)
     out = folder / "grades"
     assignment = course.assignment(_DEMO)
@@ -142,6 +145,7 @@ def grade(
         show_hidden=show_hidden,
         explain=explain,
     )
+    hand_in_due_drafts(name, out, course)
     wording.refuse_faults(_grade(found, name, submissions, out, options).reports)
 
 

@@ -18,6 +18,7 @@ from .common import (
     OutOption,
     PortOption,
     SchedulerOption,
+    hand_in_due_drafts,
     say_lines,
 )
 from .grade import progress_bar
@@ -171,6 +172,8 @@ def publish(
 
     if dry_run and withdraw:
         raise UserError("Give either --dry-run or --withdraw.")
+    if not withdraw:
+        hand_in_due_drafts(name, out, course)
     with opened(name, out, course) as grades:
         if withdraw:
             say(publishing.withdraw(grades, COMMAND))

@@ -37,7 +37,7 @@ from .uploads import read_upload
 _MEMORY = 2500 * MB
 # What the parsers would import on first use, when a child can no longer open a file.
 _LATE_IMPORTS = (
-    *("bz2", "gzip", "lzma", "unicodedata"),
+    *("bz2", "gzip", "lzma", "unicodedata", "pypdf.filters", "PIL.ImageCms"),
     *(f"encodings.{module.name}" for module in pkgutil.iter_modules(encodings.__path__)),
 )
 

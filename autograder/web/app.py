@@ -17,6 +17,7 @@ from ..gradebook.site.links import INSTRUCTOR, MARKER, OWNER
 from ..gradebook.store.database import Busy, Unwritable, acting_as
 from ..intake.limits import FILE_BYTES, MB
 from ..text import warn
+from ..workflows.site.workspace.arranging import LARGEST_PAGE
 from . import (
     code,
     course,
@@ -31,7 +32,8 @@ from . import (
 )
 from .pages import LONGEST_TEXT, render
 from .site import Site, site
-from .workspace import draft, earlier, trial
+from .workspace import checks, draft, earlier, trial
+from .workspace import pages as draft_pages
 
 LARGEST_REQUEST = 500 * MB
 _INSTRUCTORS = (INSTRUCTOR, OWNER)
@@ -42,7 +44,9 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     entrance.routes: (None, MB),
     student.routes: ((STUDENT,), FILE_BYTES + MB // 2),
     draft.routes: (_EVERYONE, 4 * MB),
+    checks.routes: (_EVERYONE, 4 * MB),
     earlier.routes: (_EVERYONE, FILE_BYTES + MB // 2),
+    draft_pages.routes: (_EVERYONE, LARGEST_PAGE + MB // 2),
     trial.routes: (_STAFF, MB),
     marking.routes: (_STAFF, MB),
     code.routes: (_STAFF, MB),

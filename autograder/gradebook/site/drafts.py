@@ -86,6 +86,10 @@ def identities_of(book: Book, person: int) -> list[int]:
     ]
 
 
+def has_drafts(book: Book) -> bool:
+    return bool(single(book, "SELECT 1 FROM draft_edits"))
+
+
 def owners_with_no_upload(book: Book, assignment: int, name: str) -> list[int]:
     """List the identities that have a draft, and have not themselves handed in on the site."""
     rows = book.execute(

@@ -2,13 +2,18 @@
 
 from pathlib import Path
 
+from ...course import Course
 from ...course.own_handouts import variant_zip
 from ...course.release import DIST
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.people.students import Student
 from ...gradebook.store.variants import draw_of, held_by
 from ..grading.give_variants import Recipient, give_out, present_variant
-from .opening import release_root
+
+
+def release_root(course: Course, out: Path) -> Path:
+    """Return the folder that holds dist/. Nothing is written into the built-in course."""
+    return out.resolve().parent if course.builtin else course.root
 
 
 def has_handout(grades: AssignmentGrades, student: Student) -> bool:

@@ -14,18 +14,16 @@ from ...gradebook.people.rosters import adopt_roster
 from ...gradebook.store.assignments import get_setup, numbers_by_name
 from ...gradebook.store.database import Book, transaction
 from ...gradebook.store.states import CLOSED, OPEN, current_round, last_change, set_state, state_of
+from ...text import count
 from ..grading import wording
 from ..grading.grade import Options, Progress, grade_class
 from ..grading.release import ReleaseRequest, release_to_class
+from .handouts import release_root
+from .workspace.at_deadline import with_only_a_draft
 
 
 class OpensAgain(UserError):
     """Students have seen results of the hidden tests, and staff have not said that they know."""
-
-
-def release_root(course: Course, out: Path) -> Path:
-    """Return the folder that holds dist/. Nothing is written into the built-in course."""
-    return out.resolve().parent if course.builtin else course.root
 
 
 def last_state_change(book: Book, name: str) -> int:
@@ -105,7 +103,16 @@ def close(grades: AssignmentGrades, origin: str) -> str:
             raise UserError(f"{grades.setup.name} was never opened, so there is nothing to close.")
         if state == OPEN:
             set_state(grades.book, grades.number, CLOSED, origin)
-    return who_can_hand_in(grades)
+    return " ".join([who_can_hand_in(grades), *_drafts_left(grades)])
+
+
+def _drafts_left(grades: AssignmentGrades) -> Iterator[str]:
+    if left := [each for each in with_only_a_draft(grades) if not each.attempts]:
+        said = f"{count(len(left), 'student')} began a draft, and handed nothing in."
+        if grades.policy.deadline:
+            yield f"{said} A draft is handed in at its student's deadline, as it stood then."
+        else:
+            yield f"{said} If you set a deadline, drafts are handed in as they stood then."
 
 
 def who_can_hand_in(grades: AssignmentGrades) -> str:

@@ -23,12 +23,13 @@ from .saving import stored_time
 _empty: set[tuple[Path, str, int]] = set()
 
 
-def hand_in_all_due(book: Book, out: Path, course: Course) -> int:
-    """Do for every assignment what a site that was not running has left undone."""
-    names = (
-        n for n, number in numbers_by_name(book).items() if owners_with_no_upload(book, number, n)
-    )
-    return sum(hand_in_due(opened_on_site(book, out, name, course)) for name in names)
+def catch_up(book: Book, out: Path, course: Course, name: str) -> int:
+    """Do what a site that was not running has left undone, for all assignments with no `name`."""
+    handed_in = 0
+    for each, number in numbers_by_name(book).items():
+        if name in ("", each) and owners_with_no_upload(book, number, each):
+            handed_in += hand_in_due(opened_on_site(book, out, each, course))
+    return handed_in
 
 
 def hand_in_due(grades: AssignmentGrades) -> int:
@@ -38,6 +39,7 @@ def hand_in_due(grades: AssignmentGrades) -> int:
     if usual is None or now <= usual:
         return 0
     handed_in = 0
+    problems = []
     for student in with_only_a_draft(grades):
         deadline = grades.extended_until(student) or usual
         revision = _drafts(grades, student).revision(until=stored_time(deadline))
@@ -47,6 +49,10 @@ def hand_in_due(grades: AssignmentGrades) -> int:
                 handed_in += _hand_in(grades, student, deadline, revision)
             except NoWork:
                 _empty.add(mark)
+            except UserError as error:  # One student's trouble holds up no other's draft.
+                problems.append(f"The draft of {student} for {grades.setup.name} is due. {error}")
+    if problems:
+        raise UserError(problems[0])
     return handed_in
 
 
@@ -75,9 +81,8 @@ def _hand_in(grades: AssignmentGrades, student: Student, deadline: datetime, rev
         return False
     desk = student_desk(grades, student, student.identity, deadline)
     if desk is None:
-        name = grades.setup.name
         raise UserError(
-            f"Drafts of {name} are due to be handed in, but its handout is missing from dist/. "
-            f"Put it back, or write it again with `ltgrade release {name}`."
+            "It cannot be handed in, since the handout is missing from dist/. Put that back, "
+            f"or write it again with `ltgrade release {grades.setup.name}`."
         )
     return bool(hand_in_at_deadline(desk, deadline, draft))

@@ -15,6 +15,7 @@ from ....gradebook.site import uploads
 from ....gradebook.site.drafts import AttemptDraft, Draft, attempt_draft, put_attempt_draft
 from ....gradebook.store.attempts import COUNTS
 from ....gradebook.store.database import transaction
+from ....gradebook.store.previews import previewed
 from ....gradebook.store.stored_files import blob_pieces
 from ....reading import reader
 from ....reading.documents import DOUBT
@@ -106,8 +107,10 @@ def _read(desk: Desk, draft: Draft) -> Iterator[FoundUpload]:
         for number, page in enumerate(pages_of(draft, question.name), 1):
             name = f"{number:02} {question.name}{posixpath.splitext(page.name)[1]}"
             files.append((name, blob_pieces(desk.book, page.blob)))
+    blobs = (page.blob for each in desk.questions for page in pages_of(draft, each.name))
+    known = previewed(desk.book, blobs)
     try:
-        with reader.found_upload(files, (), handout_of(desk.book, desk.setup)) as found:
+        with reader.found_upload(files, (), handout_of(desk.book, desk.setup), known) as found:
             if found.code.status not in ("", Status.EMPTY):
                 raise NoWork(f"{_REFUSED} {found.code.reason}")
             if not (found.code.attempted or any(_is_answered(found, q) for q in found.answers)):

@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
-from ....course.handout.sheet import ANSWER, CODE
+from ....course.handout.sheet import ANSWER, CODE, TEXT
 from ....errors import UserError
 from ....gradebook.site.drafts import AttemptDraft, Draft, attempt_draft, put_attempt_draft
 from ....gradebook.store.answers import Answers, answers_of, store_parts
@@ -121,7 +122,8 @@ def _code(desk: Desk, code: Mapping[str, Outgoing], main: str) -> tuple[Draft, l
         f"{path} does not come along. Put its code into a cell of your own."
         for path in found["helpers"]
     ]
-    anchor = ""
+    opening = takewhile(lambda cell: cell.kind == TEXT, desk.sheet.cells)
+    anchor = ["", *(cell.key for cell in opening)][-1]
     for number, (key, text) in enumerate(found["cells"], 1):
         given = desk.given.get(key)
         anchor = key or anchor
