@@ -219,7 +219,7 @@ class Session:
             raise failure_of_operation(failure, error, "step", step.method) from None
         steps[-1].result = values
         if self._gate and is_asked:
-            self._gate.returned(steps[-1:])
+            self._gate.returned([steps[-1]])
         for step in steps:
             self.transcript.add([step])
         return values

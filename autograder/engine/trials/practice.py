@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from ...bundle import ANSWERED, TestInfo
 from ...result import Outcome
 from ...spec import VARIABLE, Exercise, spelling
-from ..answers.gates import Barrier, leaves, mark, numbers_in
+from ..answers.gates import Barrier
+from ..answers.marks import leaves, mark, numbers_in
 from ..answers.session import Session
 from .observe import Observation
 from .passes import Passes, WorkerState

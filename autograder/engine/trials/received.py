@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..answers.gates import Barrier, array_marks, call_mark, leaves, mark, numbers_in
+from ..answers.gates import Barrier
+from ..answers.marks import array_marks, call_mark, is_pattern, is_round, leaves, mark, numbers_in
 from ..checks.evidence import Call
 from ..checks.failure import Foreign
 
 _SMALL_WHOLE = 100
-_SIMPLE_DENOMINATOR = 64
 
 
 @dataclass
@@ -72,20 +71,12 @@ def _telling(values: list[Any]) -> NDArray[np.float64]:
     found = [np.empty(0)]
     for leaf in leaves(values):
         entries = numbers_in([leaf])
-        entries = entries[np.isfinite(entries)]
-        if entries.size > 2:
+        if entries.size <= 2:
+            found.append(np.array([each for each in entries.tolist() if not is_round(each)]))
+        elif not is_pattern(leaf):
+            entries = entries[np.isfinite(entries)]
             found.append(entries[(entries != entries.round()) | (abs(entries) > _SMALL_WHOLE)])
-        else:
-            found.append(np.array([each for each in entries.tolist() if not _is_round(each)]))
     return np.unique(np.concatenate(found))
-
-
-def _is_round(number: float) -> bool:
-    """Whether it looks like a setting, such as a size or a penalty: 0.05, 1500, 4096 or 1/3."""
-    if float(f"{number:.3g}") == number or abs(np.frexp(number)[0]) == 0.5:
-        return True
-    simple = Fraction(number).limit_denominator(_SIMPLE_DENOMINATOR)
-    return abs(number) < _SMALL_WHOLE and float(simple) == number
 
 
 def barrier_for(
@@ -110,10 +101,18 @@ def barrier_for(
         return _all_telling([*free, *record.replies])
 
     # A fixed number among seeded ones, as in a shuffled array, cannot be kept back alone.
-    fixed = np.intersect1d(let_through(ours), let_through(other))
+    fixed = _beyond_chance(let_through(ours), let_through(other))
     if np.setdiff1d(fixed, _all_telling(known)).size:
         return None
     return Barrier(frozenset(calls), frozenset(arrays))
+
+
+def _beyond_chance(ours: NDArray[np.float64], other: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The numbers that both have. Two draws of k whole numbers below k * k often share one."""
+    common = np.intersect1d(ours, other)
+    whole = np.unique(ours[ours == ours.round()]).size
+    is_chance = (common == common.round()) & (abs(common) <= _SMALL_WHOLE * whole**2)
+    return np.delete(common, is_chance)
 
 
 def _arrays(sent: Iterable[_Sent]) -> set[bytes]:
