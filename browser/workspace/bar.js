@@ -36,7 +36,8 @@ export function attachBar({ bar, draft, stash, cells }) {
     saving.className = reason ? "bad" : isUnsaved ? "idle" : "good";
     const isNews = isUnsaved && !differs && !("trial" in bar.dataset);
     const sentence = isNews ? "Your draft has changes that are not handed in." : standing;
-    setText(bar.querySelector("#standing"), sentence);
+    const closed = draft.state.may_edit ? "" : "The assignment is closed, so you cannot edit. ";
+    setText(bar.querySelector("#standing"), closed + sentence);
 
     const isLockedOut = ["signedOut", "stranger"].includes(draft.trouble?.kind);
     const notice = isLockedOut ? draft.trouble.message : "";

@@ -1,15 +1,12 @@
 // Asking for a check or a run, and waiting for it.
 
 import { announce, pause, setText } from "./dom.js";
-import { cellOf, resultOf } from "./results.js";
+import { cellOf, exercisesIn, resultOf } from "./results.js";
 import { Trouble } from "./server.js";
 
 const UNFINISHED = ["waiting", "slow", "explaining"];
 const MOST_FAILURES = 4;
-const WAITS = {
-  slow: "Your code takes longer than is usual, so it waits in a slower queue…",
-  explaining: "Looking for the faulty line…",
-};
+const EXPLAINING = "Looking for the faulty line…";
 const REPLACED = "This was stopped, since a later check took its place.";
 
 export class Checks {
@@ -18,11 +15,13 @@ export class Checks {
   #results;
   #latest = new Map(); // the job that each status line speaks for
   #asking = Promise.resolve();
+  #summarised = ""; // the texts that the bar's summary of all exercises is about
 
   constructor(server, draft, results) {
     this.#server = server;
     this.#draft = draft;
     this.#results = results;
+    draft.onChange(() => this.#dropOldSummary());
   }
 
   async restore() {
@@ -33,73 +32,97 @@ export class Checks {
     }
   }
 
-  async check(names) {
-    const lines = names.map((name) => statusOf(cellOf(name)));
-    const check = await this.#do({ exercises: names }, lines, "Checking…");
-    if (check) announce(summary(check.exercises));
+  check(names) {
+    return this.#follow({ exercises: names }, statusOf(cellOf(names[0])), "Checking…", details);
   }
 
   async checkAll() {
-    const names = [...document.querySelectorAll("[data-result]")].map((e) => e.dataset.result);
-    const line = document.getElementById("checking-all");
+    const line = document.querySelector("#checking-all .status");
+    const link = document.querySelector("#checking-all a");
+    const names = exercisesIn(document);
     if (!names.length) return;
-    const check = await this.#do({ exercises: names }, [line], "Checking…");
+    link.hidden = true;
+    const texts = JSON.stringify(this.#results.texts);
+    const check = await this.#follow({ exercises: names }, line, "Checking…", totals);
     if (!check) return;
-    announce(summary(check.exercises));
-    if (!check.message) setText(line, "");
-    document.dispatchEvent(new CustomEvent("checked-all"));
+    const failed = names.find((name) => check.exercises[name]?.tone === "bad");
+    setText(line, `${totals(check)} ${check.message}`);
+    link.hidden = !failed;
+    link.href = `#exercise-${failed}`;
+    this.#summarised = texts;
+    this.#dropOldSummary();
   }
 
-  async run(element) {
-    const check = await this.#do({ run: element.dataset.key }, [statusOf(element)], "Running…");
-    if (!check?.output) return;
-    const output = element.querySelector(".output .found");
-    const figures = output.querySelector("img") ? " It drew a figure." : "";
-    announce(`The cell has run. ${output.innerText.slice(0, 300)}${figures}`);
-  }
-
-  /** Follow a job to its end, and return it if it gave anything. */
-  async #do(request, lines, waiting) {
-    const texts = this.#results.texts;
-    const identity = JSON.stringify([request, texts]);
-    if (lines.every((line) => this.#latest.get(line)?.identity === identity)) return null;
-    const job = { identity };
-    const say = (sentence, isBusy) => {
-      for (const line of lines.filter((each) => this.#latest.get(each) === job)) {
-        setText(line, sentence);
-        line.classList.toggle("waiting", isBusy);
-        if (!isBusy) this.#latest.delete(line);
-      }
-      if (sentence && !isBusy) announce(sentence);
+  run(element) {
+    const said = () => {
+      const output = element.querySelector(".output .found");
+      const figures = output.querySelector("img") ? " It drew a figure." : "";
+      return `Output: ${output.innerText.slice(0, 300)}${figures}`;
     };
-    for (const line of lines) this.#latest.set(line, job);
+    return this.#follow({ run: element.dataset.key }, statusOf(element), "Running…", said);
+  }
+
+  /**
+   * Follow a job to its end, and return it if it gave anything.
+   *
+   * The element `line` tells how far it is, and `spoken(check)` is read out once there is a result.
+   */
+  async #follow(request, line, waiting, spoken) {
+    const texts = this.#results.texts;
+    const job = { identity: JSON.stringify([request, texts]) };
+    if (this.#latest.get(line)?.identity === job.identity) return null;
+    this.#latest.set(line, job);
+    const say = (sentence, isBusy) => {
+      if (this.#latest.get(line) !== job) return;
+      setText(line, sentence);
+      line.classList.toggle("waiting", isBusy);
+      if (!isBusy) this.#latest.delete(line);
+    };
     say(waiting, true);
+    let given = null;
+    let announced = "";
     try {
-      let check = await this.#ask(request, texts);
-      let wait = 40;
-      let shown = "";
-      for (;;) {
-        const hasResult = Object.keys(check.exercises).length > 0 || check.output !== null;
-        const isCurrent = lines.some((line) => this.#latest.get(line) === job);
-        if (hasResult && isCurrent && shown !== check.state) {
+      for await (const check of this.#states(request, texts)) {
+        if (Object.keys(check.exercises).length || check.output !== null) {
+          given = check;
           this.#results.show(check, texts, request.run);
-          shown = check.state;
         }
-        if (!UNFINISHED.includes(check.state)) {
-          const isReplaced = check.state === "replaced";
-          say(isReplaced ? (shown ? "" : REPLACED) : check.message, false);
-          return hasResult && isCurrent ? check : null;
-        }
-        say(check.message || WAITS[check.state] || waiting, true);
-        await pause(wait);
-        wait = Math.min(wait * 1.3, 2000);
-        check = await this.#poll(check.id);
+        const isBusy = UNFINISHED.includes(check.state);
+        const isLost = check.state === "replaced" && !given && this.#latest.get(line) === job;
+        const message = isLost ? REPLACED : check.message;
+        const doing = check.state === "explaining" ? EXPLAINING : waiting;
+        say(message || (isBusy ? doing : ""), isBusy);
+        const sentence = `${given ? spoken(given) : ""} ${message}`.trim();
+        if (sentence !== announced) announce(sentence);
+        announced = sentence;
       }
     } catch (error) {
       if (!(error instanceof Trouble)) throw error;
-      say(`There is no result. ${error.message}`, false);
-      return null;
+      const sentence = given ? "" : `There is no result. ${error.message}`;
+      say(sentence, false);
+      announce(sentence);
     }
+    return this.#latest.has(line) ? null : given;
+  }
+
+  /** Yield the job each time that its state changes. Ask soon at first, and then less often. */
+  async *#states(request, texts) {
+    let check = await this.#ask(request, texts);
+    yield check;
+    for (let wait = 40; UNFINISHED.includes(check.state); wait = Math.min(wait * 1.3, 2000)) {
+      await pause(wait);
+      const before = check.state;
+      check = await this.#poll(check.id);
+      if (check.state !== before) yield check;
+    }
+  }
+
+  #dropOldSummary() {
+    if (!this.#summarised || this.#summarised === JSON.stringify(this.#results.texts)) return;
+    this.#summarised = "";
+    const line = document.querySelector("#checking-all .status");
+    if (!this.#latest.has(line)) setText(line, "");
+    document.querySelector("#checking-all a").hidden = true;
   }
 
   // The server keeps a person's last request, so they must reach it in order.
@@ -127,9 +150,17 @@ function statusOf(cell) {
   return cell.querySelector(".status");
 }
 
-function summary(exercises) {
-  const sentences = Object.entries(exercises).map(
+function details({ exercises, marks }) {
+  const verdicts = Object.entries(exercises).map(
     ([name, { verdict }]) => `${resultOf(name)?.dataset.title ?? name}: ${verdict}.`,
   );
-  return sentences.join(" ");
+  return [...verdicts, ...marks.map(({ line, message }) => `Line ${line}: ${message}`)].join(" ");
+}
+
+function totals({ exercises }) {
+  const counts = new Map();
+  for (const { verdict } of Object.values(exercises)) {
+    counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
+  }
+  return `${[...counts].map(([verdict, count]) => `${verdict}: ${count}`).join(". ")}.`;
 }

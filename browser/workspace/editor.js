@@ -28,6 +28,7 @@ import {
 import { tags } from "@lezer/highlight";
 
 import { marks, setMarks } from "./marks.js";
+import { hangingLines } from "./wrapping.js";
 
 const fromDraft = Annotation.define();
 const colours = HighlightStyle.define([
@@ -51,6 +52,7 @@ export function forCode() {
     bracketMatching(),
     closeBrackets(),
     highlightSpecialChars(),
+    hangingLines,
     marks,
     keymap.of([...closeBracketsKeymap, { key: "Tab", run: indentMore, shift: indentLess }]),
     EditorView.contentAttributes.of({ "aria-describedby": "leaving-an-editor" }),

@@ -11,7 +11,7 @@ import { attachLeaving } from "./leaving.js";
 import { attachOutline } from "./outline.js";
 import { Pages } from "./pages.js";
 import { attachPreview } from "./preview.js";
-import { Results } from "./results.js";
+import { Results, exercisesIn } from "./results.js";
 import { Server } from "./server.js";
 import { Stash } from "./stash.js";
 
@@ -27,7 +27,7 @@ function start(root) {
 
   function keysOf(element) {
     if (element.dataset.question) return {};
-    const names = [...element.querySelectorAll("[data-result]")].map((e) => e.dataset.result);
+    const names = exercisesIn(element);
     return {
       "Mod-Enter": () => (names.length ? checks.check(names) : checks.run(element)),
       "Shift-Enter": () => checks.run(element),

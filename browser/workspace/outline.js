@@ -15,7 +15,7 @@ export function attachOutline(outline, draft, results) {
   function stateOfExercise(name) {
     const verdict = results.verdictOf(name);
     if (verdict?.isStale) return ["info", "Changed since its check"];
-    if (verdict) return [verdict.tone, verdict.words];
+    if (verdict) return [verdict.is_answered ? "answered" : verdict.tone, verdict.verdict];
     const key = cellOf(name)?.dataset.key;
     const isChanged = key && draft.text(key) !== draft.starter(key);
     return isChanged ? ["info", "Not checked"] : ["idle", "Not started"];

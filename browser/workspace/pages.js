@@ -116,7 +116,9 @@ export class Pages {
     if (page.is_picture) row.querySelector("img").src = page.url;
     else row.querySelector("img").remove();
     if (!(page.is_picture || /\.pdf$/i.test(page.name))) row.querySelector('[data-do="turn"]').remove();
-    row.querySelector(".document").hidden = page.is_picture;
+    const symbol = row.querySelector(".document");
+    symbol.hidden = page.is_picture;
+    symbol.textContent = page.name.split(".").at(-1).slice(0, 5).toUpperCase();
     setAvailable(row.querySelector('[data-do="up"]'), place > 0);
     setAvailable(row.querySelector('[data-do="down"]'), place < this.#pages.length - 1);
     return row;

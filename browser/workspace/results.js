@@ -6,7 +6,7 @@ import { relevantCode } from "./relevant.js";
 export class Results {
   #draft;
   #cells;
-  #verdicts = new Map(); // by exercise: {tone, verdict, html, key, code}
+  #verdicts = new Map(); // by exercise: {tone, verdict, html, id of its check, key, code}
   #outputs = new Map(); // by the element that shows it: {key, code}
   #marks = [];
   #listeners = [];
@@ -27,10 +27,9 @@ export class Results {
     return Object.fromEntries(code.map(({ key }) => [key, this.#draft.text(key)]));
   }
 
-  /** An exercise's last verdict as {tone, words, isStale}, if it has one. */
+  /** An exercise's last verdict as the server gave it, with `isStale`, if it has one. */
   verdictOf(name) {
-    const found = this.#verdicts.get(name);
-    return found && { tone: found.tone, words: found.verdict, isStale: found.isStale };
+    return this.#verdicts.get(name);
   }
 
   /** Show the verdicts of an earlier visit, where this one has none yet. */
@@ -46,8 +45,11 @@ export class Results {
 
   /** Show what a check of `texts` has given so far. `ran` is the cell that was run, if one was. */
   show(check, texts, ran) {
-    const names = Object.keys(check.exercises).filter(cellOf);
-    for (const name of names) this.#showVerdict(name, check.exercises[name], texts);
+    const isNewest = (name) => cellOf(name) && !(this.#verdicts.get(name)?.id > check.id);
+    const names = Object.keys(check.exercises).filter(isNewest);
+    for (const name of names) {
+      this.#showVerdict(name, { ...check.exercises[name], id: check.id }, texts);
+    }
     if (ran && check.output !== null) {
       const element = this.#cells.get(ran).element.querySelector(".output");
       element.querySelector(".found").innerHTML = check.output;
@@ -93,6 +95,10 @@ export class Results {
 function showAge(element, isStale) {
   element.classList.toggle("stale", isStale);
   element.querySelector(".age").hidden = !isStale;
+}
+
+export function exercisesIn(parent) {
+  return [...parent.querySelectorAll("[data-result]")].map((each) => each.dataset.result);
 }
 
 export function resultOf(name) {
