@@ -158,7 +158,7 @@ class Bundle:
     ) -> dict[str, Any]:
         """The stored form, with files and works as the two functions keep them."""
         return {
-            "spec": replace(self.spec, macros="").to_dict(),  # A new macro regrades nobody.
+            "spec": replace(self.spec, macros="").to_dict(),  # They decide no grade.
             "tests": store(self.tests),
             "key": self.key.hex(),
             "model": self.model and store_work(self.model),

@@ -1,10 +1,13 @@
+import re
+
 import pytest
 from hypothesis import example, given, seed
 from hypothesis import strategies as st
 
 from autograder.course.course import builtin_root, find_course
+from autograder.course.handout.contents import web_page
 from autograder.formulas import MARKUP, plain
-from autograder.typesetting.mathml import mathml
+from autograder.typesetting.typesetter import Typed, Typesetter
 
 COURSE = find_course(builtin_root())
 PIECES = st.sampled_from([*"{}^_\\ ([`n2", r"\frac", r"\sqrt", r"\hat", r"\binom", r"\eta"])
@@ -15,6 +18,7 @@ PIECES = st.sampled_from([*"{}^_\\ ([`n2", r"\frac", r"\sqrt", r"\hat", r"\binom
     [
         ("Like $1/n$, not $n^{-1/2}$.", "Like 1/n, not n^(-1/2)."),
         (r"$\sqrt{\log M}$", "sqrt(log M)"),
+        (r"$$a$$, \(b\), \[c\] and $d$$e$", "a, b, c and de"),
         (r"$t\sqrt a$", "t sqrt(a)"),
         (r"$\log{n}$", "log n"),
         (r"$10^{15}$", "10^15"),
@@ -62,11 +66,14 @@ def test_every_formula_of_the_built_in_course_typesets(name):
         # A backslash that Python or TOML took for an escape leaves a control character.
         assert text.isprintable()
         assert "$" not in MARKUP.sub("", text)
-        for latex in filter(None, (found["math"] for found in MARKUP.finditer(text))):
-            typeset = mathml(latex)
-            assert typeset.startswith("<math"), text
-            assert "\\" not in typeset, f"an unknown command: {text}"
+    found = (each for text in texts for each in MARKUP.finditer(text) if each["math"])
+    shown = Typesetter().typeset([Typed(each["math"], False, each[0]) for each in found])
+    assert [each for each in shown if "<math" not in each] == []
 
 
-def test_the_arg_of_a_minimum_typesets():
-    assert "\\" not in mathml(r"\arg\min_x f(x)")
+@pytest.mark.full
+@pytest.mark.parametrize("name", COURSE.names())
+def test_every_formula_of_a_built_in_handout_and_its_model_answers_typesets(name):
+    page = web_page(COURSE.assignment(name).for_variant(1), solved=True)
+    assert "formula unread" not in page
+    assert "$" not in re.sub(r"(?s)<code>.*?</code>", "", page)

@@ -18,13 +18,14 @@ _ENVIRONMENT = (
     r"|split|d?r?cases|d?array|[pbBvV]?(?:small)?matrix|CD)\*?"
 )
 _OPENING = re.compile(
-    r"\\\\?\$|\$\$?|\\\\?[(\[]|\\\\(?!begin)"
+    r"\\\\?\$|\$\$?|\\\\?[(\[]|\\\\"
     rf"|\\begin\{{{_ENVIRONMENT}\}}"
     r"|(?P<definition>^[ \t]*\\(?:(?:re)?newcommand|DeclareMathOperator|def)\*?\{?\\.*\}[ \t]*$)",
     re.MULTILINE,
 )
 _MARK = re.compile(
-    rf"(?P<blank>\n[ \t>]*(?=\n))|\\end\{{{_ENVIRONMENT}\}}|\\\\[)\]]|\\.|\$\$?|[{{}}]"
+    rf"(?P<blank>\n[ \t]*(?=\n))|\\(?:begin|end)\{{(?P<name>{_ENVIRONMENT})\}}"
+    r"|\\\\[)\]]|\\.|\$\$?|[{}]"
 )
 _CLOSERS = {"\\(": "\\)", "\\[": "\\]", "\\\\(": "\\\\)", "\\\\[": "\\\\]", "$": "$", "$$": "$$"}
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
@@ -57,12 +58,13 @@ def find_formulas(text: str) -> Iterator[Formula]:
             latex = text[start:position]
             yield Formula(start=start, end=position, latex=latex, is_displayed=False, is_bare=True)
             continue
-        is_environment = mark.startswith("\\begin")
-        closer = mark.replace("begin", "end") if is_environment else _CLOSERS.get(mark)
-        if not closer or (stop := closers.after(position, closer)) is None:
+        if end := closers.environment_ends.get(start):
+            latex = text[start:end]
+        elif mark in _CLOSERS and (stop := closers.after(position, _CLOSERS[mark])):
+            end = stop + len(_CLOSERS[mark])
+            latex = text[position:stop]
+        else:
             continue
-        end = stop + len(closer)
-        latex = text[start:end] if is_environment else text[position:stop]
         if _QUOTED.match(text, line_starts[bisect_left(line_starts, start + 1) - 1]):
             latex = _QUOTE_MARKS.sub("\n", latex)
         is_displayed = mark != "$" and not mark.endswith("(")
@@ -84,6 +86,8 @@ class _Closers:
     """An index of the marks that can close a formula, so that no opening searches the text."""
 
     def __init__(self, text: str) -> None:
+        self.environment_ends: dict[int, int] = {}  # by where each begins
+        begun: dict[str, list[int]] = defaultdict(list)
         self._blanks: list[int] = []
         self._braces = [-1]
         self._depths = [0]  # after each of the braces
@@ -92,6 +96,10 @@ class _Closers:
             mark = found[0]
             if found["blank"]:
                 self._blanks.append(found.start())
+            elif found["name"] and mark.startswith("\\begin"):
+                begun[found["name"]].append(found.start())
+            elif found["name"] and begun[found["name"]]:
+                self.environment_ends[begun[found["name"]].pop()] = found.end()
             elif mark in ("{", "}"):
                 self._braces.append(found.start())
                 self._depths.append(self._depths[-1] + (1 if mark == "{" else -1))
@@ -101,7 +109,6 @@ class _Closers:
             else:
                 self._add(mark, found.start())
         self._blanks.append(len(text))
-        self._length = len(text)
 
     def _add(self, mark: str, place: int) -> None:
         self._places[mark, self._depths[-1]].append(place)
@@ -114,10 +121,9 @@ class _Closers:
         """
         blank = self._blanks[bisect_left(self._blanks, start)]
         depth = self._depths[bisect_left(self._braces, start) - 1]
-        limit = self._length if mark.startswith("\\end") else blank
         for places in (self._places[mark, depth], self._places[mark, None]):
             index = bisect_left(places, start)
-            if index < len(places) and places[index] < limit:
+            if index < len(places) and places[index] < blank:
                 return places[index]
         return None
 
@@ -125,16 +131,20 @@ class _Closers:
 def _without_code(lines: list[str]) -> Iterator[str]:
     """Blot out fenced code and spans of code, and keep each character's place."""
     fence = ""
+    fenced: list[str] = []
     for line in lines:
         found = _FENCE.match(line)
         if not (fence or found):
-            yield _without_spans(line) if "`" in line else line
+            yield _without_spans(line)
             continue
-        yield " " * len(line)
+        fenced.append(line)
         if found and not fence:
             fence = found[1]
         elif found and found[1].startswith(fence) and not found[2].strip():
+            yield from (" " * len(each) for each in fenced)
             fence = ""
+            fenced = []
+    yield from map(_without_spans, fenced)  # What opened it may be a formula's spaces, `~~~`.
 
 
 def _without_spans(line: str) -> str:

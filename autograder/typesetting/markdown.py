@@ -10,6 +10,7 @@ import nh3
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from ..formulas import plain
 from ..text import printable
 from .finding import Formula, find_formulas, with_gaps
 from .typesetter import Typed, Typesetter
@@ -20,6 +21,12 @@ Picture = Callable[[str], str]
 _LONGEST_TEXT = 100_000  # of a student's
 _TAG = r'<(?:[^<>"]|"[^"]*")*>'
 _IMAGE = re.compile(r'<img\b(?:[^<>"]|"[^"]*")*? src="([^"]*)"(?:[^<>"]|"[^"]*")*>')
+# A formula that is all of a heading or a link, from that one's tag to its own LaTeX.
+_WHOLE_NAME = re.compile(
+    r'(<(?:th|h\d|a)\b[^<>]*><bdi class="formula[^<>]*>(?:<span [^<>]*>)+<math)'
+    r'(?=(?:(?!x-tex">).)*x-tex">([^<]*)<(?:(?!</bdi>).)*</bdi></)',
+    re.DOTALL,
+)
 _ESCAPED_DOLLAR = re.compile(r"\\(?=\$)")
 
 
@@ -53,7 +60,7 @@ def markdown(
             shown.append(formula)
         else:
             shown.append(f"<code>{html.escape(gaps.source(piece))}</code>")
-    return Markup("".join(shown).replace("<p></p>\n", ""))
+    return Markup(_WHOLE_NAME.sub(_labelled, "".join(shown).replace("<p></p>\n", "")))
 
 
 class _Gaps:
@@ -104,6 +111,12 @@ def _cleaner() -> nh3.Cleaner:
         filter_style_properties={"text-align"},
         url_schemes={"http", "https", "mailto", "attachment", "data"},
     )
+
+
+def _labelled(found: re.Match[str]) -> str:
+    """Give a formula words, since MathML adds nothing to the name of what holds it."""
+    latex = " ".join(html.unescape(found[2]).split())
+    return f'{found[1]} aria-label="{html.escape(plain(f"${latex}$"))}"'
 
 
 def _with_picture(tag: re.Match[str], picture: Picture, by_staff: bool) -> str:

@@ -8,6 +8,7 @@ import html
 import io
 import logging
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -22,9 +23,6 @@ _CLASSES = re.compile(r' class="([^"]*)"')
 _LETTERS = re.compile(r'<span(?: class="([^"]*)")?[^>]*>(?:<span>)?([^<]+)')
 _RULE = re.compile(r"(?P<selectors>[^{}]+)\{(?P<body>[^{}]*)\}|[^{}]+\{|\}")
 _CLASS = re.compile(r"(?<!\()\.([\w-]+)")  # One in `:not(...)` need not be there.
-# A font is cut into runs of this many code points, and each run is cut out once for all pages.
-_RUN = 8
-_SPACE = 0x20  # A browser takes a font's metrics from the run that has a space, so each has one.
 
 
 @dataclass(frozen=True, order=True)
@@ -37,7 +35,7 @@ class _Face:
 @dataclass(frozen=True)
 class _Needs:
     classes: frozenset[str]
-    runs: frozenset[tuple[_Face, int]]
+    letters: frozenset[tuple[_Face, str]]
 
 
 def with_formulas_style(page: str) -> str:
@@ -46,22 +44,25 @@ def with_formulas_style(page: str) -> str:
     if not needs:
         return page
     classes = frozenset(name for each in needs for name in each.classes)
-    runs = sorted({run for each in needs for run in each.runs})
-    style = "\n".join(filter(None, [_NOTICE, *(_font(*run) for run in runs), _rules(classes)]))
+    letters = defaultdict(set)
+    for face, letter in (pair for each in needs for pair in each.letters):
+        letters[face].add(letter)
+    fonts = [_font(face, frozenset(letters[face])) for face in sorted(letters)]
+    style = "\n".join([_NOTICE, *fonts, _rules(classes)])
     return page.replace("</style>", f"{style}\n</style>", 1)
 
 
 @lru_cache(maxsize=2048)
 def _needs(formula: str) -> _Needs:
     visible = formula.partition('<span class="katex-html"')[2]
-    runs = {
-        (_face(classes), ord(letter) // _RUN)
-        for classes, letters in _LETTERS.findall(visible)
-        for letter in html.unescape(letters)
+    letters = {
+        (_face(classes), letter)
+        for classes, text in _LETTERS.findall(visible)
+        for letter in html.unescape(text)
     }
     if visible:
-        runs.add((_Face(), ord("(") // _RUN))  # The height of a line is that of this font.
-    return _Needs(frozenset(" ".join(_CLASSES.findall(formula)).split()), frozenset(runs))
+        letters.add((_Face(), "("))  # The height of a line is that of this font.
+    return _Needs(frozenset(" ".join(_CLASSES.findall(formula)).split()), frozenset(letters))
 
 
 @cache
@@ -95,7 +96,9 @@ def _face(classes: str) -> _Face:
         innermost = (set(_CLASS.findall(text.split()[-1])) for text, _ in _selectors(rule))
         if any(each and each <= own for each in innermost):
             face = _changed(face, rule["body"])
-    return face
+    # Where the family has no such font, a browser thickens or slants the nearest.
+    nearest = (face, replace(face, is_bold=False), _Face(face.family))
+    return next((each for each in nearest if each in _files()), _Face())
 
 
 def _changed(face: _Face, declarations: str) -> _Face:
@@ -118,32 +121,19 @@ def _files() -> dict[_Face, str]:
 
 
 @lru_cache(maxsize=1024)
-def _font(face: _Face, run: int) -> str:
-    """Return the rule that holds one run of a font, or nothing if the font has none of it."""
+def _font(face: _Face, letters: frozenset[str]) -> str:
+    """Return the rule that holds some letters of a font."""
     from fontTools import subset  # It is slow to import.
 
-    if face not in _files():  # A browser slants or thickens the plain one.
-        return _font(_Face(face.family), run) if face != _Face(face.family) else ""
-    wanted = set(range(run * _RUN, (run + 1) * _RUN)) & _code_points(face)
-    if not wanted:
-        return ""
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # It remarks on these fonts' dates.
     options = subset.Options(hinting=False, name_IDs=[1, 2], flavor="woff")
     font = subset.load_font(io.BytesIO(read_built(_files()[face])), options)
     subsetter = subset.Subsetter(options)
-    subsetter.populate(unicodes={_SPACE, *wanted})
+    subsetter.populate(text="".join(letters) + " ")  # A font with no space sets no line's height.
     subsetter.subset(font)
     subset.save_font(font, file := io.BytesIO(), options)
     return (
         f"@font-face{{font-family:{face.family};font-weight:{700 if face.is_bold else 400};"
         f"font-style:{'italic' if face.is_italic else 'normal'};"
-        f"unicode-range:U+{_SPACE:X},U+{min(wanted):X}-{max(wanted):X};"
         f"src:url(data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()})}}"
     )
-
-
-@cache
-def _code_points(face: _Face) -> frozenset[int]:
-    from fontTools.ttLib import TTFont
-
-    return frozenset(TTFont(io.BytesIO(read_built(_files()[face]))).getBestCmap())

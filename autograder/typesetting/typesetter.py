@@ -22,7 +22,7 @@ _LENT = r"""
 \def\ref#1{\mathrm{#1}} \def\eqref#1{(\mathrm{#1})} \def\ensuremath#1{#1}
 \def\mbox{\text} \def\textsc{\text} \def\mathbbm{\mathbb} \def\mathds{\mathbb} \def\scr{\mathscr}
 \def\qed{\quad\square} \def\hfill{\quad} \def\hdots{\dots} \def\strut{\mathstrut}
-\def\nicefrac#1#2{{}^{#1}\!/_{#2}}
+\def\nicefrac#1#2{{}^{#1}\!/_{#2}} \def\href#1#2{#2} \def\url{\texttt}
 \def\matrix#1{\begin{matrix}#1\end{matrix}} \def\pmatrix#1{\begin{pmatrix}#1\end{pmatrix}}
 \def\eqalign#1{\begin{aligned}#1\end{aligned}} \def\cases#1{\begin{cases}#1\end{cases}}
 \def\displaylines#1{\begin{gathered}#1\end{gathered}}
@@ -41,6 +41,7 @@ _ONLY_DISPLAYED = re.compile(r"\\tag\b|\\begin\{(?:(?:equation|align|alignat|gat
 # KaTeX makes as many columns as it is told to, so it is told in a way that can be checked.
 _BEGIN = re.compile(r"\\begin(?![A-Za-z])(?:\s*\{([A-Za-z]+)\*?\}(\s*\{\d\d?\})?)?")
 _INDICATOR = re.compile(r"\\mathbb\s*(?:1|\{1\})")  # The font has no such digit.
+_WORDS = re.compile(r"\\text(?:bf|it|rm|sf|tt)?\s*\{[^{}$\\]*\}")
 _TAG = re.compile(r"<[^>]*>|[\s\u200b]")
 _PLAIN_WORDS = {
     r"Undefined control sequence: (.*)": r"\1 is not a known command",
@@ -118,6 +119,7 @@ def _in_katex_dialect(latex: str) -> str:
             raise Unreadable("\\begin needs the name of an environment, in braces")
         if name in ("alignat", "alignedat") and not columns:
             raise Unreadable(f"{name} needs the number of its columns, in braces")
+    latex = _WORDS.sub(lambda words: re.sub("[_#&]", r"\\\g<0>", words[0]), latex)
     return _INDICATOR.sub(r"\\mathbf{1}", _ENVIRONMENT.sub(_renamed, latex))
 
 
@@ -135,7 +137,7 @@ def _shown(formula: Typed, reply: Reply) -> str:
     if not reply.html:
         return ""
     # KaTeX's own rules do not use this class, and those of our pages do.
-    typeset = re.sub(r'(<span class="[^"]*) text(?=[ "])', r"\1", reply.html)
+    typeset = re.sub(r'(<span class="[^"]*) text(?=[ "])', r"\1", printable(reply.html))
     # What may scroll must be within a keyboard's reach.
     if typeset.startswith('<span class="katex-display'):
         is_tagged = '"katex-tag"' in typeset and "katex-newline" not in typeset

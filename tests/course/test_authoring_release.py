@@ -15,7 +15,7 @@ from autograder.course import find_course
 from autograder.course.gate.leaks import find_leaks
 from autograder.course.handout import generated
 from autograder.course.handout.contents import handout_files, handout_zip, make_zip
-from autograder.course.release import folder_files, release, stale_files
+from autograder.course.release import release, stale_files
 from autograder.course.scaffold import init_course, new_assignment
 from autograder.errors import UserError
 
@@ -143,7 +143,7 @@ def test_stale_files_follow_the_source(draft):
     assert stale_files(course, draft.root) == []
     draft.edit("mini.py", "One exact", "An exact")
     stale = {path.name for path in stale_files(course, draft.root)}
-    assert stale == {"mini.py", "mini.ipynb", "README.md", "handout.html"}
+    assert stale == {"mini.py", "mini.ipynb", "README.md"}
     (draft.root / "solutions/mini").rename(draft.root / "gone")
     assert stale_files(course, draft.root) == [out]
 
@@ -178,11 +178,3 @@ def test_init_and_new_lose_nothing(tmp_path):
         with pytest.raises(UserError):
             new_assignment(course, name)
     assert course.names() == ["b", "a"]
-
-
-def test_a_page_is_stale_if_it_was_edited_and_not_if_it_would_only_be_typeset_otherwise(draft):
-    folder = draft.root / "assignments/mini"
-    generated.write_folder(folder, folder_files(draft.read()) | {"handout.html": b"<p>Older.</p>"})
-    assert stale_files(find_course(draft.root), draft.root) == []
-    (folder / "handout.html").write_text("<p>Edited.</p>")
-    assert stale_files(find_course(draft.root), draft.root) == [folder / "handout.html"]

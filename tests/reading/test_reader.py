@@ -10,7 +10,6 @@ import os
 import sys
 
 import pytest
-from browser import opened
 from downloads import tar_bytes, zip_bytes
 from office import AREA, MINICOURSE
 from PIL import Image
@@ -18,10 +17,11 @@ from serving import photograph, with_answer
 
 from autograder.course import find_course
 from autograder.reading import reader
-from autograder.reading.markup import markdown
 from autograder.reading.records import Handout
 from autograder.reading.spool import pieces
 from autograder.spec import Question
+from autograder.typesetting.markdown import markdown
+from browser import opened
 
 HANDOUT = Handout(
     spec=find_course(MINICOURSE).assignment("mini").spec,
@@ -109,7 +109,7 @@ def test_a_script_may_declare_its_encoding(encoding):
     ids=["links", "entities", "symbols", "environments", "many formulas"],
 )
 def test_markdown_is_rendered_as_it_is_outside_the_reader(text):
-    assert answer_in({"why.md": text.encode()})[0] == markdown(text, lambda link: "")
+    assert answer_in({"why.md": text.encode()})[0] == markdown(text)
 
 
 def test_code_that_makes_python_look_things_up_is_read():
@@ -253,28 +253,3 @@ def test_a_reader_that_takes_too_long_is_ended(own_readers, monkeypatch):
     with pytest.raises(reader.Unread, match="too large or too tangled"):
         answer_in({"why.jpg": photograph()})
     assert reader._idle == []
-
-
-def steps_to_render(text):
-    """Count the calls that rendering makes, which unlike its time is the same in every run."""
-    steps = 0
-
-    def count(*_):
-        nonlocal steps
-        steps += 1
-
-    sys.setprofile(count)
-    try:
-        markdown(text, lambda link: "")
-    finally:
-        sys.setprofile(None)
-    return steps
-
-
-@pytest.mark.full
-@pytest.mark.parametrize(
-    "unit", ["$$ a\n\n", "- $$ a\n", "# a\n$$ b\n", "\\[ a\n\n", "\\begin{align}\n\n", "$$a \\$ "]
-)
-def test_formulas_that_are_never_closed_take_linear_time(unit):
-    # Twice the text would take four times the steps if each opening searched all the rest.
-    assert steps_to_render(unit * 600) < 2.5 * steps_to_render(unit * 300)

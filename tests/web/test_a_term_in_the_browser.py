@@ -142,7 +142,7 @@ def students_hand_in(term):
     upload(term.ada, "mini-submission.zip", (home / "mini/mini-submission.zip").read_bytes())
     expect(term.ada.locator("#receipt")).to_contain_text(checksum)
     expect(term.ada.locator("#results")).to_contain_text("Failed")
-    expect(term.ada.locator(".answer mfrac")).to_be_visible()
+    expect(term.ada.locator(".answer .mfrac")).to_be_visible()
 
     upload(term.ben, "mini.py", PERIMETER)
     upload(term.ben, "mini.py", HALVED + DICE)

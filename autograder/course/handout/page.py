@@ -1,6 +1,7 @@
 """The handout as one web page, which stands alone and prints well."""
 
 import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -36,6 +37,7 @@ def page(title: str, blocks: Sequence[Block], files: Files) -> str:
     """Write the page. Its pictures come from `files`, which are the handout's."""
     typesetter = Typesetter(macros_in(block.text for block in blocks if not block.code))
     body = "\n".join(_section(block, files, typesetter) for block in blocks)
+    body = re.sub(r"<(pre|table)>", r'<\1 tabindex="0">', body)  # They may scroll sideways.
     return with_formulas_style(f"""\
 <!doctype html>
 <html lang="en">
