@@ -12,8 +12,8 @@ from ..gradebook.grades.final_grade import team_notes
 from ..gradebook.grades.late_cost import LateCost, cost_of_uploading
 from ..gradebook.grades.late_policy import due
 from ..gradebook.grades.own_variant import variant_of
-from ..gradebook.people.class_list import has_left
-from ..gradebook.people.students import Student, read_students
+from ..gradebook.people.class_list import as_student
+from ..gradebook.people.students import Student
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.published import last_published
 from ..gradebook.store.states import state_of
@@ -87,9 +87,8 @@ def find_own(name: str) -> StudentAssignment | None:
     number = numbers_by_name(book()).get(name)
     if number is None or not state_of(book(), number):
         return None
-    me = user()
-    stranger = Student(me.person, me.name, me.identity, has_left=has_left(book(), me.person))
-    student = next(iter(read_students(book(), number, me.person)), stranger)
+    student = as_student(book(), number, user().person)
+    assert student
     shown = replace(student, attempts=tuple(each for each in student.attempts if each.shown))
     own = StudentAssignment(grades=grades_of(name), student=shown, time=arrived())
     return own if own.is_visible else None

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 from drafting import AREA, DICE, PERIMETER, SOLVED, Tab
 from office import copy_assignment
-from serving import wait_for
+from serving import links_in, wait_for
 from still_site import still_site
 
 pytestmark = pytest.mark.full
@@ -188,3 +188,19 @@ def test_the_instructor_chooses_the_feedback_also_before_opening(stopped, still)
             in still.staff.do(f"/course/{name}/", "feedback", feedback="full").text
         )
     assert (stopped.root / "policy.toml").read_text().count('feedback = "full"') == 2
+
+
+def test_a_draft_is_handed_in_for_a_student_whom_the_assignment_has_not_met(empty):
+    office = empty
+    copy_assignment(office, "first")
+    office.write("inbox/ada.py", AREA)
+    office.run("grade", "first", "inbox", "--jobs", "1")
+    office.run("open", "mini", "--jobs", "1")
+    office.links = links_in(office.run("invite", "ada"))
+    assert office.rows() == {}
+    with still_site(office) as site:
+        Tab(site.as_("ada")).save({"code:area": AREA})
+    backdate(office, 5)
+    set_deadline(office, hours_ago(3))
+    office.run("export", "mini", "--to", "csv")
+    assert office.column("status") == {"ada": "pending"}

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from ...errors import UserError
 from ...text import suggest
 from ..store.database import Book, single
-from .identity import LMS_SYSTEMS, read_identities
+from .identity import LMS_SYSTEMS, get_identity, read_identities
 from .persons import STUDENT
+from .students import Student, read_students
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,17 @@ def former_members(book: Book) -> list[Member]:
 
 def has_left(book: Book, person: int) -> bool:
     return bool(single(book, "SELECT enrolled = 0 FROM people WHERE id = ?", person))
+
+
+def as_student(book: Book, assignment: int, person: int) -> Student | None:
+    """Read a student, also one whom the assignment does not know of yet. Staff are None."""
+    if known := read_students(book, assignment, person):
+        return known[0]
+    identity = single(book, f"SELECT identity {_PEOPLE} AND id = ?", person)
+    if identity is None:
+        return None
+    label = get_identity(book, identity).id
+    return Student(person=person, id=label, identity=identity, has_left=has_left(book, person))
 
 
 def _members(book: Book, condition: str) -> list[Member]:

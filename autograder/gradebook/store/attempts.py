@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from ...handed_in.written import page_order
 from .database import Book, insert, people_between, single
 from .stored_files import Digests, get_code
 from .touches import touch
@@ -230,7 +231,7 @@ def all_files(book: Book, attempt: Attempt) -> Digests:
     rows = book.execute(query, (attempt.id,))
     files = {f"replaced-{blob[:8]}/{path}": blob for path, blob in rows}
     files |= attachments(book, attempt.id) | get_code(book, attempt.work).files
-    return dict(sorted(files.items()))
+    return {path: files[path] for path in sorted(files, key=page_order)}
 
 
 def show_attempts(book: Book, attempts: list[int]) -> None:

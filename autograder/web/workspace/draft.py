@@ -6,10 +6,11 @@ from typing import Any
 from flask import Blueprint, abort, send_file, url_for
 from werkzeug import Response
 
+from ...reading.draft_cells import MOST_CELLS
 from ...workflows.site.workspace import files
 from ...workflows.site.workspace.handing_in import Warnings, hand_in_draft
 from ...workflows.site.workspace.preview import preview
-from ...workflows.site.workspace.saving import MOST_OWN_CELLS, CellEdit, save
+from ...workflows.site.workspace.saving import CellEdit, save
 from ..site import site, user
 from .common import desk_of, sent, state_of
 
@@ -35,7 +36,7 @@ def edit(name: str) -> dict[str, Any]:
     desk = desk_of(name)
     _limit(_SAVES, "saves")
     edits = sent().get("edits")
-    if not isinstance(edits, list) or len(edits) > 2 * MOST_OWN_CELLS:
+    if not isinstance(edits, list) or len(edits) > 2 * MOST_CELLS:
         abort(400)
     conflicts = save(desk, list(map(_edit, edits)))
     return {**state_of(desk), "conflicts": conflicts}

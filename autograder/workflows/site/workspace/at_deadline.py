@@ -8,7 +8,8 @@ from ....course import Course
 from ....errors import UserError
 from ....gradebook.grades.assignment_grades import AssignmentGrades
 from ....gradebook.grades.late_policy import due
-from ....gradebook.people.students import Student, read_students
+from ....gradebook.people.class_list import as_student
+from ....gradebook.people.students import Student
 from ....gradebook.people.teams import people_behind
 from ....gradebook.site.drafts import Drafts, attempt_draft, identities_of, owners_with_no_upload
 from ....gradebook.store.assignments import numbers_by_name
@@ -61,7 +62,7 @@ def with_only_a_draft(grades: AssignmentGrades) -> Iterator[Student]:
     book = grades.book
     owners = owners_with_no_upload(book, grades.number, grades.setup.name)
     for person in dict.fromkeys(p for owner in owners for p in people_behind(book, owner)):
-        for student in read_students(book, grades.number, person):
+        if student := as_student(book, grades.number, person):
             has_own = any(not attempt.automatic for attempt in student.attempts)
             is_out = student.has_left or student.last(Drop)
             if not (has_own or is_out) and _drafts(grades, student).revision():

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
+from weakref import WeakValueDictionary
 
 from ....course.handout.sheet import ANSWER, CODE, TEXT
 from ....errors import UserError
@@ -13,6 +15,7 @@ from ....gradebook.store.attempts import Attempt
 from ....gradebook.store.database import transaction
 from ....gradebook.store.stored_files import for_reader, get_blob, get_code
 from ....reading import reader
+from ....reading.documents import TYPED
 from ....reading.spool import Outgoing, pieces
 from ....result import Status
 from ...grading.last_work import handout_of, inspection_of
@@ -21,6 +24,8 @@ from .pages import listed, pages_of
 from .saving import replace_draft
 
 _KEPT = "That file was not taken, and the draft is as it was."
+# However often a page is loaded meanwhile, a large upload is read once.
+_being_read: "WeakValueDictionary[int, threading.Lock]" = WeakValueDictionary()
 
 
 def digest_of(desk: Desk, draft: Draft) -> str:
@@ -41,9 +46,12 @@ def _blobs(draft: Draft, question: str) -> list[str]:
 
 def as_draft(desk: Desk, attempt: Attempt) -> AttemptDraft:
     """Return an attempt as a draft. An upload is read for that when it is first needed."""
+    with _being_read.setdefault(attempt.id, threading.Lock()):
+        return attempt_draft(desk.book, attempt.id) or _read_as_draft(desk, attempt)
+
+
+def _read_as_draft(desk: Desk, attempt: Attempt) -> AttemptDraft:
     book = desk.book
-    if found := attempt_draft(book, attempt.id):
-        return found
     code = get_code(book, attempt.work)
     inspection = inspection_of(book, attempt.work, handout_of(book, desk.setup))
     main = inspection.copies.get(desk.name, "")
@@ -100,9 +108,12 @@ def _fitted(
             draft[f"{ANSWER}:{question.name}"] = text
         if pages := listed(parts):
             draft[f"{PAGES}:{question.name}"] = pages
-        if "![" in text or "<img" in text:
+        shown = (
+            get_blob(desk.book, part.html) for part in parts if part.kind == TYPED and part.html
+        )
+        if any(b"<img " in html for html in shown):
             left_out.append(
-                f"The pictures inside the answer to {question.name} do not come along. "
+                f"The pictures and plots inside the answer to {question.name} do not come along. "
                 "Add them as files below that answer."
             )
         if any(part.is_doubt for part in parts):

@@ -10,11 +10,11 @@ from ....errors import UserError
 from ....gradebook.grades.late_policy import due
 from ....gradebook.site.drafts import CUT, REFUSED, REPLACED, TYPED, Draft
 from ....gradebook.store.database import transaction
+from ....reading.draft_cells import MOST_CELLS
 from .desk import OWN, PAGES, Desk
 
 LONGEST_CELL = 100_000
 LONGEST_DRAFT = 500_000
-MOST_OWN_CELLS = 300
 
 # An edit that takes away this many characters leaves the text before it among the earlier drafts.
 _MUCH = 80
@@ -118,8 +118,8 @@ def _require_room(draft: Draft, before: Draft) -> None:
         raise UserError(f"A cell can hold {LONGEST_CELL:,} characters, and one has more.")
     if size(draft) > max(LONGEST_DRAFT, size(before)):
         raise UserError(f"A draft can hold {LONGEST_DRAFT:,} characters, and this has more.")
-    if sum(key.startswith((OWN, CODE)) for key in draft) > MOST_OWN_CELLS:
-        raise UserError(f"A draft can hold {MOST_OWN_CELLS} cells of code, and this has more.")
+    if len(draft) > MOST_CELLS:
+        raise UserError(f"A draft can hold {MOST_CELLS} cells, and this has more.")
 
 
 def _checked(desk: Desk, key: str, text: str | None) -> str | None:

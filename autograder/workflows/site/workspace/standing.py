@@ -64,5 +64,5 @@ def _nothing_handed_in(desk: Desk, draft: Draft) -> str:
         return "You have handed nothing in."
     deadline = deadline_of(desk)
     if deadline and desk.time <= deadline:
-        return "This draft is not handed in. If you hand in nothing, it will be at the deadline."
+        return "This draft is not handed in. Unless you hand in, its answers go in at the deadline."
     return "This draft is not handed in, and you have handed nothing in."
