@@ -47,6 +47,8 @@ def _picture(name: str, content: bytes, turns: int) -> FoundPage:
 def _pdf(name: str, content: bytes, turns: int) -> FoundPage:
     if why := damage(name, content):
         return FoundPage(name, refusal=f"{why} Save it again, and add the new copy.")
+    if _needs_password(content):
+        return FoundPage(name, refusal=f"{name} needs a password. Save a copy that has none.")
     if turns:
         try:
             content = _turned_pdf(content, turns)
@@ -54,6 +56,17 @@ def _pdf(name: str, content: bytes, turns: int) -> FoundPage:
             advice = "Turn it in the program that made it, and add the new copy."
             return FoundPage(name, refusal=f"{name} cannot be turned here. {advice}")
     return FoundPage(name=_with_suffix(name, PDF), kind=PDF, content=content)
+
+
+def _needs_password(content: bytes) -> bool:
+    """Browsers show many a file that pypdf cannot follow, so such a one is not refused."""
+    if b"/Encrypt" not in content:
+        return False
+    try:
+        document = pypdf.PdfReader(io.BytesIO(content))
+        return document.is_encrypted and not document.decrypt("")
+    except Exception:
+        return False
 
 
 def _turned_pdf(content: bytes, turns: int) -> bytes:

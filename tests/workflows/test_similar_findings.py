@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from copying import AREA, PROSE, RENAMED, REWORDED
 from office import DICE, MINICOURSE, Office
+from picturing import code_cell, notebook, text_cell
 from serving import pdf, photograph, with_answer
 
 from autograder.course import find_course
@@ -151,6 +152,16 @@ def test_a_pasted_photograph_is_the_same_as_its_file(course):
     files = {"ada/mini.py": with_answer(DICE, pasted), "ben/mini.py": DICE}
     take_in(course, files | {"ben/why.jpg": photograph()})
     assert brief(found(course), "kind") == [("ada", "file"), ("ben", "file")]
+
+
+@pytest.mark.full
+def test_a_plot_that_two_students_code_drew_is_no_finding(course):
+    def work(code):
+        heading = text_cell("### Your answer: Why it works")
+        return notebook(code_cell(DICE.decode()), heading, code_cell(code, 100))
+
+    take_in(course, {"ada/mini.ipynb": work("plot(a)"), "ben/mini.ipynb": work("draw(b)")})
+    assert brief(found(course), "kind") == []
 
 
 def team_download(*teams):

@@ -38,9 +38,12 @@ function pressInViewer(key) {
     return Math.min(bottom, innerHeight) - Math.max(top, 0);
   };
   const seen = Array.from(document.querySelectorAll(".viewer")).sort((a, b) => inView(b) - inView(a));
-  const viewer = seen.find((each) => each.contains(document.activeElement) && inView(each) > 0) ?? seen[0];
-  viewer?.querySelector(`[data-key="${key}"]`).click();
-  viewer?.querySelector(".frame").focus({ preventScroll: inView(viewer) > 0 }); // for the arrow keys
+  const isInUse = (each) => each.contains(document.activeElement) && inView(each) > innerHeight / 4;
+  const viewer = seen.find(isInUse) ?? seen[0];
+  if (!viewer) return;
+  viewer.querySelector(`[data-key="${key}"]`).click();
+  viewer.querySelector(".frame").focus({ preventScroll: true }); // for the arrow keys
+  viewer.scrollIntoView({ block: "nearest" });
 }
 
 function showViewerKeys() {
