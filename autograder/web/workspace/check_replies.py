@@ -95,7 +95,7 @@ def check_reply(desk: Desk, progress: Progress) -> dict[str, Any]:
         "state": progress.state,
         "message": _message(desk, progress, () if is_about_one else notes),
         "exercises": {
-            verdict.result.name: _verdict(desk, verdict, notes if is_about_one else ())
+            verdict.result.name: _verdict(verdict, notes if is_about_one else ())
             for verdict in progress.verdicts
         },
         "output": output,
@@ -103,9 +103,9 @@ def check_reply(desk: Desk, progress: Progress) -> dict[str, Any]:
     }
 
 
-def verdicts_reply(desk: Desk, verdicts: list[Verdict]) -> dict[str, dict[str, str]]:
+def verdicts_reply(verdicts: list[Verdict]) -> dict[str, dict[str, str]]:
     return {
-        verdict.result.name: _verdict(desk, verdict, notes=()) | {"source": verdict.source}
+        verdict.result.name: _verdict(verdict, notes=()) | {"source": verdict.source}
         for verdict in verdicts
     }
 
@@ -133,7 +133,7 @@ def _places_of(verdict: Verdict) -> _Places:
     return _Places(verdict.editors, here)
 
 
-def _verdict(desk: Desk, verdict: Verdict, notes: tuple[str, ...]) -> dict[str, str]:
+def _verdict(verdict: Verdict, notes: tuple[str, ...]) -> dict[str, str]:
     places = _places_of(verdict)
     result = _reworded(verdict.result, places)
     words = "not checked" if result.outcome is Outcome.GRADER_FAULT else verdict_words(result)
@@ -153,7 +153,6 @@ def _verdict(desk: Desk, verdict: Verdict, notes: tuple[str, ...]) -> dict[str, 
         result=result,
         section=section_of(replace(result, tests=tests)),
         is_answered=words == "answered",
-        is_full=desk.feedback == "full",
         pictured=pictured,
         rated=rated,
         notes=[places.reworded(note) for note in notes],

@@ -1,12 +1,12 @@
 """The workspace's requests to check an exercise or to run a cell, and their replies."""
 
 import threading
+from collections.abc import Iterable
 from typing import Any
 
 from flask import Blueprint, abort
 
 from ...errors import UserError
-from ...gradebook.people.class_list import has_left
 from ...workflows.site.workspace import checks
 from ...workflows.site.workspace.desk import Desk
 from ...workflows.site.workspace.saving import with_unsaved
@@ -38,22 +38,25 @@ def last(name: str) -> dict[str, Any]:
     desk = desk_of(name)
     if not desk.sheet.is_editable:
         return {"exercises": {}}
-    may_check = not has_left(desk.book, desk.person)
-    if may_check and site().allows("4/minute", "warm checks", desk.bundle, desk.feedback):
+    if not _has_left(desk) and site().allows("4/minute", "warm checks", desk.bundle, desk.feedback):
         checks.warm_up(desk)
-    return {"exercises": verdicts_reply(desk, checks.last_verdicts(desk))}
+    return {"exercises": verdicts_reply(checks.last_verdicts(desk))}
 
 
 @routes.post("")
 def ask(name: str) -> dict[str, Any]:
     desk = _desk(name)
-    if not desk.is_trial and has_left(desk.book, desk.person):
-        abort(403, "You are no longer in this course, so code cannot be run. Ask its staff.")
+    if _has_left(desk):
+        raise UserError("You are no longer in this course, so your code is not run. Ask its staff.")
     _count(desk)
-    match sent():
-        case {"run": str(key), "cells": dict(cells)}:
+    body = sent()
+    cells = body.get("cells")
+    if not (isinstance(cells, dict) and _are_texts(t for t in cells.values() if t is not None)):
+        raise UserError("That request does not hold the draft's cells. Load the page again.")
+    match body:
+        case {"run": str(key)}:
             number = checks.ask_for_run(desk, with_unsaved(desk, cells), key)
-        case {"exercises": list(names), "cells": dict(cells)} if _are_texts(names):
+        case {"exercises": list(names)} if _are_texts(names):
             number = checks.ask_for_check(desk, with_unsaved(desk, cells), names)
         case _:
             raise UserError("That request names nothing to check or to run. Load the page again.")
@@ -64,12 +67,16 @@ def ask(name: str) -> dict[str, Any]:
 def one(name: str, number: int) -> dict[str, Any]:
     desk = _desk(name)
     if number > _LARGEST_NUMBER or not checks.is_own_check(desk, number):
-        abort(404, "You have no such check. Press Check again.")
+        abort(404)
     return _reply(desk, number)
 
 
-def _are_texts(names: list[Any]) -> bool:
-    return all(isinstance(name, str) for name in names)
+def _has_left(desk: Desk) -> bool:
+    return bool(desk.enrolment and desk.enrolment.student.has_left)
+
+
+def _are_texts(values: Iterable[object]) -> bool:
+    return all(isinstance(value, str) for value in values)
 
 
 def _count(desk: Desk) -> None:

@@ -59,8 +59,8 @@ class CheckQueue:
             else:
                 due[check.id] = check
         for job in running:
-            is_replaced = due.pop(job.check.id, None) is None
-            if is_replaced and job.tests.lane == SLOW_CHECK and not job.cancelled:
+            is_over = due.pop(job.check.id, None) is None
+            if is_over and job.tests.lane.slow and not job.cancelled:
                 self.lanes.cancel(job)
         is_awaited = False
         for check in due.values():

@@ -47,7 +47,7 @@ CHECK = Lane("check", BACKGROUND)
 SLOW_PUBLIC = Lane("public", 19, slow=True)
 SLOW_HIDDEN = Lane("hidden", 19, slow=True)
 SLOW_CHECK = Lane("check", 19, slow=True)
-SEARCH = Lane("search for a faulty line", 19, slow=True)
+SEARCH = Lane("search for a faulty line", 15, slow=True)
 
 
 class Tests(NamedTuple):
