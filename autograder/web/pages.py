@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,14 @@ from werkzeug.datastructures import FileStorage
 
 from ..course.handout.contents import rules
 from ..errors import UserError, site_wording
-from ..intake.limits import FILE_BYTES
+from ..gradebook.opening import open_book
+from ..gradebook.store.assignments import get_setup, numbers_by_name
 from ..intake.listing import plain_name
 from ..reading.code_blocks import Block
-from ..reports.templating import Render, new_environment
+from ..reports.templating import Render, macros_from, new_environment
+from ..spec import Spec
 from ..text import shorten
+from ..workflows.site.workspace.arranging import LARGEST_PAGE
 from .site import site
 
 LONGEST_TEXT = 10_000
@@ -32,7 +36,7 @@ def templates() -> Environment:
     environment = new_environment("site.html", __package__)
     environment.globals.update(g=g, request=request, url_for=url_for, site=site)
     environment.globals.update(csrf_token=generate_csrf, messages=get_flashed_messages)
-    environment.globals.update(LONGEST_TEXT=LONGEST_TEXT, LARGEST_FILE=FILE_BYTES)
+    environment.globals.update(LONGEST_TEXT=LONGEST_TEXT, LARGEST_FILE=LARGEST_PAGE)
     environment.globals.update(rules=rules, code_block=_code_block, style_nonce=_style_nonce)
     return environment
 
@@ -48,7 +52,24 @@ def _style_nonce() -> str:
 
 
 def render(template: str, **values: Any) -> str:
-    return templates().get_template(template).render(values)
+    with macros_from(cache(lambda: _macros(values))):
+        return templates().get_template(template).render(values)
+
+
+def _macros(values: dict[str, Any]) -> str:
+    """Return the macros of the assignment that a page is about, if it is about one."""
+    spec = values["desk"].spec if "desk" in values else values.get("spec")
+    if isinstance(spec, Spec):
+        return spec.macros
+    name = (request.view_args or {}).get("name")
+    if not (name and "user" in g):
+        return ""
+    # The page may be the one that says that the gradebook or the assignment cannot be read.
+    with suppress(UserError, OSError), open_book(site().out) as book:
+        if name in numbers_by_name(book):
+            return get_setup(book, name).spec.macros
+        return site().assignment(name).spec.macros
+    return ""
 
 
 def within(template: str, **more: Any) -> Render:

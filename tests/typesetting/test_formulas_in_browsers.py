@@ -70,6 +70,21 @@ def test_on_a_phone_a_wide_formula_scrolls_by_itself_and_axe_is_clean(saved):
         assert Axe().run(shown).response["violations"] == []
 
 
+def test_a_comma_stays_on_the_line_of_its_formula(tmp_path):
+    text = page("A comma", [Block("Some words, then $a = b + c^2$, and more.")], {})
+    (tmp_path / "comma.html").write_text(text, encoding="utf-8")
+    is_parted = """(formula, width) => {
+        formula.parentElement.style.width = `${width}px`;
+        const comma = document.createRange();
+        comma.setStart(formula.nextSibling, 0);
+        comma.setEnd(formula.nextSibling, 1);
+        return comma.getClientRects()[0].left < [...formula.getClientRects()].at(-1).right - 2;
+    }"""
+    with opened(tmp_path / "comma.html", width=800) as shown:
+        widths = f"(each, widths) => widths.filter((width) => ({is_parted})(each, width))"
+        assert shown.locator(".formula").evaluate(widths, list(range(120, 400, 2))) == []
+
+
 def test_the_parts_of_the_fonts_and_rules_look_just_like_the_whole(tmp_path):
     body = markdown("\n\n".join(f"$${latex}$$ ${latex}$" for latex in TYPICAL))
     bare = f"<!doctype html><meta charset=utf-8><style></style>{body}"

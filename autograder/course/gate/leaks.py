@@ -21,7 +21,8 @@ from .. import Assignment
 from ..config import MANIFEST
 from ..course import SECRET
 from ..draft import ALTERNATIVES, MISTAKES
-from ..handout.contents import handout_files
+from ..handout.contents import handout_files, web_page
+from ..handout.page import PAGE
 from ..imported.cell_markers import ANSWER, HIDDEN
 from ..imported.notebooks import StaffCell
 from ..scripts.answer_cells import CELL
@@ -64,7 +65,8 @@ def handout_leaks(assignment: Assignment, secret: bytes) -> list[str]:
     """Describe all that is for staff only, in the handout of any variant."""
     first = assignment.for_variant(1)
     files = handout_files(first)
-    leaks = _leaks(files | runtime_files(), first, secret)
+    page = {PAGE: web_page(first).encode()}
+    leaks = _leaks(page | files | runtime_files(), first, secret)
     for number in range(2, len(assignment.variants) + 1):
         own = assignment.for_variant(number)
         changed = {path: file for path, file in handout_files(own).items() if file != files[path]}
