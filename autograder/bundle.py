@@ -132,7 +132,7 @@ class Bundle:
             spec=self.spec,
             tests={PUBLIC_TESTS: b""} | (tests if full else self.public.tests),
             key=hmac.digest(self.key, b"practice", "sha256") if full else b"",
-            model=self.model,
+            model=self.model if self.spec.protected_exercises else None,
             mistakes=tuple(each for each in self.mistakes if each.exercise not in variables),
             variants=self.variants,
             is_practice=True,

@@ -55,7 +55,7 @@ class Grader:
         self._state = WorkerState(bundle, suite, sandbox)
         self._parts = bundle.spec.parts
         # The model's notebook may need the hidden files, which a practice check does not have.
-        imported = bundle.public if bundle.is_practice else bundle
+        imported = replace(bundle.public, key=bundle.key) if bundle.is_practice else bundle
         self._notebooks = NotebookGrader(imported, sandbox) if bundle.is_imported else None
         self._chooser = Chooser(self._state, self._model_passes) if bundle.is_practice else None
         self._varies = cache(self._has_random_inputs)

@@ -137,14 +137,16 @@ class _CellRun:
                 return Shown(error=_syntax_error(step), location=location)
         if not self._own:
             return Shown()
-        left = ABOVE_SECONDS
+        spent = 0.0
         for _ in range(_MOST_REPLAYS):
             heard = _Heard()
-            error, step_at_end, used = self._in_child(heard, left)
+            error, step_at_end, used = self._in_child(heard, max(ABOVE_SECONDS - spent, 0.0))
             if not error or heard.skipped is not None or step_at_end not in self._steps:
                 return self._ending(heard, error)
             self._dropped[step_at_end] = error
-            left = max(left - used, 0.0)
+            spent += used
+            if spent > ABOVE_SECONDS + _SPARE_SECONDS:
+                break
         self.notes = self._notes_above({})
         return Shown(error="The cells above this one do not finish. Mend them, or remove them.")
 
@@ -190,7 +192,7 @@ class _CellRun:
         if not error:
             return heard.shown()
         if error.kind == "OutOfTime":
-            message = f"The cell did not finish within its {CELL_SECONDS:g} s limit."
+            message = f"The cell did not finish in time. It may take up to {CELL_SECONDS:g} s."
         else:
             message = self._message(error)
         location = locate(self._steps, error.place)

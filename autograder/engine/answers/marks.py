@@ -2,9 +2,11 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, KeysView, ValuesView
 from fractions import Fraction
-from numbers import Real
+from numbers import Number
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -18,34 +20,39 @@ from ..value_types import is_sparse, is_table
 _LONG_TEXT = 20
 _LEAST_GRID = 5
 _SIMPLE_DENOMINATOR = 64
+_DATA = Number | str | bytes | slice | PurePath | np.generic | np.ndarray | None
+_ALL_ALIKE = np.random.Generator | Foreign
 
 
 def call_mark(call: Call) -> bytes:
-    """A digest of a call. Generators count as equal, and so do the answer's own objects."""
+    """A digest of a call's name and arguments."""
     return mark([call.name, call.args, call.keywords])
 
 
 def mark(value: Any) -> bytes:
-    """A digest of a value as it is now."""
+    """A digest of a value as it is now. All generators, functions and objects count as equal."""
     return hashlib.blake2b(_content(value), digest_size=16).digest()
 
 
+def state_mark(values: Iterable[Any]) -> bytes:
+    """A digest of what the test's functions and objects within these hold, as far as it is seen."""
+    others = (each for each in leaves(values) if not isinstance(each, _DATA | _ALL_ALIKE))
+    return b"".join(state_digest(each) or b"unseen" for each in others)
+
+
 def _content(value: Any) -> bytes:
-    if value is None or isinstance(value, Real | str | bytes | np.generic):
-        return ascii(value).encode() if not isinstance(value, int) else hex(value).encode()
-    if isinstance(value, np.random.Generator | Foreign):
-        return b"opaque"
-    if isinstance(value, np.ndarray) and value.dtype != object:
-        return f"{value.dtype}{value.shape}".encode() + value.tobytes()
     if (items := _items(value)) is not None:
         return b"[" + b"".join(map(mark, items))
-    # What cannot be looked into counts as the same under every key.
-    return state_digest(value) or b"unknown"
+    if isinstance(value, np.ndarray):
+        return f"{value.dtype}{value.shape}".encode() + value.tobytes()
+    if isinstance(value, int):  # A very long one has no decimal form.
+        return hex(value).encode()
+    return ascii(value).encode() if isinstance(value, _DATA) else b"object"
 
 
 def _items(value: Any) -> list[Any] | None:
     """The parts of a collection, or None for any other value."""
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple | range | deque | KeysView | ValuesView):
         return list(value)
     if isinstance(value, dict):
         return [list(value), list(value.values())]
@@ -104,8 +111,7 @@ def array_marks(values: Iterable[Any]) -> set[bytes]:
                     marks.add(mark(np.sort(array, axis=None)))
         elif items is not None:
             marks |= array_marks(items)
-            # A list of functions is a setting, as each of them is.
-            if len(items) > 2 and not any(map(callable, items)) and len(set(map(mark, items))) > 1:
+            if len(items) > 2 and len(set(map(mark, items))) > 1:
                 marks.add(mark(value))
         elif isinstance(value, str | bytes) and len(value) > _LONG_TEXT:
             marks.add(mark(value))

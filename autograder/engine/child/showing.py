@@ -30,7 +30,7 @@ class Screen(io.TextIOBase):
     def __init__(self, load: CellLoad, send: Callable[[str, Any], None]) -> None:
         self._send = send
         self._is_on = False
-        self._characters = load["characters"] + 1
+        self._longest = self._characters = load["characters"] + 1
         self._pictures = load["pictures"] + 1
         self.buffer = sys.stdout.buffer
         sys.stdout = sys.stderr = self
@@ -68,7 +68,7 @@ class Screen(io.TextIOBase):
         if _is_figure(value):
             self._show(value)
         elif value is not None:
-            self._send("value", paths.without_folder(repr(value)[: 2 * self._characters + 10_000]))
+            self._send("value", paths.without_folder(repr(value)[: self._longest]))
 
     def show_all(self) -> None:
         """As in a notebook, showing the figures finishes them."""
@@ -130,8 +130,7 @@ class CellModules(Modules):
             index = self._running[-1]
             step = self._steps[index]
             most = self._cell["above_seconds"] if step["needed"] else self._load["seconds"]
-            # Nobody is to blame for the time that a library takes to load.
-            seconds = max(min(most, self._left), 2.0 if step["plain"] else _LEAST_SECONDS)
+            seconds = max(min(most, self._left), _LEAST_SECONDS)
             self._announce(index, seconds)
             self._timer.start(seconds)
 

@@ -66,7 +66,8 @@ class Chooser:
             return True
         if not bundle.model:
             return False
-        passes = self._model_of(exercise, 1)
+        with self._state.sandbox.watchdog.patient_for(math.inf):
+            passes = self._model_of(exercise, 1)
         return not passes.names_reached(exercise).isdisjoint(e.name for e in self._variables)
 
     def _barrier(self, model: "_Model", info: TestInfo, public: list[Record]) -> Barrier | None:

@@ -8,7 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..answers.gates import Barrier
-from ..answers.marks import array_marks, call_mark, is_pattern, is_round, leaves, mark, numbers_in
+from ..answers.marks import (
+    array_marks,
+    call_mark,
+    is_pattern,
+    is_round,
+    leaves,
+    mark,
+    numbers_in,
+    state_mark,
+)
 from ..checks.evidence import Call
 from ..checks.failure import Foreign
 
@@ -22,6 +31,7 @@ class _Sent:
     mark: bytes
     arrays: set[bytes]
     telling: NDArray[np.float64]  # those of its numbers that would not be guessed
+    state: bytes = b""  # the mark of the test's functions and objects among its arguments
     of_answer: bool = False
     has_arguments: bool = False
     has_generator: bool = False
@@ -48,6 +58,7 @@ class Record:
                 mark=call_mark(call),
                 arrays=array_marks(values),
                 telling=_telling(values),
+                state=state_mark(values),
                 of_answer=call.of_answer,
                 has_arguments=bool(values),
                 has_generator=any(isinstance(v, np.random.Generator) for v in leaves(values)),
@@ -124,16 +135,18 @@ def _all_telling(sent: Iterable[_Sent]) -> NDArray[np.float64]:
 
 
 def _fixed_calls(ours: Record, other: Record, is_rate: bool) -> set[bytes]:
-    """The calls that were made under both keys, but for those that only make an object."""
-    marks = {sent.mark for sent in other.calls}
+    """The calls that were made under both keys, but for those that only make an object.
+
+    A function of the test's counts as the same if it holds the same, or leads to the same result.
+    """
+    inputs = {(sent.mark, sent.state) for sent in other.calls}
     outcomes = {(sent.mark, sent.result) for sent in other.calls}
     fixed = set()
-    for sent in ours.calls:
-        if sent.mark not in marks or sent.makes_object:
-            continue
+    for sent in (each for each in ours.calls if not each.makes_object):
         same_result = (sent.mark, sent.result) in outcomes
         if sent.of_answer:
-            is_fixed = same_result or not (is_rate and sent.has_generator)
+            is_random = is_rate and sent.has_generator
+            is_fixed = same_result or ((sent.mark, sent.state) in inputs and not is_random)
         else:  # An object's result also depends on what it was given before.
             is_fixed = same_result and sent.has_arguments and sent.result is not None
         if is_fixed:
@@ -144,18 +157,20 @@ def _fixed_calls(ours: Record, other: Record, is_rate: bool) -> set[bytes]:
 def _scenarios(record: Record) -> dict[bytes, bytes]:
     """The marks of all that was done with new objects, each with that of the call that made them.
 
-    There is one for each result that followed an input, and one for the whole.
+    They are taken at each result that followed an input, and at the end. There are two each time,
+    for the two ways in which a function counts as the same.
     """
     found = {}
-    start = history = b""
+    start = by_state = by_result = b""
     was_given = False
     for sent, following in zip(record.calls, [*record.calls[1:], None], strict=False):
         if sent.of_answer:
-            start = history = sent.mark
+            start = by_state = by_result = sent.mark
             was_given = False
-            continue
-        history = mark([history, sent.mark])
-        was_given |= sent.has_arguments
-        if (was_given and sent.result is not None) or following is None or following.of_answer:
-            found[history] = start
+        by_state = mark([by_state, sent.mark, sent.state])
+        by_result = mark([by_result, sent.mark, sent.result])
+        if not sent.of_answer:
+            was_given |= sent.has_arguments
+            if (was_given and sent.result is not None) or not following or following.of_answer:
+                found[by_state] = found[by_result] = start
     return found

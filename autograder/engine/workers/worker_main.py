@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
-from ...bundle import Bundle
+from ...bundle import HIDDEN_TESTS, Bundle
 from ...errors import UserError
 from .. import temporary
 from ..confinement.isolation import Isolation
@@ -87,7 +87,11 @@ def _serve(
     from ..grader import Grader
     from ..trials.suite import with_suite
 
+    collected = False
+
     def grade_requests(suite: "Suite") -> None:
+        nonlocal collected
+        collected = True
         sandbox.confirm()
         grader = Grader(bundle, suite, sandbox)
         gc.freeze()
@@ -99,7 +103,14 @@ def _serve(
     for name, content in bundle.tests.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    with_suite(folder, bundle.spec, bundle.key, grade_requests)
+    try:
+        with_suite(folder, bundle.spec, bundle.key, grade_requests)
+    except UserError:
+        if collected or not (bundle.is_practice and HIDDEN_TESTS in bundle.tests):
+            raise
+        # It may read the hidden data as it loads, and a practice check has none.
+        (folder / HIDDEN_TESTS).unlink()
+        with_suite(folder, bundle.spec, bundle.key, grade_requests)
 
 
 def _follow_parent(parent: int, requests: BinaryIO, end: Callable[[], None]) -> None:
