@@ -165,7 +165,7 @@ def test_anonymous_marking_shows_no_name_id_or_file_name(stopped):
                 found = re.findall(r'href="(/mark/[^"#]*)"', response.text)
                 paths += [each for each in dict.fromkeys(found) if each not in paths]
             seen.append(response.headers.get("Content-Disposition", ""))
-    assert any("/groups/" in path for path in paths) and "file-1.pdf" in "".join(seen)
+    assert any("/groups/" in path for path in paths) and "file-2.pdf" in "".join(seen)
     assert re.findall(r"(?i)\b(ada|ben|cy|dot|quill|moss|reed|hazel)\b", " ".join(seen)) == []
 
 
