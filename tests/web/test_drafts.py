@@ -184,7 +184,10 @@ def test_one_press_hands_in_a_whole_draft_and_a_second_makes_no_attempt(tab):
 def test_hand_in_first_says_what_is_missing(tab):
     tab.save({"code:area": AREA})
     reply = tab.press().json()
-    assert reply["warnings"] == ["Not started: The mean of n dice.", "Not answered: Why it works."]
+    assert reply["warnings"] == [
+        "Not started: “The mean of n dice”.",
+        "Not answered: “Why it works”.",
+    ]
     assert "handed nothing in" in text_of(tab.visitor.page("/work/mini/"))
     assert "receipt" in tab.press(reply["agree"]).json()
 
@@ -207,7 +210,9 @@ def test_a_thin_draft_does_not_displace_a_good_upload_unasked(tab):
     )
     assert "which was an upload" in tab.save({"code:area": AREA})["standing"]
     lacking = tab.press().json()["warnings"][-1]
-    assert all(word in lacking for word in ("code for The mean", "text for Why", "files for Why"))
+    assert all(
+        word in lacking for word in ("code for “The mean", "text for “Why", "files for “Why")
+    )
 
 
 def test_an_upload_that_is_loaded_into_the_draft_is_the_same_work(tab):

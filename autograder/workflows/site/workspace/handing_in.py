@@ -10,6 +10,7 @@ from datetime import datetime
 
 from ....course.handout.sheet import ANSWER, CODE
 from ....errors import UserError
+from ....formulas import plain
 from ....gradebook.grades.late_cost import cost_of_uploading
 from ....gradebook.site import uploads
 from ....gradebook.site.drafts import AttemptDraft, Draft, attempt_draft, put_attempt_draft
@@ -145,9 +146,9 @@ def _warnings(
 ) -> Warnings:
     sentences = []
     if titles := [e.title for e in desk.spec.exercises if e.name not in found.code.started]:
-        sentences.append(f"Not started: {'; '.join(titles)}.")
+        sentences.append(f"Not started: {_listed(titles)}.")
     if titles := [q.title for q in desk.questions if not _is_answered(found, q.name)]:
-        sentences.append(f"Not answered: {'; '.join(titles)}.")
+        sentences.append(f"Not answered: {_listed(titles)}.")
     if last:
         sentences += _what_is_lost(desk, draft, last)
     if own.student.offered:
@@ -173,8 +174,13 @@ def _what_is_lost(desk: Desk, draft: Draft, last: LastAttempt) -> Iterator[str]:
     for key in sorted(old.draft.keys() - draft.keys()):
         kind, _, name = key.partition(":")
         if kind == CODE and name in titles:
-            lacking.append(f"code for {titles[name]}")
+            lacking.append(f"code for {_listed([titles[name]])}")
         elif kind in (ANSWER, PAGES) and (question := desk.setup.question(name)):
-            lacking.append(f"{'text' if kind == ANSWER else 'files'} for {question.title}")
+            what = "text" if kind == ANSWER else "files"
+            lacking.append(f"{what} for {_listed([question.title])}")
     if lacking:
-        yield f"The draft lacks what {last} has: {'; '.join(lacking)}."
+        yield f"The draft lacks what {last} has: {', '.join(lacking)}."
+
+
+def _listed(titles: list[str]) -> str:
+    return ", ".join(f"“{plain(title)}”" for title in titles)
