@@ -117,7 +117,7 @@ def alone(room, checkers):
 
 
 def keep_checking(checker, cards, first, is_looping):
-    """Check every PERIOD from the time `first`, and return each wait with its check's last state."""
+    """Check every PERIOD from the time `first`, and return each wait for a verdict."""
     found = []
     for number, each in enumerate(cards):
         time.sleep(max(first + number * PERIOD - time.monotonic(), 0))

@@ -38,8 +38,10 @@ class HeldWorker:
         self.bundle = bundle
         self.endings = queue.Queue()
         self.work = None
+        self.graded = []
 
     def grade(self, work, **limits):
+        self.graded.append(work.exercises)
         ending = "passed"
         if not self.bundle.is_practice or "mini.ipynb" in work.files:
             self.work = work
@@ -133,6 +135,16 @@ def queues(stopped, monkeypatch):
 
 def with_full_feedback(queues):
     queues.office.write("policy.toml", 'version = 1\n[defaults]\nfeedback = "full"\n')
+
+
+def test_opening_the_page_takes_two_workers_through_each_exercise(queues):
+    queues["ada"].last()
+    queues.advance()
+    (bundle,) = queues.office.sql("SELECT bundle FROM assignments")[0]
+    workers = queues.lanes.idle(lanes.Tests(lanes.CHECK, bundle))
+    # Each exercise has a run of a named mistake, and one of the model.
+    steps = [(), ("area",), ("area",), ("dice_mean",), ("dice_mean",)]
+    assert [worker.graded for worker in workers] == [steps, steps]
 
 
 def test_a_newer_check_replaces_one_that_waits(queues):

@@ -113,7 +113,9 @@ class Warming:
                 self._paused_until[job.tests] = time.monotonic() + RETRY_SECONDS
 
     def _step(self, book: Book, job: Job) -> Run | None:
-        if not (worker := job.worker):  # It is ready once it has answered anything.
+        if not (worker := job.worker):
+            job.worker = self.lanes.new_worker(book, job.tests)
+            # It is ready once it has answered anything.
             return self.lanes.grade(book, job, Work({}, exercises=()), WATCHED_SECONDS)
         exercise = self._next_exercise(worker)
         self._done.setdefault(worker, set()).add(exercise)
