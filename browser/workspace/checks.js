@@ -110,6 +110,8 @@ export class Checks {
     let check = await this.#ask(request, texts);
     yield check;
     for (let wait = 40; UNFINISHED.includes(check.state); wait = Math.min(wait * 1.3, 2000)) {
+      // Nothing comes from the slower lanes at once, and a whole class may be asking.
+      if (check.state !== "waiting") wait = Math.max(wait, 400);
       await pause(wait);
       const before = check.state;
       check = await this.#poll(check.id);
