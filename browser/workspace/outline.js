@@ -15,7 +15,7 @@ export function attachOutline(outline, draft, results) {
   function stateOfExercise(name) {
     const verdict = results.verdictOf(name);
     if (verdict?.isStale) return ["info", "Changed since its check"];
-    if (verdict) return [verdict.is_answered ? "answered" : verdict.tone, verdict.verdict];
+    if (verdict) return [verdict.tone, verdict.verdict];
     const key = cellOf(name)?.dataset.key;
     const isChanged = key && draft.text(key) !== draft.starter(key);
     return isChanged ? ["info", "Not checked"] : ["idle", "Not started"];
@@ -25,7 +25,7 @@ export function attachOutline(outline, draft, results) {
     const key = `answer:${name}`;
     const isTyped = draft.text(key)?.trim() && draft.text(key) !== draft.starter(key);
     const isAnswered = isTyped || draft.state.pages[name]?.length;
-    return isAnswered ? ["answered", "Answered"] : ["idle", "Not answered"];
+    return isAnswered ? ["idle", "Answered"] : ["idle", "Not answered"];
   }
 
   results.onChange(() => {
@@ -33,6 +33,7 @@ export function attachOutline(outline, draft, results) {
       const { kind, name } = item.dataset;
       const [tone, words] = kind === "question" ? stateOfQuestion(name) : stateOfExercise(name);
       item.className = tone;
+      item.dataset.state = words;
       setText(item.querySelector(".state"), words);
     }
   });
