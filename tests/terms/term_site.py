@@ -63,7 +63,7 @@ def answer_on(text, visitor):
         if typed := re.search(r"<pre>(.*?)</pre>", figure, re.DOTALL):
             parts.append(html.unescape(typed[1]).strip())
         else:
-            response = visitor.get(re.search(r'src="([^"#]+)', figure)[1])
+            response = visitor.get(re.findall(r'(?:src|href)="(/[^"#]+)', figure)[-1])
             assert response.status_code == 200, response.text
             parts.append(response.content)
     return tuple(parts)

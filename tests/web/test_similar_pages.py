@@ -6,6 +6,8 @@ import pytest
 from copying import AREA, PROSE, RENAMED, REWORDED
 from serving import photograph, with_answer
 
+from autograder.reading.pictures import preview
+
 pytestmark = pytest.mark.full
 
 TAB = "/grades/mini/similar/"
@@ -46,7 +48,8 @@ def test_the_same_photograph_is_shown_twice(shared, compared):
     addresses = re.findall(
         r'<img [^>]*src="(.*?)"', first_comparison(shared, compared, "same file")
     )
-    assert [shared.as_("instructor").get(each).content for each in addresses] == [photograph()] * 2
+    shown = preview(photograph()).content
+    assert [shared.as_("instructor").get(each).content for each in addresses] == [shown] * 2
 
 
 def test_an_earlier_term_is_compared_until_it_is_removed(shared, compared, mid_term):

@@ -8,6 +8,8 @@ from downloads import SUBMITTED, wrap, zip_bytes
 from office import AREA, DICE, QUESTION
 from serving import pdf, photograph, with_answer
 
+from autograder.reading.pictures import preview
+
 GOOD = {"mini.py": AREA + DICE}
 OTHER_WEEK = {"trees.py": b"def variance(values):\n    return 0\n"}
 STUBS = b"def area(width, height):\n    raise NotImplementedError\n"
@@ -33,6 +35,9 @@ def hand_in(office, *attempts, together=False):
 
 
 def shows(office, document):
+    """A page holds a PDF as it came, and a photograph as its preview."""
+    if not document.startswith(b"%PDF"):
+        document = preview(document).content
     return base64.b64encode(document).decode() in office.page("ada")
 
 
