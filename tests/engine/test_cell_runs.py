@@ -40,6 +40,7 @@ def shown(worker, *cells):
         ("", ""),
         ("if __name__ == '__main__':\n    print(__name__)\n    x", "__main__\n"),
         ("display('a')", "'a'\n"),
+        ("from IPython.display import display\ndisplay('a')", "'a'\n"),
         ("%%time\nx", "2"),
         ("import sys\nsys.stderr.write('a');", "a"),
         ("open('data/y.txt').read()", "'handed out'"),

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from importing import MEAN, Importer, answer_cell, fill, graded_cell, marked, save
 from practising import (
     CONSTANT,
     FIXED_INPUTS,
@@ -22,7 +23,8 @@ from practising import (
 )
 from rig import notebook
 
-from autograder.bundle import Bundle
+from autograder.bundle import Bundle, Work
+from autograder.course import find_course
 from autograder.engine.confinement.isolation import PLAIN, Isolation
 from autograder.engine.workers.worker import Worker
 from autograder.result import Outcome
@@ -198,6 +200,27 @@ def test_draw(student, check, rng):
     assert control.picture
     assert "71.1" in control.detail.called
     assert (test.outcome, test.picture) == (Outcome.PASSED, "")
+
+
+@pytest.mark.full
+def test_the_hidden_tests_of_an_imported_notebook_do_not_run(tmp_path):
+    hidden = "### BEGIN HIDDEN TESTS\nassert mean([71.1, 1]) == 36.05\n### END HIDDEN TESTS"
+    test = graded_cell("one", 1, f"assert mean([4]) == 4\n{hidden}")
+    save(tmp_path / "old/source/hw/hw.ipynb", [answer_cell("mean", marked(MEAN, 1)), test])
+    office = Importer(tmp_path)
+    office.bring(tmp_path / "old")
+    office.run("release", "hw")
+    bundle = find_course(office.root).assignment("hw").bundle(b"secret")
+    answer = {"mean": "def mean(values):\n    assert len(values) == 1, values\n    return 4"}
+    work = Work(
+        {"hw.ipynb": fill(office.handout / "hw.ipynb", tmp_path / "a", answer).read_bytes()}
+    )
+    with Worker(bundle) as grading, Worker(bundle.practice(full=True)) as practice:
+        assert "71.1" in as_text(grading.grade(work).result)
+        (result,) = practice.grade(work).result.exercises
+    assert result.outcome is Outcome.PASSED
+    assert result.unchecked
+    assert b"71.1" not in bundle.practice(full=True).to_json()
 
 
 def searched(worker, top, more=""):

@@ -13,6 +13,7 @@ from ..checks.figure import PICTURE_SIDE
 from ..source.plan import CellLoad
 from . import paths
 from .run_code import SOURCE_PREFIX, Modules, compiled, line_of
+from .stand_ins import STAND_INS
 
 _DPI = 100
 # A statement above the cell gets at least this, so that the definitions after a slow one are made.
@@ -34,7 +35,8 @@ class Screen(io.TextIOBase):
         self._pictures = load["pictures"] + 1
         self.buffer = sys.stdout.buffer
         sys.stdout = sys.stderr = self
-        vars(builtins).update(display=self.display)
+        for owner in (builtins, STAND_INS["IPython.display"]):
+            vars(owner).update(display=self.display)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             # pyplot sets an attribute on `show`, which a bound method would refuse.
             vars(pyplot).update(show=lambda *args, **keywords: self.show_all())
@@ -48,6 +50,8 @@ class Screen(io.TextIOBase):
         warnings.showwarning = self._warn
 
     def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         if self._is_on and (kept := text[: self._characters]):
             self._characters -= len(kept)
             self._send("text", paths.without_folder(kept))
