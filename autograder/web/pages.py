@@ -58,7 +58,7 @@ def render(template: str, **values: Any) -> str:
 
 def _macros(values: dict[str, Any]) -> str:
     """Return the macros of the assignment that a page is about, if it is about one."""
-    spec = values["desk"].spec if "desk" in values else values.get("spec")
+    spec = values["desk"].spec if values.get("desk") else values.get("spec")
     if isinstance(spec, Spec):
         return spec.macros
     name = (request.view_args or {}).get("name")
