@@ -17,6 +17,7 @@ _PREFERENCES = {
     "network.connectivity-service.enabled": False,
     "dom.push.connection.enabled": False,
 }
+_ELEMENTS = {"link": "a", "region": "section"}
 
 
 class Firefox:
@@ -34,7 +35,7 @@ class Firefox:
 
     def find(self, role, name, within=None):
         """Wait for the first element that Firefox gives `role`, and a name that holds `name`."""
-        candidates = f"a, button, input, textarea, summary, section, [role={role}]"
+        candidates = f"{_ELEMENTS.get(role, role)}, [role={role}]"
 
         def match():
             for each in (within or self.driver).find_elements(By.CSS_SELECTOR, candidates):
@@ -43,6 +44,12 @@ class Firefox:
             return None
 
         return wait_for(match)
+
+    def press(self, role, name, within=None):
+        """Selenium would scroll to the window's edge, where a bar may lie over the element."""
+        element = self.find(role, name, within)
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        element.click()
 
     def wait_for_text(self, text, within=None):
         wait_for(lambda: text in (within or self.driver.find_element(By.TAG_NAME, "body")).text)

@@ -20,7 +20,7 @@ RIGHT = {
 }
 
 
-def set_assignment(folder):
+def set_assignment(folder, skipping=()):
     """Return the course's folder, and all that the commands printed."""
     said = ""
     for verb, target, text in _BLOCK.findall(PAGE):
@@ -30,6 +30,8 @@ def set_assignment(folder):
         for program, *arguments in map(shlex.split, text.splitlines()):
             if program == "cd":
                 folder /= arguments[0]
+                continue
+            if arguments[0] in skipping:
                 continue
             command = [Path(sys.executable).with_name(program), *arguments]
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True)

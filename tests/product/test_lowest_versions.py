@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import tomllib
+from no_node import without_node
 
 pytestmark = pytest.mark.full
 
@@ -27,8 +28,8 @@ TESTS = (
 TOOLS = ("hypothesis", "ipykernel", "nbclient", "pandas", "playwright", "psutil", "requests")
 
 
-def run(*command, cwd=ROOT):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+def run(*command, cwd=ROOT, env=None):
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
 
 
@@ -37,7 +38,8 @@ def test_the_bounds_are_true(tmp_path):
     lowest = [re.sub(r">=([\d.]+)(,<\d+)?", r"==\1", each) for each in project["dependencies"]]
     tools = tmp_path / "env/bin"
     run(sys.executable, "-m", "venv", tools.parent)
-    run(tools / "pip", "install", "--editable", ".", *lowest, *TOOLS)
+    variables = without_node(tmp_path / "programs")
+    run(tools / "pip", "install", "--editable", ".", *lowest, *TOOLS, env=variables)
     run(tools / "ltgrade", "grade", "--help")
     run(tools / "ltgrade", "demo", cwd=tmp_path)
     paths = (f"tests/{each}" for each in TESTS)
