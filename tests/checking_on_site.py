@@ -34,16 +34,25 @@ class Checker:
         assert response.status_code == 200, response.text
         return response.json()
 
-    def follow(self, check, states=UNFINISHED, seconds=240):
-        """Ask at the page's own times, for as long as a check is in one of these states."""
-        give_up = time.monotonic() + seconds
+    def polls(self, check):
+        """Yield a check's replies, asking for each at the page's own times."""
         pause = 0.04
-        while check["state"] in states:
-            assert time.monotonic() < give_up, check
+        yield check
+        while check["state"] in UNFINISHED:
+            if check["state"] != "waiting":
+                pause = max(pause, 0.4)
             time.sleep(pause)
             pause = min(1.3 * pause, 2)
-            check = self.again(check)
-        return check
+            yield (check := self.again(check))
+
+    def follow(self, check, states=UNFINISHED, seconds=240):
+        """Return the first reply that is in none of these states."""
+        give_up = time.monotonic() + seconds
+        for reply in self.polls(check):
+            assert time.monotonic() < give_up, reply
+            if reply["state"] not in states:
+                return reply
+        raise AssertionError("A check that has ended stays as it is.")
 
     def check(self, cells, *exercises, run=None):
         return self.follow(self.ask(cells, *exercises, run=run))

@@ -28,7 +28,6 @@ from .processes import cpu_of_site
 TYPICAL = "hoeffding_tail"
 LOOPERS = 5
 PERIOD = 30
-REPEATS = 10
 WRONG = (
     *(demo.ONE_SIDED, demo.NO_SQUARE, demo.EXACT_VALUE, demo.HALF_TRIALS, demo.STRICT),
     *(demo.SQUARED, demo.GLOBAL_RNG, demo.ABSOLUTE, demo.LOG_DELTA, demo.NO_N),
@@ -78,8 +77,8 @@ def time_to_verdict(checker, card):
     return time.monotonic() - started, check
 
 
-def wait_until_idle(room):
-    while True:
+def wait_until_warm(room):
+    for _ in range(30):
         before = cpu_of_site(room.server)
         time.sleep(1)
         if cpu_of_site(room.server) - before < 0.15:
@@ -97,7 +96,7 @@ def own_check(room, card):
     return time.monotonic() - started
 
 
-def alone(room, checkers):
+def alone(room, checkers, pairs):
     """Compare the typical exercise, right and wrong by turns, with the student's own command.
 
     That checks a whole file, so all the other exercises are left unsolved.
@@ -108,7 +107,7 @@ def alone(room, checkers):
     own_check(room, cards[0])  # The first compiles the handout's modules.
     ours = []
     theirs = []
-    for each, checker in zip(cards * (REPEATS // 2), cycle(checkers)):
+    for each, checker in zip(cards * pairs, cycle(checkers)):
         theirs.append(own_check(room, each))
         seconds, check = time_to_verdict(checker, each)
         ours.append(seconds)
@@ -116,26 +115,27 @@ def alone(room, checkers):
     return against(statistics.median(ours), statistics.median(theirs))
 
 
-def keep_checking(checker, cards, first, is_looping):
-    """Check every PERIOD from the time `first`, and return each wait for a verdict."""
+def keep_checking(checker, cards, first, period, end, is_looping):
+    """Check every `period` from the time `first`, and return each wait for a verdict."""
     found = []
     for number, each in enumerate(cards):
-        time.sleep(max(first + number * PERIOD - time.monotonic(), 0))
-        leave = first + (number + 1) * PERIOD - 2
+        time.sleep(max(first + number * period - time.monotonic(), 0))
+        leave = min(first + (number + 1) * period - 2, end)
         if is_looping:
             check = ask(checker, each)
         else:
             seconds, check = time_to_verdict(checker, each)
             found.append(seconds)
-        pause = 0.04  # The page goes on asking, for a faulty line or for a slow check's end.
-        while check["state"] in ("waiting", "slow", "explaining") and time.monotonic() < leave:
-            time.sleep(pause)
-            pause = min(1.3 * pause, 2)
-            check = checker.again(check)
+        # The page goes on asking, for a faulty line or for a slow check's end.
+        for _ in checker.polls(check):
+            if time.monotonic() > leave:
+                break
     return found
 
 
-def whole_class(room, checkers, deck, rounds):
+def whole_class(room, checkers, deck, seconds):
+    period = min(PERIOD, seconds)
+    rounds = round(seconds / period)
     loop = card(room, "Ada", TYPICAL, {TYPICAL: "while True:\n    pass"})
     cards = cycle(deck)
     moments = random.Random(1)
@@ -146,12 +146,14 @@ def whole_class(room, checkers, deck, rounds):
                 keep_checking,
                 checker,
                 [loop if number < LOOPERS else next(cards) for _ in range(rounds)],
-                start + moments.uniform(0, PERIOD),
+                start + moments.uniform(0, period),
+                period=period,
+                end=start + rounds * period,
                 is_looping=number < LOOPERS,
             )
             for number, checker in enumerate(checkers)
         ]
-        return [seconds for future in futures for seconds in future.result()]
+        return [wait for future in futures for wait in future.result()]
 
 
 def rows(plan):
@@ -162,19 +164,19 @@ def rows(plan):
 def rows_with(plan, feedback):
     room = Classroom(plan.course, plan.folder / feedback, max(2 * plan.students // 3, 2 * LOOPERS))
     room.office.write("policy.toml", f'version = 1\n[defaults]\nfeedback = "{feedback}"\n')
-    deck = deck_of(room)
+    deck = deck_of(room)[: max(plan.students // 5, 4)]
     with room.serve():
         checkers = [Checker(room.visitor(student), NAME) for student in room.students]
         checkers[0].last()
         time.sleep(1)
-        wait_until_idle(room)
+        wait_until_warm(room)
         yield (
             f'Warm check of one exercise against `lt.py check`, "{feedback}"',
-            alone(room, checkers),
+            alone(room, checkers, pairs=max(plan.students // 60, 1)),
         )
         pairs = zip(cycle(checkers), deck)
         quiet = [time_to_verdict(checker, each)[0] for checker, each in pairs]
-        busy = whole_class(room, checkers, deck, rounds=max(round(plan.seconds / PERIOD), 1))
+        busy = whole_class(room, checkers, deck, plan.seconds)
     yield (
         f"Time to a verdict as {len(checkers)} students check and {LOOPERS} of them loop, against "
         f'a quiet site, 95th percentile, "{feedback}"',

@@ -3,6 +3,7 @@
 import queue
 import random
 import re
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -11,7 +12,7 @@ from office import AREA
 from serving import wait_for
 from still_site import still_site
 
-from autograder.bundle import Run
+from autograder.bundle import ANSWERED, Run
 from autograder.gradebook.opening import open_book
 from autograder.result import ExerciseResult, Outcome, Result, Status, TestResult
 from autograder.web.workspace import checks as routes
@@ -21,11 +22,21 @@ from autograder.workflows.site.run_queue import RunQueue
 
 OVERRUNS = "overruns"
 MISTAKE = "mistake"
+ONLY_SET = "only set"
+DRAWN = "drawn"
 
 
 def exercise_result(name, ending):
-    outcome = Outcome.FAILED if ending == MISTAKE else Outcome(ending)
-    test = TestResult("t", "A first test.", False, 1, outcome, reason=f"It is {outcome}.")
+    outcome = Outcome({MISTAKE: "failed", ONLY_SET: "passed", DRAWN: "passed"}.get(ending, ending))
+    test = TestResult(
+        id=f"test{ANSWERED}" if ending == ONLY_SET else "test",
+        label="A first test.",
+        hidden=False,
+        points=1,
+        outcome=outcome,
+        reason=f"It is {outcome}.",
+        picture="AAAA" if ending == DRAWN else "",
+    )
     named = {"mistake": "sum", "diagnosis": "You <add>."} if ending == MISTAKE else {}
     behaviour = "wrong" if outcome is Outcome.FAILED else ""
     return ExerciseResult(name, name, 1, (test,), behaviour=behaviour, **named)
@@ -66,13 +77,26 @@ class HeldWorkers:
         pass
 
 
+class CountingLanes(lanes.Lanes):
+    starts = 0
+
+    def start(self, job, make):
+        self.starts += 1
+        super().start(job, make)
+
+
+def is_held(job):
+    worker = job.worker
+    return worker and worker.work and not job.cancelled
+
+
 class Queues:
     """A site with two cores, whose queues move only in `advance`."""
 
     def __init__(self, office, site, book):
         self.office = office
         self.site = site
-        self.lanes = lanes.Lanes(office.out, HeldWorkers(), cores=2)
+        self.lanes = CountingLanes(office.out, HeldWorkers(), cores=2)
         self._book = book
         self._queues = RunQueue(self.lanes), CheckQueue(self.lanes)
         self._checkers = {}
@@ -88,14 +112,12 @@ class Queues:
 
     def advance(self):
         """Go on until every job that can start is held by its worker."""
-        while True:
-            self.lanes.ended.clear()
+        before = None
+        while before != (before := (self.lanes.starts, self.lanes.jobs)):
             for each in self._queues:
                 each.advance(self._book)
-            while not all(job.worker and job.worker.work for job in self.lanes.jobs):
-                self.lanes.ended.wait(0.001)
-            if not self.lanes.ended.is_set():
-                return
+            while not all(map(is_held, self.lanes.jobs)):
+                time.sleep(0.001)
 
     def running(self, lane):
         return [job for job in self.lanes.jobs if job.tests.lane == lane]
@@ -106,7 +128,7 @@ class Queues:
     def end(self, job, ending):
         job.worker.endings.put(ending)
         while job in self.lanes.jobs:
-            self.lanes.ended.wait(0.001)
+            time.sleep(0.001)
         self.advance()
 
     def finish(self, who, ending, *exercises):
@@ -207,6 +229,19 @@ def test_a_check_that_no_queue_takes_is_given_up(queues):
     assert (given_up["state"], "Try again" in given_up["message"]) == ("done", True)
 
 
+def test_a_value_that_is_only_set_is_not_shown_as_right(queues):
+    area = queues.finish("ada", ONLY_SET)["exercises"]["area"]
+    assert (area["tone"], area["verdict"]) == ("idle", "Answered")
+    assert "does not tell whether that is right" in area["html"]
+    assert stuck(queues) == ""
+
+
+def test_a_plots_picture_is_shown_once_and_is_not_folded_away(queues):
+    html = queues.finish("ada", DRAWN)["exercises"]["area"]["html"]
+    assert html.count("<img") == 1
+    assert html.index("<img") < html.index("<details")
+
+
 def test_nobody_sees_anothers_check(queues):
     check = queues.finish("ada", "passed")
     queues.ask("ben")
@@ -297,8 +332,6 @@ def test_any_order_of_checks_keeps_to_the_limits_and_leaves_none_waiting(queues,
             who = rng.choice(["ada", "ben", "cy"])
             exercises = rng.sample(["area", "dice_mean"], rng.randint(1, 2))
             asked.append((who, queues.ask(who, *exercises)))
-            queues.advance()
-            wait_for(lambda: not any(job.cancelled for job in queues.lanes.jobs))
             queues.advance()
         people = [job.check.person for job in queues.running(lanes.CHECK)]
         assert len(people) == len(set(people)) <= 2

@@ -105,8 +105,8 @@ def test_only_full_feedback_gives_a_hidden_verdict(site):
 
 def test_with_full_feedback_the_faulty_line_follows_the_verdict(site):
     choose_feedback(site, "full")
-    dot = Checker(site.as_("dot"))
-    check = dot.check({"area": ONE_SLIP})
+    wait_for(lambda: not site.sql("SELECT 1 FROM checks WHERE state = 'explaining'"))
+    check = Checker(site.as_("dot")).check({"area": ONE_SLIP})
     assert [(mark["key"], mark["line"]) for mark in check["marks"]] == [("code:area", 2)]
     assert "Your code: line 2<" in area_of(check)["html"]
     assert "width * height" not in area_of(check)["html"]

@@ -22,7 +22,9 @@ DONE = "done"
 REPLACED = "replaced"
 
 # After this many seconds in a state, nobody is waiting for a check any more, and it ends.
-_LIFETIMES = {WAITING: 300, SLOW: 600, EXPLAINING: 90}
+_LIFETIMES = {WAITING: 300, SLOW: 600, EXPLAINING: 30}
+# One that has begun gets longer than its code may run for.
+_RUNNING_SECONDS = 180
 # A page may still be asking for a person's earlier checks, so a few that have ended are kept.
 _KEPT = 3
 _UNFINISHED = f"state IN ('{WAITING}', '{SLOW}', '{EXPLAINING}')"
@@ -170,8 +172,9 @@ def unfinished_checks(book: Book) -> list[Check]:
 def claim_check(book: Book, check: Check) -> CheckedCode | None:
     """Note that a check has begun and return its code, unless it has left its state meanwhile."""
     with transaction(book, durable=False):
-        update = "UPDATE checks SET started = 1 WHERE (id, state) = (?, ?)"
-        if not book.execute(update, (check.id, check.state)).rowcount:
+        update = "UPDATE checks SET started = 1, until = ? WHERE (id, state) = (?, ?)"
+        until = now(later_by=_RUNNING_SECONDS)
+        if not book.execute(update, (until, check.id, check.state)).rowcount:
             return None
         row = book.execute("SELECT code, editors FROM checks WHERE id = ?", (check.id,)).fetchone()
     notebook, sources = json.loads(zlib.decompress(row["code"]))
@@ -260,10 +263,11 @@ def last_verdicts(book: Book, name: str, person: int, basis: Basis) -> list[Verd
 
 
 class RecentFinding(NamedTuple):
-    """A student's last verdict on one exercise."""
+    """The last verdict of some students on one exercise."""
 
     exercise: str
     finding: Finding
+    students: int
     later_line: str  # their stored standing, if they failed and have handed in since
 
 
@@ -272,16 +276,23 @@ def recent_findings(
 ) -> Iterator[RecentFinding]:
     """Yield what the checks of the course's present students have found, under these tests."""
     rows = book.execute(
-        f"""SELECT exercise, kind, cause, sentence, iif(kind != 'passed' AND EXISTS (
-                SELECT 1 FROM owners o
-                CROSS JOIN attempts a ON (a.assignment, a.sender) = (o.assignment, o.identity)
-                WHERE (o.assignment, o.person) = (?1, v.person)
-                AND datetime(submitted_at) >= datetime(v.at)
-            ), (SELECT line FROM standings WHERE (assignment, person) = (?1, v.person)), '')
-        FROM verdicts v CROSS JOIN people p ON p.id = v.person
-        WHERE name = ?2 AND at >= ?3 AND bundle = ?4 AND kind != ''
-        AND role = '{STUDENT}' AND enrolled IS NOT 0""",
-        (assignment, name, since, bundle),
+        f"""WITH last_attempts AS MATERIALIZED (
+            SELECT person, max(datetime(submitted_at)) AS at FROM attempts a
+            CROSS JOIN owners o ON (o.identity, o.assignment) = (a.sender, a.assignment)
+            WHERE a.assignment = ?1 GROUP BY person
+        ), counted AS (
+            SELECT exercise, kind, cause, min(sentence) AS sentence, count(*) AS students,
+                iif(kind != 'passed' AND l.at >= datetime(v.at), v.person, NULL) AS handed_in
+            FROM verdicts v CROSS JOIN people p ON p.id = v.person
+            LEFT JOIN last_attempts l ON l.person = v.person
+            WHERE (name, bundle) = (?2, ?3) AND v.at >= ?4 AND kind != ''
+            AND role = '{STUDENT}' AND enrolled IS NOT 0
+            GROUP BY exercise, kind, cause, handed_in
+        )
+        SELECT exercise, kind, cause, sentence, students, coalesce(line, '') FROM counted
+        LEFT JOIN standings s ON (s.assignment, s.person) = (?1, handed_in)""",
+        (assignment, name, bundle, since),
     )
-    for exercise, kind, cause, sentence, line in rows:
-        yield RecentFinding(exercise, Finding(kind, cause, sentence), line or "")
+    for exercise, kind, cause, sentence, students, line in rows:
+        finding = Finding(kind, cause, sentence)
+        yield RecentFinding(exercise=exercise, finding=finding, students=students, later_line=line)

@@ -127,11 +127,12 @@ class CheckQueue:
             self._search(book, job, work)
             return
         patience = self._of_cells if check.cell else self._of_exercises
-        subject = _subject(check)
-        limit = patience.of(subject) if check.state == WAITING else math.inf
+        first, *more = _subjects(check)
+        limit = patience.of_all([first, *more]) if more else patience.of(first)
+        limit = limit if check.state == WAITING else math.inf
         if done := self.lanes.grade(book, job, work, WATCHED_SECONDS, limit):
-            if _shows_what_is_usual(done):
-                patience.learn(subject, done)
+            if not more and _shows_what_is_usual(done):
+                patience.learn(first, done)
             _store(book, check, draft, done)
 
     def _search(self, book: Book, job: _Running, work: Work) -> None:
@@ -152,12 +153,11 @@ def _is_long(check: Check) -> bool:
     return check.suspect or len(check.exercises) != 1
 
 
-def _subject(check: Check) -> tuple[str, bool, str]:
-    """Tell apart the checks whose usual times differ. Everybody's own cells count as one."""
+def _subjects(check: Check) -> list[tuple[str, bool, str]]:
+    """List the parts of a check that have usual times. Everybody's own cells count as one."""
     if check.cell:
-        return check.basis.bundle, False, "" if check.cell.startswith("own:") else check.cell
-    exercise = check.exercises[0] if len(check.exercises) == 1 else ""
-    return check.basis.bundle, check.basis.is_full, exercise
+        return [(check.basis.bundle, False, "" if check.cell.startswith("own:") else check.cell)]
+    return [(check.basis.bundle, check.basis.is_full, each) for each in check.exercises]
 
 
 def _shows_what_is_usual(done: Run) -> bool:

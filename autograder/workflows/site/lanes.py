@@ -9,7 +9,7 @@ import statistics
 import threading
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -85,6 +85,11 @@ class Patience:
         if not (times := list(self._times[tests])):
             return self._first
         return max(min(_USUAL_TIMES * statistics.median_low(times), self._most), self._least)
+
+    def of_all(self, parts: Iterable[Hashable]) -> float:
+        """Return the limit for several tests together, of which some may not have run yet."""
+        usual = sum(statistics.median_low(list(self._times[each]) or [0]) for each in parts)
+        return max(min(_USUAL_TIMES * usual, self._most), self._first)
 
     def learn(self, tests: Hashable, run: Run) -> None:
         outcomes = {test.outcome for each in run.result.exercises for test in each.tests}

@@ -78,7 +78,7 @@ def recent_progress(grades: AssignmentGrades) -> list[Progress]:
     for each in recent_findings(grades.book, setup.name, grades.number, setup.bundle, since):
         if places.get(each.exercise) not in solved(each.later_line):
             kind, cause, sentence = each.finding
-            counts[each.exercise][kind, cause] += 1
+            counts[each.exercise][kind, cause] += each.students
             sentences[each.exercise, kind, cause] = sentence
     found = []
     for exercise in exercises:

@@ -463,7 +463,7 @@ CREATE TABLE verdicts ( -- what each person's last check made of each exercise
     result BLOB NOT NULL,
     PRIMARY KEY (person, name, exercise)
 );
-CREATE INDEX verdicts_by_time ON verdicts (name, at);
+CREATE INDEX verdicts_by_time ON verdicts (name, bundle, at, person, exercise, kind, cause, sentence);
 CREATE TABLE jobs (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL, -- of an assignment, which the gradebook may not have yet
