@@ -3,6 +3,7 @@
 import copy
 
 import pytest
+from checking_on_site import Checker
 from handing_in import Student, answer_on, enrol, text_of
 from importing import (
     MEAN,
@@ -153,3 +154,10 @@ def test_a_notebook_is_checked_graded_and_marked(imported, student):
     imported.run("settle", "hw", "--accept", "no-answer")
     imported.run("publish", "hw", status=None)
     assert '"total">4 <span>/ 14 points' in student.browser.page("/work/hw/feedback")  # 1 + 0 + 3
+
+
+def test_an_imported_assignment_has_no_checks(imported):
+    checker = Checker(imported.as_("s0"), "hw")
+    refused = checker.send({"exercises": ["mean"], "cells": {}})
+    assert (refused.status_code, "cannot be checked on this page" in refused.text) == (422, True)
+    assert checker.last() == {}
