@@ -5,6 +5,7 @@ import io
 import zipfile
 
 import pytest
+from browser import opened
 from importing import PNG, answer_cell, flags, graded_cell, save, text
 from office import QUESTION
 
@@ -17,7 +18,6 @@ from autograder.course.handout.page import Block
 from autograder.course.handout.page import page as page_of
 from autograder.importing.import_assignment import import_assignment
 from autograder.typesetting.typesetter import Typesetter
-from browser import opened
 
 ANSWERED = """# %% [markdown] question="why"
 # Show that the mean is $7/2$.

@@ -10,6 +10,7 @@ import os
 import sys
 
 import pytest
+from browser import opened
 from downloads import tar_bytes, zip_bytes
 from office import AREA, MINICOURSE
 from PIL import Image
@@ -21,7 +22,6 @@ from autograder.reading.records import Handout
 from autograder.reading.spool import pieces
 from autograder.spec import Question
 from autograder.typesetting.markdown import markdown
-from browser import opened
 
 HANDOUT = Handout(
     spec=find_course(MINICOURSE).assignment("mini").spec,

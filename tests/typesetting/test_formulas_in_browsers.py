@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from browser import opened
 from firefox import opened_in_firefox
 
 from autograder.course.handout.page import Block, page
 from autograder.typesetting.markdown import markdown
 from autograder.typesetting.style import with_formulas_style
 from autograder.web.assets import BUILT
-from browser import opened
 
 pytestmark = pytest.mark.full
 

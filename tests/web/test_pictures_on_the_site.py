@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pypdf
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from browser import opened
 from handing_in import Student, enrol
 from office import AREA, Office
 from picturing import (
@@ -29,7 +30,6 @@ from still_site import still_site
 
 from autograder.web.workspace import pages as routes
 from autograder.workflows.site.workspace import arranging
-from browser import opened
 
 BASE = "/work/mini/draft/"
 JSON = {"Accept": "application/json"}
