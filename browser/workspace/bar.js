@@ -6,7 +6,7 @@ import { onPress, setText } from "./dom.js";
 const CLOSED = "This assignment is closed, so your last changes cannot be saved.";
 const CONFLICT = "A cell was also changed elsewhere. Choose which version to keep.";
 const GONE = "You changed the answer to a question that the handout no longer has.";
-const KEPT = "This browser keeps your changes until they are saved.";
+const KEPT = "This browser keeps your changes.";
 const NOT_KEPT = "This browser cannot keep your changes either, so do not close this tab.";
 
 /** Say what stands in the way of saving, or nothing if it only takes a moment. */

@@ -3,6 +3,9 @@
 import { announce, fromTemplate, onPress, setAvailable, setText } from "./dom.js";
 import { Editor, forCode, forProse } from "./editor.js";
 
+const RESTORED = "The starter code is back.";
+const REMOVED = "This cell was removed.";
+
 export class Cell {
   #draft;
   #note;
@@ -22,8 +25,8 @@ export class Cell {
       keys,
       onEdit: (text) => draft.edit(this.key, text),
     });
-    onPress(element, "restore", () => this.#replace(draft.starter(this.key), "restored"));
-    onPress(element, "remove-cell", () => this.#replace(null, "removed"));
+    onPress(element, "restore", () => this.#replace(draft.starter(this.key), RESTORED));
+    onPress(element, "remove-cell", () => this.#replace(null, REMOVED));
     onPress(element, "undo", () => this.#undo());
     onPress(element, "keep-own", () => this.#decide(() => draft.keepOwn(this.key)));
     onPress(element, "take-other", () => this.#decide(() => this.#takeOther()));
@@ -41,14 +44,13 @@ export class Cell {
       setAvailable(button, mayEdit);
     }
     if (this.#undoable && this.#undoable.after !== text) this.#undoable = null;
-    const sentence = text === null ? "This cell was removed." : this.#undoable?.sentence;
+    const sentence = text === null ? REMOVED : this.#undoable?.sentence;
     this.#note.hidden = !sentence;
     setText(this.#note.querySelector("span"), sentence ?? "");
     this.#showConflict(text);
   }
 
-  #replace(text, how) {
-    const sentence = how === "restored" ? "The starter code is back." : "This cell was removed.";
+  #replace(text, sentence) {
     this.#undoable = { before: this.editor.text, after: text, sentence };
     this.#write(text);
     this.#note.querySelector("button").focus();

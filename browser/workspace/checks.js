@@ -156,7 +156,11 @@ function details({ exercises, marks }) {
   const verdicts = Object.entries(exercises).map(
     ([name, { verdict }]) => `${resultOf(name)?.dataset.title ?? name}: ${verdict}.`,
   );
-  return [...verdicts, ...marks.map(({ line, message }) => `Line ${line}: ${message}`)].join(" ");
+  const lines = marks.map(({ key, line, message, exercise }) => {
+    const elsewhere = key === cellOf(exercise)?.dataset.key ? "" : " of another cell";
+    return `Line ${line}${elsewhere}: ${message}`;
+  });
+  return [...verdicts, ...lines].join(" ");
 }
 
 function totals({ exercises }) {

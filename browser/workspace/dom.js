@@ -5,7 +5,7 @@ export function fromTemplate(id) {
   return document.getElementById(id).content.firstElementChild.cloneNode(true);
 }
 
-/** Set an element's text. A live region speaks at every change, so the same text is not set twice. */
+/** Set an element's text if that differs, since a live region speaks at every change. */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -30,11 +30,14 @@ export function announce(sentence) {
   document.getElementById("announcements").replaceChildren(line);
 }
 
-/** Let the keyboard reach whatever is so wide that it scrolls sideways. */
+/** Have Tab stop at whatever is so wide that it scrolls sideways, and at no other formula. */
 export function reachWideParts(parent) {
-  for (const part of parent.querySelectorAll(".prose, .prose :is(table, pre, .katex-display)")) {
-    const scrolls = ["auto", "scroll"].includes(getComputedStyle(part).overflowX);
-    if (scrolls && part.scrollWidth > part.clientWidth) part.tabIndex = 0;
+  const selector = ".preview .prose, .prose table, .formula:is(.displayed, .long)";
+  const parts = [...parent.querySelectorAll(selector)];
+  const wide = new Set(parts.filter((part) => part.scrollWidth > part.clientWidth));
+  for (const part of parts) {
+    if (wide.has(part)) part.tabIndex = 0;
+    else part.removeAttribute("tabindex");
   }
 }
 

@@ -71,7 +71,7 @@ export class Editor {
   #lock = new Compartment();
   #isLocked = false;
 
-  /** Take the place of what `parent` holds. `keys` maps a key, such as "Mod-Enter", to an action. */
+  /** Take the place of what `parent` holds. `keys` maps keys such as "Mod-Enter" to actions. */
   constructor({ parent, text, label, language, keys, onEdit }) {
     const bindings = Object.entries(keys).map(([key, action]) => ({
       key,

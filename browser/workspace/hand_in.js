@@ -6,6 +6,7 @@ import { onPress, setAvailable } from "./dom.js";
 import { Trouble } from "./server.js";
 
 const NOT_DONE = "Nothing was handed in";
+const LOOK = "Load this page again, and look under “Your attempts” before you hand in again.";
 const OTHER_TAB = "Another tab of this browser has changes that are not saved. They are left out.";
 
 export function attachHandIn({ bar, draft, server, stash, isUploading }) {
@@ -53,6 +54,5 @@ function agrees(sentences) {
 
 function explain(trouble) {
   if (!trouble.isInDoubt) return ask({ title: NOT_DONE, sentences: [trouble.message] });
-  const advice = "Load this page again, and look under “Your attempts” before you hand in again.";
-  return ask({ title: "This may not have been handed in", sentences: [trouble.message, advice] });
+  return ask({ title: "This may not have been handed in", sentences: [trouble.message, LOOK] });
 }

@@ -71,3 +71,4 @@ function start(root) {
 const root = document.getElementById("workspace");
 if (root.dataset.base) start(root);
 new ResizeObserver(() => reachWideParts(root)).observe(root);
+document.fonts.addEventListener("loadingdone", () => reachWideParts(root));

@@ -25,11 +25,16 @@ export class Pages {
     this.#draft = draft;
     this.#server = server;
     const input = this.#element.querySelector("input");
+    const accepted = input.accept;
     input.addEventListener("change", () => {
       this.#addAll([...input.files]);
       input.value = "";
     });
-    onPress(this.#element, "choose-files", () => input.click());
+    onPress(this.#element, "choose-files", (button) => {
+      input.toggleAttribute("capture", "camera" in button.dataset);
+      input.accept = "camera" in button.dataset ? "image/*" : accepted;
+      input.click();
+    });
     for (const action of Object.keys(DONE)) {
       onPress(this.#list, action, (button) => this.#change(button.closest("li"), action));
     }

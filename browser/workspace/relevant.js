@@ -1,27 +1,44 @@
 // Which code a cell's result rests on, as far as the names in it tell.
 
-const DEFINITION = /^(?:def +(\w+)|class +(\w+)|(?:from +\S+ +)?import +(.+)|([\w, ]+)(?::.*)?=)/gm;
+// A line at the margin with its decorators, and all that is indented below it.
+const STATEMENT =
+  /^(?:@.*\n)*.+(?:\n(?![A-Za-z_@]).*|\n(?:else|elif|except|finally)\b.*)*/gm;
+const DEFINITION = /^(?:(?:def|class) +(\w+)|(?:from +\S+ +)?import +(.+)|(?=\w[^=\n]*=)([\w, ]+))/gm;
 const NAME = /[A-Za-z_]\w*/g;
 const known = new Map();
 
-/** Join the text of a cell and of every cell that defines a name which it uses, and so on. */
+/** Fingerprint a cell, with each statement that defines a name which it uses, and so on. */
 export function relevantCode(texts, key) {
-  const found = new Set([key]);
-  for (const user of found) {
-    const { used } = namesIn(texts[user] ?? "");
-    for (const [other, text] of Object.entries(texts)) {
-      if (namesIn(text ?? "").defined.some((name) => used.has(name))) found.add(other);
+  const all = Object.values(texts).flatMap((text) => statementsOf(text ?? ""));
+  const found = new Set(statementsOf(texts[key] ?? ""));
+  for (const { used } of found) {
+    for (const other of all) {
+      if (other.defined.some((name) => used.has(name))) found.add(other);
     }
   }
-  return JSON.stringify([...found].sort().map((each) => texts[each]));
+  const others = all.filter((each) => found.has(each)).map((each) => each.text);
+  return fingerprint(JSON.stringify([texts[key], others]));
 }
 
-function namesIn(text) {
-  if (!known.has(text)) {
-    if (known.size > 500) known.clear();
-    const heads = [...text.matchAll(DEFINITION)].map((found) => found.slice(1).join(" "));
-    const defined = (heads.join(" ").match(NAME) ?? []).filter((name) => name !== "as");
-    known.set(text, { defined, used: new Set(text.match(NAME)) });
+/** The 32-bit FNV-1a hash of a text. */
+export function fingerprint(text) {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index += 1) {
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   }
-  return known.get(text);
+  return hash;
+}
+
+function statementsOf(cell) {
+  if (!known.has(cell)) {
+    if (known.size > 1000) known.clear();
+    known.set(cell, (cell.match(STATEMENT) ?? []).map(statement));
+  }
+  return known.get(cell);
+}
+
+function statement(text) {
+  const heads = [...text.matchAll(DEFINITION)].map((found) => found.slice(1).join(" "));
+  const defined = (heads.join(" ").match(NAME) ?? []).filter((name) => name !== "as");
+  return { text: text.trimEnd(), defined, used: new Set(text.match(NAME)) };
 }

@@ -1,5 +1,6 @@
 // What checks and runs gave: each exercise's verdict, each cell's output, and the marked lines.
 
+import { recall, remember } from "./checked.js";
 import { setText } from "./dom.js";
 import { relevantCode } from "./relevant.js";
 
@@ -37,7 +38,10 @@ export class Results {
     for (const [name, result] of Object.entries(exercises)) {
       const key = cellOf(name)?.dataset.key;
       if (key && !this.#verdicts.has(name)) {
-        this.#showVerdict(name, result, { ...this.texts, [key]: result.source });
+        const code =
+          recall(this.#draft.state.owner, name, result.source) ??
+          relevantCode({ ...this.texts, [key]: result.source }, key);
+        this.#showVerdict(name, { ...result, key, code });
       }
     }
     this.#update();
@@ -48,7 +52,10 @@ export class Results {
     const isNewest = (name) => cellOf(name) && !(this.#verdicts.get(name)?.id > check.id);
     const names = Object.keys(check.exercises).filter(isNewest);
     for (const name of names) {
-      this.#showVerdict(name, { ...check.exercises[name], id: check.id }, texts);
+      const key = cellOf(name).dataset.key;
+      const code = relevantCode(texts, key);
+      remember(this.#draft.state.owner, name, texts[key], code);
+      this.#showVerdict(name, { ...check.exercises[name], id: check.id, key, code });
     }
     if (ran && check.output !== null) {
       const element = this.#cells.get(ran).element.querySelector(".output");
@@ -56,7 +63,7 @@ export class Results {
       element.hidden = false;
       this.#outputs.set(element, { key: ran, code: relevantCode(texts, ran) });
     }
-    const isReplaced = (mark) => (mark.exercise ? names.includes(mark.exercise) : true);
+    const isReplaced = (mark) => !mark.exercise || names.includes(mark.exercise);
     const fresh = check.marks.map((mark) => ({ ...mark, text: texts[mark.key] }));
     this.#marks = [...this.#marks.filter((mark) => !isReplaced(mark)), ...fresh];
     for (const { key, editor } of this.#cells.all) {
@@ -66,12 +73,11 @@ export class Results {
     this.#update();
   }
 
-  #showVerdict(name, result, texts) {
-    const key = cellOf(name).dataset.key;
+  #showVerdict(name, result) {
     if (this.#verdicts.get(name)?.html !== result.html) {
       resultOf(name).querySelector(".found").innerHTML = result.html;
     }
-    this.#verdicts.set(name, { ...result, key, code: relevantCode(texts, key) });
+    this.#verdicts.set(name, result);
   }
 
   #update() {

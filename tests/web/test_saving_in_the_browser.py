@@ -3,6 +3,7 @@
 import errno
 import re
 from contextlib import contextmanager
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -16,6 +17,7 @@ from autograder.workflows.site.workspace.saving import LONGEST_CELL
 pytestmark = [pytest.mark.full, pytest.mark.xdist_group("saving")]
 expect.set_options(timeout=180_000)
 
+ROOT = Path(__file__).parents[2]
 DRAFT = "**/work/mini/draft/"
 ANSWER = "answer:why"
 NO_LOCKS = "delete Navigator.prototype.locks"  # As on a site without HTTPS.
@@ -23,6 +25,12 @@ PASTE = """(editor, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
     editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+}"""
+PLAY = """async (seeds) => {
+    const { play } = await import("/random_tabs.js");
+    const stories = [];
+    for (const seed of seeds) stories.push(await play(seed));
+    return stories;
 }"""
 NO_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('Full'); }"
 
@@ -432,3 +440,21 @@ def test_without_javascript_the_handout_is_read_and_a_file_is_uploaded(computer)
     page.get_by_label("Your files").set_input_files(file)
     button(page, "Upload").click()
     expect(page.get_by_role("heading", name="Receipt for attempt 1")).to_be_visible()
+
+
+def test_in_random_stories_no_text_is_lost_or_replaced_unseen(chromium):
+    modules = [*(ROOT / "browser/workspace").glob("*.js"), ROOT / "tests/web/random_tabs.js"]
+    paths = {f"http://127.0.0.1/{path.name}": path for path in modules}
+    with chromium.new_context() as context:
+        context.route("**/*.js", lambda route: route.fulfill(path=paths[route.request.url]))
+        context.route("http://127.0.0.1/", lambda route: route.fulfill(content_type="text/html"))
+        page = context.new_page()
+        page.goto("http://127.0.0.1/")
+        page.evaluate(
+            "() => { window.setTimeout = () => 0; }"
+        )  # The story alone says when to save.
+        stories = page.evaluate(PLAY, list(range(1, 301)))
+    assert [
+        (seed, each["faults"][0]) for seed, each in enumerate(stories, 1) if each["faults"]
+    ] == []
+    assert sum(each["conflicts"] for each in stories) > 300
