@@ -120,7 +120,8 @@ export class Pages {
     for (const name of row.querySelectorAll("bdi")) setText(name, page.name);
     if (page.is_picture) row.querySelector("img").src = page.url;
     else row.querySelector("img").remove();
-    if (!(page.is_picture || /\.pdf$/i.test(page.name))) row.querySelector('[data-do="turn"]').remove();
+    const mayTurn = page.is_picture || /\.pdf$/i.test(page.name);
+    if (!mayTurn) row.querySelector('[data-do="turn"]').remove();
     const symbol = row.querySelector(".document");
     symbol.hidden = page.is_picture;
     symbol.textContent = page.name.split(".").at(-1).slice(0, 5).toUpperCase();

@@ -3,7 +3,8 @@
 // A line at the margin with its decorators, and all that is indented below it.
 const STATEMENT =
   /^(?:@.*\n)*.+(?:\n(?![A-Za-z_@]).*|\n(?:else|elif|except|finally)\b.*)*/gm;
-const DEFINITION = /^(?:(?:def|class) +(\w+)|(?:from +\S+ +)?import +(.+)|(?=\w[^=\n]*=)([\w, ]+))/gm;
+const DEFINITION =
+  /^(?:(?:def|class) +(\w+)|(?:from +\S+ +)?import +(.+)|(?=\w[^=\n]*=)([\w, ]+))/gm;
 const NAME = /[A-Za-z_]\w*/g;
 const known = new Map();
 
