@@ -77,8 +77,8 @@ def time_to_verdict(checker, card):
     return time.monotonic() - started, check
 
 
-def wait_until_warm(room):
-    for _ in range(30):
+def wait_until_warm(room, seconds):
+    for _ in range(seconds):
         before = cpu_of_site(room.server)
         time.sleep(1)
         if cpu_of_site(room.server) - before < 0.15:
@@ -169,7 +169,7 @@ def rows_with(plan, feedback):
         checkers = [Checker(room.visitor(student), NAME) for student in room.students]
         checkers[0].last()
         time.sleep(1)
-        wait_until_warm(room)
+        wait_until_warm(room, seconds=plan.students // 10)
         yield (
             f'Warm check of one exercise against `lt.py check`, "{feedback}"',
             alone(room, checkers, pairs=max(plan.students // 60, 1)),
