@@ -326,6 +326,12 @@ def _any_variant_of(line: str) -> Callable[[str], bool]:
     )
 
 
+def ends_answer(line: str, question: Question) -> bool:
+    """Tell whether a line would be taken for the start of what follows a question's answer."""
+    words = _words(line)
+    return bool(words) and (words == _words(HAND_IN) or _any_variant_of(question.ends_at)(words))
+
+
 def _up_to_the_next_cell(blocks: list[_Block], ends_at: str) -> list[_Block]:
     """Cut an answer at the handout's next cell or, if that was changed, at the next code."""
     ends = _any_variant_of(ends_at)

@@ -2,13 +2,14 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 from typing import Any, TypedDict
 
 from ..course.handout.sheet import bound_names, is_for_jupyter
-from ..engine.source.read import read, read_saved_cells
+from ..engine.source.choose_file import is_ignored
+from ..engine.source.read import Unreadable, read, read_saved_cells
 from ..files import Files
 
 MOST_CELLS = 300
@@ -27,8 +28,9 @@ class Slot(TypedDict):
 
 
 def draft_cells(code: Files, main: str, slots: list[Slot]) -> dict[str, Any]:
-    """Give `cells`, each as its slot's key or "" and its text, and the `helpers` that they import.
+    """Give `cells`, each as its slot's key or "" and its text, and the files that are left out.
 
+    Those are the `helpers` that the cells import, and the `others` that have answers of their own.
     A slot that the file has no cell for is given as empty if it would undo one of the file's names.
     """
     homes = {name: slot["key"] for slot in slots for name in slot["exercises"]}
@@ -36,7 +38,10 @@ def draft_cells(code: Files, main: str, slots: list[Slot]) -> dict[str, Any]:
     own = (text for text in saved if text.strip() and not is_for_jupyter(text))
     texts = [piece for text in own for piece in _apart(text, homes)]
     imported = {name for text in texts for name in _IMPORTED.findall(text)}
-    helpers = [path for path in code if path != main and PurePosixPath(path).stem in imported]
+    rest = sorted(code.keys() - {main} - read(main, code[main]).written.keys())
+    helpers = [path for path in rest if PurePosixPath(path).stem in imported]
+    known = _definitions([*texts, *(slot["source"] for slot in slots)], homes)
+    others = [p for p in rest if p not in helpers and _definitions_in(p, code[p], homes) - known]
     keys = _matched(texts, slots) if len(texts) <= MOST_CELLS else [""] * len(texts)
     bound = {name for text in texts for name in bound_names(text)}
     emptied = [
@@ -44,7 +49,22 @@ def draft_cells(code: Files, main: str, slots: list[Slot]) -> dict[str, Any]:
         for slot in slots
         if slot["key"] not in keys and not bound.isdisjoint(bound_names(slot["source"]))
     ]
-    return {"cells": [*zip(keys, texts, strict=True), *emptied], "helpers": helpers}
+    cells = [*zip(keys, texts, strict=True), *emptied]
+    return {"cells": cells, "helpers": helpers, "others": others}
+
+
+def _definitions(texts: Iterable[str], homes: dict[str, str]) -> set[str]:
+    """Collect the statements that define an exercise, without their layout."""
+    trees = filter(None, map(_compiles, texts))
+    statements = (ast.unparse(statement) for tree in trees for statement in tree.body)
+    return {each for each in statements if not homes.keys().isdisjoint(bound_names(each))}
+
+
+def _definitions_in(path: str, content: bytes, homes: dict[str, str]) -> set[str]:
+    try:
+        return set() if is_ignored(path) else _definitions(_code_cells(path, content), homes)
+    except Unreadable:
+        return set()
 
 
 def _code_cells(path: str, content: bytes) -> Iterator[str]:

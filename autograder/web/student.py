@@ -29,6 +29,7 @@ from ..workflows.marking.regrades import ask
 from ..workflows.site import amend, hand_in
 from ..workflows.site.handouts import has_handout, own_handout
 from ..workflows.site.run_queue import expect_upload
+from ..workflows.site.workspace.at_deadline import catch_up_for
 from .downloads import send_own_file, send_part
 from .own_assignment import StudentAssignment, find_own, own_assignment
 from .pages import Page, act, chosen_files, go_to, hidden_number, render, tell, typed, within
@@ -97,6 +98,7 @@ def _upload(own: StudentAssignment) -> Response:
     asked = typed("answering").split()
     answering = [each.name for each in own.grades.setup.questions if each.name in asked]
     with site().turn_to_upload(user().person):
+        catch_up_for(own.grades, own.student.person)
         attempt = hand_in.hand_in(
             own.grades, own.student, user().identity, files, answering, own.time
         )
@@ -152,7 +154,7 @@ def receipt(name: str, attempt: int) -> Page:
         own=own,
         number=number,
         timed=timed,
-        is_last=bool(own.attempts) and own.attempts[-1].attempt.id == attempt,
+        is_last=latest(own.grades.scored(own.student)).id == attempt,
         cost=own.cost(timed.time, attempt),
         may_take_back=may_take_back and (own.may_upload or timed.attempt.offered),
         files=list(all_files(book(), timed.attempt)),

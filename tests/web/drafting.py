@@ -1,11 +1,17 @@
 """Somebody at work in the workspace, who sends what its page sends."""
 
+import json
 import re
 
 AREA = "def area(width, height):\n    return width * height"
 PERIMETER = "def area(width, height):\n    return 2 * (width + height)"
 DICE = "def dice_mean(n, rng):\n    return rng.integers(1, 7, size=n).mean()"
 SOLVED = {"code:area": AREA, "code:dice_mean": DICE, "answer:why": "It is *linear*."}
+
+
+def notebook(*code):
+    cells = [{"cell_type": "code", "source": each, "metadata": {}} for each in code]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 2})
 
 
 class Tab:

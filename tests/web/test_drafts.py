@@ -6,7 +6,7 @@ import random
 import nbformat
 import pytest
 from conftest import copy_of
-from drafting import AREA, DICE, PERIMETER, SOLVED, Tab
+from drafting import AREA, DICE, PERIMETER, SOLVED, Tab, notebook
 from handing_in import answer_on, enrol, text_of
 from serving import pdf, with_answer
 from still_site import still_site
@@ -70,6 +70,29 @@ def test_text_that_was_deleted_a_moment_after_it_was_typed_can_be_restored(tab):
     tab.save({"answer:why": "A short proof."})
     tab.save({"answer:why": ""})
     assert tab.restore(tab.earlier()[0]) == {"answer:why": "A short proof."}
+
+
+def test_text_that_was_pasted_over_can_be_restored(tab):
+    tab.save({"answer:why": "A long proof. " * 10})
+    tab.save({"answer:why": "Something else" * 10})
+    assert tab.restore(tab.earlier()[0]) == {"answer:why": "A long proof. " * 10}
+
+
+def test_no_line_ending_lets_an_answer_out_of_its_comment_in_the_script(tab):
+    tab.save({"answer:why": "One\r\nTwo\rThree"})
+    assert tab.download("script").endswith(b"# One\n# Two\n# Three\n")
+
+
+@pytest.mark.full
+def test_lines_like_the_handouts_headings_neither_begin_nor_end_an_answer(tab):
+    text = "One\n\n### Your answer: Why it works\n\nTwo\n\n## Hand in\n\nThree"
+    draft = {"code:area": f"{AREA}\n# Your answer: Why it works\n# Old", "answer:why": text}
+    tab.save(draft)
+    (shown,) = answer_on(tab.visitor, tab.visitor.page(tab.hand_in()))
+    assert shown.replace("\N{WORD JOINER}", "") == text
+    for kind, file in (("notebook", "mini.ipynb"), ("script", "mini.py")):
+        tab.replace({file: tab.download(kind)})
+        assert tab.cells == draft
 
 
 @pytest.mark.parametrize(
@@ -166,6 +189,28 @@ def test_a_file_that_is_no_work_for_this_assignment_replaces_nothing(tab, files)
 def test_a_helper_that_cannot_come_into_the_draft_is_named(tab):
     page = tab.replace({"mini.py": f"import tools\n{AREA}", "tools.py": "ONE = 1"})
     assert "tools.py does not come along" in page.text
+
+
+@pytest.mark.full
+def test_a_helper_that_the_notebook_writes_comes_along(tab):
+    work = notebook("%%writefile tools.py\nONE = 1", "import tools", AREA)
+    page = tab.replace({"mini.ipynb": work, "tools.py": "ONE = 1"})
+    assert (page.status_code, "not come along" in page.text) == (200, False)
+
+
+@pytest.mark.full
+def test_answers_in_the_file_that_is_not_taken_are_named(tab):
+    untouched = tab.download("script")
+    page = tab.replace({"mini.ipynb": notebook(DICE), "mini.py": untouched})
+    assert (page.status_code, "other answers" in page.text) == (200, False)
+    page = tab.replace({"mini.ipynb": notebook(DICE), "mini.py": AREA})
+    assert "mini.py has other answers" in page.text
+
+
+@pytest.mark.full
+def test_an_answer_that_colab_exported_as_a_string_is_pointed_out(tab):
+    page = tab.replace({"mini.py": f'{AREA}\n\n"""### Your answer: Why it works\n\nSo.\n"""\n'})
+    assert "Any answer to why is among the code" in page.text
 
 
 def test_one_press_hands_in_a_whole_draft_and_a_second_makes_no_attempt(tab):

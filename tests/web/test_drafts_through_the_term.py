@@ -4,9 +4,13 @@ import shutil
 from datetime import datetime, timedelta, timezone
 
 import pytest
+from classes import gradescope
+from coins import Coins, values_in
+from downloads import write
 from drafting import AREA, DICE, PERIMETER, SOLVED, Tab
-from office import copy_assignment
-from serving import links_in, wait_for
+from office import POLICY, copy_assignment
+from published import last_change
+from serving import MODEL_ANSWER, ROSTER, links_in, pdf, wait_for
 from still_site import still_site
 
 pytestmark = pytest.mark.full
@@ -103,6 +107,73 @@ def test_after_a_later_extension_the_draft_is_handed_in_again(stopped, dot):
     assert (row["score"], row["final"]) == ("10", "10")
 
 
+def test_an_extension_that_is_undone_makes_no_unchanged_draft_late(stopped, dot):
+    stopped.run("extend", "mini", "dot", "2h")
+    extension = last_change(stopped)
+    grade(stopped)
+    stopped.run("mark", "mini", "dot", "area", "3")
+    stopped.run("undo", "mini", extension)
+    assert grade(stopped)[1]["dot"]["final"] == "3"
+
+
+@pytest.mark.parametrize("attempt", ["latest", "best"])
+def test_a_deadline_that_is_moved_back_takes_the_draft_as_it_stood_then(stopped, dot, attempt):
+    dot.save({"code:dice_mean": DICE})
+    backdate(stopped, 2)
+    finals = []
+    for hours in (1, 3, 1):
+        set_deadline(stopped, hours_ago(hours), f'attempt = "{attempt}"\n')
+        finals.append(grade(stopped)[1]["dot"]["final"])
+    assert finals == ["10", "4", "10"]
+
+
+def test_a_press_just_after_the_deadline_does_not_make_a_due_draft_late(stopped, dot):
+    dot.hand_in()
+    assert grade(stopped)[1]["dot"]["final"] == "4"
+
+
+def test_a_late_photograph_is_added_to_a_draft_that_was_due(stopped, dot):
+    dot.visitor.page("/work/mini/")
+    receipt = dot.visitor.upload({"why.pdf": pdf("a")})
+    assert "does not count yet" in receipt.text
+    assert grade(stopped)[1]["dot"]["final"] == "4"
+
+
+def test_a_press_before_a_new_deadline_makes_the_draft_the_students_own_attempt(stopped, dot):
+    grade(stopped)
+    stopped.run("extend", "mini", "dot", "2d")
+    dot.hand_in()
+    assert dot.look()["standing"] == "This draft is handed in, as attempt 2."
+
+
+def test_a_wrong_file_in_an_early_download_does_not_keep_the_draft_out(stopped, dot):
+    set_deadline(stopped, hours_ago(-1))
+    stopped.write("inbox/dot.py", "def knn(x): ...")
+    grade(stopped)
+    set_deadline(stopped, hours_ago(3))
+    assert grade(stopped)[1]["dot"]["final"] == "4"
+
+
+def test_a_draft_that_was_handed_in_goes_with_its_writer_when_ids_are_separated(stopped, still):
+    stopped.write("roster.csv", (stopped.root / "roster.csv").read_text() + "eve,Eve Fir,\n")
+    stopped.links |= links_in(stopped.run("invite", "--roster", "roster.csv"))
+    Tab(still.as_("eve")).save({"code:area": AREA})
+    stopped.run("link", "eve", "dot")
+    backdate(stopped, 5)
+    set_deadline(stopped, hours_ago(3))
+    grade(stopped)
+    stopped.run("separate", "eve", "dot")
+    rows = grade(stopped)[1]
+    assert (rows["dot"]["status"], rows["eve"]["score"]) == ("missing", "4")
+
+
+def test_a_student_who_is_dropped_is_promised_no_hand_in(stopped, dot):
+    set_deadline(stopped, hours_ago(-1))
+    assert "go in at the deadline" in dot.look()["standing"]
+    stopped.run("drop", "mini", "dot")
+    assert "go in at the deadline" not in dot.look()["standing"]
+
+
 @pytest.mark.parametrize("attempt", ["latest", "best"])
 def test_it_gives_way_to_earlier_and_worse_work_that_came_through_the_lms(stopped, dot, attempt):
     set_deadline(stopped, hours_ago(3), f'attempt = "{attempt}"\n')
@@ -159,6 +230,92 @@ def test_a_team_has_one_draft_and_each_member_keeps_their_earlier_one(stopped, s
     dot.save({"code:area": AREA})
     assert cy.cells == {"code:area": AREA}
     assert cy.restore(cy.earlier()[0]) == dot.cells == {"answer:why": "Alone."}
+
+
+def test_one_who_changes_team_keeps_its_draft_as_they_left_it(stopped, still):
+    def join(team, day):
+        members = (f"{each},,{each}@example.edu" for each in team)
+        write(gradescope((PERIMETER.encode(), *members), day=day), stopped.root / f"day{day}")
+        stopped.grade(f"day{day}")
+
+    join(["cy", "dot"], 1)
+    cy = Tab(still.as_("cy"))
+    dot = Tab(still.as_("dot"))
+    cy.save({"answer:why": "Ours."})
+    join(["ben", "cy"], 2)
+    dot.save({"code:area": AREA})
+    assert "under Earlier drafts" in cy.look()["standing"]
+    assert [cy.restore(each) for each in cy.earlier()] == [{"answer:why": "Ours."}]
+
+
+def test_a_draft_of_only_questions_comes_back_with_its_own_cells(empty):
+    question = '[[questions]]\nname = "why"\ntitle = "Why it works"\npoints = 3\n'
+    empty.write("solutions/essay/assignment.toml", f'version = 1\ntitle = "Essay"\n{question}')
+    empty.write("solutions/essay/essay.py", f"# %%\nimport math\n{MODEL_ANSWER}")
+    empty.links = links_in(empty.run("invite", "--roster", "roster.csv"))
+    empty.run("open", "essay", "--jobs", "1")
+    with still_site(empty) as site:
+        tab = Tab(site.as_("dot"), "essay")
+        draft = {"own:2:code:given-math": "print(math.pi)", "answer:why": "So."}
+        tab.save(draft)
+        assert tab.replace({"essay.ipynb": tab.download("notebook")}).status_code == 200
+        assert tab.cells == draft
+        tab.hand_in()
+        assert not tab.look()["differs"]
+
+
+@pytest.fixture(scope="module")
+def coins(tmp_path_factory):
+    """Ada, Ben, Cy and Dot have a variant each."""
+    office = Coins.make(tmp_path_factory.mktemp("coins") / "course")
+    office.write("roster.csv", ROSTER)
+    office.links = links_in(office.run("invite", "--roster", "roster.csv"))
+    office.run("open", "coins", "--jobs", "1")
+    with still_site(office) as site:
+        yield site
+
+
+def bias(tab):
+    return values_in(tab.download("script").decode())[1]
+
+
+def test_another_students_script_brings_all_but_their_values(coins):
+    ada = Tab(coins.as_("ada"), "coins")
+    ben = Tab(coins.as_("ben"), "coins")
+    own = bias(ben)
+    theirs = ada.download("script").decode().replace(f"p = {bias(ada)}", f"p = {bias(ada)}\nq = 1")
+    assert "replaced by your own values" in ben.replace({"coins.py": theirs}).text
+    assert (bias(ben), list(ben.cells.values())) == (own, ["q = 1"])
+
+
+def test_a_draft_is_graded_on_its_students_variant_at_the_deadline(coins):
+    office = coins.office
+    for student in ("cy", "dot"):
+        tab = Tab(coins.as_(student), "coins")
+        tab.save({"code:variance": f"variance = {bias(tab) * (1 - bias(tab))}"})
+    backdate(office, 5)
+    office.write("policy.toml", f"{POLICY.replace('mini', 'coins')}deadline = {hours_ago(3)}")
+    office.write("inbox/ada.py", "variance = 0")
+    office.grade()
+    assert office.column("score").items() > {"cy": "2", "dot": "2"}.items()
+
+
+@pytest.mark.parametrize("first", ["two", "part"])
+def test_an_assignment_of_several_notebooks_is_read_on_its_page_and_has_no_draft(empty, first):
+    copy_assignment(empty, "two")
+    folder = empty.solution.with_name("two")
+    script = (folder / "two.py").read_text()
+    (folder / "two.py").unlink()
+    cut = script.index("# %% [markdown]\n# ## The mean")
+    (folder / f"{first}.py").write_text(script[:cut])
+    (folder / "rest.py").write_text(f"import numpy as np\n\n{script[cut:]}")
+    manifest = folder / "assignment.toml"
+    manifest.write_text(f'notebooks = ["{first}", "rest"]\n{manifest.read_text()}')
+    empty.run("invite", "--roster", "roster.csv")
+    with still_site(empty) as site:
+        page = site.staff.page("/try/two/")
+        assert "A rectangle of width" in page and "six-sided dice" in page
+        assert not Tab(site.staff, "two").state["may_edit"]
 
 
 def test_staff_try_an_assignment_that_was_never_opened_and_make_no_row(stopped, still):

@@ -47,7 +47,7 @@ class SheetCell:
 
 @dataclass(frozen=True)
 class Sheet:
-    """The cells of one handout. An imported assignment's can only be read."""
+    """The cells of one handout. An imported one, or one of several notebooks, is only read."""
 
     cells: tuple[SheetCell, ...]
     is_editable: bool
@@ -67,7 +67,8 @@ def sheet_of(
     files: Files, stem: str, exercises: Sequence[Exercise], questions: Sequence[Question]
 ) -> Sheet:
     """Cut up a handout's `files`, which were released under the name `stem`."""
-    is_editable = OUTLINE not in files
+    scripts = [path for path in files if path.endswith(".py") and f"{path[:-3]}.ipynb" in files]
+    is_editable = OUTLINE not in files and scripts == [f"{stem}.py"]
     if is_editable:
         script = files[f"{stem}.py"].decode()
         found = [(cell, files) for cell in _script_cells(script, exercises, questions)]

@@ -13,7 +13,16 @@ from ..store.database import Book
 from ..store.entries import Choice, GivenMark, ReceivedTime
 from ..store.results import Task, get_result
 from .attempt_times import TimedAttempt, in_order
-from .late_policy import BEST, Lateness, Policy, judge, latest_extension, with_slip_days
+from .late_policy import (
+    BEST,
+    Lateness,
+    Policy,
+    due,
+    judge,
+    latest_extension,
+    readings,
+    with_slip_days,
+)
 from .own_variant import OwnVariant, fit_flags, variant_of
 
 _PENDING = "It is waiting to be graded."
@@ -248,9 +257,22 @@ def score_attempts(
 
 
 def _in_the_running(scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
-    """A draft that was handed in for a student gives way to any work that they handed in."""
-    own = [each for each in scored if not (each.attempt and each.attempt.automatic)]
-    return own if len(own) < len(scored) and any(each.is_readable for each in own) else scored
+    """A draft that was handed in for a student gives way to any work that they handed in.
+
+    If the deadline has since become earlier, it also gives way to the draft as it stood then.
+    """
+    automatic = [each for each in scored if each.attempt and each.attempt.automatic]
+    own = [each for each in scored if each not in automatic]
+    if automatic and any(each.is_readable for each in own):
+        return own
+    overtaken = [each for each in automatic if _is_after_the_deadline(each)]
+    return scored if overtaken == automatic else [e for e in scored if e not in overtaken]
+
+
+def _is_after_the_deadline(scored: ScoredAttempt) -> bool:
+    policy = scored.scoring.policy
+    deadline = due(policy, latest_extension(policy, scored.scoring.student.extensions))
+    return bool(deadline and scored.time and readings(scored.time, policy.zone)[0] > deadline)
 
 
 def latest(scored: list[ScoredAttempt]) -> ScoredAttempt:

@@ -68,6 +68,11 @@ class Drafts:
         )
         return [Edit(**row) for row in rows][::-1]
 
+    def edit(self, number: int) -> Edit | None:
+        query = f"SELECT id, author, at, origin, key FROM draft_edits WHERE {_OWN} AND id = ?"
+        row = self.book.execute(query, (*self._own, number)).fetchone()
+        return Edit(**row) if row else None
+
     def text_of(self, edit: Edit) -> str | None:
         text: str | None = single(self.book, "SELECT text FROM draft_edits WHERE id = ?", edit.id)
         return text
@@ -84,6 +89,16 @@ def identities_of(book: Book, person: int) -> list[int]:
     return [
         each for (each,) in book.execute("SELECT id FROM identities WHERE person = ?", (person,))
     ]
+
+
+def last_in_teams(book: Book, name: str, person: int) -> dict[int, int]:
+    """Give a person's last edit in the draft of each team that they have written in."""
+    rows = book.execute(
+        "SELECT owner, max(e.id) FROM draft_edits e CROSS JOIN identities i ON i.id = author "
+        "WHERE e.name = ? AND owner != author AND origin != ? AND person = ? GROUP BY owner",
+        (name, REFUSED, person),
+    )
+    return dict(rows.fetchall())
 
 
 def has_drafts(book: Book) -> bool:

@@ -40,6 +40,12 @@ def put_automatic(book: Book, attempt: int) -> None:
     book.execute("UPDATE uploads SET automatic = 1 WHERE attempt = ?", (attempt,))
 
 
+def put_time(book: Book, attempt: int, time: str) -> None:
+    query = "UPDATE attempts SET submitted_at = ?, downloaded_at = ? WHERE id = ?"
+    book.execute(query, (time, time, attempt))
+    touch_attempt(book, attempt)
+
+
 def is_taken_back(book: Book, assignment: int, person: int, attempt: int) -> bool:
     """Tell whether this is an upload of the person's that no longer counts."""
     query = """SELECT 1 FROM uploads u CROSS JOIN attempts a ON a.id = u.attempt

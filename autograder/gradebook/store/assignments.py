@@ -154,6 +154,7 @@ def rename(book: Book, old: str, new: str) -> None:
     rename_draw(book, old, new)
     book.execute("UPDATE checks SET name = ? WHERE name = ?", (new, old))
     book.execute("UPDATE OR REPLACE verdicts SET name = ? WHERE name = ?", (new, old))
+    book.execute("UPDATE draft_edits SET name = ? WHERE name = ?", (new, old))
     if old not in numbers:  # It has only been released.
         return
     setup = get_setup(book, old, removed=True)
@@ -161,4 +162,3 @@ def rename(book: Book, old: str, new: str) -> None:
     renamed = replace(setup, spec=replace(setup.spec, name=new), former_names=former)
     _update(book, numbers[old], renamed)
     book.execute("UPDATE jobs SET name = ? WHERE name = ?", (new, old))
-    book.execute("UPDATE draft_edits SET name = ? WHERE name = ?", (new, old))

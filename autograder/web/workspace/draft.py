@@ -8,6 +8,7 @@ from werkzeug import Response
 
 from ...reading.draft_cells import MOST_CELLS
 from ...workflows.site.workspace import files
+from ...workflows.site.workspace.at_deadline import catch_up_for
 from ...workflows.site.workspace.handing_in import Warnings, hand_in_draft
 from ...workflows.site.workspace.preview import preview
 from ...workflows.site.workspace.saving import CellEdit, save
@@ -68,7 +69,9 @@ def hand_in(name: str) -> dict[str, Any]:
     if not isinstance(revision := body.get("revision"), int):
         abort(400)
     with site().turn_to_upload(user().person):
-        done = hand_in_draft(desk, revision, str(body.get("agreed")))
+        if desk.enrolment:
+            catch_up_for(desk.enrolment.grades, desk.person)
+        done = hand_in_draft(desk_of(name), revision, str(body.get("agreed")))
     if isinstance(done, Warnings):
         return {"warnings": done.sentences, "agree": done.token}
     return {"receipt": url_for("student.receipt", name=name, attempt=done)}

@@ -1,11 +1,12 @@
 """The earlier drafts that a student can look at and go back to."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from ....gradebook.people.identity import get_identity
-from ....gradebook.site.drafts import CUT, REFUSED, REPLACED, Draft, Drafts, Edit
+from ....gradebook.site.drafts import CUT, REFUSED, REPLACED, Draft, Drafts, Edit, last_in_teams
 from .desk import Desk
 from .loading import as_draft
 
@@ -14,6 +15,7 @@ _LONGEST_STRETCH = timedelta(minutes=10)
 _BEFORE = {CUT: "Before something was deleted", REPLACED: "Before the draft was replaced"}
 _REFUSED = "Text that met another tab's or a team mate's change"
 _ALONE = "Your own draft, from before you were in the team"
+_FORMER = "The draft of a team that you were in, as you left it"
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,19 @@ def versions(desk: Desk) -> list[Version]:
             since = edit.at
     if desk.team:
         found += [(edit, _ALONE) for edit in desk.own_drafts.edits(last=1)]
+    found += [(edit, _FORMER) for _, edit in _in_former_teams(desk)]
     return [
         Version(id=edit.id, time=_time(edit.at), author=_author(desk, edit), remark=remark)
         for edit, remark in sorted(found, key=lambda pair: -pair[0].id)
     ]
+
+
+def _in_former_teams(desk: Desk) -> Iterator[tuple[Drafts, Edit]]:
+    """Yield the person's last edit in each. What the others wrote after that is not theirs."""
+    for team, number in last_in_teams(desk.book, desk.name, desk.person).items():
+        drafts = Drafts(desk.book, desk.name, [team])
+        if team != desk.team and (edit := drafts.edit(number)):
+            yield drafts, edit
 
 
 def _time(at: str) -> datetime:
@@ -61,9 +72,10 @@ def _author(desk: Desk, edit: Edit) -> str:
 def version(desk: Desk, number: int) -> Draft | None:
     """Return the draft as it stood after one of its edits, or with a refused text in it."""
     for drafts in (desk.drafts, desk.own_drafts):
-        if edit := next((each for each in drafts.edits() if each.id == number), None):
+        if edit := drafts.edit(number):
             return _after(drafts, edit)
-    return None
+    former = (_after(drafts, edit) for drafts, edit in _in_former_teams(desk) if edit.id == number)
+    return next(former, None)
 
 
 def _after(drafts: Drafts, edit: Edit) -> Draft:

@@ -9,16 +9,38 @@ from typing import Any
 from ....course.handout.sheet import CODE, TEXT, SheetCell
 from ....course.imported.notebooks import HAND_IN_TEXT, METADATA
 from ....course.scripts.cells import CODE_HEAD, TEXT_HEAD
-from ....handed_in.written import PROMPT, heading
+from ....handed_in.written import PROMPT, ends_answer, heading, question_headed
+from ....spec import Question
 from ....student.colab import set_up_cell
 
 # In a comment, these would be read as the start of a cell.
 _LIKE_A_MARK = re.compile(r"%%|In ?\[")
+# This shows as nothing, and keeps a student's line from being read as a heading of the handout.
+_NO_HEADING = "\N{WORD JOINER}"
+
+
+def _guarded(cells: Sequence[SheetCell]) -> Iterator[SheetCell]:
+    """Let no line of an answer or of code begin an answer, or end one."""
+    questions = [cell.question for cell in cells if cell.question]
+
+    def guard(line: str, own: Question | None) -> str:
+        is_heading = question_headed(line, questions) or (own and ends_answer(line, own))
+        return line + _NO_HEADING if is_heading else line
+
+    for cell in cells:
+        lines = (guard(line, cell.question) for line in cell.source.split("\n"))
+        is_typed = questions and cell.kind != TEXT
+        yield replace(cell, source="\n".join(lines)) if is_typed else cell
+
+
+def as_typed(text: str) -> str:
+    """Return the text of a cell as it was before it was written to a file."""
+    return re.sub(f"(?m){_NO_HEADING}$", "", text)
 
 
 def notebook_of(cells: Sequence[SheetCell]) -> bytes:
     notebook = {
-        "cells": [_saved(number, cell) for number, cell in enumerate(cells, 1)],
+        "cells": [_saved(number, cell) for number, cell in enumerate(_guarded(cells), 1)],
         "metadata": METADATA,
         "nbformat": 4,
         "nbformat_minor": 5,
@@ -63,7 +85,7 @@ def _with_checks(name: str, cells: Sequence[SheetCell]) -> Iterator[SheetCell]:
 def script_of(cells: Sequence[SheetCell]) -> bytes:
     parts = (
         f"{CODE_HEAD}\n{cell.source}" if cell.kind == CODE else _commented(_text(cell))
-        for cell in cells
+        for cell in _guarded(cells)
     )
     return ("\n\n".join(parts) + "\n").encode()
 

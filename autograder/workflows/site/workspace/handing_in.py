@@ -67,7 +67,9 @@ def hand_in_draft(desk: Desk, revision: int, agreed: str) -> int | Warnings:
             "Look at it, and hand in again."
         )
     last = last_attempt(desk)
-    if last and not own.student.offered and is_same(desk, draft, as_draft(desk, last.attempt)):
+    # Until the deadline, an attempt that was made for the student may yet be replaced for them.
+    is_final = last and (_is_late(desk) or not last.attempt.automatic) and not own.student.offered
+    if last and is_final and is_same(desk, draft, as_draft(desk, last.attempt)):
         return last.attempt.id
     with _read(desk, draft) as found:
         warnings = _warnings(desk, own, draft, found, last)
@@ -154,8 +156,7 @@ def _warnings(
     if own.student.offered:
         sentences.append("Your late upload that waits for your word is taken back.")
     cost = cost_of_uploading(own.grades, own.student, desk.time)
-    deadline = deadline_of(desk)
-    is_late = bool(deadline and desk.time.replace(microsecond=0) > deadline)
+    is_late = _is_late(desk)
     # The sentence on lateness changes by the minute, and the student agrees to its cost.
     terms = [sentences, is_late, cost.lateness.percent, cost.lateness.slip_days, cost.extra]
     token = hashlib.sha256(json.dumps(terms).encode()).hexdigest()
@@ -163,6 +164,11 @@ def _warnings(
         late = f"The deadline has passed. Your receipt will say: {cost.sentence} {cost.extra}"
         sentences.insert(0, late.strip())
     return Warnings(sentences, token)
+
+
+def _is_late(desk: Desk) -> bool:
+    deadline = deadline_of(desk)
+    return bool(deadline and desk.time.replace(microsecond=0) > deadline)
 
 
 def _what_is_lost(desk: Desk, draft: Draft, last: LastAttempt) -> Iterator[str]:

@@ -2,24 +2,29 @@
 
 import hashlib
 import json
+import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 from weakref import WeakValueDictionary
 
-from ....course.handout.sheet import ANSWER, CODE, TEXT
+from ....course.handout.sheet import ANSWER, CODE, TEXT, bound_names
 from ....errors import UserError
 from ....gradebook.site.drafts import AttemptDraft, Draft, attempt_draft, put_attempt_draft
 from ....gradebook.store.answers import Answers, answers_of, store_parts
 from ....gradebook.store.attempts import Attempt
 from ....gradebook.store.database import transaction
 from ....gradebook.store.stored_files import for_reader, get_blob, get_code
+from ....handed_in.written import heading
 from ....reading import reader
 from ....reading.documents import TYPED
+from ....reading.records import Inspection
 from ....reading.spool import Outgoing, pieces
 from ....result import Status
+from ....variants import named_variant
 from ...grading.last_work import handout_of, inspection_of
 from .desk import OWN, PAGES, Desk
+from .files import as_typed
 from .pages import listed, pages_of
 from .saving import replace_draft
 
@@ -54,10 +59,14 @@ def _read_as_draft(desk: Desk, attempt: Attempt) -> AttemptDraft:
     book = desk.book
     code = get_code(book, attempt.work)
     inspection = inspection_of(book, attempt.work, handout_of(book, desk.setup))
-    main = inspection.copies.get(desk.name, "")
     answers = answers_of(book, attempt.id, desk.questions)
-    draft, left_out = _fitted(desk, for_reader(book, code.files), main, answers)
-    if code.files and desk.spec.exercises and not main:
+    main = _main_file(desk, inspection, code.files, answers)
+    try:
+        draft, left_out = _fitted(desk, for_reader(book, code.files), main, answers)
+    except reader.Unread:
+        main = ""
+        draft, left_out = _fitted(desk, {}, main, answers)
+    if code.files and not main:
         left_out.append("Its code could not be read.")
     found = AttemptDraft(
         draft=draft,
@@ -86,7 +95,8 @@ def replace_with_upload(desk: Desk, uploaded: Sequence[tuple[str, Outgoing]]) ->
             if damaged or found.code.status:
                 raise UserError(f"{_KEPT} {next(iter(damaged), found.code.reason)}")
             code = {path: pieces(content) for path, content in found.files.items()}
-            draft, left_out = _fitted(desk, code, found.code.copies.get(desk.name, ""), answers)
+            main = _main_file(desk, found.code, code, answers)
+            draft, left_out = _fitted(desk, code, main, answers)
             left_out += _data_left_out(found.data, draft)
     except reader.Unread as error:
         raise UserError(f"{_KEPT} {error}") from None
@@ -94,6 +104,15 @@ def replace_with_upload(desk: Desk, uploaded: Sequence[tuple[str, Outgoing]]) ->
         kept = {key: text for key, text in desk.draft().items() if key.startswith(PAGES)}
         replace_draft(desk, kept | draft)
     return left_out
+
+
+def _main_file(desk: Desk, inspection: Inspection, paths: Collection[str], answers: Answers) -> str:
+    """Choose the file that would be graded, or with only questions the one that answers them."""
+    if desk.spec.exercises or inspection.status:
+        return inspection.copies.get(desk.name, "")
+    answering = (part.file for parts in answers.values() for part in parts if not part.is_doubt)
+    usual = (f"{desk.name}.ipynb", f"{desk.name}.py")
+    return next((path for path in (*answering, *usual, *paths) if path in paths), "")
 
 
 def _fitted(
@@ -105,7 +124,12 @@ def _fitted(
         parts = answers[question.name]
         typed = (part for part in parts if part.is_typed and not part.is_doubt)
         if text := "\n\n".join(get_blob(desk.book, part.content).decode() for part in typed):
-            draft[f"{ANSWER}:{question.name}"] = text
+            draft[f"{ANSWER}:{question.name}"] = as_typed(text)
+        elif re.search(f'(?m)^(""")?{re.escape(heading(question))}', "\n".join(draft.values())):
+            left_out.append(
+                f"Any answer to {question.name} is among the code, as Colab puts it in a script. "
+                "Copy it to its question."
+            )
         if pages := listed(parts):
             draft[f"{PAGES}:{question.name}"] = pages
         shown = (
@@ -124,18 +148,20 @@ def _fitted(
 def _code(desk: Desk, code: Mapping[str, Outgoing], main: str) -> tuple[Draft, list[str]]:
     slots = [cell for cell in desk.sheet.cells if cell.kind == CODE]
     described = [{"key": c.key, "source": c.source, "exercises": c.exercises} for c in slots]
-    try:
-        found = reader.found_cells(code, main, described)
-    except reader.Unread:
-        return {}, ["Its code is too large or too tangled to put into cells."]
+    found = reader.found_cells(code, main, described)
     draft = {}
     left_out = [
         f"{path} does not come along. Put its code into a cell of your own."
         for path in found["helpers"]
     ]
+    left_out += [
+        f"The code is that of {main}. {path} has other answers, which do not come along."
+        for path in found["others"]
+    ]
     opening = takewhile(lambda cell: cell.kind == TEXT, desk.sheet.cells)
     anchor = ["", *(cell.key for cell in opening)][-1]
-    for number, (key, text) in enumerate(found["cells"], 1):
+    for number, (key, saved) in enumerate(found["cells"], 1):
+        text = as_typed(saved)
         given = desk.given.get(key)
         anchor = key or anchor
         if given is None:
@@ -143,8 +169,18 @@ def _code(desk: Desk, code: Mapping[str, Outgoing], main: str) -> tuple[Draft, l
         elif text != given.source and not given.is_fixed:
             draft[key] = text
         elif text not in (given.source, ""):
-            left_out.append("Its cell of parameters is replaced by the one with your own values.")
+            lines = text.split("\n")
+            parameters = [line for line in lines if _sets_a_parameter(desk, line)]
+            if set(parameters) - set(given.source.split("\n")):
+                left_out.append("Its parameters are replaced by your own values.")
+            if rest := "\n".join(line for line in lines if line not in parameters).strip("\n"):
+                draft[f"{OWN}:{number}:{anchor}"] = rest
     return draft, left_out
+
+
+def _sets_a_parameter(desk: Desk, line: str) -> bool:
+    is_title = bool(named_variant({"": line.encode()}))
+    return is_title or not desk.values.keys().isdisjoint(bound_names(line))
 
 
 def _data_left_out(paths: Sequence[str], draft: Draft) -> list[str]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
+from itertools import takewhile
+from operator import eq
 
 from ....course.handout.sheet import ANSWER, CODE, TEXT
 from ....errors import UserError
@@ -137,12 +139,12 @@ def _checked(desk: Desk, key: str, text: str | None) -> str | None:
 def _as_stored(desk: Desk, key: str, text: str | None) -> str | None:
     if text is None or (key in desk.given and text == desk.given[key].source):
         return None
-    return _NO_TEXT.sub("\ufffd", text)
+    return _NO_TEXT.sub("\ufffd", re.sub(r"\r\n?", "\n", text))
 
 
 def _put_typed(desk: Desk, key: str, old: str | None, text: str | None) -> None:
     """Keep one row for a minute's typing in a cell, and never one across the deadline."""
-    if len(old or "") - len(text or "") >= _MUCH or (old and not text):
+    if _taken_away(old or "", text or "") >= _MUCH or (old and not text):
         return _put(desk, CUT, key, text)
     now = stored_time(desk.time)
     deadline = deadline_of(desk)
@@ -152,6 +154,13 @@ def _put_typed(desk: Desk, key: str, old: str | None, text: str | None) -> None:
         if is_same and last.at[:16] == now[:16] and not is_across:
             desk.drafts.forget(last)
     return _put(desk, TYPED, key, text)
+
+
+def _taken_away(old: str, new: str) -> int:
+    """Count the characters of `old` that are deleted or written over."""
+    start = sum(takewhile(bool, map(eq, old, new)))
+    end = sum(takewhile(bool, map(eq, reversed(old[start:]), reversed(new[start:]))))
+    return len(old) - start - end
 
 
 def _put_refused(desk: Desk, key: str, text: str) -> None:

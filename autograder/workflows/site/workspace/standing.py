@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from ....gradebook.grades.scoring import latest
-from ....gradebook.site.drafts import AttemptDraft, Draft
+from ....gradebook.site.drafts import AttemptDraft, Draft, last_in_teams
 from ....gradebook.store.attempts import Attempt
+from ....gradebook.store.entries import Drop
 from .desk import Desk
 from .loading import as_draft, digest_of
 from .saving import deadline_of
@@ -44,11 +45,10 @@ def standing(desk: Desk, draft: Draft) -> Standing:
     last = last_attempt(desk)
     if not desk.sheet.is_editable:
         return Standing(False, "You have handed in." if last else "You have handed nothing in.")
+    if not desk.drafts.revision():
+        return Standing(False, _not_begun(desk, last))
     if last is None:
         return Standing(bool(draft), _nothing_handed_in(desk, draft))
-    if not desk.drafts.revision():
-        where = "It was an upload. You can load it into the draft from Earlier drafts."
-        return Standing(False, f"You have handed in {last}. {where}")
     handed_in = as_draft(desk, last.attempt)
     name = str(last)
     if last.attempt.automatic:
@@ -59,10 +59,20 @@ def standing(desk: Desk, draft: Draft) -> Standing:
     return Standing(True, f"This draft is not handed in. It differs from {name}.")
 
 
+def _not_begun(desk: Desk, last: LastAttempt | None) -> str:
+    where = "You can load it into the draft from Earlier drafts."
+    said = f"You have handed in {last}. {where}" if last else "You have handed nothing in."
+    teams = last_in_teams(desk.book, desk.name, desk.person)
+    if teams or desk.own_drafts.revision():
+        said += " Your team has changed, and what you wrote before is under Earlier drafts."
+    return said
+
+
 def _nothing_handed_in(desk: Desk, draft: Draft) -> str:
     if not draft:
         return "You have handed nothing in."
     deadline = deadline_of(desk)
-    if deadline and desk.time <= deadline:
+    is_dropped = desk.enrolment and desk.enrolment.student.last(Drop)
+    if deadline and desk.time <= deadline and not is_dropped:
         return "This draft is not handed in. Unless you hand in, its answers go in at the deadline."
     return "This draft is not handed in, and you have handed nothing in."
