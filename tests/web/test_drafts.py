@@ -253,7 +253,7 @@ def test_a_thin_draft_does_not_displace_a_good_upload_unasked(tab):
     tab.visitor.upload(
         {"mini.py": with_answer(f"{AREA}\n{DICE}".encode(), "So."), "why.pdf": pdf("a")}
     )
-    assert "which was an upload" in tab.save({"code:area": AREA})["standing"]
+    assert "did not come from the draft" in tab.save({"code:area": AREA})["standing"]
     lacking = tab.press().json()["warnings"][-1]
     assert all(
         word in lacking for word in ("code for “The mean", "text for “Why", "files for “Why")

@@ -174,7 +174,7 @@ def _is_late(desk: Desk) -> bool:
 def _what_is_lost(desk: Desk, draft: Draft, last: LastAttempt) -> Iterator[str]:
     old = as_draft(desk, last.attempt)
     if old.is_upload:
-        yield f"Your {last} was an upload. This attempt holds only the draft, and nothing of that."
+        yield f"Your {last} did not come from the draft. The new attempt holds the draft alone."
     titles = {e.name: e.title for e in desk.spec.exercises}
     lacking = []
     for key in sorted(old.draft.keys() - draft.keys()):

@@ -55,7 +55,7 @@ def standing(desk: Desk, draft: Draft) -> Standing:
         name += ", which was handed in for you at the deadline"
     if is_same(desk, draft, handed_in):
         return Standing(False, f"This draft is handed in, as {name}.")
-    name += ", which was an upload" * handed_in.is_upload
+    name += ", which did not come from the draft" * handed_in.is_upload
     return Standing(True, f"This draft is not handed in. It differs from {name}.")
 
 
