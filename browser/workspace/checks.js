@@ -105,11 +105,11 @@ export class Checks {
     return this.#latest.has(line) ? null : given;
   }
 
-  /** Yield the job each time that its state changes. Ask soon at first, and then less often. */
+  /** Yield the job each time that its state changes. The site itself waits for a quick one. */
   async *#states(request, texts) {
     let check = await this.#ask(request, texts);
     yield check;
-    for (let wait = 40; UNFINISHED.includes(check.state); wait = Math.min(wait * 1.3, 2000)) {
+    for (let wait = 150; UNFINISHED.includes(check.state); wait = Math.min(wait * 1.3, 2000)) {
       // Nothing comes from the slower lanes at once, and a whole class may be asking.
       if (check.state !== "waiting") wait = Math.max(wait, 400);
       await pause(wait);

@@ -3,18 +3,21 @@
 import http.client
 import re
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 
 import pytest
+from drafting import Tab
 from flask import Flask
 from office import WORK
-from serving import links_in
+from serving import PDF, links_in
 
 from autograder.errors import UserError
 from autograder.web import app
 from autograder.web.server import browsers_address
 
 STUDENT, STAFF, INSTRUCTOR = {"ada"}, {"Tam", "instructor"}, {"instructor"}
+EVERYONE = {"ada", "ben", *STAFF}  # Each has a draft of their own.
 # Who may have each route. The addresses are Ada's, so Ben is the wrong student.
 ROUTES = {
     "/work/": {"ada", "ben"},
@@ -24,6 +27,18 @@ ROUTES = {
     "/work/<name>/attempts/<int:attempt>/": STUDENT,
     "/work/<name>/attempts/<int:attempt>/<int:place>": STUDENT,
     "/work/<name>/attempts/<int:attempt>/answers/<question>/<int:position>": STUDENT,
+    "/work/<name>/draft/": EVERYONE,
+    "/work/<name>/draft/<any(notebook, script):kind>": EVERYONE,
+    "/work/<name>/draft/preview": EVERYONE,
+    "/work/<name>/draft/hand-in": EVERYONE,
+    "/work/<name>/draft/checks": EVERYONE,
+    "/work/<name>/draft/checks/<int:number>": STUDENT,
+    "/work/<name>/draft/history": EVERYONE,
+    "/work/<name>/draft/history/<int:number>": STUDENT,
+    "/work/<name>/draft/history/attempts/<int:attempt>": STUDENT,
+    "/work/<name>/draft/pages/<question>": EVERYONE,
+    "/work/<name>/draft/pages/<question>/<page>": STUDENT,
+    "/try/<name>/": STAFF,
     "/mark/": STAFF,
     "/mark/<name>/": STAFF,
     "/mark/<name>/questions/<item>/": STAFF,
@@ -55,13 +70,19 @@ def rules():
     bare = Flask(__name__, static_folder=None)
     for part in app._PARTS:
         bare.register_blueprint(part)
-    return {rule.rule: rule.methods for rule in bare.url_map.iter_rules()}
+    methods = defaultdict(set)
+    for rule in bare.url_map.iter_rules():
+        methods[rule.rule] |= rule.methods
+    return dict(methods)
 
 
 @pytest.fixture(scope="module")
 def addresses(shared):
     """An address that works for each route, with the grades published."""
     instructor = shared.as_("instructor")
+    ada = Tab(shared.as_("ada"))
+    added = ada.visitor.post(f"{ada.base}pages/why", files={"file": ("why.pdf", PDF)}).json()
+    assert ada.ask("checks", {"exercises": ["area"], "cells": {}}).json()["id"] == 1
     for student in WORK:
         shared.run("mark", "mini", student, "why", "end")
     instructor.do("/course/mini/", "publish")
@@ -71,15 +92,21 @@ def addresses(shared):
     values = {
         **{"name": "mini", "attempt": 1, "place": 0, "item": "why", "page": "ada.html"},
         **{"exercise": "area", "kind": "perimeter", "first": 1, "second": 2, "file": "grades.csv"},
-        **{"question": "why", "position": 0},
+        **{"question": "why", "position": 0, "number": 1},
         "key": re.search(r'work/(\w+)/"><bdi>Ada', instructor.page("/mark/mini/"))[1],
         "folder": re.search(r"exports/(\w+)/", export)[1],
     }
-    return {rule: re.sub(r"<(?:int:)?(\w+)>", r"{\1}", rule).format(**values) for rule in ROUTES}
+    found = {
+        rule: re.sub(r"<(?:[^<>]*:)?(\w+)>", r"{\1}", rule).format(**values) for rule in ROUTES
+    }
+    return found | {
+        "/work/<name>/draft/<any(notebook, script):kind>": f"{ada.base}script",
+        "/work/<name>/draft/pages/<question>/<page>": added["pages"]["why"][0]["url"],
+    }
 
 
 def entries(site):
-    tables = ("changes", "links", "uploads", "listings")
+    tables = ("changes", "links", "uploads", "listings", "draft_edits", "checks")
     return [site.sql(f"SELECT * FROM {table}") for table in tables]
 
 
@@ -90,9 +117,10 @@ def test_the_table_has_every_route():
 @pytest.mark.parametrize("who", ["stranger", "ada", "ben", "Tam", "instructor"])
 def test_each_route_admits_only_its_roles(shared, addresses, who):
     visitor = shared.server.visitor() if who == "stranger" else shared.as_(who)
-    statuses = {rule: visitor.get(address).status_code for rule, address in addresses.items()}
-    assert {rule for rule in ROUTES if statuses[rule] == 200} == {
-        rule for rule, allowed in ROUTES.items() if who in allowed
+    pages = [rule for rule in ROUTES if "GET" in rules()[rule]]
+    statuses = {rule: visitor.get(addresses[rule]).status_code for rule in pages}
+    assert {rule for rule in pages if statuses[rule] == 200} == {
+        rule for rule in pages if who in ROUTES[rule]
     }
     assert set(statuses.values()) <= ({401} if who == "stranger" else {200, 403, 404})
 
@@ -104,6 +132,9 @@ def test_a_form_with_a_good_token_needs_the_role_too(shared, addresses, who):
     statuses = {rule: visitor.post(addresses[rule], "publish").status_code for rule in closed}
     if who == "ben":  # A student is not told that another's attempt exists.
         assert statuses.pop("/work/<name>/attempts/<int:attempt>/") == 404
+    if who != "stranger":  # These are looked for in their own draft, where the form has no body.
+        of_adas_draft = [statuses.pop(rule) for rule in closed if "/draft/" in rule]
+        assert of_adas_draft == [404, 404, 400]
     assert set(statuses.values()) == ({401} if who == "stranger" else {403})
 
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 from downloads import zip_bytes
+from handing_in import text_of
 from hypothesis import given
 from hypothesis import strategies as st
 from office import AREA, DICE, PERIMETER, WORK
@@ -139,7 +140,13 @@ def test_nothing_hidden_shows_before_publication(site):
     site.as_("instructor").do("/course/mini/", "close")
     assert dot.get("/work/mini/feedback").status_code == 404
     assert dot.post("/work/mini/feedback", "regrade", item="area").status_code == 404
-    assert not re.search(r"points|Not yet|ounts<", main_of(dot.page("/work/mini/")))
+    page = main_of(dot.page("/work/mini/"))
+    below_the_handout = page[page.index('class="closing-part"') :]
+    assert "Not yet" not in page and not re.search(r"points|ounts<", below_the_handout)
+    site.run("mark", "mini", "dot", "final", "9")
+    assert text_of(dot.page("/work/mini/").partition('id="given"')[0]) == text_of(
+        page.partition('id="given"')[0]
+    )
     handout = zipfile.ZipFile(io.BytesIO(dot.get("/work/mini/handout.zip").content))
     assert [name for name in handout.namelist() if "hidden" in name] == []
 
