@@ -36,7 +36,7 @@ class Checker:
 
     def polls(self, check):
         """Yield a check's replies, asking for each at the page's own times."""
-        pause = 0.04
+        pause = 0.15
         yield check
         while check["state"] in UNFINISHED:
             if check["state"] != "waiting":

@@ -12,7 +12,6 @@ from ...reports.feedback_page import section_of
 from ...result import ExerciseResult, Location, Outcome, Shown, Status, TestResult
 from ...text import printable, shorten
 from ...workflows.site.workspace.checks import Progress
-from ...workflows.site.workspace.desk import Desk
 from ..pages import render
 
 _SLOW = (
@@ -76,7 +75,7 @@ class _Places:
             yield {"key": editor.key, "line": location.line, "message": words, "exercise": exercise}
 
 
-def check_reply(desk: Desk, progress: Progress) -> dict[str, Any]:
+def check_reply(progress: Progress, is_staff: bool) -> dict[str, Any]:
     ending = progress.ending
     result = ending and ending.result
     notes = result.notes if result else ()
@@ -93,7 +92,7 @@ def check_reply(desk: Desk, progress: Progress) -> dict[str, Any]:
     return {
         "id": progress.id,
         "state": progress.state,
-        "message": _message(desk, progress, () if is_about_one else notes),
+        "message": _message(progress, () if is_about_one else notes, is_staff),
         "exercises": {
             verdict.result.name: _verdict(verdict, notes if is_about_one else ())
             for verdict in progress.verdicts
@@ -110,11 +109,11 @@ def verdicts_reply(verdicts: list[Verdict]) -> dict[str, dict[str, str]]:
     }
 
 
-def _message(desk: Desk, progress: Progress, notes: tuple[str, ...]) -> str:
+def _message(progress: Progress, notes: tuple[str, ...], is_staff: bool) -> str:
     if not (ending := progress.ending):
         return {SLOW: _SLOW, DONE: _CHANGED}.get(progress.state, "")
     if not (result := ending.result):
-        return _trouble(desk, ending)
+        return _trouble(ending, is_staff)
     if result.status is Status.GRADER_FAULT and not progress.verdicts:
         return _FAULT
     reason = "" if result.shown or result.status is Status.GRADER_FAULT else result.reason
@@ -122,10 +121,10 @@ def _message(desk: Desk, progress: Progress, notes: tuple[str, ...]) -> str:
     return printable(" ".join(plain(places.reworded(each)) for each in (reason, *notes) if each))
 
 
-def _trouble(desk: Desk, ending: Ending) -> str:
+def _trouble(ending: Ending, is_staff: bool) -> str:
     if not ending.problem:
         return _BUSY
-    return f"The site could not run your code: {ending.problem}" if desk.is_trial else _FAULT
+    return f"The site could not run your code: {ending.problem}" if is_staff else _FAULT
 
 
 def _places_of(verdict: Verdict) -> _Places:

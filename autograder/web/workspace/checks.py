@@ -10,7 +10,7 @@ from ...errors import UserError
 from ...workflows.site.workspace import checks
 from ...workflows.site.workspace.desk import Desk
 from ...workflows.site.workspace.saving import with_unsaved
-from ..site import site
+from ..site import book, site, user
 from .check_replies import check_reply, verdicts_reply
 from .common import desk_of, sent
 
@@ -60,15 +60,20 @@ def ask(name: str) -> dict[str, Any]:
             number = checks.ask_for_check(desk, with_unsaved(desk, cells), names)
         case _:
             raise UserError("That request names nothing to check or to run. Load the page again.")
-    return _reply(desk, number)
+    _wait_for(number)
+    return check_reply(checks.progress_of(desk, number), desk.is_trial)
 
 
 @routes.get("/<int:number>")
 def one(name: str, number: int) -> dict[str, Any]:
-    desk = _desk(name)
-    if number > _LARGEST_NUMBER or not checks.is_own_check(desk, number):
+    if number > _LARGEST_NUMBER or not checks.is_own_check(book(), name, user().person, number):
         abort(404)
-    return _reply(desk, number)
+    _wait_for(number)
+    # On a busy site most requests end here, and must not take the workers' time.
+    if queued := checks.still_queued(book(), number):
+        return check_reply(queued, is_staff=False)
+    desk = _desk(name)
+    return check_reply(checks.progress_of(desk, number), desk.is_trial)
 
 
 def _has_left(desk: Desk) -> bool:
@@ -89,10 +94,9 @@ def _count(desk: Desk) -> None:
             )
 
 
-def _reply(desk: Desk, number: int) -> dict[str, Any]:
+def _wait_for(number: int) -> None:
     if _may_wait.acquire(blocking=False):
         try:
-            checks.wait_a_moment(desk.book, number, WAIT_SECONDS)
+            checks.wait_a_moment(book(), number, WAIT_SECONDS)
         finally:
             _may_wait.release()
-    return check_reply(desk, checks.progress_of(desk, number))

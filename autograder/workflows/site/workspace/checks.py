@@ -9,6 +9,7 @@ from ....gradebook.site import checks
 from ....gradebook.site.checks import (
     DONE,
     REPLACED,
+    SLOW,
     WAITING,
     Basis,
     Check,
@@ -82,11 +83,18 @@ def wait_a_moment(book: Book, number: int, seconds: float) -> None:
         time.sleep(_LOOK_SECONDS)
 
 
-def is_own_check(desk: Desk, number: int) -> bool:
+def is_own_check(book: Book, name: str, person: int, number: int) -> bool:
     """Tell whether a number may be asked about. One that is gone tells nothing of anybody."""
-    if check := checks.get_check(desk.book, number):
-        return (check.person, check.name) == (desk.person, desk.name)
-    return number < checks.newest_check(desk.book, desk.person)
+    if check := checks.get_check(book, number):
+        return (check.person, check.name) == (person, name)
+    return number < checks.newest_check(book, person)
+
+
+def still_queued(book: Book, number: int) -> Progress | None:
+    """Read a check if it has nothing to show yet, which needs no desk."""
+    check = checks.get_check(book, number)
+    is_queued = check and check.state in (WAITING, SLOW) and not check.is_overdue
+    return Progress(number, check.state) if check and is_queued else None
 
 
 def progress_of(desk: Desk, number: int) -> Progress:
@@ -103,7 +111,7 @@ def progress_of(desk: Desk, number: int) -> Progress:
 
 def _progress(book: Book, check: Check) -> Progress:
     state = DONE if check.is_overdue else check.state
-    if state in (WAITING, checks.SLOW):
+    if state in (WAITING, SLOW):
         return Progress(check.id, state)
     ending = checks.get_ending(book, check)
     verdicts = checks.verdicts_of(book, check)
