@@ -7,10 +7,10 @@ from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 from typing import Any, TypedDict
 
-from ..course.handout.sheet import bound_names, is_for_jupyter
 from ..engine.source.choose_file import is_ignored
 from ..engine.source.read import Unreadable, read, read_saved_cells
 from ..files import Files
+from ..handed_in.cell_text import bound_names, is_for_jupyter
 
 MOST_CELLS = 300
 

@@ -361,3 +361,39 @@ def test_a_draft_is_handed_in_for_a_student_whom_the_assignment_has_not_met(empt
     set_deadline(office, hours_ago(3))
     office.run("export", "mini", "--to", "csv")
     assert office.column("status") == {"ada": "pending"}
+
+
+def test_publishing_before_the_deadline_holds_back_one_who_has_only_a_draft(stopped, still):
+    set_deadline(stopped, hours_ago(-5))
+    dot = still.as_("dot")
+    Tab(dot).save(SOLVED)
+    assert "yet to be handed in, at the deadline (1): dot" in stopped.run("publish", "mini")
+    assert "make it earlier" in still.staff.page("/course/mini/publish")
+    assert dot.get("/work/mini/feedback").status_code == 404
+
+
+def test_slip_days_are_not_spent_on_a_draft_that_is_handed_in_at_the_deadline(stopped, dot):
+    policy = (stopped.root / "policy.toml").read_text()
+    stopped.write("policy.toml", f"{policy}[term]\nslip_days = 2\n")
+    assert grade(stopped)[1]["dot"]["final"] == "4"
+    dot.save(SOLVED)
+    (warning,) = dot.press().json()["warnings"]
+    assert "which leaves 1" in warning and "costs 1 slip day" in warning
+
+
+def test_a_teams_draft_is_handed_in_once_and_for_both(stopped, still):
+    members = "  - :name: Dot Hazel\n    :sid: dot\n  - :name: Eve Ash\n    :sid: eve\n"
+    stopped.run("roster", stopped.write("roster.csv", f"{ROSTER}eve,Eve Ash,eve@example.edu\n"))
+    metadata = f"submission_1:\n  :submitters:\n{members}  :created_at: 2020-01-01 00:00:00.0 Z\n"
+    stopped.write("export/submission_metadata.yml", metadata)
+    stopped.write("export/submission_1/notes.xyz", "Not yet.")
+    stopped.grade("export")
+    Tab(still.as_("dot")).save({"code:area": AREA})
+    backdate(stopped, 5)
+    set_deadline(stopped, hours_ago(3))
+    said, rows = grade(stopped)
+    assert ("Handed in 1 draft " in said, rows["dot"]["final"], rows["eve"]["final"]) == (
+        True,
+        "4",
+        "4",
+    )

@@ -1,6 +1,5 @@
 """A handout as the workspace has it: cells, each with a key that outlasts a new release."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from markupsafe import Markup
 
 from ...bundle import OUTLINE
 from ...files import Files
+from ...handed_in.cell_text import bound_names, is_for_jupyter
 from ...handed_in.written import question_headed
 from ...spec import Exercise, Question
 from ...typesetting.macros import macros_in
@@ -22,13 +22,6 @@ from .markdown import as_html
 TEXT = "text"
 CODE = "code"
 ANSWER = "answer"
-
-_BOUND = re.compile(r"^(?:(?:def|class|import|from) +(\w+)|(\w+) *(?::.*|,.*)?=(?!=))", re.M)
-_FOR_JUPYTER = re.compile(
-    r"(lt\.\w+\([^()]*\) *(#.*)?\s*)+"
-    r"|try: import lt\b.*\nexcept ModuleNotFoundError: exec\(.*"
-    r"|(# Run this cell first\.(?s:.*)\n *)?import lt\b.*"
-)
 
 
 @dataclass(frozen=True)
@@ -51,16 +44,6 @@ class Sheet:
 
     cells: tuple[SheetCell, ...]
     is_editable: bool
-
-
-def bound_names(code: str) -> list[str]:
-    """List what the top level of some code seems to define, whether or not it compiles."""
-    return [first or second for first, second in _BOUND.findall(code)]
-
-
-def is_for_jupyter(code: str) -> bool:
-    """Tell whether a cell is one that `release` adds to a notebook, to check and to submit."""
-    return bool(_FOR_JUPYTER.fullmatch(code.strip()))
 
 
 def sheet_of(

@@ -10,6 +10,7 @@ from .scoring import ScoredAttempt, counted, order_in_doubt
 from .to_mark import MARKED, to_read
 
 OPEN = "open"
+DRAFT = "draft"
 PENDING = "pending"
 FAULT = "fault"
 WHO = "who"
@@ -22,6 +23,7 @@ POINTS = "points"
 
 REASONS = {
     OPEN: "They can still hand in",
+    DRAFT: "Their draft is yet to be handed in, at the deadline",
     PENDING: "Their work is waiting to be graded",
     FAULT: "The grader failed on their work",
     WHO: "It is not known whose the work is",
@@ -35,7 +37,7 @@ REASONS = {
 
 
 def doubts(grades: AssignmentGrades, student: Student, scored: list[ScoredAttempt]) -> list[str]:
-    """List the reasons that do not depend on the clock. OPEN does."""
+    """List the reasons that do not depend on the clock. OPEN and DRAFT do."""
     return list(dict.fromkeys(_doubts(grades, student, scored)))
 
 

@@ -17,6 +17,8 @@ from ...gradebook.grades.late_policy import BEST, due
 from ...gradebook.grades.regrades import regrades
 from ...gradebook.grades.scoring import ScoredAttempt, awaited, counted
 from ...gradebook.people.students import Student
+from ...gradebook.people.teams import people_behind
+from ...gradebook.site.drafts import owners_with_no_upload
 from ...gradebook.site.runs import queue_hidden
 from ...gradebook.store import standings
 from ...gradebook.store.answers import read_missing
@@ -176,4 +178,16 @@ def unsettled_lines(
 
     found = {kind: [x for x in lines if kind in x.doubts] for kind in unsettled.REASONS}
     found[unsettled.OPEN] = list(filter(can_hand_in, lines))
+    if (deadline := due(grades.policy, "")) and now <= deadline:
+        found[unsettled.DRAFT] = _with_a_draft(grades, [x for x in lines if not can_hand_in(x)])
     return {kind: own for kind, own in found.items() if own}
+
+
+def _with_a_draft(grades: AssignmentGrades, lines: list[StudentLine]) -> list[StudentLine]:
+    """Choose those whose work would be called missing, though they have begun a draft."""
+    missing = [
+        x for x in lines if x.status == Status.MISSING and x.final is None and not x.has_left
+    ]
+    owners = owners_with_no_upload(grades.book, grades.number, grades.setup.name) if missing else []
+    people = {person for owner in owners for person in people_behind(grades.book, owner)}
+    return [line for line in missing if line.person in people]

@@ -8,13 +8,14 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 from weakref import WeakValueDictionary
 
-from ....course.handout.sheet import ANSWER, CODE, TEXT, bound_names
+from ....course.handout.sheet import ANSWER, CODE, TEXT
 from ....errors import UserError
 from ....gradebook.site.drafts import AttemptDraft, Draft, attempt_draft, put_attempt_draft
 from ....gradebook.store.answers import Answers, answers_of, store_parts
 from ....gradebook.store.attempts import Attempt
 from ....gradebook.store.database import transaction
 from ....gradebook.store.stored_files import for_reader, get_blob, get_code
+from ....handed_in.cell_text import bound_names
 from ....handed_in.written import heading
 from ....reading import reader
 from ....reading.documents import TYPED
