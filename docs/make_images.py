@@ -1,6 +1,6 @@
-"""Draw the pictures in docs/images: each assignment's figure, and three of the demo's pages.
+"""Draw the pictures in docs/images: each assignment's figure, and four of the demo's pages.
 
-Usage, while `ltgrade demo --serve` runs: make_images.py demo MARKERS_LINK
+Usage, while `ltgrade demo --serve` runs: make_images.py demo MARKERS_LINK STUDENTS_LINK
 """
 
 import contextlib
@@ -9,12 +9,18 @@ import sys
 from pathlib import Path
 
 import matplotlib
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from autograder.course import find_course
 
 IMAGES = Path(__file__).resolve().parent / "images"
 PAGES = {"feedback": "feedback/kai.html#exercise-hoeffding_tail", "class": "report.html"}
+ANSWERS = {
+    "conditional_risk": "def conditional_risk(joint, loss):\n"
+    "    return joint @ loss / joint.sum(axis=1, keepdims=True)",
+    "bayes_risk": "def bayes_risk(joint, loss):\n    costs = joint @ loss\n"
+    "    return costs.max(axis=1).sum()",
+}
 
 
 def draw_figures() -> None:
@@ -27,7 +33,7 @@ def draw_figures() -> None:
             answers["figure"]().savefig(IMAGES / f"{name}.png", dpi=72)
 
 
-def photograph_pages(demo: Path, link: str) -> None:
+def photograph_pages(demo: Path, link: str, students_link: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
@@ -43,9 +49,27 @@ def photograph_pages(demo: Path, link: str) -> None:
             page.wait_for_load_state()
         page.keyboard.type("1235cWhy is this $s$ the best?")
         page.screenshot(path=IMAGES / "marking.png")
+        photograph_workspace(
+            browser.new_page(viewport={"width": 1280, "height": 1090}), students_link
+        )
+
+
+def photograph_workspace(page: Page, link: str) -> None:
+    page.goto(link)
+    page.get_by_text("Decision theory").click()
+    for name, code in ANSWERS.items():
+        cell = page.locator(f'[data-key="code:{name}"]')
+        cell.get_by_role("textbox").fill(code)
+        page.keyboard.press("Control+Enter")
+        cell.locator("[data-result] .tag").first.wait_for()
+    cell.get_by_text("Where to look").wait_for()
+    page.get_by_text("This draft is not handed in").wait_for()
+    heading = page.get_by_role("heading", name="4. The Bayes risk")
+    heading.evaluate("element => scrollTo(0, element.getBoundingClientRect().top + scrollY - 70)")
+    page.screenshot(path=IMAGES / "workspace.png")
 
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    photograph_pages(Path(sys.argv[1]), sys.argv[2])
+    photograph_pages(Path(sys.argv[1]), *sys.argv[2:])
     draw_figures()

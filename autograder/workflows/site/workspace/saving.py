@@ -19,7 +19,7 @@ LONGEST_CELL = 100_000
 LONGEST_DRAFT = 500_000
 
 # An edit that takes away this many characters leaves the text before it among the earlier drafts.
-_MUCH = 80
+_MUCH = 30
 _OWN_KEY = re.compile(rf"{OWN}:[0-9]{{1,20}}:[\w:-]{{0,200}}")
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
