@@ -397,3 +397,18 @@ def test_a_teams_draft_is_handed_in_once_and_for_both(stopped, still):
         "4",
         "4",
     )
+
+
+def test_a_draft_stays_with_its_student_when_the_download_that_named_them_is_taken_back(empty):
+    empty.write("inbox/ben.py", AREA)
+    empty.grade("inbox", "--roster", empty.write("first.csv", "student\nada\nben\n"))
+    empty.links = links_in(empty.run("invite", "ada"))
+    empty.run("roster", "roster.csv")
+    empty.run("open", "mini", "--jobs", "1")
+    with still_site(empty) as site:
+        tab = Tab(site.as_("ada"))
+        tab.save(SOLVED)
+        before = empty.sql("SELECT identity FROM links ORDER BY id LIMIT 1")
+        empty.run("undo", "mini", "d1")
+        assert empty.sql("SELECT identity FROM links ORDER BY id LIMIT 1") != before
+        assert tab.cells == SOLVED

@@ -125,7 +125,7 @@ def _store_people(book: Book, directory: Directory, matching: Matching) -> dict[
 def _hand_on(
     book: Book, directory: Directory, before: dict[int, int], people: dict[int, int]
 ) -> None:
-    """Keep the links, variants and published grades of those who have lost one of their identities.
+    """Keep the links, drafts, variants and published grades of those who have lost an identity.
 
     A link passes only to a roster's row with an id in common, which surely is the same person's.
     """
@@ -142,10 +142,16 @@ def _hand_on(
             and any(value in ids for _, value in directory.identities[n].ids)
         ]
         likely = sure or heirs
-        passing = {"links": sure, "published_grades": likely, "variant_holders": likely}
-        for table, choices in passing.items():
+        passing = {
+            ("links", "identity"): sure,
+            ("published_grades", "identity"): likely,
+            ("variant_holders", "identity"): likely,
+            ("draft_edits", "owner"): likely,
+            ("draft_edits", "author"): likely,
+        }
+        for (table, column), choices in passing.items():
             if choices:
-                update = f"UPDATE {table} SET identity = ? WHERE identity = ?"
+                update = f"UPDATE {table} SET {column} = ? WHERE {column} = ?"
                 book.execute(update, (choices[-1], number))
 
 
