@@ -2,19 +2,21 @@
 
 import json
 import random
+import shutil
 
 import nbformat
 import pytest
-from conftest import copy_of
 from drafting import AREA, DICE, PERIMETER, SOLVED, Tab, notebook
 from handing_in import answer_on, enrol, text_of
+from office import Office
 from serving import pdf, with_answer
 from still_site import still_site
 
 
 @pytest.fixture(scope="module")
 def running(mid_term, tmp_path_factory):
-    office = copy_of(mid_term, tmp_path_factory.mktemp("drafts"))
+    office = Office(shutil.copytree(mid_term.root, tmp_path_factory.mktemp("drafts") / "course"))
+    office.links = dict(mid_term.links)
     ids = enrol(office, 40)
     with still_site(office) as site:
         site.ids = ids

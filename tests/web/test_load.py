@@ -29,7 +29,7 @@ def answer_to(site, who, headers, body=b"", path="/work/mini/"):
 @pytest.mark.parametrize("expect", [[], ["Expect: 100-continue"]])
 @pytest.mark.parametrize(
     ("who", "megabytes", "limit"),
-    [("dot", 150, 100), (None, 80, 1), ("Tam", 2, 1), ("instructor", 501, 500)],
+    [("dot", 150, 100), (None, 80, 1), ("Tam", 150, 100), ("instructor", 501, 500)],
 )
 def test_too_large_a_body_is_refused_from_its_headers(shared, who, megabytes, limit, expect):
     said = answer_to(shared, who, [f"Content-Length: {megabytes * MB}", *expect])

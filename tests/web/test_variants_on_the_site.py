@@ -48,7 +48,7 @@ def term(tmp_path_factory):
         work |= {each: solved(office.scripts[each], SLIP) for each in ("cy", "dot")}
         office.receipts = {}
         for student, code in work.items():
-            visitors[student].page("/work/coins/")
+            visitors[student].page("/work/")  # The assignment's page would give Flo a variant.
             office.receipts[student] = upload(visitors[student], code)
         wait_until_settled(office)
     assert "Traceback" not in server.errors
