@@ -12,6 +12,8 @@ from office import Office
 from serving import pdf, with_answer
 from still_site import still_site
 
+pytestmark = pytest.mark.full
+
 
 @pytest.fixture(scope="module")
 def running(mid_term, tmp_path_factory):
@@ -85,7 +87,6 @@ def test_no_line_ending_lets_an_answer_out_of_its_comment_in_the_script(tab):
     assert tab.download("script").endswith(b"# One\n# Two\n# Three\n")
 
 
-@pytest.mark.full
 def test_lines_like_the_handouts_headings_neither_begin_nor_end_an_answer(tab):
     text = "One\n\n### Your answer: Why it works\n\nTwo\n\n## Hand in\n\nThree"
     draft = {"code:area": f"{AREA}\n# Your answer: Why it works\n# Old", "answer:why": text}
@@ -126,7 +127,6 @@ def test_the_preview_is_what_the_receipt_shows(tab):
     assert html in tab.visitor.page(tab.hand_in())
 
 
-@pytest.mark.full
 @pytest.mark.parametrize(("kind", "file"), [("notebook", "mini.ipynb"), ("script", "mini.py")])
 def test_a_downloaded_draft_comes_back_as_it_was(running, kind, file):
     code = ["%time area(1, 2)", "def f(:", "\u00e9 = 1", "import numpy as np", "# A remark"]
@@ -193,14 +193,12 @@ def test_a_helper_that_cannot_come_into_the_draft_is_named(tab):
     assert "tools.py does not come along" in page.text
 
 
-@pytest.mark.full
 def test_a_helper_that_the_notebook_writes_comes_along(tab):
     work = notebook("%%writefile tools.py\nONE = 1", "import tools", AREA)
     page = tab.replace({"mini.ipynb": work, "tools.py": "ONE = 1"})
     assert (page.status_code, "not come along" in page.text) == (200, False)
 
 
-@pytest.mark.full
 def test_answers_in_the_file_that_is_not_taken_are_named(tab):
     untouched = tab.download("script")
     page = tab.replace({"mini.ipynb": notebook(DICE), "mini.py": untouched})
@@ -209,7 +207,6 @@ def test_answers_in_the_file_that_is_not_taken_are_named(tab):
     assert "mini.py has other answers" in page.text
 
 
-@pytest.mark.full
 def test_an_answer_that_colab_exported_as_a_string_is_pointed_out(tab):
     page = tab.replace({"mini.py": f'{AREA}\n\n"""### Your answer: Why it works\n\nSo.\n"""\n'})
     assert "Any answer to why is among the code" in page.text
