@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from ..gradebook.opening import open_book
 from ..gradebook.store.assignments import get_setup, numbers_by_name
 from ..intake.listing import plain_name
 from ..reading.code_blocks import Block
+from ..reading.spool import PIECE_BYTES, Outgoing
 from ..reports.templating import Render, macros_from, new_environment
 from ..spec import Spec
 from ..text import shorten
@@ -120,6 +121,14 @@ def hidden_number(name: str) -> int:
 
 def chosen_files(name: str) -> list[FileStorage]:
     return [file for file in request.files.getlist(name) if file.filename]
+
+
+def chosen_contents(name: str) -> list[tuple[str, Outgoing]]:
+    """Give the files of a form's field as the reader takes them, a piece at a time."""
+    return [
+        (file.filename or "", iter(partial(file.stream.read, PIECE_BYTES), b""))
+        for file in chosen_files(name)
+    ]
 
 
 def save_upload(name: str, folder: Path) -> Path | None:

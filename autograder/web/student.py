@@ -20,7 +20,6 @@ from ..gradebook.store.published import last_published
 from ..gradebook.store.stored_files import get_code
 from ..intake.limits import FILE_BYTES
 from ..reading import reader
-from ..reading.spool import PIECE_BYTES
 from ..rendering.as_text import verdict
 from ..reports.feedback_page import section_of, stored_page
 from ..reports.written_answers import Address, answer_parts
@@ -32,7 +31,7 @@ from ..workflows.site.run_queue import expect_upload
 from ..workflows.site.workspace.at_deadline import catch_up_for
 from .downloads import send_own_file, send_part
 from .own_assignment import StudentAssignment, find_own, own_assignment
-from .pages import Page, act, chosen_files, go_to, hidden_number, render, tell, typed, within
+from .pages import Page, act, chosen_contents, go_to, hidden_number, render, tell, typed, within
 from .site import book, site, user
 from .workspace.common import page_values
 
@@ -91,10 +90,7 @@ def _may_change(own: StudentAssignment) -> None:
 
 def _upload(own: StudentAssignment) -> Response:
     _may_change(own)
-    files = [
-        (file.filename or "", iter(partial(file.stream.read, PIECE_BYTES), b""))
-        for file in chosen_files("files")
-    ]
+    files = chosen_contents("files")
     asked = typed("answering").split()
     answering = [each.name for each in own.grades.setup.questions if each.name in asked]
     with site().turn_to_upload(user().person):

@@ -12,13 +12,12 @@ from ...course.handout.sheet import TEXT
 from ...gradebook.grades.attempt_times import in_order
 from ...gradebook.site.drafts import Draft
 from ...intake.limits import FILE_BYTES
-from ...reading.spool import PIECE_BYTES
 from ...workflows.site.workspace.desk import Desk
 from ...workflows.site.workspace.earlier import attempt_version, version, versions
 from ...workflows.site.workspace.loading import replace_with_upload
 from ...workflows.site.workspace.pages import pages_of
 from ...workflows.site.workspace.saving import replace_draft
-from ..pages import Page, act, chosen_files, render, tell
+from ..pages import Page, act, chosen_contents, render, tell
 from ..site import site, user
 from .common import desk_of
 
@@ -70,10 +69,7 @@ def history(name: str) -> Page:
 def _replace(desk: Desk) -> Response:
     if not site().allows("10/minute; 100/day", "replace", user().person):
         abort(429, "That was not taken: you may upload 10 times a minute, and 100 times a day.")
-    files = [
-        (file.filename or "", iter(partial(file.stream.read, PIECE_BYTES), b""))
-        for file in chosen_files("files")
-    ]
+    files = chosen_contents("files")
     with site().turn_to_upload(user().person):
         left_out = replace_with_upload(desk, files)
     return _back(desk, "Your file is now the draft. That does not hand it in.", left_out)

@@ -1,6 +1,5 @@
 """The photographs and PDFs of a draft's written answers."""
 
-from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort
@@ -8,12 +7,11 @@ from werkzeug import Response
 
 from ...errors import UserError
 from ...reading.documents import OTHER, TEXT
-from ...reading.spool import PIECE_BYTES
 from ...workflows.site.workspace import arranging
 from ...workflows.site.workspace.desk import Desk
 from ...workflows.site.workspace.pages import pages_of
 from ..downloads import send_document
-from ..pages import chosen_files
+from ..pages import chosen_contents
 from ..site import site, user
 from .common import desk_of, sent, state_of
 
@@ -40,13 +38,12 @@ def _count_a_reading() -> None:
 @routes.post("")
 def add(name: str, question: str) -> dict[str, Any]:
     desk = _desk(name, question)
-    files = chosen_files("file")
+    files = chosen_contents("file")
     if len(files) != 1:
         raise UserError("Choose one photograph or PDF at a time.")
     _count_a_reading()
-    content = iter(partial(files[0].stream.read, PIECE_BYTES), b"")
     with site().turn_to_upload(user().person):
-        arranging.add_page(desk, question, files[0].filename or "", content)
+        arranging.add_page(desk, question, *files[0])
     return state_of(desk)
 
 

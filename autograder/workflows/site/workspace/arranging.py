@@ -15,7 +15,7 @@ from ....intake.listing import plain_name
 from ....reading import reader
 from ....reading.documents import PDF
 from ....reading.spool import Outgoing, size_of
-from .desk import Desk
+from .desk import PAGES, Desk
 from .pages import DraftPage, as_text, from_text, key_of, pages_of
 from .saving import change
 
@@ -127,4 +127,4 @@ def _check_room(desk: Desk, more: int) -> None:
 
 
 def _change(desk: Desk, question: str, how: Callable[[list[DraftPage]], list[DraftPage]]) -> None:
-    change(desk, f"pages:{question}", lambda text: as_text(how(from_text(text))))
+    change(desk, f"{PAGES}:{question}", lambda text: as_text(how(from_text(text))))

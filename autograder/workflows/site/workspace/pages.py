@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from ....gradebook.store.answers import Part
+from .desk import PAGES
 
 _KEY_LENGTH = 16
 
@@ -35,7 +36,7 @@ class DraftPage:
 
 def pages_of(draft: Mapping[str, str | None], question: str) -> list[DraftPage]:
     """Return the files of a draft's answer to a question, in order."""
-    return from_text(draft.get(f"pages:{question}"))
+    return from_text(draft.get(f"{PAGES}:{question}"))
 
 
 def listed(parts: Sequence[Part]) -> str | None:
