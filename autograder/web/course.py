@@ -1,19 +1,15 @@
 """The instructor's pages for running assignments: opening, grading, publishing and exporting."""
 
-import os
-import shutil
 from contextlib import suppress
 from functools import cache, partial
-from pathlib import Path
-from tempfile import mkdtemp
 from typing import Any
 from zoneinfo import available_timezones
 
-from flask import Blueprint, abort, make_response, request, send_from_directory
+from flask import Blueprint, abort, request
 
 from ..course.config import MANIFEST, read_manifest
 from ..course.course import SOLUTIONS
-from ..errors import UserError, site_wording
+from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.late_policy import FULL, PUBLIC, due, to_the_end_of_the_day
 from ..gradebook.people.class_list import members
@@ -23,22 +19,19 @@ from ..gradebook.store.assignments import Setup, get_setup, numbers_by_name
 from ..gradebook.store.changes import SITE
 from ..gradebook.store.states import is_published
 from ..intake.cell_values import parse_time
-from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest, HeldBack
 from ..workflows.grading.grade import grader_changed
 from ..workflows.grading.standings import lines_of
 from ..workflows.grading.term import counts
 from ..workflows.marking import marks, on_site
 from ..workflows.site import opening, publish
-from ..workflows.site.job_runner import SUBMISSIONS
-from ..workflows.site.queueing import incoming_folder, queue_grading, queue_opening, queue_packing
+from ..workflows.site.queueing import incoming_folder, queue_grading, queue_opening
 from ..workflows.site.set_policy import feedback_of, set_deadline, set_feedback
+from .exports import export
 from .pages import Page, act, render, save_upload, typed
 from .publishing import publish_now
 from .site import book, grades_of, site
 
 routes = Blueprint("course", __name__, url_prefix="/course")
-
-_KEPT_EXPORTS = 10
 
 
 def _names() -> list[str]:
@@ -98,7 +91,7 @@ def assignment(name: str) -> Page:
         feedback=partial(_set_feedback, name),
         extend=partial(_extend, name),
         grade=partial(_grade, name),
-        export=partial(_export, name),
+        export=partial(export, name),
     )
     if response:
         return response
@@ -168,59 +161,3 @@ def _grade(name: str) -> None:
     for part in ("download", "roster"):
         save_upload(part, folder / part)
     queue_grading(book(), name, folder, explain="explain" in request.form)
-
-
-def _export(name: str) -> Page:
-    """Export into a folder of its own, so that a download is never an earlier export's."""
-    target = typed("target")
-    said = list[str]()
-    if target not in GRADE_TARGETS:
-        abort(400)
-    if target == "submissions":  # It can take minutes.
-        queue_packing(book(), name)
-        return "The files are being packed. The zip will stand under Activity."
-    for old in sorted(site().scratch.iterdir(), key=os.path.getmtime)[:-_KEPT_EXPORTS]:
-        shutil.rmtree(old, ignore_errors=True)
-    folder = Path(mkdtemp(dir=site().scratch))
-    sheet = save_upload("sheet", folder / "sheet") if target in SHEET_TARGETS else None
-    if not sheet and target in ("moodle", "brightspace"):
-        raise UserError(f"{target.title()} takes back only its own sheet. Choose that file too.")
-    column = typed("column") if sheet else ""
-    asked = ExportRequest(
-        name=name,
-        out=site().out,
-        course=site().course.root,
-        tell=said.append,
-        output=folder,
-        sheet=sheet,
-        column=column or None,
-        partial="partial" in request.form,
-    )
-    problem = ""
-    is_held = False
-    try:
-        GRADE_TARGETS[target](asked)
-    except UserError as error:  # After a grader fault, the file is written all the same.
-        problem = site_wording(error).replace(f"{folder / 'sheet'}{os.sep}", "")
-        is_held = isinstance(error, HeldBack)
-    if not (files := sorted(path.name for path in folder.iterdir() if path.is_file())):
-        raise UserError(problem)
-    lines = [line.replace(f"{folder}{os.sep}", "") for line in said]
-    values = {
-        "folder": folder.name,
-        "files": files,
-        "said": lines,
-        "problem": problem,
-        "is_held": is_held,
-    }
-    return make_response(render("course/export.html", name=name, title=_title(name), **values))
-
-
-@routes.get(f"/<name>/{SUBMISSIONS}")
-def submissions(name: str) -> Page:
-    return send_from_directory(grades_of(name).folder.resolve(), SUBMISSIONS, as_attachment=True)
-
-
-@routes.get("/exports/<folder>/<file>")
-def exported(folder: str, file: str) -> Page:
-    return send_from_directory(site().scratch, f"{folder}/{file}", as_attachment=True)

@@ -52,6 +52,7 @@ ROUTES = {
     "/course/<name>/": INSTRUCTOR,
     "/course/<name>/publish": INSTRUCTOR,
     "/course/<name>/submissions.zip": INSTRUCTOR,
+    "/course/exports/<folder>/": INSTRUCTOR,
     "/course/exports/<folder>/<file>": INSTRUCTOR,
     "/grades/": INSTRUCTOR,
     "/grades/<name>/": INSTRUCTOR,
