@@ -10,11 +10,15 @@ from ...variants import Values
 from . import rubrics
 from .changes import of_kind
 from .database import Book, insert
-from .entries import GivenMark, RubricEdit
+from .entries import FINAL, GivenMark, RubricEdit
 from .variants import draw_of, rename_draw
 
 REMOVED = "~"
 """A removed assignment keeps its records under a name with this in it, which no other can have."""
+OUTSIDE = "outside"
+"""Stands for the tests of an item that has none, since its scores come from a sheet."""
+POINTS = "points"
+"""The one question of such an item."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,16 @@ class Setup:
     @property
     def name(self) -> str:
         return self.spec.name
+
+    @property
+    def is_outside(self) -> bool:
+        """Tell whether it is only scores from elsewhere, such as a paper exam. It takes no work."""
+        return self.bundle == OUTSIDE
+
+    @property
+    def whole_item(self) -> str:
+        """Return the item under which a student's whole grade is entered."""
+        return POINTS if self.is_outside else FINAL
 
     @cached_property
     def items(self) -> dict[str, Exercise | Question]:
@@ -63,6 +77,8 @@ class Setup:
 
 def put_setup(book: Book, setup: Setup) -> int:
     """Store how an assignment is graded, and return its number."""
+    if setup.is_outside:
+        book.execute("INSERT OR IGNORE INTO bundles VALUES (?, '{}')", (OUTSIDE,))
     if (number := numbers_by_name(book, removed=True).get(setup.name)) is None:
         return insert(book, "assignments", **_columns(setup))
     _update(book, number, setup)
@@ -95,6 +111,12 @@ def numbers_by_name(book: Book, removed: bool = False) -> dict[str, int]:
     """Number the gradebook's assignments, in the order in which they were first graded."""
     rows = book.execute("SELECT name, id FROM assignments ORDER BY id")
     return {name: number for name, number in rows if removed or REMOVED not in name}
+
+
+def outside_names(book: Book) -> list[str]:
+    """List the items whose scores come from a sheet."""
+    rows = book.execute("SELECT name FROM assignments WHERE bundle = ? ORDER BY id", (OUTSIDE,))
+    return [name for (name,) in rows if REMOVED not in name]
 
 
 def all_former_names(book: Book) -> set[str]:
