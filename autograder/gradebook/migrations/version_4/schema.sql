@@ -148,12 +148,32 @@ CREATE TABLE team_members (
     identity INTEGER NOT NULL REFERENCES identities,
     PRIMARY KEY (team, identity)
 );
+CREATE TABLE formed_teams ( -- by students or staff, and not by a download
+    team INTEGER PRIMARY KEY REFERENCES teams,
+    name TEXT NOT NULL,
+    code TEXT NOT NULL -- lets a student join; '' where staff made the team
+);
+CREATE TABLE section_moves ( -- each holds while the roster says what it said then
+    id INTEGER PRIMARY KEY,
+    identity INTEGER NOT NULL REFERENCES identities,
+    section TEXT NOT NULL,
+    listed TEXT NOT NULL, -- the section that the roster gave
+    at TEXT NOT NULL,
+    author TEXT NOT NULL
+);
+CREATE TABLE marker_sections (
+    person INTEGER NOT NULL REFERENCES people,
+    section TEXT NOT NULL,
+    PRIMARY KEY (person, section)
+);
 CREATE TABLE links (
     id INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,
     identity INTEGER NOT NULL REFERENCES identities, -- it signs in whoever has this one
     at TEXT NOT NULL,
     author TEXT NOT NULL,
+    asked INTEGER NOT NULL DEFAULT 0, -- 1 if it was asked for on the signed-out page
+    opened TEXT NOT NULL DEFAULT '', -- when such a one was last opened
     revoked TEXT NOT NULL DEFAULT '' -- when and by whom
 );
 
@@ -233,6 +253,8 @@ CREATE TABLE uploads (
     overran INTEGER NOT NULL DEFAULT 0, -- whether its code needed the slow lane
     variant INTEGER NOT NULL DEFAULT 0, -- the one that its public tests have
     automatic INTEGER NOT NULL DEFAULT 0, -- 1 for a draft that was handed in at the deadline
+    is_removal INTEGER NOT NULL DEFAULT 0, -- 1 if it only takes a part away
+    last_edit INTEGER NOT NULL DEFAULT 0, -- the drafts' edits up to this one are older than it
     public_result BLOB
 );
 CREATE TABLE attempt_files ( -- the files beside the code
@@ -281,6 +303,12 @@ CREATE TABLE draft_edits (
     text TEXT -- NULL where the cell is as in the handout again
 );
 CREATE INDEX draft_edits_by_cell ON draft_edits (name, owner, key, origin);
+CREATE TABLE ended_drafts ( -- how far each draft of a quiz has been dealt with, at its end
+    assignment INTEGER NOT NULL REFERENCES assignments,
+    owner INTEGER NOT NULL REFERENCES identities,
+    last_edit INTEGER NOT NULL,
+    PRIMARY KEY (assignment, owner)
+);
 CREATE TABLE attempt_drafts ( -- an attempt as the workspace would have it
     attempt INTEGER PRIMARY KEY REFERENCES attempts,
     draft TEXT NOT NULL REFERENCES blobs, -- JSON
@@ -315,6 +343,7 @@ CREATE TABLE marks (
     alone INTEGER NOT NULL
 );
 CREATE INDEX marks_by_identity ON marks (identity);
+CREATE INDEX marks_by_attempt ON marks (attempt);
 CREATE INDEX marks_by_change ON marks (change);
 CREATE TABLE extensions (
     id INTEGER PRIMARY KEY,
@@ -325,6 +354,30 @@ CREATE TABLE extensions (
     alone INTEGER NOT NULL
 );
 CREATE INDEX extensions_by_identity ON extensions (identity);
+CREATE TABLE quiz_starts (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    time TEXT NOT NULL
+);
+CREATE INDEX quiz_starts_by_identity ON quiz_starts (identity);
+CREATE TABLE extra_minutes (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    minutes REAL NOT NULL CHECK (minutes > 0),
+    given_at TEXT NOT NULL
+);
+CREATE INDEX extra_minutes_by_identity ON extra_minutes (identity);
+CREATE TABLE accommodations ( -- for the whole term; an identity's last row holds
+    id INTEGER PRIMARY KEY,
+    identity INTEGER NOT NULL REFERENCES identities,
+    days INTEGER NOT NULL CHECK (days >= 0),
+    factor REAL NOT NULL CHECK (factor >= 1),
+    reason TEXT NOT NULL, -- for instructors alone
+    at TEXT NOT NULL,
+    author TEXT NOT NULL
+);
 CREATE TABLE received_times (
     id INTEGER PRIMARY KEY,
     change INTEGER NOT NULL REFERENCES changes,
@@ -334,6 +387,7 @@ CREATE TABLE received_times (
     comment TEXT NOT NULL
 );
 CREATE INDEX received_times_by_identity ON received_times (identity);
+CREATE INDEX received_times_by_attempt ON received_times (attempt);
 CREATE TABLE choices (
     id INTEGER PRIMARY KEY,
     change INTEGER NOT NULL REFERENCES changes,
@@ -342,6 +396,7 @@ CREATE TABLE choices (
     newest INTEGER NOT NULL REFERENCES attempts
 );
 CREATE INDEX choices_by_identity ON choices (identity);
+CREATE INDEX choices_by_attempt ON choices (attempt);
 CREATE TABLE variant_choices (
     id INTEGER PRIMARY KEY,
     change INTEGER NOT NULL REFERENCES changes,
@@ -349,6 +404,15 @@ CREATE TABLE variant_choices (
     variant INTEGER NOT NULL CHECK (variant >= 1)
 );
 CREATE INDEX variant_choices_by_identity ON variant_choices (identity);
+CREATE TABLE seats (
+    id INTEGER PRIMARY KEY,
+    change INTEGER NOT NULL REFERENCES changes,
+    identity INTEGER NOT NULL REFERENCES identities,
+    team INTEGER REFERENCES formed_teams, -- NULL for none
+    by_staff INTEGER NOT NULL
+);
+CREATE INDEX seats_by_identity ON seats (identity);
+CREATE INDEX seats_by_team ON seats (team);
 CREATE TABLE drops (
     id INTEGER PRIMARY KEY,
     change INTEGER NOT NULL REFERENCES changes,
@@ -369,6 +433,7 @@ CREATE TABLE line_comments (
     comment TEXT NOT NULL
 );
 CREATE INDEX line_comments_by_identity ON line_comments (identity);
+CREATE INDEX line_comments_by_attempt ON line_comments (attempt);
 CREATE TABLE regrade_messages (
     id INTEGER PRIMARY KEY,
     change INTEGER NOT NULL REFERENCES changes,
@@ -389,7 +454,8 @@ CREATE TABLE rubric_edits (
 CREATE TABLE states (
     id INTEGER PRIMARY KEY,
     change INTEGER NOT NULL REFERENCES changes,
-    state TEXT NOT NULL CHECK (state IN ('open', 'closed', 'published', 'withdrawn'))
+    state TEXT NOT NULL CHECK (state IN ('ready', 'open', 'closed', 'published', 'withdrawn')),
+    despite TEXT NOT NULL DEFAULT '' -- the closing time that an opening overrides
 );
 CREATE TABLE notes (
     id INTEGER PRIMARY KEY,
@@ -467,7 +533,7 @@ CREATE INDEX verdicts_by_time ON verdicts (name, bundle, at, person, exercise, k
 CREATE TABLE jobs (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL, -- of an assignment, which the gradebook may not have yet
-    kind TEXT NOT NULL CHECK (kind IN ('open', 'grade', 'similar', 'pack')),
+    kind TEXT NOT NULL CHECK (kind IN ('release', 'open', 'grade', 'similar', 'pack')),
     folder TEXT NOT NULL DEFAULT '', -- where a grading's files wait
     explains INTEGER NOT NULL DEFAULT 0,
     after_change INTEGER NOT NULL DEFAULT 0, -- the state that an opening was asked for in
@@ -479,6 +545,37 @@ CREATE TABLE jobs (
     done INTEGER NOT NULL DEFAULT 0,
     total INTEGER NOT NULL DEFAULT 0,
     said TEXT NOT NULL DEFAULT ''
+);
+
+-- Mail. Its text and its address are worked out when it is sent, and so is any link in it.
+
+CREATE TABLE mail (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL
+        CHECK (kind IN ('link', 'asked link', 'receipt', 'grade', 'changed grade', 'regrade')),
+    identity INTEGER NOT NULL REFERENCES identities, -- it goes to whoever has this one
+    attempt INTEGER REFERENCES attempts,
+    change INTEGER REFERENCES changes,
+    at TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('waiting', 'sent', 'failed')),
+    tries INTEGER NOT NULL DEFAULT 0,
+    not_before TEXT NOT NULL DEFAULT '',
+    problem TEXT NOT NULL DEFAULT '', -- the server's reply, less any address or link
+    sent_at TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX mail_by_identity ON mail (identity);
+CREATE INDEX mail_by_state ON mail (state, sent_at);
+CREATE TABLE link_requests ( -- what the signed-out page was asked, until the mailer looks
+    slot INTEGER PRIMARY KEY, -- the identity, or 0 for any address that is not in the course
+    identity INTEGER REFERENCES identities
+);
+CREATE TABLE barred ( -- students whose links staff revoked, and who cannot ask for another
+    identity INTEGER NOT NULL REFERENCES identities
+);
+CREATE TABLE staff_addresses (
+    identity INTEGER PRIMARY KEY REFERENCES identities,
+    address TEXT NOT NULL,
+    alias TEXT NOT NULL -- as in aliases
 );
 
 -- What follows from the rest, kept so that one student can be read without the class.
