@@ -47,6 +47,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def name_and_id(name: str, student: str) -> str:
+    """Write a student so that two of one name can be told apart."""
+    return student if name in ("", student) else f"{name} ({student})"
+
+
 def suggest(wrong: str, choices: Iterable[str], otherwise: str = "") -> str:
     """Offer the nearest choice. If none is near, say `otherwise`, or list them all."""
     choices = list(choices)

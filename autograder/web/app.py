@@ -1,6 +1,7 @@
 """The site as a WSGI application, with the guards that every request passes."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
@@ -27,6 +28,7 @@ from . import (
     marking,
     people,
     publishing,
+    regrades,
     similar,
     student,
     wrong_answers,
@@ -52,6 +54,7 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     marking.routes: (_STAFF, MB),
     code.routes: (_STAFF, MB),
     wrong_answers.routes: (_STAFF, MB),
+    regrades.routes: (_STAFF, MB),
     course.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     exports.routes: (_INSTRUCTORS, MB),
     grades.routes: (_INSTRUCTORS, LARGEST_REQUEST),
@@ -81,6 +84,8 @@ class _GuardedApp(Flask):
     """An application that checks the role, the size limit and the form's token before a view."""
 
     def dispatch_request(self, *context: object) -> ResponseReturnValue:
+        if _host_name() not in site().hosts:
+            raise SecurityError
         if request.routing_exception:
             raise request.routing_exception
         (rules,) = (rules for part, rules in _PARTS.items() if part.name == request.blueprint)
@@ -95,12 +100,17 @@ class _GuardedApp(Flask):
                 return super().dispatch_request(*context)
 
 
+def _host_name() -> str:
+    """Return the name that the request was sent to. Flask's own check fails for IPv6."""
+    name = re.sub(r":\d*$", "", request.headers.get("Host", ""))
+    return name.strip("[]").lower()
+
+
 def create_app(served: Site) -> Flask:
     app = _GuardedApp(__name__, static_folder=None)
     address = urlsplit(served.address)
     app.config.update(
         SECRET_KEY=served.key,
-        TRUSTED_HOSTS=served.hosts,
         # Cookies ignore the port, so two courses on one host need two names.
         SESSION_COOKIE_NAME=f"ltgrade-{hashlib.sha256(served.key.encode()).hexdigest()[:8]}",
         SESSION_COOKIE_PATH=address.path or "/",
@@ -143,7 +153,12 @@ def _with_headers(response: Response) -> Response:
     policy = _PDF_POLICY if is_pdf else _POLICY.format(nonce=nonce)
     response.headers["Content-Security-Policy"] = policy
     response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "same-origin"
+    # The address of a sign-in link is a secret, also on the page that refuses it.
+    is_link = "/enter/" in request.path
+    response.headers["Referrer-Policy"] = "no-referrer" if is_link else "same-origin"
+    if response.location and response.location.startswith(request.host_url):
+        # A proxy may have put its own name for the site in place of the public one.
+        response.location = "/" + response.location.removeprefix(request.host_url).lstrip("/")
     if request.endpoint != "entrance.asset" or response.status_code >= 400:
         response.headers["Cache-Control"] = "no-store"
     return response

@@ -17,7 +17,7 @@ from ..workflows.grading.history import value_of
 from ..workflows.marking.on_site import add_on_site, save_mark, version
 from ..workflows.marking.to_read import listing_of
 from .downloads import send_own_file, send_part
-from .labels import file_labels, label_of, student_with, with_labels
+from .labels import as_markers_see, file_labels, label_of, student_with
 from .pages import Page, act, go_to, hidden_number, render, typed
 from .site import book, grades_of
 
@@ -72,7 +72,7 @@ def listing(name: str, key: str, attempt: int) -> Page:
     if response := act(comment=comment, points=set_points):
         return response
     files = file_labels(all_files(book(), shown))
-    result = with_labels(scored.result, {p: files[p] for p in get_code(book(), shown.work).files})
+    result = as_markers_see(scored.result, shown)
     places = {_place(location): place for place, (location, _) in enumerate(lines)}
     starts = {each.name: definition(code, each.name) for each in grades.setup.spec.exercises}
     return render(

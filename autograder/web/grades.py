@@ -1,17 +1,16 @@
-"""The instructor's view of the grades: the term, the class, one student, and what needs an answer.
+"""The instructor's view of the grades: the term, the class, one student, and the history.
 
 The addresses are those of the report files, so that the links within the reports hold here too.
 """
 
 from dataclasses import replace
 
-from flask import Blueprint, abort, make_response, request, url_for
+from flask import Blueprint, abort, request, url_for
 from werkzeug import Response
 
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.feedback import say_the_same
 from ..gradebook.grades.publishing import current_feedback, last_feedback
-from ..gradebook.grades.regrades import regrades
 from ..gradebook.people.students import Student, person_with_page
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.changes import SITE
@@ -25,11 +24,10 @@ from ..workflows.grading.replay import describe, replay
 from ..workflows.grading.term import totals_on_site
 from ..workflows.grading.write_reports import report
 from ..workflows.marking import marks, settle
-from ..workflows.marking import regrades as regrading
-from ..workflows.marking.on_site import Overtaken, enter_on_site
+from ..workflows.marking.on_site import enter_on_site
 from ..workflows.site.publish import preview
 from ..workflows.site.stuck import RECENT_HOURS, recent_progress
-from .pages import Page, act, hidden_number, render, typed, within
+from .pages import Page, act, come_back_with, hidden_number, kept, render, typed, within
 from .site import book, grades_of, site
 
 routes = Blueprint("grades", __name__, url_prefix="/grades")
@@ -98,12 +96,12 @@ def submission(name: str, page: str) -> Page:
 
     def run_again() -> Response:
         lines = list(describe(replay(grades, student.id, None, site().isolation, site().scheduler)))
-        return make_response(_submission_page(grades, student, lines))
+        return come_back_with(lines, anchor="replayed")
 
     response = act(
         mark=set_mark, extend=extend, choose=choose, variant=set_variant, replay=run_again
     )
-    return response or _submission_page(grades, student, [])
+    return response or _submission_page(grades, student, kept() or [])
 
 
 def _submission_page(grades: AssignmentGrades, student: Student, replayed: list[str]) -> str:
@@ -137,36 +135,6 @@ def _submission_page(grades: AssignmentGrades, student: Student, replayed: list[
 
     with_hidden = replace(grades, setup=replace(grades.setup, show_hidden=True))
     return student_page(with_hidden, row, page, address)
-
-
-@routes.route("/<name>/regrades", methods=["GET", "POST"])
-def requests(name: str) -> Page:
-    grades = grades_of(name)
-
-    def answer() -> str:
-        student = next(iter(grades.students(hidden_number("person"))), None) or abort(400)
-        try:
-            return regrading.answer(
-                grades, student, typed("item"), typed("answer"), typed("points")
-            )
-        except Overtaken as error:  # Its form is gone from the page.
-            abort(409, str(error))
-
-    if response := act(answer=answer):
-        return response
-    rows = [
-        (student, student.key, each, _points_seen(grades, student, each.item))
-        for student in grades.students()
-        for each in regrades(student)
-    ]
-    rows.sort(key=lambda row: bool(row[2].answer))
-    return render("course/regrades.html", name=name, setup=grades.setup, rows=rows)
-
-
-def _points_seen(grades: AssignmentGrades, student: Student, item: str) -> float | None:
-    """Return the points that a request is about, which newer work does not change."""
-    feedback = last_feedback(grades, student) or current_feedback(grades, student)
-    return regrading.points_in(feedback, item)
 
 
 @routes.route("/<name>/history", methods=["GET", "POST"])

@@ -1,11 +1,12 @@
 """Rendering a page, and acting on the form that was posted to it."""
 
 import secrets
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from flask import abort, flash, g, get_flashed_messages, redirect, request, url_for
 from flask_wtf.csrf import generate_csrf
@@ -22,9 +23,11 @@ from ..reading.code_blocks import Block
 from ..reading.spool import PIECE_BYTES, Outgoing
 from ..reports.templating import Render, macros_from, new_environment
 from ..spec import Spec
-from ..text import shorten
+from ..text import name_and_id, shorten
 from ..workflows.site.workspace.arranging import LARGEST_PAGE
-from .site import site
+from .labels import shown_attempt
+from .site import site, user
+from .student_field import student_choices
 
 LONGEST_TEXT = 10_000
 Page = str | Response
@@ -39,6 +42,8 @@ def templates() -> Environment:
     environment.globals.update(csrf_token=generate_csrf, messages=get_flashed_messages)
     environment.globals.update(LONGEST_TEXT=LONGEST_TEXT, LARGEST_FILE=LARGEST_PAGE)
     environment.globals.update(rules=rules, code_block=_code_block, style_nonce=_style_nonce)
+    environment.globals.update(student_choices=student_choices, name_and_id=name_and_id)
+    environment.globals.update(shown_attempt=shown_attempt)
     return environment
 
 
@@ -95,6 +100,33 @@ def act(**actions: Action) -> Response | None:
     if done:
         tell(done)
     return redirect(request.script_root + request.path, 303)
+
+
+@contextmanager
+def at_field(name: str) -> Iterator[None]:
+    """Have a refusal shown beside one field of the form too, and put the cursor there."""
+    try:
+        yield
+    except UserError:
+        g.setdefault("error_at", name)
+        raise
+
+
+def come_back_with(value: object, anchor: str = "") -> Response:
+    """Redirect to the page that was posted to, where `kept` returns the value."""
+    token = site().kept.put(user().name, (request.path, value))
+    fragment = f"#{anchor}" if anchor else ""
+    return redirect(f"{request.script_root}{quote(request.path)}?kept={token}{fragment}", 303)
+
+
+def kept() -> Any:
+    """Return what `come_back_with` left for this page, or None."""
+    found = site().kept.get(user().name, request.args.get("kept", ""))
+    return found[1] if isinstance(found, tuple) and found[0] == request.path else None
+
+
+def forget_kept() -> None:
+    site().kept.forget(user().name, request.args.get("kept", ""))
 
 
 def tell(message: str) -> None:

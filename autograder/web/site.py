@@ -22,6 +22,7 @@ from ..gradebook.store.database import Book
 from ..workflows.grading.opened import opened_on_site
 from ..workflows.site.workspace.places import Trial, prepare_trial
 from .claims import Claims
+from .kept import Kept
 
 _MOST_AT_ONCE = 2
 ARRIVED = "LTGRADE-ARRIVED"
@@ -42,6 +43,7 @@ class Site:
     scratch: Path  # a private folder, for as long as it runs
     user_header: str | None = None  # if set, a proxy in front says in it who is signed on
     claims: Claims = field(default_factory=Claims)
+    kept: Kept = field(default_factory=Kept)
     _limiter: MovingWindowRateLimiter = field(
         default_factory=lambda: MovingWindowRateLimiter(MemoryStorage())
     )

@@ -57,7 +57,7 @@ ROUTES = {
     "/grades/": INSTRUCTOR,
     "/grades/<name>/": INSTRUCTOR,
     "/grades/<name>/feedback/<page>": INSTRUCTOR,
-    "/grades/<name>/regrades": INSTRUCTOR,
+    "/grades/<name>/regrades": STAFF,
     "/grades/<name>/similar/": INSTRUCTOR,
     "/grades/<name>/similar/<int:first>/<int:second>": INSTRUCTOR,
     "/grades/<name>/similar/found/<key>": INSTRUCTOR,

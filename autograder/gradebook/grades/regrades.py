@@ -12,6 +12,7 @@ class Regrade:
     reason: str
     answer: str = ""  # blank while the request is open
     author: str = ""  # the answer's
+    change: int = 0  # the one that made the request
 
 
 def regrades(student: Student) -> list[Regrade]:
@@ -21,7 +22,7 @@ def regrades(student: Student) -> list[Regrade]:
     for message in student.all_of(RegradeMessage):
         if not message.is_answer:
             last[message.item] = len(found)
-            found.append(Regrade(message.item, message.text))
+            found.append(Regrade(message.item, message.text, change=message.change))
         elif (place := last.get(message.item)) is not None:
             found[place] = replace(found[place], answer=message.text, author=message.author)
     return found

@@ -28,10 +28,19 @@ def ask(grades: AssignmentGrades, student: Student, item: str, reason: str) -> N
         add_on_site(grades, _message(student, item, reason, is_answer=False))
 
 
-def answer(grades: AssignmentGrades, student: Student, item: str, text: str, given: str) -> str:
+def answer(
+    grades: AssignmentGrades,
+    student: Student,
+    item: str,
+    text: str,
+    given: str,
+    *,
+    by_marker: bool = False,
+) -> str:
     """Close a request, and say what the student sees now.
 
-    Any points that are `given` are for the attempt that was published.
+    Any points that are `given` are for the attempt that was published. A marker is told neither
+    whose request it was nor their whole grade.
     """
     if not text.strip():
         raise UserError("Write an answer for the student to read.")
@@ -47,11 +56,14 @@ def answer(grades: AssignmentGrades, student: Student, item: str, text: str, giv
             for each in grades.students(person):
                 waits = _publish_item(grades, change, each, item)
         seen = last_feedback(grades, student)
+    who = "the student" if by_marker else student
     if seen is None:
-        return f"Your answer is saved. {student} will read it once they have a published grade."
-    said = f"Your answer is on the feedback page of {student.name or student.id}."
+        return f"Your answer is saved, and {who} will read it once they have a published grade."
+    said = f"Your answer is on the feedback page of {who}."
     if waits:
-        return f"{said} Their points stay as they are until you publish again, since {waits}."
+        return f"{said} Their points stay as they are until the next publication, since {waits}."
+    if by_marker:
+        return said
     if seen.grade.final is not None:
         said += f" Their grade is {points(seen.grade.final)} of {points(seen.grade.max_final)}."
     return " ".join(filter(None, [said, entries[-1].remark]))
@@ -69,7 +81,7 @@ def _new_points(grades: AssignmentGrades, student: Student, item: str, given: st
     if FINAL in chosen.marks and chosen.marks[FINAL].has_value:
         raise UserError(
             "This student's whole grade was set by hand, so points for one item would not "
-            "change it. Set the whole grade on their page, and answer with no points."
+            "change it. Answer with no points; an instructor can set the whole grade."
         )
     seen = last_feedback(grades, student)
     scored = next((s for s in grades.scored(student) if seen and s.id == seen.attempt), chosen)
@@ -105,11 +117,11 @@ def _publish_item(grades: AssignmentGrades, change: int, student: Student, item:
     scored = grades.scored(student)
     published = next((each for each in scored if each.id == seen.attempt), None)
     if published is None:
-        return "their work is not what it was when you published"
+        return "their work is not what it was at the last one"
     grade = final_grade(grades.setup, grades.policy, student, scored, published)
     now = feedback_of(grades.setup, grades.policy, grade)
     if item not in seen.worth or seen.worth[item] != now.worth.get(item):
-        return "the item is not worth what it was when you published"
+        return "the item is not worth what it was at the last one"
     new = with_item(seen, now, item)
     is_unmarked = any(each.waiting for each in new.grade.marks if each.item == item)
     if is_unmarked and points_in(seen, item) is not None:
