@@ -90,13 +90,14 @@ def demo(
 
 def _serve_demo(course: Course, out: Path, port: int, jobs: int | None) -> None:
     from ..demo.scene import set_scene
+    from ..web.listening import Hosting
     from ..web.server import serve
     from ..workflows.grading.grade import Options
 
     def greet(book: Book) -> None:
         say_lines(set_scene(book, out, course, _DEMO, _DEMO_NEXT))
 
-    serve(course, out, "127.0.0.1", port, Options(jobs=jobs), greet=greet)
+    serve(course, out, Hosting(port=port), Options(jobs=jobs), greet=greet)
 
 
 @app.command(context_settings={"allow_extra_args": True})

@@ -31,6 +31,10 @@ app = typer.Typer()
 def serve(
     host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
     port: PortOption = 8000,
+    socket: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Listen on this private socket, and on no port."),
+    ] = None,
     url: Annotated[
         str | None,
         typer.Option("--url", metavar="URL", help="The site's address, if a proxy is in front."),
@@ -49,12 +53,14 @@ def serve(
     from ..course.course import enclosing_course, find_course
     from ..gradebook.store.database import FILE_NAME
     from ..web import server
+    from ..web.listening import Hosting
     from ..workflows.grading.grade import Options
 
     if not (course or enclosing_course() or (out / FILE_NAME).exists()):
         raise UserError(NO_COURSE)
     options = Options(jobs=jobs, scheduler=scheduler, isolation=isolation)
-    server.serve(find_course(course), out, host, port, options, url, user_header)
+    hosting = Hosting(host=host, port=port, socket=socket, url=url, user_header=user_header)
+    server.serve(find_course(course), out, hosting, options)
 
 
 @app.command()
@@ -135,13 +141,19 @@ def open_(
     options = Options(jobs=jobs, scheduler=scheduler, isolation=isolation)
     with open_book(out, create=True) as book, progress_bar() as progress:
         try:
-            opening.refuse_unless_meant(book, name, again)
+            opening.refuse_unless_meant(book, out, found, name, again)
         except opening.OpensAgain as error:
             raise UserError(f"{error} To do so, add --again.") from None
-        before = opening.last_state_change(book, name)
-        say_lines(
-            opening.open_assignment(book, out, found, name, options, before, COMMAND, progress)
+        releasing = opening.Releasing(
+            book=book,
+            out=out,
+            course=found,
+            name=name,
+            options=options,
+            origin=COMMAND,
+            progress=progress,
         )
+        say_lines(releasing.open(opening.last_state_change(book, name)))
 
 
 @app.command()

@@ -11,6 +11,7 @@ from ..text import warn
 from .after_upgrade import finish_upgrade
 from .migrations import SCHEMA_VERSION, create_tables, migrating
 from .store.database import FILE_NAME, Book, Busy, Unwritable, connect, lock
+from .store.journal import is_on_a_network, use_rollback_journal, use_write_ahead_log
 
 
 @contextmanager
@@ -22,9 +23,12 @@ def open_book(out: Path, *, create: bool = False) -> Iterator[Book]:
             f"There is no gradebook in {out}. Run `ltgrade grade` first, "
             "or name its folder with --out."
         )
+    on_a_network = is_on_a_network(out)
     try:
         if not path.exists():
-            _create(path)
+            _create(path, on_a_network)
+        if on_a_network:
+            use_rollback_journal(path)
         with closing(connect(path)) as book:
             _upgrade(book, path)
             yield book
@@ -51,7 +55,7 @@ def _damaged(path: Path, how: str) -> UserError:
     )
 
 
-def _create(path: Path) -> None:
+def _create(path: Path, on_a_network: bool) -> None:
     """Put a whole gradebook in place, so that an empty file can only mean a lost one."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with lock(path.parent, "create"):
@@ -61,7 +65,8 @@ def _create(path: Path) -> None:
                 draft.touch(0o600)
                 with closing(connect(draft)) as book:
                     create_tables(book)
-                    book.execute("PRAGMA journal_mode = WAL")
+                    if not on_a_network:
+                        use_write_ahead_log(book)
 
 
 def _upgrade(book: Book, path: Path) -> None:

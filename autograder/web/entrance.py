@@ -26,10 +26,18 @@ def signed_in() -> User:
         return _holder(session["link"])
     if (header := site().user_header) and (login := request.headers.get(header)):
         try:
-            return signed_on(book(), login)
+            return signed_on(book(), _as_text(login))
         except UserError as error:
             abort(401, str(error))
     abort(401, _NO_LINK)
+
+
+def _as_text(header: str) -> str:
+    """Read a header as UTF-8 if it is that. WSGI gives each byte as a letter of Latin-1."""
+    try:
+        return header.encode("latin-1").decode()
+    except UnicodeError:
+        return header
 
 
 def _holder(token: str) -> User:

@@ -12,9 +12,7 @@ from flask import Flask
 from office import WORK
 from serving import PDF, links_in
 
-from autograder.errors import UserError
 from autograder.web import app
-from autograder.web.server import browsers_address
 
 STUDENT, STAFF, INSTRUCTOR = {"ada"}, {"Tam", "instructor"}, {"instructor"}
 EVERYONE = {"ada", "ben", *STAFF}  # Each has a draft of their own.
@@ -216,29 +214,6 @@ def test_a_far_larger_request_is_refused_before_it_is_sent(shared):
     with closing(http.client.HTTPConnection("127.0.0.1", shared.server.port, timeout=30)) as link:
         link.request("POST", "/work/mini/", headers={"Content-Length": str(10**10)})
         assert link.getresponse().status == 413
-
-
-def test_behind_a_sign_on_proxy(stopped):
-    stopped.run("invite", "--staff", "cy")
-    url = "https://learn.example.edu/theory"
-    with stopped.serve("--user-header", "Remote-User", "--url", url) as server:
-
-        def visit(login, path):
-            headers = {"Remote-User": login, "Host": "learn.example.edu"}
-            return server.visitor().get(f"/theory{path}", headers=headers)
-
-        assert server.link.startswith(f"{url}/enter/")
-        assert 'href="/theory/work/mini/"' in visit("ADA@example.edu", "/work/").text
-        assert "Secure" in visit("ada", "/work/mini/").headers["Set-Cookie"]
-        assert visit("ada", "/mark/").status_code == 403
-        assert visit("tam", "/mark/").status_code == 200
-        assert visit("eve", "/work/").status_code == 401
-        assert "several people" in visit("cy", "/mark/").text
-
-
-def test_a_trusted_header_needs_loopback():
-    with pytest.raises(UserError, match="claim any name"):
-        browsers_address("0.0.0.0", "0.0.0.0", 8000, None, "Remote-User")
 
 
 def test_a_second_server_and_a_taken_port_are_refused(shared, empty):

@@ -80,9 +80,13 @@ def as_csv(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def signed_on(book: Book, login: str) -> User:
-    """Find whom a sign-on proxy's user name stands for: one member of staff, or one student."""
+    """Find whom a sign-on proxy's user name stands for: one member of staff, or one student.
+
+    Staff are known only by a whole address. A name such as Tam may be anybody's user name.
+    """
     key = login.strip().casefold()
-    found = [user for user in staff(book) if user.name.casefold() == key]
+    address = login.strip().encode().lower()  # As bytes, no other letter passes for an ASCII one.
+    found = [user for user in staff(book) if "@" in key and user.name.encode().lower() == address]
     found += [
         User(role=STUDENT, person=member.person, identity=member.identity, name=member.id)
         for member in members(book)

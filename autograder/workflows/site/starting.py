@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ...gradebook.site import jobs, links, runs
 from ...gradebook.site.links import OWNER
 from ...gradebook.store.database import Book, author_name, transaction
+from ...gradebook.store.journal import use_write_ahead_log
 from ...gradebook.store.settings import put_setting, site_key
 from .invite import new_link
 
@@ -19,6 +20,7 @@ class Started:
 
 def start_site(book: Book, address: str) -> Started:
     """Try again all that was put off, and replace the owner's link, which a log may have kept."""
+    use_write_ahead_log(book)  # A gradebook that comes from a network disk has none.
     with transaction(book):
         put_setting(book, "address", address)
         runs.try_all_now(book)
