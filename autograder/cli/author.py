@@ -105,6 +105,7 @@ def release(
     from ..course.gate.cache import cache_folder
     from ..course.gate.options import GateOptions
     from ..workflows.grading.release import ReleaseRequest, release_to_class
+    from ..workflows.site.released import take_released, waits_to_open
 
     if redraw and (check or not name):
         raise UserError("--redraw goes with one assignment's name, and without --check.")
@@ -121,6 +122,7 @@ def release(
         return
 
     def run(assignment: "Assignment") -> bool:
+        is_for_the_site = root == found.root and waits_to_open(out, found, assignment.spec.name)
         with showing_progress(assignment.spec.name) as progress:
             request = ReleaseRequest(
                 assignment=assignment,
@@ -129,6 +131,7 @@ def release(
                 out=out,
                 solutions=solutions,
                 redraw=redraw,
+                takes_tests=is_for_the_site,
                 options=GateOptions(cache=cache_folder(found), progress=progress),
             )
             done = release_to_class(request)
@@ -137,6 +140,9 @@ def release(
             say(f"  wrote {relative(path)}")
         for notice in done.notices:
             say(f"  {notice}")
+        if done.written and is_for_the_site:
+            for line in take_released(out, found, assignment.spec.name):
+                say(f"  {line}")
         return bool(done.written)
 
     for_assignments(found, name, run)

@@ -34,7 +34,7 @@ def set_scene(book: Book, out: Path, course: Course, graded: str, following: str
         with acting_as(_STUDENT):
             regrades.ask(grades, grades.find(_STUDENT), _QUESTION, _REASON)
         write_similar(grades)
-        queue_opening(book, following)
+        queue_opening(book, out, course, following)
     (student,) = invite.invite_students(
         book, [find_member(members(book), _STUDENT)], replacing=False
     )

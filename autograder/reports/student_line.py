@@ -55,7 +55,7 @@ class StudentLine:
     enrolled: bool | None = None
     due: str = ""  # the student's own deadline, if any
     handed_in: bool = False
-    extended_until: str = ""  # when an extension ends, if it lets them hand in on the site
+    open_until: str = ""  # how long they can hand in on the site, once it is closed
     has_left: bool = False
     doubts: list[str] = field(default_factory=list)  # why the grade is unsettled, but for the clock
     outdated: list[str] = field(default_factory=list)  # exercises set by hand for earlier code

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
 
 from flask import Blueprint, abort, request
 
+from ..course import Course
 from ..course.config import MANIFEST, read_manifest
 from ..course.course import SOLUTIONS
 from ..errors import UserError
@@ -17,6 +19,7 @@ from ..gradebook.people.decisions import open_questions
 from ..gradebook.site import jobs, runs
 from ..gradebook.store.assignments import Setup, get_setup, numbers_by_name
 from ..gradebook.store.changes import SITE
+from ..gradebook.store.database import Book
 from ..gradebook.store.states import is_published
 from ..intake.cell_values import parse_time
 from ..workflows.grading.grade import grader_changed
@@ -25,13 +28,19 @@ from ..workflows.grading.term import counts
 from ..workflows.marking import marks, on_site
 from ..workflows.site import opening, publish
 from ..workflows.site.queueing import incoming_folder, queue_grading, queue_opening
-from ..workflows.site.set_policy import feedback_of, set_deadline, set_feedback
+from ..workflows.site.set_policy import feedback_of, set_rules
+from ..workflows.site.state_wording import who_can_hand_in
 from .exports import export
 from .pages import Page, act, render, save_upload, typed
 from .publishing import publish_now
 from .site import book, grades_of, site
+from .student_field import chosen_student
 
 routes = Blueprint("course", __name__, url_prefix="/course")
+
+
+def _place() -> tuple[Book, Path, Course]:
+    return book(), site().out, site().course
 
 
 def _names() -> list[str]:
@@ -83,7 +92,7 @@ def assignment(name: str) -> Page:
     if name not in (*numbers_by_name(book()), *site().course.folder_names()):
         abort(404)
     response = act(
-        open=lambda: queue_opening(book(), name, again="again" in request.form),
+        open=lambda: queue_opening(*_place(), name, again="again" in request.form),
         close=lambda: opening.close(grades_of(name), SITE),
         publish=lambda: publish_now(grades_of(name)),
         withdraw=lambda: publish.withdraw(grades_of(name), SITE),
@@ -101,9 +110,9 @@ def assignment(name: str) -> Page:
         "course/assignment.html",
         **summary,
         jobs=jobs.recent(book(), name),
-        once_closed=opening.who_can_hand_in(grades) if grades else "",
+        once_closed=who_can_hand_in(grades) if grades else "",
         has_begun=bool(grades and counts(grades)),
-        opens_again=opening.would_open_again(book(), name),
+        opens_again=opening.would_open_again(*_place(), name),
         grader_changed=bool(grades and summary["handed_in"] and grader_changed(grades)),
         outdated=sum(len(line.outdated) for line in summary["lines"]),
         zones=sorted(_zones()),
@@ -119,7 +128,7 @@ def _zones() -> set[str]:
 def _set_deadline(name: str) -> str:
     text = typed("deadline").replace("T", " ")
     time = to_the_end_of_the_day(parse_time(text), text)
-    set_deadline(grades_of(name), time, typed("zone"))
+    set_rules(*_place(), name, deadline=time, timezone=typed("zone"))
     return "The deadline is saved in the policy."
 
 
@@ -143,16 +152,16 @@ def _feedback(name: str, grades: AssignmentGrades | None) -> str:
 def _set_feedback(name: str) -> str:
     if (feedback := typed("feedback")) not in (PUBLIC, FULL):
         abort(400)
-    set_feedback(book(), site().out, site().course, _setup(name), feedback)
+    set_rules(*_place(), name, feedback=feedback)
     return "It is saved in the policy, and holds from the next check on."
 
 
 def _extend(name: str) -> str:
     """Grant an extension by id, which reaches a student who joined late and has no page yet."""
     grades = grades_of(name)
-    entry = marks.extension(grades, typed("student"), typed("until"), "")
+    entry = marks.extension(grades, chosen_student(), typed("until"), "")
     on_site.enter_on_site(grades, [entry])
-    said = f"{entry.student.name or entry.student.id} has the extension."
+    said = f"{entry.student} has the extension."
     return " ".join(filter(None, [said, entry.remark, entry.warning]))
 
 

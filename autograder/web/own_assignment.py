@@ -16,7 +16,6 @@ from ..gradebook.people.class_list import as_student
 from ..gradebook.people.students import Student
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.published import last_published
-from ..gradebook.store.states import state_of
 from ..workflows.site.workspace.desk import Desk
 from ..workflows.site.workspace.places import student_desk
 from .site import arrived, book, grades_of, user
@@ -70,6 +69,8 @@ class StudentAssignment:
     @property
     def team_notes(self) -> list[str]:
         notes = list(team_notes(self.student))
+        if self.student.is_seated:  # The line about their team names it, and its variant.
+            return notes[1:]
         if self.student.mates and self.student.attempts:
             last = self.student.attempts[-1]
             notes.append(variant_of(book(), self.grades.setup, self.student, last).note)
@@ -85,12 +86,12 @@ class StudentAssignment:
 
 def find_own(name: str) -> StudentAssignment | None:
     number = numbers_by_name(book()).get(name)
-    if number is None or not state_of(book(), number):
+    if number is None or not (grades := grades_of(name)).state:
         return None
     student = as_student(book(), number, user().person)
     assert student
     shown = replace(student, attempts=tuple(each for each in student.attempts if each.shown))
-    own = StudentAssignment(grades=grades_of(name), student=shown, time=arrived())
+    own = StudentAssignment(grades=grades, student=shown, time=arrived())
     return own if own.is_visible else None
 
 

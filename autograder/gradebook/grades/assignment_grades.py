@@ -1,7 +1,7 @@
 """One assignment's class, under the policy as it stands now."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from functools import cache, cached_property, partial
@@ -20,12 +20,14 @@ from ..store.assignments import (
     keep_policy,
     numbers_by_name,
 )
+from ..store.changes import of_kind
 from ..store.database import Book, transaction
+from ..store.entries import StateChange
 from ..store.published import last_published
-from ..store.states import OPEN, state_of
 from .final_grade import FinalGrade, final_grade
-from .late_policy import Policy, due, latest_extension
+from .late_policy import Policy, days_after, due, latest_extension, most_slip_days
 from .policy_file import FILE_NAME, read_policy
+from .schedule import Schedule
 from .scoring import ScoredAttempt, counted, max_final, score_attempts
 
 
@@ -71,21 +73,53 @@ class AssignmentGrades:
         extension = latest_extension(self.policy, student.extensions)
         return due(self.policy, extension) if extension else None
 
+    def deadline_of(self, student: Student) -> datetime | None:
+        return self.extended_until(student) or due(self.policy, "")
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        return Schedule(self.policy, of_kind(self.book, self.number, StateChange))
+
     @cached_property
     def state(self) -> str:
-        return state_of(self.book, self.number)
+        """Return the state as of now. It is "" while students cannot see the assignment at all."""
+        return self.schedule.state(datetime.now(timezone.utc))
 
-    def open_until(self, student: Student) -> datetime | None:
-        """Tell how long a student can hand in on the site, if they ever could as things stand."""
-        if student.has_left or not self.state:
+    def open_until(self, student: Student, once_closed: bool = False) -> datetime | None:
+        """Tell how long a student can hand in on the site, from when it opens.
+
+        With `once_closed`, tell how long they could if staff closed it.
+        """
+        if student.has_left or not self.schedule.given:
             return None
-        if self.state == OPEN:
-            return datetime.max.replace(tzinfo=timezone.utc, microsecond=0)
-        until = self.extended_until(student)
-        return until and until + self.policy.grace
+        own = [self.extended_until(student), None if once_closed else self._slips_until(student)]
+        ends = [each + self.policy.grace for each in own if each]
+        if not once_closed and self.schedule.open_until:
+            ends.append(self.schedule.open_until)
+        return max(ends, default=None)
+
+    def may_slip(self, student: Student, time: datetime) -> bool:
+        """Tell, without counting them, whether slip days could let a student hand in at `time`."""
+        deadline = self.deadline_of(student)
+        most = most_slip_days(self.policy, self.policy.term.slip_days)
+        if not (most and deadline and self.schedule.closes):
+            return False
+        last = days_after(self.policy, deadline, most) + self.policy.grace
+        return time.replace(microsecond=0) <= last
+
+    def _slips_until(self, student: Student) -> datetime | None:
+        """Slip days reach past a closing by the clock, until the student has seen their grade."""
+        deadline = self.deadline_of(student)
+        closes = self.schedule.closes
+        if not (deadline and closes and self.may_slip(student, closes)):
+            return None
+        if last_published(self.book, self.number, student.person):
+            return None
+        days = most_slip_days(self.policy, self.slip_days_left(student.person))
+        return days_after(self.policy, deadline, days) if days else None
 
     def may_hand_in(self, student: Student, time: datetime) -> bool:
-        until = self.open_until(student)
+        until = self.open_until(student) if self.schedule.state(time) else None
         return until is not None and time.replace(microsecond=0) <= until
 
     def row(self, student: Student) -> FinalGrade:
@@ -163,7 +197,7 @@ def _read_grades(
             raise
         problem = site_wording(error)
         path = policy_path(out, course, setup)
-        policy = read_policy(path, _names(setup), None, setup.items, (), text) if text else Policy()
+        policy = _policy_in(text or None, path, setup, None, ())
         found = FoundPolicy(place, text, policy)
     grades = AssignmentGrades(
         book=book,
@@ -193,7 +227,7 @@ def find_policy(
     """
     path = given or policy_path(out, course, setup)
     if not (given or setup.policy or path.exists()):
-        return FoundPolicy("", "", Policy())
+        return FoundPolicy("", "", _policy_in(None, path, setup, None, ()))
     if not path.is_file():
         empty = "A file that holds only `version = 1` sets no deadlines."
         raise TwoWayError(
@@ -204,8 +238,22 @@ def find_policy(
     graded = numbers_by_name(book)
     known = {*setup.course_names, *course.folder_names(), *graded, *all_former_names(book)}
     text = read_text(path, only_utf_8=False)
-    policy = read_policy(path, _names(setup), known, list(setup.items), graded, text)
+    policy = _policy_in(text, path, setup, known, graded)
     return FoundPolicy(seen_from(out, path), text, policy)
+
+
+def _policy_in(
+    text: str | None,
+    path: Path,
+    setup: Setup,
+    known: Collection[str] | None,
+    graded: Collection[str],
+) -> Policy:
+    """Read an assignment's rules. With no `text`, the course has no policy."""
+    if text is None:
+        return Policy(droppable=not setup.is_outside)
+    items = list(setup.items)
+    return read_policy(path, _names(setup), known, items, graded, text, setup.is_outside)
 
 
 def _names(setup: Setup) -> list[str]:
@@ -217,6 +265,10 @@ def policy_path(out: Path, course: Course, setup: Setup) -> Path:
     """Return where an assignment's policy is, or would be looked for."""
     if setup.policy:
         return Path(os.path.normpath(out.resolve() / setup.policy))
+    return course_policy_path(course)
+
+
+def course_policy_path(course: Course) -> Path:
     return (Path.cwd() if course.installed else course.root) / FILE_NAME
 
 

@@ -53,6 +53,6 @@ def cost_of_uploading(
 def _lateness(grades: AssignmentGrades, student: Student, time: datetime | None) -> Lateness:
     facts = (grades.policy, time, None, latest_extension(grades.policy, student.extensions))
     lateness = judge(*facts)
-    if lateness.percent and grades.policy.term.slip_days:
+    if lateness.calls_for_slip_days and grades.policy.term.slip_days:
         return with_slip_days(*facts, grades.slip_days_left(student.person))
     return lateness

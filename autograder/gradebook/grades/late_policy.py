@@ -43,11 +43,17 @@ class Policy:
     bonus: bool = False  # whether the whole assignment is one
     bonus_items: tuple[str, ...] = ()  # otherwise, the items that are
     feedback: str = PUBLIC  # what a check in the workspace shows
+    opens: datetime | None = None
+    closes: datetime | None = None
+    max_attempts: int | None = None
+    team_size: int = 1
+    minutes: float | None = None  # how long each student has, if it is timed
+    code: str = ""  # what a student must type to start a timed one
     term: Term = Term()
 
     def show(self, time: datetime) -> str:
-        """Write a time as people read it: in the policy's zone, where it has a deadline."""
-        if self.deadline:
+        """Write a time as people read it: in the policy's zone, where it has any time."""
+        if self.opens or self.deadline or self.closes:
             time = readings(time, self.zone)[0].astimezone(self.zone)
         return time.strftime("%Y-%m-%d %H:%M:%S %Z").strip()
 
@@ -60,6 +66,11 @@ class Lateness:
     sentence: str = ""
     flag: str = ""
     slip_days: int = 0
+    is_after_closing: bool = False  # and after the student's own deadline
+
+    @property
+    def calls_for_slip_days(self) -> bool:
+        return bool(self.percent or self.is_after_closing)
 
 
 def readings(time: datetime, zone: tzinfo) -> list[datetime]:
@@ -68,6 +79,11 @@ def readings(time: datetime, zone: tzinfo) -> list[datetime]:
         return [time.astimezone(timezone.utc)]
     folds = (time.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
     return sorted({each.astimezone(timezone.utc) for each in folds})
+
+
+def instant(policy: Policy, time: datetime | None) -> datetime | None:
+    """Return one of the policy's times in UTC."""
+    return time and readings(time, policy.zone)[-1]
 
 
 def is_duration(text: str) -> bool:
@@ -79,10 +95,8 @@ def due(policy: Policy, extension: str) -> datetime | None:
 
     An extension, an ISO time or a duration, never shortens it.
     """
-    if policy.deadline is None:
-        return None
-    deadline = readings(policy.deadline, policy.zone)[-1]
-    if not extension:
+    deadline = instant(policy, policy.deadline)
+    if deadline is None or not extension:
         return deadline
     if not (match := _DURATION.fullmatch(extension)):
         until = datetime.fromisoformat(extension)
@@ -98,6 +112,16 @@ def latest_extension(policy: Policy, extensions: Sequence[str]) -> str:
     """Choose the one of a team's extensions that runs longest."""
     never = datetime.min.replace(tzinfo=timezone.utc)
     return max(extensions, key=lambda each: due(policy, each) or never, default="")
+
+
+def days_after(policy: Policy, deadline: datetime, days: int) -> datetime:
+    later = due(replace(policy, deadline=deadline), f"{days}d")
+    assert later
+    return later
+
+
+def most_slip_days(policy: Policy, left: int) -> int:
+    return left if policy.max_slip_days is None else min(left, policy.max_slip_days)
 
 
 def to_the_end_of_the_day(time: datetime, typed: str) -> datetime:
@@ -134,21 +158,28 @@ def judge(
             "Submitted as the clocks changed, and the penalty depends on which hour is meant. The "
             "earlier counts, until staff enter the time with its UTC offset."
         )
-    return Lateness(percent, _sentence(policy, deadline, delays[0], percent, bool(extension)), flag)
+    closes = instant(policy, policy.closes)
+    return Lateness(
+        percent=percent,
+        sentence=_sentence(policy, deadline, delays[0], percent, bool(extension)),
+        flag=flag,
+        is_after_closing=bool(closes and delays[0] > max(closes - deadline, policy.grace)),
+    )
 
 
 def with_slip_days(
     policy: Policy, submitted: datetime | None, said_late: bool | None, extension: str, left: int
 ) -> Lateness:
-    """Spend the fewest slip days that give the smallest penalty. Each moves the deadline a day."""
+    """Spend the fewest slip days that give the smallest penalty. Each moves the deadline a day.
+
+    Work that came after the closing time also spends those that let it in.
+    """
     best = judge(policy, submitted, said_late, extension)
     deadline = due(policy, extension)
-    most = left if policy.max_slip_days is None else min(left, policy.max_slip_days)
-    for days in range(1, most + 1):
-        later = due(replace(policy, deadline=deadline), f"{days}d")
-        assert later
-        tried = judge(policy, submitted, said_late, later.isoformat())
-        if tried.percent < best.percent:
+    assert deadline
+    for days in range(1, most_slip_days(policy, left) + 1):
+        tried = judge(policy, submitted, said_late, days_after(policy, deadline, days).isoformat())
+        if tried.percent < best.percent or tried.is_after_closing < best.is_after_closing:
             spent = f"Used {count(days, 'slip day')}, which leaves {left - days}."
             best = replace(tried, sentence=f"{spent} {tried.sentence}", slip_days=days)
     return best

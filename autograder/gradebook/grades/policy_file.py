@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -20,11 +20,13 @@ FILE_NAME = "policy.toml"
 VERSION = 1
 END_OF_DAY = time(23, 59, 59)
 
+TIMES = ("opens", "deadline", "closes")
+
 _ZONE = 'timezone = "Europe/London"'
 _DEADLINE = "deadline = 2026-03-01 23:59:00"
 
 
-def _deadline(value: Any) -> datetime:
+def _time(of_a_date: time, value: Any) -> datetime:
     if isinstance(value, str):
         kind = date if len(value) <= len("2026-03-01") else datetime
         with suppress(ValueError):
@@ -34,7 +36,7 @@ def _deadline(value: Any) -> datetime:
                 value = to_the_end_of_the_day(value, typed)
     if not isinstance(value, date) or value.year not in YEARS:
         raise ValueError(f"'{value}' is not a date and time. Write it as `{_DEADLINE}`.")
-    return value if isinstance(value, datetime) else datetime.combine(value, END_OF_DAY)
+    return value if isinstance(value, datetime) else datetime.combine(value, of_a_date)
 
 
 def _zone(name: str) -> str:
@@ -75,7 +77,9 @@ def _bonus(value: Any) -> Any:
 
 
 class _Rules(TomlTable):
-    deadline: Annotated[datetime | None, BeforeValidator(_deadline)] = None
+    opens: Annotated[datetime | None, BeforeValidator(partial(_time, time.min))] = None
+    deadline: Annotated[datetime | None, BeforeValidator(partial(_time, END_OF_DAY))] = None
+    closes: Annotated[datetime | None, BeforeValidator(partial(_time, END_OF_DAY))] = None
     timezone: Annotated[str, AfterValidator(_zone)] = ""
     grace_minutes: Annotated[float, BeforeValidator(partial(_up_to, 1_000_000))] = 0
     penalties: Annotated[list[_Penalty], AfterValidator(_rising)] = []
@@ -85,6 +89,10 @@ class _Rules(TomlTable):
     max_slip_days: Annotated[int | None, Field(ge=0, le=365)] = None
     bonus: Annotated[bool | list[str], BeforeValidator(_bonus)] = False
     feedback: Literal["public", "full"] = "public"
+    max_attempts: Annotated[int | None, Field(ge=1, le=1000)] = None
+    team_size: Annotated[int, Field(ge=1, le=100)] = 1
+    minutes: Annotated[float | None, Field(gt=0, le=100_000)] = None
+    code: Annotated[str, Field(max_length=100)] = ""
 
 
 class _Term(TomlTable):
@@ -110,14 +118,16 @@ def read_policy(
     path: Path,
     names: Sequence[str],
     known: Collection[str] | None,
-    items: Collection[str] = (),
+    items: Collection[str] | None = (),
     graded: Collection[str] = (),
     text: str | None = None,
+    is_outside: bool = False,
 ) -> Policy:
     """Read the rules of the first of `names` that has a table, for an assignment with `items`.
 
     Each table is checked, and must be in any `known`. A former name's table is refused once that
-    name is among the `graded` again. A `text` is read in place of the file.
+    name is among the `graded` again. A `text` is read in place of the file. With None
+    for `items`, any bonus item is taken.
     """
     advice = f"a time is written as `{_DEADLINE}`"
     file = read_toml(
@@ -144,35 +154,68 @@ def read_policy(
         )
         raise key_fault(path, ("assignments", name), message)
     policy = policies.get(name) or _policy(file.defaults, path, ("defaults",))
+    if is_outside:
+        policy = _of_outside_scores(policy.weight, file.assignments.get(name, _Rules()))
     for item in policy.bonus_items:
-        if item not in items:
+        if items is not None and item not in items:
             message = f"{names[0]} has no exercise or question {item!r}. {suggest(item, items)}"
             table = ("assignments", name) if name else ("defaults",)
             raise key_fault(path, (*table, "bonus"), message)
     return replace(policy, term=Term(**file.term.model_dump()))
 
 
+def _of_outside_scores(weight: float | None, own: _Rules) -> Policy:
+    """Of the defaults, which were written for homework, only the weight holds for an exam."""
+    is_droppable = own.droppable and "droppable" in own.model_fields_set
+    return Policy(weight=weight, droppable=is_droppable, bonus=own.bonus is True, max_slip_days=0)
+
+
 def _policy(rules: _Rules, path: Path, key: Key) -> Policy:
     zone = ZoneInfo(rules.timezone) if rules.timezone else timezone.utc
-    if rules.deadline and not rules.timezone:
-        message = f"a deadline needs a zone. Add a line such as `{_ZONE}`."
-        raise key_fault(path, (*key, "deadline"), message)
-    if rules.deadline and len(readings(rules.deadline, zone)) > 1:
+    _check_times(rules, zone, path, key)
+    if rules.code.strip() and not rules.minutes and key[0] == "assignments":
         message = (
-            f"the clocks change at {rules.deadline} in {zone}. "
-            "Add the UTC offset that you mean, such as +01:00."
+            f"{key[-1]} has a `code`, which only starts a timed assignment. Give it `minutes`."
         )
-        raise key_fault(path, (*key, "deadline"), message)
+        raise key_fault(path, (*key, "code"), message)
     return Policy(
+        opens=rules.opens,
         deadline=rules.deadline,
+        closes=rules.closes,
         zone=zone,
         grace=timedelta(minutes=rules.grace_minutes),
         steps=tuple((step.after_hours, step.percent) for step in rules.penalties),
         attempt=rules.attempt,
         weight=rules.weight,
         droppable=rules.droppable,
-        max_slip_days=rules.max_slip_days,
+        max_slip_days=0 if rules.minutes else rules.max_slip_days,
         bonus=rules.bonus is True,
         bonus_items=tuple(rules.bonus) if isinstance(rules.bonus, list) else (),
         feedback=rules.feedback,
+        max_attempts=rules.max_attempts,
+        team_size=rules.team_size,
+        minutes=rules.minutes,
+        code=rules.code.strip(),
     )
+
+
+def _check_times(rules: _Rules, zone: tzinfo, path: Path, key: Key) -> None:
+    times = {name: given for name in TIMES if (given := getattr(rules, name))}
+    for name, given in times.items():
+        if not rules.timezone:
+            what = "a deadline" if name == "deadline" else f"`{name}`"
+            message = f"{what} needs a zone. Add a line such as `{_ZONE}`."
+            raise key_fault(path, (*key, name), message)
+        if len(readings(given, zone)) > 1:
+            message = (
+                f"the clocks change at {given} in {zone}. "
+                "Add the UTC offset that you mean, such as +01:00, or choose another time."
+            )
+            raise key_fault(path, (*key, name), message)
+    for earlier, later in pairwise(times):
+        if readings(times[later], zone) < readings(times[earlier], zone):
+            message = (
+                f"{key[-1]} has `{later}` at {times[later]}, which is before `{earlier}` at "
+                f"{times[earlier]}. Move one of them."
+            )
+            raise key_fault(path, (*key, later), message)

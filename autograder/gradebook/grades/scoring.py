@@ -83,6 +83,10 @@ class ScoredAttempt:
     @cached_property
     def result(self) -> Result:
         setup = self.scoring.setup
+        if setup.is_outside:
+            if any(mark.has_value for mark in self.marks.values()):
+                return Result(assignment=setup.name, status=Status.GRADED, exercises=())
+            return Result.ungraded(setup.spec, Status.MISSING, "No score has been entered.")
         if self.attempt is None:
             return Result.ungraded(setup.spec, Status.MISSING, "Nothing was handed in.")
         if self.attempt.status:
@@ -186,7 +190,7 @@ class ScoredAttempt:
         until = latest_extension(policy, self.scoring.student.extensions)
         facts = (policy, self.timed.time, self.timed.said_late, until)
         lateness = judge(*facts)
-        if lateness.percent and policy.term.slip_days and self.earned:
+        if lateness.calls_for_slip_days and policy.term.slip_days and self.earned:
             lateness = with_slip_days(*facts, self.scoring.slip_days_left())
         if self.timed.doubted:
             flag = (

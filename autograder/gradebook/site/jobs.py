@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..store.database import Book, author_name, insert, now, single, transaction
 
+RELEASE = "release"
 OPEN = "open"
 GRADE = "grade"
 SIMILAR = "similar"

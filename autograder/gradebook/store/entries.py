@@ -64,6 +64,25 @@ class Extension(OwnEntry):
 
 
 @dataclass(frozen=True, kw_only=True)
+class QuizStart(OwnEntry):
+    """When a student started a timed assignment. Each member of a team has one."""
+
+    TABLE = "quiz_starts"
+
+    time: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExtraMinutes(OwnEntry):
+    """More time in one timed assignment, on top of any that was given before."""
+
+    TABLE = "extra_minutes"
+
+    minutes: float
+    given_at: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class ReceivedTime(OwnEntry):
     """When one attempt was handed in."""
 
@@ -91,6 +110,16 @@ class VariantChoice(OwnEntry):
     TABLE = "variant_choices"
 
     variant: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seat(OwnEntry):
+    """Puts a student into a formed team, or into none."""
+
+    TABLE = "seats"
+
+    team: int | None
+    by_staff: bool = False  # if so, the student cannot leave that team
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,7 +159,7 @@ class RegradeMessage(OwnEntry):
 
 @dataclass(frozen=True, kw_only=True)
 class RubricEdit(Entry):
-    """Sets an item's points or its text. One that sets both may add the item."""
+    """Sets an item's points or its text, or removes it. One that sets both may add the item."""
 
     TABLE = "rubric_edits"
 
@@ -138,6 +167,7 @@ class RubricEdit(Entry):
     item: str
     points: float | None = None
     text: str | None = None
+    removed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +177,7 @@ class StateChange(Entry):
     TABLE = "states"
 
     state: str
+    despite: str = ""  # for an opening, the closing time that had passed and that it overrides
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,11 +192,15 @@ class Note(Entry):
 OWN_KINDS = (
     GivenMark,
     Extension,
+    QuizStart,
+    ExtraMinutes,
     ReceivedTime,
     Choice,
     VariantChoice,
+    Seat,
     Drop,
     LineNote,
     RegradeMessage,
 )
+ATTEMPT_KINDS = (GivenMark, ReceivedTime, Choice, LineNote)
 KINDS = (*OWN_KINDS, RubricEdit, StateChange, Note)

@@ -1,9 +1,11 @@
-"""An assignment's state on the site, which is the last that staff gave it."""
+"""The states that staff have given an assignment. `grades/schedule.py` adds the clock."""
 
 from .changes import of_kind, record
 from .database import Book, transaction
 from .entries import StateChange
 
+READY = "ready"
+"""Released, so that it can open by the clock."""
 OPEN = "open"
 CLOSED = "closed"
 PUBLISHED = "published"
@@ -12,7 +14,7 @@ WITHDRAWN = "withdrawn"
 
 
 def state_of(book: Book, assignment: int) -> str:
-    """Return an assignment's state. It is "" while students cannot see the assignment at all."""
+    """Return the last state that staff gave. It is "" if the site has never had the assignment."""
     entries = of_kind(book, assignment, StateChange)
     return entries[-1].state if entries else ""
 

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
+from ...gradebook.people.persons import update_people
+from ...gradebook.people.seats import FormedTeam, formed_teams
 from ...gradebook.people.students import Student, owners_by_identity
 from ...gradebook.people.taking_in import take_back
 from ...gradebook.site.uploads import count_uploads
@@ -14,12 +16,12 @@ from ...gradebook.store import entries as kinds
 from ...gradebook.store import rubrics
 from ...gradebook.store.assignments import Setup, get_setup
 from ...gradebook.store.attempts import attachments
-from ...gradebook.store.changes import COMMAND, trail, undo
+from ...gradebook.store.changes import COMMAND, of_kind, trail, undo
 from ...gradebook.store.database import transaction
 from ...gradebook.store.downloads import StoredDownload, list_downloads
 from ...gradebook.store.published import PublishedGrade, last_published, published_by_change
 from ...gradebook.store.results import gradings
-from ...gradebook.store.states import OPEN, PUBLISHED, state_of
+from ...gradebook.store.states import OPEN, PUBLISHED, READY
 from ...result import Location
 from ...text import count, points
 
@@ -45,16 +47,19 @@ def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) ->
     book = grades.book
     with transaction(book):
         before = last_published(book, grades.number)
-        state = state_of(book, grades.number)
+        state = replace(grades).state
         _refuse_buried_publication(grades, change)
         setup = get_setup(book, grades.setup.name)
         undo(book, grades.number, setup.name, change, origin)
+        seats = of_kind(book, grades.number, kinds.Seat, undone_too=True)
+        if any(seat.change == change for seat in seats):
+            update_people(book)
         _refuse_turned_rubrics(grades, setup, get_setup(book, setup.name))
         after = last_published(book, grades.number)
     said = f"Change {change} is undone."
     if moved := [person for person in before | after if before.get(person) != after.get(person)]:
         said += f" That changes what {count(len(moved), 'student')} can see of their grade."
-    if state != (new_state := state_of(book, grades.number)):
+    if state != (new_state := replace(grades).state):
         said += f" {_STATES.get(new_state, 'The assignment is closed.')}"
     return said
 
@@ -115,16 +120,18 @@ def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Ch
     """List what was entered for the assignment, or for one student, oldest first."""
     owners = owners_by_identity(grades.book, grades.number)
     given = published_by_change(grades.book, grades.number)
+    teams = formed_teams(grades.book, grades.number)
     found = []
     for change in trail(grades.book, grades.number):
         lines = []
         for entry in change.entries:
             keys = owners.get(entry.identity, []) if isinstance(entry, kinds.OwnEntry) else []
             if student is None or student.id in keys:
-                what = f"undo of change {change.undoes}" if change.undoes else _describe(entry)
+                what = _seated(entry, teams) if isinstance(entry, kinds.Seat) else _describe(entry)
+                what = f"undo of change {change.undoes}" if change.undoes else what
                 lines.append(f"{', '.join(keys) or 'everyone'}: {what}")
         lines += _published_lines(given.get(change.number, []), owners, student)
-        is_state = any(isinstance(each, kinds.StateChange) for each in change.entries)
+        is_state = any(isinstance(each, kinds.StateChange | kinds.Seat) for each in change.entries)
         is_final = change.undoes or any(isinstance(each, kinds.Note) for each in change.entries)
         if lines:
             found.append(
@@ -154,13 +161,24 @@ def _published_lines(
             yield f"{student.id}: " + (f"published {what}" if grade.digest else "grade taken away")
 
 
+def _seated(seat: kinds.Seat, teams: dict[int, FormedTeam]) -> str:
+    if seat.team is None:
+        return "taken out of their team" if seat.by_staff else "left their team"
+    return f"{'put into' if seat.by_staff else 'joined'} {teams[seat.team].name}"
+
+
 def _describe(entry: kinds.Entry) -> str:
     match entry:
         case kinds.GivenMark():
             value = f" = {value_of(entry)}" if entry.has_value else ""
+            value = value or ("" if entry.comment else " left empty")
             return _with(f"{entry.item}{value}{_alone(entry.alone)}", entry.comment)
         case kinds.Extension():
             return _with(f"extension {entry.until}{_alone(entry.alone)}", entry.comment)
+        case kinds.QuizStart():
+            return f"started the quiz at {entry.time}"
+        case kinds.ExtraMinutes():
+            return f"{points(entry.minutes)} more minute{'' if entry.minutes == 1 else 's'}"
         case kinds.ReceivedTime():
             return _with(f"received {entry.time or 'on time'}", entry.comment)
         case kinds.Choice():
@@ -175,11 +193,13 @@ def _describe(entry: kinds.Entry) -> str:
         case kinds.RegradeMessage():
             state = "answered" if entry.is_answer else "asked"
             return _with(f"regrade of {entry.item} {state}", entry.text)
+        case kinds.RubricEdit(removed=True):
+            return f"rubric of {entry.question}: {entry.item} removed"
         case kinds.RubricEdit():
             worth = "" if entry.points is None else f" = {points(entry.points)}"
             return _with(f"rubric of {entry.question}: {entry.item}{worth}", entry.text or "")
         case kinds.StateChange():
-            return entry.state
+            return "released" if entry.state == READY else entry.state
     assert isinstance(entry, kinds.Note)
     return entry.text
 

@@ -86,7 +86,7 @@ def refresh(grades: AssignmentGrades) -> AssignmentGrades:
 def _basis(grades: AssignmentGrades) -> str:
     sources = grades.sharing_slip_days
     facts = [(each.setup, each.policy, revision(grades.book, each.number)) for each in sources]
-    return short_digest((design(), facts, grades.course.anonymous_marking))
+    return short_digest((design(), facts, grades.state, grades.course.anonymous_marking))
 
 
 def _stale_people(grades: AssignmentGrades) -> set[int] | None:
@@ -104,15 +104,15 @@ def _work_out(grades: AssignmentGrades, student: Student) -> _Worked:
         student = next(iter(grades.students(student.person)), student)
         scored = grades.scored(student)
     grade = final_grade(grades.setup, grades.policy, student, scored)
-    extended = grades.extended_until(student)
-    deadline = extended or due(grades.policy, "")
+    deadline = grades.deadline_of(student)
+    open_until = _open_once_closed(grades, student)
     line = replace(
         student_line(grade),
         person=student.person,
         enrolled=student.enrolled,
         due=deadline.isoformat() if deadline else "",
         handed_in=bool(student.attempts),
-        extended_until=(extended + grades.policy.grace).isoformat() if extended else "",
+        open_until=open_until.isoformat() if open_until else "",
         has_left=student.has_left,
         doubts=unsettled.doubts(grades, student, scored),
         outdated=to_mark.outdated_points(grades, counted(grades.policy, scored)),
@@ -135,6 +135,14 @@ def _work_out(grades: AssignmentGrades, student: Student) -> _Worked:
         shown, state = to_mark.to_read(grades, student, scored, question.name)
         answers.append(ToMark(question.name, student.key, student.person, shown.id or 0, state))
     return _Worked(standing, answers, awaited(grades.policy, scored))
+
+
+def _open_once_closed(grades: AssignmentGrades, student: Student) -> datetime | None:
+    """Counting slip days is slow, so that is done only while they can let the student in."""
+    may_slip = grades.state not in ("", OPEN) and grades.may_slip(
+        student, datetime.now(timezone.utc)
+    )
+    return grades.open_until(student, once_closed=not may_slip)
 
 
 def _read_answers(grades: AssignmentGrades, student: Student, scored: list[ScoredAttempt]) -> bool:
@@ -173,7 +181,7 @@ def unsettled_lines(
     def can_hand_in(line: StudentLine) -> bool:
         if line.has_left or not grades.state:
             return False
-        is_extended = line.extended_until and now <= datetime.fromisoformat(line.extended_until)
+        is_extended = line.open_until and now <= datetime.fromisoformat(line.open_until)
         return bool(is_extended) or (grades.state == OPEN and not once_closed)
 
     found = {kind: [x for x in lines if kind in x.doubts] for kind in unsettled.REASONS}

@@ -25,7 +25,7 @@ from ..grading import wording
 from ..grading.grade import Options, Progress, grade_class
 from ..grading.opened import opened_on_site
 from .background import RETRY_SECONDS, forever
-from .opening import as_last_graded, open_assignment
+from .opening import Releasing, as_last_graded
 from .publish import describe, preview
 from .queueing import INCOMING
 from .upkeep import Upkeep
@@ -99,9 +99,18 @@ class JobRunner:
 
     def _do(self, book: Book, job: Job, progress: Progress) -> Iterator[str]:
         course = find_course(self.root)
-        if job.kind == jobs.OPEN:
-            where = (book, self.out, course, job.name)
-            yield from open_assignment(*where, self.options, job.after_change, SITE, progress)
+        if job.kind in (jobs.RELEASE, jobs.OPEN):
+            releasing = Releasing(
+                book=book,
+                out=self.out,
+                course=course,
+                name=job.name,
+                options=self.options,
+                origin=SITE,
+                progress=progress,
+            )
+            is_opening = job.kind == jobs.OPEN
+            yield from releasing.open(job.after_change) if is_opening else releasing.release()
         elif job.kind == jobs.GRADE:
             yield from self._grade(book, course, job, progress)
         elif job.kind == jobs.SIMILAR:

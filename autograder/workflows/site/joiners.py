@@ -13,13 +13,15 @@ from ..marking.settle import missed_before_joining
 _FIRST_OVER = """SELECT min(at) FROM (
     SELECT at FROM downloads WHERE assignment = ?1 AND taken_back = ''
     UNION ALL SELECT at FROM standing_changes c JOIN states ON change = c.id
-    WHERE assignment = ?1 AND state != 'open')"""
+    WHERE assignment = ?1 AND state NOT IN ('ready', 'open'))"""
 
 
 def _excusal(grades: AssignmentGrades, member: Member, joined: str | None) -> CheckedEntry | None:
     """With no deadline, an assignment was over once it was closed or had a download."""
     if joined and grades.policy.deadline is None:
-        over = single(grades.book, _FIRST_OVER, grades.number)
+        closes = grades.schedule.closes
+        times = (single(grades.book, _FIRST_OVER, grades.number), closes and closes.isoformat(" "))
+        over = min(filter(None, times), default=None)
         if over and over > joined:
             return None
     return missed_before_joining(grades, member, joined)

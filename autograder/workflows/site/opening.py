@@ -1,7 +1,8 @@
-"""Opening an assignment to students, and closing it."""
+"""Releasing an assignment on the site, opening it to students, and closing it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime, timezone
 from pathlib import Path
 
 from ...course import Course
@@ -12,13 +13,24 @@ from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.people.rosters import adopt_roster
 from ...gradebook.store.assignments import get_setup, numbers_by_name
+from ...gradebook.store.changes import record
 from ...gradebook.store.database import Book, transaction
-from ...gradebook.store.states import CLOSED, OPEN, current_round, last_change, set_state, state_of
+from ...gradebook.store.states import (
+    CLOSED,
+    OPEN,
+    READY,
+    current_round,
+    last_change,
+    set_state,
+    state_of,
+)
 from ...text import count
 from ..grading import wording
-from ..grading.grade import Options, Progress, grade_class
+from ..grading.grade import Options, Progress, Summary, grade_class
+from ..grading.opened import opened_on_site
 from ..grading.release import ReleaseRequest, release_to_class
 from .handouts import release_root
+from .state_wording import takes_slip_days, what_comes_next, what_students_can_do, who_can_hand_in
 from .workspace.at_deadline import with_only_a_draft
 
 
@@ -31,14 +43,16 @@ def last_state_change(book: Book, name: str) -> int:
     return last_change(book, number) if number else 0
 
 
-def would_open_again(book: Book, name: str) -> bool:
+def would_open_again(book: Book, out: Path, course: Course, name: str) -> bool:
     """Tell whether opening lets students hand in who have been shown hidden results."""
     number = numbers_by_name(book).get(name)
-    return bool(number and current_round(book, number) and state_of(book, number) != OPEN)
+    if not (number and current_round(book, number)):
+        return False
+    return opened_on_site(book, out, name, course).state != OPEN
 
 
-def refuse_unless_meant(book: Book, name: str, again: bool) -> None:
-    if would_open_again(book, name) and not again:
+def refuse_unless_meant(book: Book, out: Path, course: Course, name: str, again: bool) -> None:
+    if would_open_again(book, out, course, name) and not again:
         raise OpensAgain(
             f"The grades of {name} have been published, so students know how they did on its "
             "hidden tests. New code would meet other random inputs, but the same tests. "
@@ -54,42 +68,86 @@ def as_last_graded(book: Book, name: str, options: Options) -> Options:
     return replace(options, pages=setup.pages, show_hidden=setup.show_hidden)
 
 
-def open_assignment(
-    book: Book,
-    out: Path,
-    course: Course,
-    name: str,
-    options: Options,
-    after_change: int,
-    origin: str,
-    progress: Progress,
-) -> Iterator[str]:
-    """Release the handout, take the tests that go with it, and let students hand in.
+@dataclass(frozen=True)
+class Releasing:
+    """Putting an assignment on the site: its handout, and the tests that go with it."""
 
-    It does not open if its state has changed since `last_state_change` was `after_change`.
-    """
-    request = ReleaseRequest(
-        assignment=course.assignment(name),
-        secret=course.secret(out),
-        root=release_root(course, out),
-        out=out,
-        takes_tests=True,
-        options=GateOptions(cache=cache_folder(course, out), jobs=options.jobs),
-    )
-    released = release_to_class(request)
-    refuse_defects(name, released.verification.defects)
-    summary = grade_class(course, name, None, out, as_last_graded(book, name, options), progress)
-    with transaction(book):
-        number = numbers_by_name(book)[name]
-        adopt_roster(book)
-        if last_change(book, number) == after_change:
-            set_state(book, number, OPEN, origin)
-    yield "The handout has passed the release gate."
-    if state_of(book, number) == OPEN:
-        yield "Students can download it and hand in."
-    else:
-        yield "The assignment was closed or published meanwhile, and stays so."
-    yield from released.notices
+    book: Book
+    out: Path
+    course: Course
+    name: str
+    options: Options
+    origin: str
+    progress: Progress
+
+    def open(self, after_change: int) -> Iterator[str]:
+        """Release it, and let students hand in now.
+
+        It does not open if its state has changed since `last_state_change` was `after_change`.
+        """
+        notices, summary = self._release()
+        with transaction(self.book):
+            grades = self._grades()
+            if last_change(self.book, grades.number) == after_change and grades.state != OPEN:
+                opened = grades.schedule.opening(datetime.now(timezone.utc))
+                record(self.book, grades.number, [opened], self.origin)
+        grades = self._grades()
+        yield "The handout has passed the release gate."
+        if grades.state == OPEN:
+            yield "Students can download it and hand in."
+            yield from filter(None, [what_comes_next(grades)])
+        else:
+            yield "The assignment was closed or published meanwhile, and stays so."
+        yield from notices
+        yield from _outcome(summary)
+
+    def release(self) -> Iterator[str]:
+        """Release it, so that it opens by the clock."""
+        notices, summary = self._release()
+        yield "The handout has passed the release gate."
+        yield self._make_ready()
+        yield from notices
+        yield from _outcome(summary)
+
+    def take_released(self) -> Iterator[str]:
+        """Do the rest of `release` for a handout that has just been written."""
+        summary = self._take_tests()
+        yield self._make_ready()
+        yield from _outcome(summary)
+
+    def _release(self) -> tuple[tuple[str, ...], Summary]:
+        request = ReleaseRequest(
+            assignment=self.course.assignment(self.name),
+            secret=self.course.secret(self.out),
+            root=release_root(self.course, self.out),
+            out=self.out,
+            takes_tests=True,
+            options=GateOptions(cache=cache_folder(self.course, self.out), jobs=self.options.jobs),
+        )
+        released = release_to_class(request)
+        refuse_defects(self.name, released.verification.defects)
+        return released.notices, self._take_tests()
+
+    def _take_tests(self) -> Summary:
+        options = as_last_graded(self.book, self.name, self.options)
+        summary = grade_class(self.course, self.name, None, self.out, options, self.progress)
+        with transaction(self.book):
+            adopt_roster(self.book)
+        return summary
+
+    def _make_ready(self) -> str:
+        with transaction(self.book):
+            number = numbers_by_name(self.book)[self.name]
+            if not state_of(self.book, number):
+                set_state(self.book, number, READY, self.origin)
+        grades = self._grades()
+        return " ".join(filter(None, [what_students_can_do(grades), what_comes_next(grades)]))
+
+    def _grades(self) -> AssignmentGrades:
+        return opened_on_site(self.book, self.out, self.name, self.course)
+
+
+def _outcome(summary: Summary) -> Iterator[str]:
     yield from summary.notices
     yield from wording.moved(summary.reports)
     wording.refuse_faults(summary.reports)
@@ -98,11 +156,12 @@ def open_assignment(
 def close(grades: AssignmentGrades, origin: str) -> str:
     """Let students hand in only under an extension. Any grades that they see stay."""
     with transaction(grades.book):
-        state = state_of(grades.book, grades.number)
-        if not state:
+        grades = replace(grades)  # It forgets the state that it had read.
+        if not grades.state:
             raise UserError(f"{grades.setup.name} was never opened, so there is nothing to close.")
-        if state == OPEN:
+        if grades.schedule.open_until or takes_slip_days(grades):
             set_state(grades.book, grades.number, CLOSED, origin)
+    grades = replace(grades)
     return " ".join([who_can_hand_in(grades), *_drafts_left(grades)])
 
 
@@ -113,10 +172,3 @@ def _drafts_left(grades: AssignmentGrades) -> Iterator[str]:
             yield f"{said} A draft is handed in at its student's deadline, as it stood then."
         else:
             yield f"{said} If you set a deadline, drafts are handed in as they stood then."
-
-
-def who_can_hand_in(grades: AssignmentGrades) -> str:
-    """Say who can hand in while an assignment is not open."""
-    if grades.policy.deadline is None:
-        return "Students cannot hand in. An extension lets them only once there is a deadline."
-    return "Students can hand in only under an extension."

@@ -20,7 +20,8 @@ from ...text import count, points
 from ..grading import wording
 from ..grading.standings import lines_of, short_digest, unsettled_lines
 from ..grading.term import counts
-from .opening import close, who_can_hand_in
+from .opening import close
+from .state_wording import who_can_hand_in
 from .workspace.at_deadline import hand_in_due
 
 

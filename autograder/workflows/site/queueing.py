@@ -4,6 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
+from ...course import Course
 from ...gradebook.site import jobs
 from ...gradebook.store.database import Book
 from .opening import last_state_change, refuse_unless_meant
@@ -12,8 +13,12 @@ INCOMING = ".incoming"
 """The folder, in the gradebook's, where an instructor's files wait for their job."""
 
 
-def queue_opening(book: Book, name: str, again: bool = False) -> None:
-    refuse_unless_meant(book, name, again)
+def queue_release(book: Book, name: str) -> None:
+    jobs.add_job(book, name, jobs.RELEASE)
+
+
+def queue_opening(book: Book, out: Path, course: Course, name: str, again: bool = False) -> None:
+    refuse_unless_meant(book, out, course, name, again)
     jobs.add_job(book, name, jobs.OPEN, after_change=last_state_change(book, name))
 
 

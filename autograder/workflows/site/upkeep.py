@@ -3,6 +3,7 @@
 import sqlite3
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 from ...course import Course
@@ -18,6 +19,7 @@ from ..grading.grade import is_being_graded
 from ..grading.opened import opened_on_site
 from ..grading.standings import refresh
 from ..grading.write_reports import write_class_page, write_students_files
+from .released import queue_those_released
 from .workspace.at_deadline import hand_in_due
 
 _POLL_SECONDS = 0.2
@@ -52,6 +54,8 @@ class Upkeep:
                     if self._has_changed(book, number) or is_round:
                         self._try(book, name, is_round)
                 if is_round:
+                    with suppress(UserError):  # A fault in the policy has been told above.
+                        queue_those_released(book, self._out, self._course)
                     next_round = time.monotonic() + _ROUND_SECONDS
                 time.sleep(_POLL_SECONDS)
 
@@ -71,7 +75,6 @@ class Upkeep:
             update(grades)
             if is_round:
                 hand_in_due(grades)
-            if is_round:
                 edition = standings.get_progress(book, grades.number).edition
                 if self._editions.get(grades.number) == edition:
                     write_class_page(grades)

@@ -449,7 +449,8 @@ CREATE TABLE rubric_edits (
     question TEXT NOT NULL,
     item TEXT NOT NULL,
     points REAL,
-    text TEXT
+    text TEXT,
+    removed INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE states (
     id INTEGER PRIMARY KEY,
