@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...errors import UserError
 from ...text import suggest
+from ..store.accommodations import Accommodation, accommodations_by_person
 from ..store.database import Book, single
 from .identity import LMS_SYSTEMS, get_identity, read_identities
 from .persons import STUDENT
@@ -51,6 +52,11 @@ def former_members(book: Book) -> list[Member]:
     return _members(book, f"NOT coalesce(enrolled, {_HAS_A_ROW}) AND p.id IN ({linked})")
 
 
+def members_ever(book: Book) -> list[Member]:
+    """List every student whom the gradebook knows, also those who have left."""
+    return _members(book, "1")
+
+
 def has_left(book: Book, person: int) -> bool:
     return bool(single(book, "SELECT enrolled = 0 FROM people WHERE id = ?", person))
 
@@ -63,7 +69,13 @@ def as_student(book: Book, assignment: int, person: int) -> Student | None:
     if identity is None:
         return None
     label = get_identity(book, identity).id
-    return Student(person=person, id=label, identity=identity, has_left=has_left(book, person))
+    return Student(
+        person=person,
+        id=label,
+        identity=identity,
+        has_left=has_left(book, person),
+        accommodation=accommodations_by_person(book).get(person, Accommodation()),
+    )
 
 
 def _members(book: Book, condition: str) -> list[Member]:

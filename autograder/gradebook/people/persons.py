@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from ..store.accommodations import accommodations_by_person, touch_in_every_assignment
 from ..store.database import Book, insert, transaction
 from ..store.variants import touch_assignments_with_variants
 from .directory import BY_STAFF, Directory, Question, read_directory
 from .identity import TEAM, get_identity
 from .matching import Matching, match
 from .rows import store_rows
+from .seats import seat_members
+from .sections import moves_by_person, section_in_force
 from .teams import put_team
 
 STUDENT = "student"
@@ -39,9 +42,13 @@ def store_matching(
     for team, members in directory.teams.items():
         if directory.identities[team].system != TEAM:
             put_team(book, directory.identities[team].assignment, team, members)
+    accommodated = accommodations_by_person(book)
     people = _store_people(book, directory, matching)
+    seat_members(book, directory, people)
     store_rows(book, directory, people, matching.questions)
     touch_assignments_with_variants(book)
+    for person, _ in accommodated.items() ^ accommodations_by_person(book).items():
+        touch_in_every_assignment(book, person)
 
 
 def end_join(book: Book, join: int, decision: int | None) -> None:
@@ -100,6 +107,7 @@ def _store_people(book: Book, directory: Directory, matching: Matching) -> dict[
     taken = set(numbers.values())
     roster = directory.course_roster
     people: dict[int, int] = {}
+    moves = moves_by_person(book, matching.person)
     for lowest, own in joined.items():
         if lowest not in numbers:
             free = min({before[n] for n in own if n in before} - taken, default=None)
@@ -111,10 +119,12 @@ def _store_people(book: Book, directory: Directory, matching: Matching) -> dict[
         people |= dict.fromkeys(own, numbers[lowest])
         name = _naming_identity(directory, own)
         enrolled = None if roster is None else name in roster
+        listed = (roster or {}).get(name)
+        section = None if listed is None else section_in_force(listed, moves.get(lowest))
         book.execute(
             "UPDATE people SET identity = ?, enrolled = ?, section = coalesce(?, section) "
             "WHERE id = ?",
-            (name, enrolled, (roster or {}).get(name), numbers[lowest]),
+            (name, enrolled, section, numbers[lowest]),
         )
     moved = ((people.get(n), n) for n in before | people if before.get(n) != people.get(n))
     book.executemany("UPDATE identities SET person = ? WHERE id = ?", moved)
@@ -144,8 +154,12 @@ def _hand_on(
         likely = sure or heirs
         passing = {
             ("links", "identity"): sure,
+            ("mail", "identity"): sure,
+            ("barred", "identity"): likely,
             ("published_grades", "identity"): likely,
             ("variant_holders", "identity"): likely,
+            ("section_moves", "identity"): likely,
+            ("accommodations", "identity"): likely,
             ("draft_edits", "owner"): likely,
             ("draft_edits", "author"): likely,
         }
