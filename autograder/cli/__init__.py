@@ -8,7 +8,23 @@ import typer
 from .. import __version__
 from ..errors import UserError
 from ..text import warn
-from . import author, catalogue, export, grade, mark, people, similar, site, student, term, verify
+from . import (
+    author,
+    catalogue,
+    export,
+    grade,
+    mail,
+    mark,
+    people,
+    regrades,
+    scores,
+    similar,
+    site,
+    student,
+    teams,
+    term,
+    verify,
+)
 from .help import GroupedByUser
 
 app = typer.Typer(
@@ -23,10 +39,14 @@ app = typer.Typer(
 for _commands in (
     grade,
     site,
+    mail,
     export,
     mark,
+    regrades,
     similar,
     people,
+    scores,
+    teams,
     term,
     author,
     catalogue,

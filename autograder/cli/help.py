@@ -8,11 +8,11 @@ GROUPS = {
     "To start": "demo init",
     "For students": "check submit",
     "For TAs who write assignments": "new catalogue import verify release",
-    "For markers": "mark rubric replay similar",
+    "For markers": "mark rubric regrades replay similar",
     "For instructors: grading": "grade extend received settle drop history undo export",
-    "For instructors: people": "roster people link separate",
-    "For instructors: the course site": "serve invite open close publish",
-    "For instructors: the term": "rename remove",
+    "For instructors: people": "roster people link separate teams sections",
+    "For instructors: the course site": "serve mail invite open close publish",
+    "For instructors: the term": "scores rename remove",
 }
 
 

@@ -46,6 +46,8 @@ _CURES = {
     "now with `--accept order`.",
     "points": "Keep your points with `ltgrade settle {name} --accept points`, or take the tests' "
     "with `--accept tests`.",
+    "no-score": "Run `ltgrade mark {name} STUDENT points N`, give 0 with `ltgrade settle {name} "
+    "--accept no-score`, or excuse with `--accept excuse`.",
 }
 
 StudentArgument = Annotated[
@@ -108,24 +110,32 @@ def mark(
 def rubric(
     name: Name,
     question: Annotated[str, typer.Argument(metavar="[QUESTION]", help="A written question.")] = "",
-    item: Annotated[str, typer.Argument(metavar="[ITEM]", help="The id to add or change.")] = "",
+    item: Annotated[str, typer.Argument(metavar="[ITEM]", help="The item's id.")] = "",
     points: Annotated[str, typer.Option(metavar="N", help="What the item is worth.")] = "",
     text: Annotated[str, typer.Option("--text", metavar="TEXT", help="For students to read.")] = "",
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Take the item out, and out of every mark.")
+    ] = False,
     out: OutOption = GRADES,
     policy: PolicyOption = None,
     course: CourseOption = None,
 ) -> None:
-    """Show the rubrics, or change an item for everyone who has it."""
+    """Show the rubrics, or add, change or remove an item for everyone who has it."""
     from ..workflows.marking import rubric as rubrics
 
-    if (points or text) and not item:
+    if remove and (points or text):
+        raise UserError("--remove goes without --points and --text.")
+    if (points or text or remove) and not item:
         raise UserError(
             "Name the question and the item to change, as in `proof convex --points 1`."
         )
     with opened(name, out, course, policy) as grades:
         if item:
-            change = rubrics.change(grades, question, item, points, text)
+            edit = rubrics.ItemEdit(id=item, worth=points, text=text, remove=remove)
+            change = rubrics.change(grades, question, [edit])
             say(f"Entered as change {change}." if change else "Nothing new to enter.")
+            if remove:
+                say(rubrics.after_removal(grades, question))
             _refresh(grades)
         else:
             say_lines(rubrics.show(grades, question))
@@ -202,7 +212,8 @@ def settle(
     accept: Annotated[
         str,
         typer.Option(
-            metavar="WAY", help="One of: open, variant, no-answer, late, order, points, tests."
+            metavar="WAY",
+            help="One of: open, variant, no-answer, late, order, points, tests, no-score, excuse.",
         ),
     ] = "",
     attempt: Annotated[

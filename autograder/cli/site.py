@@ -7,7 +7,7 @@ import typer
 
 from ..errors import UserError
 from ..text import count, say, warn
-from ..workflows.grading.opened import opened
+from ..workflows.grading.opened import opened, refuse_outside
 from .common import (
     GRADES,
     NO_COURSE,
@@ -75,9 +75,19 @@ def invite(
     instructor: Annotated[
         bool, typer.Option("--instructor", help="With --staff: let them do all that you can.")
     ] = False,
+    section: Annotated[
+        list[str] | None,
+        typer.Option(metavar="S", help="With --staff: a section that their queue starts with."),
+    ] = None,
     revoke: Annotated[
         bool, typer.Option("--revoke", help="End these people's links, and print none.")
     ] = False,
+    mail: Annotated[
+        bool, typer.Option("--mail", help="Have the site mail the links, and print none.")
+    ] = False,
+    email: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="With --staff: where their mail goes.")
+    ] = "",
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE", help="First make this the course's roster.")
     ] = None,
@@ -85,13 +95,19 @@ def invite(
 ) -> None:
     """Print personal sign-in links for the course site, as CSV.
 
-    A link for somebody whom you name ends their earlier ones.
+    A link for somebody whom you name ends their earlier ones, unless it is mailed.
     """
     from ..gradebook.opening import open_book
     from ..workflows.site import invite as people
+    from ..workflows.site.sections import inviting
+    from ..workflows.site.mail import sending_links
 
     if (students and staff is not None) or (instructor and staff is None):
         raise UserError("Give either students, or --staff NAME with or without --instructor.")
+    if (email and staff is None) or (revoke and (mail or email)):
+        raise UserError("--email goes with --staff NAME, and --revoke goes with no mail.")
+    if section and (staff is None or revoke):
+        raise UserError("--section goes with --staff NAME, and not with --revoke.")
     if revoke and not (students or staff):
         raise UserError("Say whose links to revoke: a student's id, or --staff NAME.")
     with open_book(out, create=bool(roster or staff) and not revoke) as book:
@@ -104,8 +120,18 @@ def invite(
                 ended = people.revoke_students(book, students or [])
             say(f"Revoked {count(ended, 'link')}.")
             return
+        if mail:
+            if staff is not None:
+                say(sending_links.mail_staff(book, staff, instructor, email))
+            elif students:
+                say(sending_links.mail_students(book, people.chosen_members(book, students)))
+            else:
+                say(sending_links.mail_everyone(book))
+            say("Mail is sent while `ltgrade serve` runs, and `ltgrade mail` shows what waits.")
+            return
         if staff is not None:
-            rows = people.invite_staff(book, staff, instructor)
+            with inviting(book, staff, section or ()):
+                rows = people.invite_staff(book, staff, instructor, email)
         else:
             rows = people.invite_students(
                 book, people.chosen_members(book, students or []), replacing=bool(students)
@@ -137,6 +163,7 @@ def open_(
     if not (course or enclosing_course() or (out / FILE_NAME).exists()):
         raise UserError(NO_COURSE)
     found = find_course(course)
+    refuse_outside(out, name)
     found.assignment(name)  # A wrong name makes no gradebook.
     options = Options(jobs=jobs, scheduler=scheduler, isolation=isolation)
     with open_book(out, create=True) as book, progress_bar() as progress:

@@ -41,10 +41,11 @@ def rename(
     course: CourseOption = None,
 ) -> None:
     """Rename an assignment in the gradebook, with all of its work and marks."""
+    from ..course import find_course
     from ..workflows.grading.rename import rename_assignment
 
     with changing(out, course) as book:
-        rename_assignment(book, out, old, new)
+        rename_assignment(book, out, find_course(course), old, new)
         say(f"{old} is now {new} in the gradebook.")
 
 

@@ -14,9 +14,9 @@ from .moodle_worksheet import find_columns, is_moodle_worksheet
 from .spreadsheets import Table, read_table, say_skipped, squash
 from .submission import BRIGHTSPACE, CANVAS, EMAIL, MOODLE
 
-_NAMES = ("name", "full name", "student name")
-_FIRST_NAMES = ("first name", "given name", "forename", "first", "vorname", "prénom")
-_LAST_NAMES = ("last name", "surname", "family name", "last", "nachname", "nom")
+NAMES = ("name", "full name", "student name")
+FIRST_NAMES = ("first name", "given name", "forename", "first", "vorname", "prénom")
+LAST_NAMES = ("last name", "surname", "family name", "last", "nachname", "nom")
 _TIMES = ("submitted at", "submission time", "submission date", "submitted", "timestamp")
 _SECTIONS = ("section", "sections", "section name", "lab section", "tutorial")
 _NOBODY = {"pointspossible", "studenttest", "teststudent"}
@@ -52,7 +52,7 @@ def read_roster(path: Path | str) -> Roster:
     table = read_table(path)
     lms = _lms_of(table)
     people: dict[str, tuple[int, RosterRow]] = {}
-    found = dict(_moodle_people(table) if lms == MOODLE else _people(table, lms))
+    found = people_by_line(table)
     for line, row in found.items():
         person = replace(row, name=" ".join(_CONTROLS.sub(" ", row.name).split()))
         first_line, first = people.setdefault(person.id, (line, person))
@@ -74,12 +74,24 @@ def read_roster(path: Path | str) -> Roster:
     skipped = (
         say_skipped(table.path, line, row, "it is no student's")
         for line, row in zip(table.lines, table.rows, strict=True)
-        if line not in found and not (lms == CANVAS and _is_canvas_own(row))
+        if line not in found and not (lms == CANVAS and is_canvas_own(row))
     )
     return Roster([person for _, person in people.values()], lms, (*table.notices, *skipped))
 
 
-def _is_canvas_own(row: list[str]) -> bool:
+def people_by_line(table: Table) -> dict[int, RosterRow]:
+    """Read whose each line is. One that is nobody's is left out."""
+    lms = _lms_of(table)
+    return dict(_moodle_people(table) if lms == MOODLE else _people(table, lms))
+
+
+def describes_people(heading: str) -> bool:
+    """Tell whether a column is one of those that a roster is read from."""
+    known = (ID_HEADINGS, EMAIL_HEADINGS, NAMES, FIRST_NAMES, LAST_NAMES, _TIMES, _SECTIONS)
+    return any(squash(heading) == squash(each) for headings in known for each in headings)
+
+
+def is_canvas_own(row: list[str]) -> bool:
     """Tell whether a row is one that Canvas puts in every export. Those have no name, or these."""
     return not row[0] or not _NOBODY.isdisjoint(map(squash, row))
 
@@ -112,9 +124,9 @@ def _moodle_people(table: Table) -> Iterator[tuple[int, RosterRow]]:
     columns = find_columns(table)
     systems = {heading: table.column(heading) for heading in ("id number", "username")}
     systems[EMAIL] = columns.email
-    day_first = is_day_first(_cell(row, columns.submitted) for row in table.rows)
+    day_first = is_day_first(cell_of(row, columns.submitted) for row in table.rows)
     for line, row in zip(table.lines, table.rows, strict=True):
-        cell = partial(_cell, row)
+        cell = partial(cell_of, row)
         if not (number := columns.participant(row)):
             continue
         cells = [(MOODLE, number), *((system, cell(index)) for system, index in systems.items())]
@@ -138,12 +150,12 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, RosterRow]]:
     columns = {
         heading: index for heading in ID_HEADINGS if (index := table.column(heading)) is not None
     }
-    name = table.column(*_NAMES)
+    name = table.column(*NAMES)
     email = table.column(*EMAIL_HEADINGS)
     time = table.column(*_TIMES)
     section = table.column(*_SECTIONS)
-    first = table.column(*_FIRST_NAMES)
-    last = table.column(*_LAST_NAMES)
+    first = table.column(*FIRST_NAMES)
+    last = table.column(*LAST_NAMES)
     if "student" in columns and len(columns) > 1 and (lms or (name is None and last is None)):
         name = columns.pop("student")
     systems = {CANVAS if (lms, h) == (CANVAS, "id") else h: index for h, index in columns.items()}
@@ -152,9 +164,9 @@ def _people(table: Table, lms: str) -> Iterator[tuple[int, RosterRow]]:
             f"{table.path} has no column of ids; its header is: {', '.join(table.header[:8])}. "
             "Head one column 'student', 'id', 'username' or 'email'."
         )
-    day_first = is_day_first(_cell(row, time) for row in table.rows)
+    day_first = is_day_first(cell_of(row, time) for row in table.rows)
     for line, row in zip(table.lines, table.rows, strict=True):
-        cell = partial(_cell, row)
+        cell = partial(cell_of, row)
         given = " ".join(filter(None, (cell(first), cell(last))))
         full = cell(name) or given
         address = cell(email)
@@ -192,5 +204,5 @@ def _canvas_id_damage(ids: tuple[tuple[str, str], ...]) -> str:
     return f"written the id as {number}" if re.fullmatch(r"\d+[.,'][\d.,']+", number) else ""
 
 
-def _cell(row: list[str], column: int | None) -> str:
+def cell_of(row: list[str], column: int | None) -> str:
     return "" if column is None or row[column].casefold() in _BLANK else row[column]

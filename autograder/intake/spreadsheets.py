@@ -56,6 +56,16 @@ class Table:
                 return found[0]
         return None
 
+    def refuse_percentages(self, column: int) -> None:
+        """Refuse a column of points that may be percentages, where the file has no formats."""
+        cells = [row[column] for row in self.rows if row[column][:1].isdigit()]
+        are_fractions = all(re.fullmatch(r"[01](\.\d+)?", cell) for cell in cells)
+        if not self.has_formats and are_fractions and any("." in cell for cell in cells):
+            raise UserError(
+                f"{self.path}: the column {self.header[column]!r} could hold points or "
+                "percentages, and this kind of file does not show which. Save it as .xlsx or CSV."
+            )
+
     def to_csv(self, rows: Iterable[Sequence[str]]) -> bytes:
         """Write the header and `rows`, in UTF-8 with this file's delimiter and byte-order mark."""
         text = io.StringIO()

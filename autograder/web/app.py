@@ -25,12 +25,18 @@ from . import (
     entrance,
     exports,
     grades,
+    mail,
     marking,
+    my_link,
+    own_team,
+    own_term,
     people,
     publishing,
     regrades,
+    scores,
     similar,
     student,
+    teams,
     wrong_answers,
 )
 from .pages import LONGEST_TEXT, render
@@ -45,7 +51,11 @@ _EVERYONE = (STUDENT, *_STAFF)
 # Each part of the site, with the roles that may use it and the largest request that it takes.
 _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     entrance.routes: (None, MB),
+    my_link.routes: (None, MB),
     student.routes: ((STUDENT,), FILE_BYTES + MB // 2),
+    own_team.routes: ((STUDENT,), MB),
+    teams.routes: (_INSTRUCTORS, LARGEST_REQUEST),
+    own_term.routes: ((STUDENT,), MB),
     draft.routes: (_EVERYONE, 4 * MB),
     checks.routes: (_EVERYONE, 4 * MB),
     earlier.routes: (_EVERYONE, FILE_BYTES + MB // 2),
@@ -57,10 +67,12 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     regrades.routes: (_STAFF, MB),
     course.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     exports.routes: (_INSTRUCTORS, MB),
+    scores.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     grades.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     similar.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     publishing.routes: (_INSTRUCTORS, MB),
     people.routes: (_INSTRUCTORS, LARGEST_REQUEST),
+    mail.routes: (_INSTRUCTORS, MB),
 }
 # The bars and plots of the reports are sized by style attributes, which can load nothing.
 _POLICY = (
@@ -97,7 +109,7 @@ class _GuardedApp(Flask):
                     abort(403)
             self.extensions["csrf"].protect()
             with acting_as(g.user.name if roles else ""):
-                return super().dispatch_request(*context)
+                return (roles and scores.divert()) or super().dispatch_request(*context)
 
 
 def _host_name() -> str:
@@ -196,7 +208,8 @@ def _wants_json() -> bool:
 def _refusal(title: str, text: str, status: int) -> ResponseReturnValue:
     if _wants_json():
         return {"error": text}, status
-    return render("refused.html", title=title, text=text, unsaved=_unsaved()), status
+    asks = status == 401 and my_link.is_offered()
+    return render("refused.html", title=title, text=text, unsaved=_unsaved(), asks=asks), status
 
 
 def _unsaved() -> list[str]:

@@ -2,25 +2,23 @@
 
 import json
 import os
-import shutil
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from tempfile import mkdtemp
 
 from flask import Blueprint, abort, request, send_from_directory
-from werkzeug.security import safe_join
 
 from ..errors import UserError, site_wording
 from ..workflows.grading.export import GRADE_TARGETS, SHEET_TARGETS, ExportRequest, HeldBack
 from ..workflows.site.job_runner import SUBMISSIONS
 from ..workflows.site.queueing import queue_packing
 from .pages import Page, go_to, render, save_upload, typed
+from .scratch import kept_folder, new_folder
 from .site import book, grades_of, site
 
 routes = Blueprint("exports", __name__, url_prefix="/course")
 
-_KEPT_EXPORTS = 10
+_EXPORTS = "exports"
 _OUTCOME = "outcome.json"
 _FILES = "files"
 
@@ -44,27 +42,14 @@ def export(name: str) -> Page:
     if target == "submissions":  # It can take minutes.
         queue_packing(book(), name)
         return "The files are being packed. The zip will stand under Activity."
-    folder = _new_folder()
+    folder = new_folder(_EXPORTS)  # So a download is never an earlier export's.
+    (folder / _FILES).mkdir()
     sheet = save_upload("sheet", folder / "sheet") if target in SHEET_TARGETS else None
     if not sheet and target in ("moodle", "brightspace"):
         raise UserError(f"{target.title()} takes back only its own sheet. Choose that file too.")
     outcome = _run(GRADE_TARGETS[target], name, folder, sheet)
     (folder / _OUTCOME).write_text(json.dumps(asdict(outcome)), encoding="utf-8")
     return go_to("exports.outcome", folder=folder.name)
-
-
-def _exports() -> Path:
-    return site().scratch / "exports"
-
-
-def _new_folder() -> Path:
-    """Give each export a folder of its own, so that a download is never an earlier export's."""
-    _exports().mkdir(mode=0o700, exist_ok=True)
-    for old in sorted(_exports().iterdir(), key=os.path.getmtime)[:-_KEPT_EXPORTS]:
-        shutil.rmtree(old, ignore_errors=True)
-    folder = Path(mkdtemp(dir=_exports()))
-    (folder / _FILES).mkdir()
-    return folder
 
 
 def _run(
@@ -105,12 +90,13 @@ def _without_folders(text: str, folder: Path) -> str:
     return text
 
 
+def _kept(token: str) -> Path:
+    return kept_folder(_EXPORTS, token, _OUTCOME, "That export is no longer kept. Make it again.")
+
+
 @routes.get("/exports/<folder>/")
 def outcome(folder: str) -> Page:
-    path = Path(safe_join(str(_exports()), folder, _OUTCOME) or abort(404))
-    if not path.is_file():
-        abort(410, "That export is no longer kept. Make it again.")
-    found = _Outcome(**json.loads(path.read_text(encoding="utf-8")))
+    found = _Outcome(**json.loads((_kept(folder) / _OUTCOME).read_text(encoding="utf-8")))
     about = {"name": found.name} if found.name else {}
     title = grades_of(found.name).setup.spec.title if found.name else "The term"
     return render("course/export.html", found=found, folder=folder, title=title, **about)
@@ -118,7 +104,7 @@ def outcome(folder: str) -> Page:
 
 @routes.get("/exports/<folder>/<file>")
 def exported(folder: str, file: str) -> Page:
-    return send_from_directory(_exports(), f"{folder}/{_FILES}/{file}", as_attachment=True)
+    return send_from_directory(_kept(folder) / _FILES, file, as_attachment=True)
 
 
 @routes.get(f"/<name>/{SUBMISSIONS}")

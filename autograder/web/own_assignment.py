@@ -86,7 +86,7 @@ class StudentAssignment:
 
 def find_own(name: str) -> StudentAssignment | None:
     number = numbers_by_name(book()).get(name)
-    if number is None or not (grades := grades_of(name)).state:
+    if number is None or not (grades := grades_of(name)).state or grades.setup.is_outside:
         return None
     student = as_student(book(), number, user().person)
     assert student

@@ -21,6 +21,8 @@ ROUTES = {
     "/work/": {"ada", "ben"},
     "/work/<name>/": {"ada", "ben"},
     "/work/<name>/handout.zip": {"ada", "ben"},
+    "/work/<name>/team": {"ada", "ben"},
+    "/course/<name>/teams": INSTRUCTOR,
     "/work/<name>/feedback": {"ada", "ben"},
     "/work/<name>/attempts/<int:attempt>/": STUDENT,
     "/work/<name>/attempts/<int:attempt>/<int:place>": STUDENT,
@@ -52,6 +54,10 @@ ROUTES = {
     "/course/<name>/submissions.zip": INSTRUCTOR,
     "/course/exports/<folder>/": INSTRUCTOR,
     "/course/exports/<folder>/<file>": INSTRUCTOR,
+    "/standing": {"ada", "ben"},
+    "/term/scores/": INSTRUCTOR,
+    "/term/scores/<name>/": INSTRUCTOR,
+    "/term/sheets/<folder>": INSTRUCTOR,
     "/grades/": INSTRUCTOR,
     "/grades/<name>/": INSTRUCTOR,
     "/grades/<name>/feedback/<page>": INSTRUCTOR,
@@ -61,8 +67,10 @@ ROUTES = {
     "/grades/<name>/similar/found/<key>": INSTRUCTOR,
     "/grades/<name>/history": INSTRUCTOR,
     "/people": INSTRUCTOR,
+    "/settings/mail": INSTRUCTOR,
 }
 OPEN_TO_ALL = {"/", "/enter/<token>", "/leave", "/assets/<path:name>.<any(css, js, woff2):kind>"}
+OPEN_TO_ALL |= {"/my-link"}
 
 
 def rules():
@@ -88,6 +96,9 @@ def addresses(shared):
     instructor.do("/course/mini/", "export", target="submissions")
     shared.settle()
     export = instructor.do("/course/mini/", "export", target="csv").text
+    shared.run("scores", "exam", shared.write("exam.csv", "id,score\nada,4\n"), "--out-of", 5)
+    scores = {"sheet": ("exam.csv", "id,score\nben,3\n")}
+    waiting = instructor.do("/term/scores/exam/", "sheet", scores)
     values = {
         **{"name": "mini", "attempt": 1, "place": 0, "item": "why", "page": "ada.html"},
         **{"exercise": "area", "kind": "perimeter", "first": 1, "second": 2, "file": "grades.csv"},
@@ -99,6 +110,8 @@ def addresses(shared):
         rule: re.sub(r"<(?:[^<>]*:)?(\w+)>", r"{\1}", rule).format(**values) for rule in ROUTES
     }
     return found | {
+        "/term/scores/<name>/": "/term/scores/exam/",
+        "/term/sheets/<folder>": instructor.path_of(waiting),
         "/work/<name>/draft/<any(notebook, script):kind>": f"{ada.base}script",
         "/work/<name>/draft/pages/<question>/<page>": added["pages"]["why"][0]["url"],
     }

@@ -15,7 +15,8 @@ class AssignmentShare:
     """One assignment's part in one student's term.
 
     With no `final` it counts as 0, unless it is `excused`, `pending` because its deadline is still
-    to come, or `unknown` while the work waits for the grader or after its fault.
+    to come, or `unknown` while the work waits for the grader, after its fault, or while an
+    outside score is missing.
     """
 
     name: str
@@ -26,6 +27,7 @@ class AssignmentShare:
     pending: bool = False
     unknown: bool = False
     slip_days: int = 0
+    is_outside: bool = False
 
     @property
     def weight(self) -> float:

@@ -20,6 +20,7 @@ NO_ANSWER = "no-answer"
 LATE = "late"
 ORDER = "order"
 POINTS = "points"
+NO_SCORE = "no-score"
 
 REASONS = {
     OPEN: "They can still hand in",
@@ -33,6 +34,7 @@ REASONS = {
     LATE: "The LMS says late, and gives no time",
     ORDER: "It is not known which of two attempts is the later",
     POINTS: "The tests give another score than when points were set by hand",
+    NO_SCORE: "They have no score",
 }
 
 
@@ -50,6 +52,8 @@ def _doubts(
         yield WHO
     if status is Status.PENDING:
         yield PENDING
+    if grades.setup.is_outside and status is Status.MISSING and not student.has_left:
+        yield NO_SCORE
     if chosen.timed is None or (FINAL in chosen.marks and chosen.marks[FINAL].has_value):
         return
     if status is Status.GRADER_FAULT:

@@ -3,18 +3,21 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TypeVar
 
 from ...errors import UserError
+from ..store.accommodations import Accommodation, accommodations_by_person
 from ..store.attempts import Attempt, ListedTime, read_attempts, read_listed_times
 from ..store.changes import in_force
 from ..store.database import Book, people_between, single
 from ..store.entries import Drop, Extension, OwnEntry
 from .identity import OF_ONE_ASSIGNMENT, STAFF, get_identity, loose
+from .shared_work import Holdings, pooled, with_shared_entries
 
 Kind = TypeVar("Kind", bound=OwnEntry)
+_NONE = Accommodation()
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,11 @@ class Mate:
     id: str
     name: str
     extension: str  # their own, where it reaches the team
+    started: str = ""  # when they started, if the assignment is timed
+    accommodation: Accommodation = _NONE
+
+    def __str__(self) -> str:
+        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +48,14 @@ class Student:
     page: str = ""  # names their feedback page
     key: str = ""  # stands for them in a marker's addresses
     team: int | None = None  # the team's identity
+    is_seated: bool = False  # whether students or staff formed that team, and not a download
     mates: tuple[Mate, ...] = ()
     questions: tuple[str, ...] = ()  # any doubts about who they are
     attempts: tuple[Attempt, ...] = ()  # in order of arrival
     offered: Attempt | None = None  # a late upload that waits for their word
     entries: tuple[OwnEntry, ...] = ()  # those in force
     listed_times: tuple[ListedTime, ...] = ()
+    accommodation: Accommodation = _NONE
 
     def __str__(self) -> str:
         return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
@@ -76,20 +86,39 @@ class Student:
         return bool(self.attempts or self.enrolled or self.entries)
 
 
+_SEATING = """EXISTS (SELECT 1 FROM formed_teams WHERE team = s.team) AS is_seated,
+    EXISTS (SELECT 1 FROM owners o CROSS JOIN seats USING (identity)
+        WHERE (o.assignment, o.person) = (s.assignment, s.person)) AS was_seated"""
+
+
 def read_students(book: Book, assignment: int, person: int | None = None) -> list[Student]:
     """Read everyone whom the assignment knows of, in order of id, or just one person."""
     attempts = read_attempts(book, assignment, person)
     entries = in_force(book, assignment, person)
     times = read_listed_times(book, assignment, person)
-    mates = _read_mates(book, assignment, person)
+    accommodations = accommodations_by_person(book)
+    mates = _read_mates(book, assignment, person, accommodations)
     rows = book.execute(
-        "SELECT * FROM students WHERE assignment = ? AND person BETWEEN ? AND ?",
+        f"SELECT *, {_SEATING} FROM students s WHERE assignment = ? AND person BETWEEN ? AND ?",
         (assignment, *people_between(person)),
     )
+
+    def holdings(owner: int) -> Holdings:
+        if person in (None, owner):
+            return Holdings(owner, attempts.get(owner, ()), times.get(owner, ()))
+        sent = read_attempts(book, assignment, owner).get(owner, ())
+        return Holdings(owner, sent, read_listed_times(book, assignment, owner).get(owner, ()))
+
     students = []
     for row in rows:
         number = row["person"]
-        own = attempts.get(number, [])
+        work = holdings(number)
+        if row["is_seated"]:
+            others = (holdings(mate.person) for mate in mates.get(number, ()))
+            work = pooled(row["team"], number, [work, *others])
+        own = work.attempts
+        if row["was_seated"]:
+            entries[number] = with_shared_entries(book, entries.get(number, ()), own)
         students.append(
             Student(
                 person=number,
@@ -101,12 +130,14 @@ def read_students(book: Book, assignment: int, person: int | None = None) -> lis
                 page=row["page"],
                 key=row["key"],
                 team=row["team"],
+                is_seated=bool(row["is_seated"]),
                 mates=tuple(mates.get(number, ())),
                 questions=tuple(filter(None, row["questions"].split("\n"))),
                 attempts=tuple(attempt for attempt in own if not attempt.offered),
                 offered=next((attempt for attempt in own if attempt.offered), None),
                 entries=tuple(entries.get(number, ())),
-                listed_times=tuple(times.get(number, ())),
+                listed_times=tuple(work.listed_times),
+                accommodation=accommodations.get(number, _NONE),
             )
         )
     return sorted(students, key=lambda student: student.id)
@@ -115,16 +146,27 @@ def read_students(book: Book, assignment: int, person: int | None = None) -> lis
 _MATES = """SELECT s.person, m.person, m.label, m.name, coalesce((
         SELECT iif(alone, '', until) FROM owners o CROSS JOIN extensions e USING (identity)
         CROSS JOIN standing_changes c ON (c.id, c.assignment) = (e.change, o.assignment)
-        WHERE (o.assignment, o.person) = (m.assignment, m.person) ORDER BY e.id DESC), '')
+        WHERE (o.assignment, o.person) = (m.assignment, m.person) ORDER BY e.id DESC), ''), coalesce((
+        SELECT min(time) FROM owners o CROSS JOIN quiz_starts q USING (identity)
+        CROSS JOIN standing_changes c ON (c.id, c.assignment) = (q.change, o.assignment)
+        WHERE (o.assignment, o.person) = (m.assignment, m.person)), '')
     FROM students s CROSS JOIN students m ON m.team = s.team AND m.person != s.person
     WHERE s.assignment = ? AND s.person BETWEEN ? AND ? ORDER BY m.label"""
 
 
-def _read_mates(book: Book, assignment: int, person: int | None) -> dict[int, list[Mate]]:
+def _read_mates(
+    book: Book, assignment: int, person: int | None, accommodations: dict[int, Accommodation]
+) -> dict[int, list[Mate]]:
     found = defaultdict(list)
     for owner, *fields in book.execute(_MATES, (assignment, *people_between(person))):
-        found[owner].append(Mate(*fields))
+        mate = Mate(*fields)
+        found[owner].append(replace(mate, accommodation=accommodations.get(mate.person, _NONE)))
     return dict(found)
+
+
+def names_by_id(book: Book, assignment: int) -> dict[str, str]:
+    query = "SELECT label, name FROM students WHERE assignment = ?"
+    return dict(map(tuple, book.execute(query, (assignment,))))
 
 
 def person_with_key(book: Book, assignment: int, key: str) -> int | None:
@@ -184,6 +226,20 @@ def find_student(book: Book, assignment: int, text: str) -> Student:
     One whom only other assignments know of has no `page`, and gets a row with their first entry.
     """
     text = text.encode(errors="replace").decode()
+    found = students_called(book, assignment, text)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = " or ".join(sorted(student.id for student in found))
+        raise UserError(f"{text!r} could be {choices}. Use one of those ids.")
+    ids = book.execute("SELECT label FROM students WHERE assignment = ?", (assignment,))
+    near = get_close_matches(text, [each for (each,) in ids], n=1)
+    advice = f"Did you mean {near[0]!r}?" if near else "Use an id from grades.csv."
+    raise UserError(f"There is no student {text!r}. {advice}")
+
+
+def students_called(book: Book, assignment: int, text: str) -> list[Student]:
+    """List those whom an id or an address fits best."""
     # grades.csv puts an apostrophe before an id that looks like a formula.
     for key in dict.fromkeys((text, text.strip(), text.strip().removeprefix("'"))):
         people = dict.fromkeys(
@@ -192,16 +248,9 @@ def find_student(book: Book, assignment: int, text: str) -> Student:
             or book.execute(_BY_ALIAS, (assignment, loose(key), False)).fetchall()
         )
         found = [s for (person,) in people for s in read_students(book, assignment, person)]
-        found = found or _known_elsewhere(book, assignment, key)
-        if len(found) == 1:
-            return found[0]
-        if found:
-            choices = " or ".join(sorted(student.id for student in found))
-            raise UserError(f"{text!r} could be {choices}. Use one of those ids.")
-    ids = book.execute("SELECT label FROM students WHERE assignment = ?", (assignment,))
-    near = get_close_matches(text, [each for (each,) in ids], n=1)
-    advice = f"Did you mean {near[0]!r}?" if near else "Use an id from grades.csv."
-    raise UserError(f"There is no student {text!r}. {advice}")
+        if found := found or _known_elsewhere(book, assignment, key):
+            return found
+    return []
 
 
 def _known_elsewhere(book: Book, assignment: int, text: str) -> list[Student]:
@@ -213,6 +262,12 @@ def _known_elsewhere(book: Book, assignment: int, text: str) -> list[Student]:
         if identity.system == STAFF:
             continue
         if loose(text) in map(loose, ids if identity.system in OF_ONE_ASSIGNMENT else [text]):
-            stranger = Student(person=person, id=identity.id, identity=number, name=identity.name)
+            stranger = Student(
+                person=person,
+                id=identity.id,
+                identity=number,
+                name=identity.name,
+                accommodation=accommodations_by_person(book).get(person, _NONE),
+            )
             found[person] = next(iter(read_students(book, assignment, person)), stranger)
     return list(found.values())

@@ -47,6 +47,10 @@ class Setup:
         """Tell whether it is only scores from elsewhere, such as a paper exam. It takes no work."""
         return self.bundle == OUTSIDE
 
+    def refuse_outside(self, consequence: str) -> None:
+        if self.is_outside:
+            raise UserError(f"{self.name} is only scores from outside, so it {consequence}.")
+
     @property
     def whole_item(self) -> str:
         """Return the item under which a student's whole grade is entered."""
@@ -181,6 +185,7 @@ def rename(book: Book, old: str, new: str) -> None:
         return
     setup = get_setup(book, old, removed=True)
     former = tuple(dict.fromkeys([*setup.former_names, old]))
-    renamed = replace(setup, spec=replace(setup.spec, name=new), former_names=former)
+    title = new if setup.is_outside and setup.spec.title == old else setup.spec.title
+    renamed = replace(setup, spec=replace(setup.spec, name=new, title=title), former_names=former)
     _update(book, numbers[old], renamed)
     book.execute("UPDATE jobs SET name = ? WHERE name = ?", (new, old))

@@ -1,5 +1,6 @@
 """Recording entries, reading them and undoing them. A change is all that one command entered."""
 
+import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,12 +10,14 @@ from typing import Any, TypeVar
 from ...errors import UserError
 from ...text import printable
 from .database import Book, author_name, insert, now, people_between, single, transaction
-from .entries import KINDS, OWN_KINDS, Entry, Note, OwnEntry, VariantChoice
+from .entries import ATTEMPT_KINDS, KINDS, OWN_KINDS, Entry, Note, OwnEntry, VariantChoice
 from .touches import touch, touch_everyone
 
 COMMAND = "command"
 SITE = "site"
 """Where a change was entered, unless it came from a sheet."""
+SHEET = "sheet "
+"""Stands before the name of that sheet."""
 
 Kind = TypeVar("Kind", bound=Entry)
 
@@ -57,7 +60,7 @@ def undo(book: Book, assignment: int, name: str, number: int, origin: str = COMM
         if change.undoes:
             raise UserError(f"Change {number} is itself an undo. Enter the value again instead.")
         if any(isinstance(entry, Note) for entry in change.entries):
-            raise UserError(f"Change {number} was made in a file of the course. Change it there.")
+            raise UserError(f"Change {number} changed a setting. Set that again instead.")
         _begin(book, assignment, change.entries, origin, "", undoes=number)
 
 
@@ -98,6 +101,20 @@ def in_force(book: Book, assignment: int, person: int | None = None) -> dict[int
         for row in rows:
             found[row["person"]].append(_entry(kind, row))
     return {owner: sorted(own, key=lambda entry: entry.change) for owner, own in found.items()}
+
+
+def about_attempts(book: Book, attempts: Iterable[int]) -> list[tuple[int, OwnEntry]]:
+    """List the entries that stand for some attempts, whoever's they are, each with its attempt."""
+    numbers = json.dumps(list(attempts))
+    return [
+        (row["attempt"], _entry(kind, row))
+        for kind in ATTEMPT_KINDS
+        for row in book.execute(
+            f"SELECT author, e.* FROM json_each(?) j CROSS JOIN {kind.TABLE} e "
+            "ON e.attempt = j.value CROSS JOIN standing_changes c ON c.id = e.change ORDER BY e.id",
+            (numbers,),
+        )
+    ]
 
 
 def of_kind(book: Book, assignment: int, kind: type[Kind], undone_too: bool = False) -> list[Kind]:
@@ -141,6 +158,11 @@ def identities_with_entries(book: Book) -> list[tuple[int, int]]:
         "GROUP BY assignment, identity ORDER BY min(change)"
     )
     return [(assignment, identity) for assignment, identity in rows]
+
+
+def changes_from_sheets(book: Book, assignment: int) -> set[int]:
+    query = "SELECT id FROM changes WHERE assignment = ? AND instr(origin, ?) = 1"
+    return {number for (number,) in book.execute(query, (assignment, SHEET))}
 
 
 def has_marks(book: Book, assignment: int) -> bool:

@@ -98,6 +98,16 @@ def transaction(book: Book, *, durable: bool = True) -> Iterator[None]:
 
 
 @contextmanager
+def rehearsal(book: Book) -> Iterator[None]:
+    """Take back all of the writes inside, which only show what would come of them."""
+    book.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+    finally:
+        book.rollback()
+
+
+@contextmanager
 def snapshot(book: Book) -> Iterator[None]:
     """Read one state of the gradebook, whatever others write meanwhile. Write nothing inside."""
     if book.in_transaction:

@@ -48,6 +48,7 @@ from ...spec import Question
 from ...text import count, printable
 from .downloads import made_at, read_download, store_download
 from .explain import Runner, explain
+from .opened import refuse_outside
 from .stored_variants import as_given_out
 from .write_reports import Reports, write_reports
 
@@ -103,6 +104,7 @@ def grade_class(
     `tell` gets the summary as soon as the grades are written, before any search for faulty lines.
     """
     options = options or Options()
+    refuse_outside(out, name)
     assignment = course.assignment(name)
     # The installed course may lie in a virtual environment there, which is skipped anyway.
     if submissions and not course.installed and submissions.resolve() in assignment.folder.parents:
@@ -178,11 +180,15 @@ def is_being_graded(out: Path, name: str) -> bool:
 
 def grader_changed(grades: AssignmentGrades) -> bool:
     """Tell whether ltgrade itself has changed since staff last had the class graded."""
+    if grades.setup.is_outside:
+        return False
     return bundle_digest(get_bundle(grades.book, grades.setup.bundle)) != grades.setup.bundle
 
 
 def tests_changed(grades: AssignmentGrades) -> bool:
     """Tell whether the course's tests or points now differ from those that the grades came from."""
+    if grades.setup.is_outside:
+        return False
     try:
         assignment = grades.course.assignment(grades.setup.name)
     except UserError:  # Grades can be exported away from their course.

@@ -9,7 +9,7 @@ from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
 from ...gradebook.people.persons import update_people
 from ...gradebook.people.seats import FormedTeam, formed_teams
-from ...gradebook.people.students import Student, owners_by_identity
+from ...gradebook.people.students import Student, names_by_id, owners_by_identity
 from ...gradebook.people.taking_in import take_back
 from ...gradebook.site.uploads import count_uploads
 from ...gradebook.store import entries as kinds
@@ -23,7 +23,7 @@ from ...gradebook.store.published import PublishedGrade, last_published, publish
 from ...gradebook.store.results import gradings
 from ...gradebook.store.states import OPEN, PUBLISHED, READY
 from ...result import Location
-from ...text import count, points
+from ...text import count, name_and_id, points
 
 _STATES = {"": "Students cannot see the assignment now.", OPEN: "Students can hand in again."}
 
@@ -116,9 +116,12 @@ def history(grades: AssignmentGrades, who: str | None = None) -> Iterator[str]:
         yield "Nothing has been entered by hand."
 
 
-def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Change]:
+def changes(
+    grades: AssignmentGrades, student: Student | None = None, with_names: bool = False
+) -> list[Change]:
     """List what was entered for the assignment, or for one student, oldest first."""
     owners = owners_by_identity(grades.book, grades.number)
+    names = names_by_id(grades.book, grades.number) if with_names else {}
     given = published_by_change(grades.book, grades.number)
     teams = formed_teams(grades.book, grades.number)
     found = []
@@ -129,8 +132,9 @@ def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Ch
             if student is None or student.id in keys:
                 what = _seated(entry, teams) if isinstance(entry, kinds.Seat) else _describe(entry)
                 what = f"undo of change {change.undoes}" if change.undoes else what
-                lines.append(f"{', '.join(keys) or 'everyone'}: {what}")
-        lines += _published_lines(given.get(change.number, []), owners, student)
+                whose = ", ".join(name_and_id(names.get(key, ""), key) for key in keys)
+                lines.append(f"{whose or 'everyone'}: {what}")
+        lines += _published_lines(given.get(change.number, []), owners, student, names)
         is_state = any(isinstance(each, kinds.StateChange | kinds.Seat) for each in change.entries)
         is_final = change.undoes or any(isinstance(each, kinds.Note) for each in change.entries)
         if lines:
@@ -150,7 +154,10 @@ def changes(grades: AssignmentGrades, student: Student | None = None) -> list[Ch
 
 
 def _published_lines(
-    given: list[PublishedGrade], owners: dict[int, list[str]], student: Student | None
+    given: list[PublishedGrade],
+    owners: dict[int, list[str]],
+    student: Student | None,
+    names: dict[str, str],
 ) -> Iterator[str]:
     """Yield the grade that one change gave a student, or how many it gave."""
     if given and student is None:
@@ -158,7 +165,8 @@ def _published_lines(
     for grade in given:
         if student and student.id in owners.get(grade.identity, []):
             what = "with no points" if grade.final is None else f"as {points(grade.final)}"
-            yield f"{student.id}: " + (f"published {what}" if grade.digest else "grade taken away")
+            who = name_and_id(names.get(student.id, ""), student.id)
+            yield f"{who}: " + (f"published {what}" if grade.digest else "grade taken away")
 
 
 def _seated(seat: kinds.Seat, teams: dict[int, FormedTeam]) -> str:

@@ -30,3 +30,18 @@ def opened_on_site(book: Book, out: Path, name: str, course: Course) -> Assignme
     from ...gradebook.grades.assignment_grades import open_grades
 
     return open_grades(book, out, name, course, forgiving=True)
+
+
+def refuse_outside(out: Path, name: str) -> None:
+    """Keep tests and work away from an item that is only scores, whatever the course's folders."""
+    from ...gradebook.opening import open_book
+    from ...gradebook.store.assignments import get_setup, outside_names
+    from ...gradebook.store.database import FILE_NAME
+
+    if (out / FILE_NAME).exists():
+        with open_book(out) as book:
+            if name in outside_names(book):
+                get_setup(book, name).refuse_outside(
+                    "has nothing to release, open or grade. If an assignment is to have that "
+                    "name, rename the scores first"
+                )

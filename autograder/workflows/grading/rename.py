@@ -4,17 +4,21 @@ import re
 from itertools import count
 from pathlib import Path
 
+from ...course import Course
 from ...errors import UserError
 from ...gradebook.people.persons import update_people
 from ...gradebook.store import assignments
-from ...gradebook.store.assignments import REMOVED, numbers_by_name, require_known
+from ...gradebook.store.assignments import REMOVED, get_setup, numbers_by_name, require_known
 from ...gradebook.store.database import Book, transaction
 from ...gradebook.store.variants import draw_of
 from .grade import grading_lock
+from .outside_items import check_name
 
 
-def rename_assignment(book: Book, out: Path, old: str, new: str) -> None:
+def rename_assignment(book: Book, out: Path, course: Course, old: str, new: str) -> None:
     """Rename an assignment in the gradebook, with its folder of reports."""
+    if old in numbers_by_name(book, removed=True) and get_setup(book, old, removed=True).is_outside:
+        check_name(book, course, new, in_place_of=old)
     if not re.fullmatch(r"[A-Za-z_]\w*", new, re.ASCII):
         raise UserError(f"{new!r} cannot be an assignment's name. Use its folder's in solutions/.")
     _move(book, out, old, new)

@@ -48,6 +48,7 @@ def replay(
     """Run the attempt that counts. The gradebook is left as it is."""
     book = grades.book
     setup = grades.setup
+    setup.refuse_outside("has no work to run")
     student = grades.find(who)
     names = [each.name for each in setup.spec.exercises]
     if exercise is not None and exercise not in names:

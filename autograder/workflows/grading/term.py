@@ -1,7 +1,7 @@
 """The course as a whole: its totals and its term page."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path
@@ -20,6 +20,7 @@ from ...gradebook.store.assignments import numbers_by_name
 from ...gradebook.store.attempts import has_work
 from ...gradebook.store.changes import has_marks
 from ...gradebook.store.database import Book
+from ...gradebook.store.published import last_published
 from ...gradebook.store.states import OPEN, is_published
 from ...reports.student_line import StudentLine
 from ...reports.tables import write_csv
@@ -84,7 +85,11 @@ def _add_up(book: Book, course: Course, everything: ReportedAssignments, on_site
     now = datetime.now(timezone.utc)
     blanks = [
         AssignmentShare(
-            name=g.setup.name, policy=g.policy, most=g.max_final, pending=_is_to_come(g, now)
+            name=g.setup.name,
+            policy=g.policy,
+            most=g.max_final,
+            pending=_is_to_come(g, now),
+            is_outside=g.setup.is_outside,
         )
         for g, _ in everything
     ]
@@ -94,7 +99,7 @@ def _add_up(book: Book, course: Course, everything: ReportedAssignments, on_site
         parts=blanks,
         term=term,
         lines=lines,
-        notices=list(_notices(book, course, everything, on_site)),
+        notices=[*_notices(book, course, everything, on_site), *_missing_scores(lines)],
     )
 
 
@@ -115,29 +120,58 @@ def _term_lines(
     everything: ReportedAssignments, blanks: list[AssignmentShare], term: Term, now: datetime
 ) -> list[TermLine]:
     """Give each person one line across the assignments, in the order of their ids."""
-    # Recent work is what was due last, whatever was graded last.
-    order = {g.setup.name: (due(g.policy, "") or now, g.number) for g, _ in everything}
+    order = [grades.setup.name for grades in in_order_of_deadline(g for g, _ in everything)]
     with_pages = {grades.setup.name for grades, reports in everything if reports.pages}
+    over = {grades.setup.name: _whose_is_over(grades, r.lines, now) for grades, r in everything}
     people: dict[int, dict[str, StudentLine]] = defaultdict(dict)
     for grades, reports in everything:
         for line in reports.lines:
             people[line.person][grades.setup.name] = line
     lines: dict[str, TermLine] = {}
     for person, own in people.items():
-        parts = [_part(blank, own.get(blank.name), now) for blank in blanks]
-        result = replace(term_grade(sorted(parts, key=lambda p: order[p.name]), term), parts=parts)
+        left = has_left(everything[0][0].book, person)
+        parts = [
+            _part(blank, own.get(blank.name), now, is_over=person in over[blank.name])
+            for blank in blanks
+        ]
+        parts = parts if left else list(map(_awaiting_a_score, parts))
+        ordered = sorted(parts, key=lambda part: order.index(part.name))
+        result = replace(term_grade(ordered, term), parts=parts)
         where, first = next(iter(own.items()))
         student = f"{first.student} ({where})" if first.student in lines else first.student
         name = next((line.name for line in own.values() if line.name), "")
         pages = {each: line.page for each, line in own.items() if each in with_pages}
-        left = has_left(everything[0][0].book, person)
         lines[student] = TermLine(
-            student=student, name=name, term_grade=result, pages=pages, left=left
+            student=student, name=name, term_grade=result, pages=pages, left=left, person=person
         )
     return [lines[student] for student in sorted(lines)]
 
 
-def _part(blank: AssignmentShare, line: StudentLine | None, now: datetime) -> AssignmentShare:
+def in_order_of_deadline(everything: Iterable[AssignmentGrades]) -> list[AssignmentGrades]:
+    """Recent work is what was due last, whatever was graded last."""
+    now = datetime.now(timezone.utc)
+    return sorted(everything, key=lambda grades: (due(grades.policy, "") or now, grades.number))
+
+
+def _whose_is_over(grades: AssignmentGrades, lines: list[StudentLine], now: datetime) -> set[int]:
+    """List those who have a published grade and cannot hand in, whatever their deadline."""
+    if grades.state == OPEN:
+        return set()
+    extended = (x for x in lines if x.open_until and datetime.fromisoformat(x.open_until) >= now)
+    return last_published(grades.book, grades.number).keys() - {line.person for line in extended}
+
+
+def _awaiting_a_score(part: AssignmentShare) -> AssignmentShare:
+    """No outside score is a 0 until staff say so. Meanwhile a total that needs it is unknown."""
+    if not part.is_outside or part.final is not None or part.excused:
+        return part
+    is_needed = part.required and bool(part.weight)
+    return replace(part, unknown=is_needed, pending=not is_needed)
+
+
+def _part(
+    blank: AssignmentShare, line: StudentLine | None, now: datetime, is_over: bool
+) -> AssignmentShare:
     if line is None:
         return blank
     is_to_come = datetime.fromisoformat(line.due) > now if line.due else blank.pending
@@ -145,7 +179,7 @@ def _part(blank: AssignmentShare, line: StudentLine | None, now: datetime) -> As
         blank,
         final=line.final,
         excused=line.status == "excused",
-        pending=line.final is None and is_to_come,
+        pending=line.final is None and is_to_come and not is_over,
         unknown=line.final is None and line.status in UNKNOWN,
         slip_days=line.slip_days,
     )
@@ -157,6 +191,8 @@ def _notices(
     names = set(course.folder_names())
     graded = [grades.setup.name for grades, _ in everything]
     for grades, reports in everything:
+        if grades.setup.is_outside:
+            continue
         name = grades.setup.name
         is_its_course = not names.isdisjoint([*grades.setup.course_names, *graded])
         if is_its_course and name not in names:
@@ -169,3 +205,12 @@ def _notices(
     yield from (question.text for question in open_questions(book))
     if guessed := len(guesses(book, BY_NAME) + guesses(book, BY_LIKELY_ID)):
         yield f"No id confirms {count(guessed, 'join')} of two rows. See the course's people."
+
+
+def _missing_scores(lines: list[TermLine]) -> Iterator[str]:
+    parts = (part for line in lines for part in line.term_grade.parts)
+    for name, missing in Counter(p.name for p in parts if p.is_outside and p.unknown).items():
+        yield (
+            f"{name} has no score for {count(missing, 'student')}, whose total is unknown until "
+            "you give a score, give 0 or excuse them."
+        )

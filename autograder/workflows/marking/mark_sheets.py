@@ -1,6 +1,5 @@
 """Reading marks, extensions and times from a spreadsheet. One bad line refuses the whole sheet."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -76,24 +75,14 @@ class _Columns:
     def rows(self, *columns: int | None) -> Iterator[tuple[int, list[str]]]:
         """Yield each line's number, with its student and then the cells of `columns`."""
         for column in columns:
-            if column is not None and not self.table.has_formats:
-                self._refuse_percentages(column)
+            if column is not None:
+                self.table.refuse_percentages(column)
         for line, student, row in zip(
             self.table.lines, self._students, self.table.rows, strict=True
         ):
             cells = ["" if i is None or row[i] in _BLANK else row[i] for i in columns]
             if student is not None:  # An LMS's sheet has rows that are nobody's.
                 yield line, [student, *cells]
-
-    def _refuse_percentages(self, column: int) -> None:
-        cells = [row[column] for row in self.table.rows if row[column][:1].isdigit()]
-        if any("." in cell for cell in cells) and all(
-            re.fullmatch(r"[01](\.\d+)?", c) for c in cells
-        ):
-            raise UserError(
-                f"{self.table.path}: the column {self.table.header[column]!r} could hold points or "
-                "percentages, and this kind of file does not show which. Save it as .xlsx or CSV."
-            )
 
     @property
     def unread(self) -> list[str]:

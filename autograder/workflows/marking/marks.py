@@ -30,7 +30,7 @@ from ...intake.cell_values import parse_number, parse_time
 from ...result import Status
 from ...text import count, points, printable, suggest
 
-_EXCUSALS = ("ex", "excused")
+EXCUSALS = ("ex", "excused")
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def mark(
     worth = {n: each.points for n, each in grades.setup.items.items()}
     worth[FINAL] = grades.max_final
     name = item if item in worth else next((key for key in worth if _same(key, item)), None)
-    if name is None and not given and item.casefold() in _EXCUSALS:
+    if name is None and not given and item.casefold() in EXCUSALS:
         name = FINAL
         given = item
     if name is None and not given and re.fullmatch(r"[\d.,]+", item):
@@ -74,6 +74,8 @@ def mark(
         )
     if name is None:
         raise UserError(f"{grades.setup.name} has no item {item!r}. {suggest(item, worth)}")
+    if name == FINAL:
+        name = grades.setup.whole_item
     if not given and not comment:
         raise UserError("Give the points, a comment, or both.")
     everything = grades.scored(student)
@@ -105,7 +107,7 @@ def mark(
     warning = ""
     advice = ""
     if chosen.marks.get(name) is not entry:
-        warning = f"Another attempt of {student.id}'s counts."
+        warning = f"Another attempt of {student} counts."
         advice = f"To mark that one, add --attempt {chosen.place + 1}."
     return CheckedEntry(
         student=student,
@@ -121,14 +123,14 @@ def _reach_of_mark(grades: AssignmentGrades, student: Student, entry: GivenMark)
     if entry.identity != student.team:
         return _reach(student, is_the_teams=False)
     kept = [
-        mate.id
+        str(mate)
         for each in student.mates
         for mate in grades.students(each.person)
         if (own := grades.counted(mate).marks.get(entry.item)) and (own.alone or own.excused)
     ]
     if kept:
         others = ", ".join(kept)
-        return f"That is for the team of {student.id}, but a mark of their own stands for {others}."
+        return f"That is for the team of {student}, but a mark of their own stands for {others}."
     return _reach(student, is_the_teams=True)
 
 
@@ -137,7 +139,7 @@ def _with_value(
 ) -> GivenMark:
     entry = replace(entry, out_of=most)
     words = given.strip().casefold()
-    if words in _EXCUSALS:
+    if words in EXCUSALS:
         return replace(entry, excused=True)
     if (question := grades.setup.question(entry.item)) and question.rubric and words[:1].isalpha():
         return replace(entry, ticks=rubrics.read_ticks(question, words))
@@ -159,10 +161,10 @@ def _with_value(
 def _reach(student: Student, is_the_teams: bool) -> str:
     if not student.mates:
         return ""
-    mates = ", ".join(mate.id for mate in student.mates)
+    mates = ", ".join(map(str, student.mates))
     if is_the_teams:
-        return f"That is for the whole team of {student.id}, so for {mates} too."
-    return f"That is for {student.id} alone, and not for the rest of the team: {mates}."
+        return f"That is for the whole team of {student}, so for {mates} too."
+    return f"That is for {student} alone, and not for the rest of the team: {mates}."
 
 
 def _default_attempt(grades: AssignmentGrades, attempts: list[ScoredAttempt]) -> ScoredAttempt:
@@ -193,6 +195,7 @@ def extension(
     day_first: bool | None = None,
     alone: bool = False,
 ) -> CheckedEntry:
+    grades.setup.refuse_outside("has no deadline to extend")
     student = grades.find(who)
     until = until.strip()
     if not is_duration(until):
@@ -227,7 +230,7 @@ def _extension_warning(grades: AssignmentGrades, student: Student, until: str) -
     if not grades.state:
         return ""
     if student.has_left:
-        return f"{student.id} is not on the roster, and so cannot hand in on the site."
+        return f"{student} is not on the roster, and so cannot hand in on the site."
     if grades.state != OPEN and end + grades.policy.grace < datetime.now(timezone.utc):
         return f"It ended on {grades.policy.show(end)}, so it lets nobody hand in now."
     if is_published(grades.book, grades.number):
@@ -249,6 +252,7 @@ def received(
     attempt: int | None = None,
 ) -> CheckedEntry:
     """Make an entry of a time for the latest attempt, unless `attempt` numbers another."""
+    grades.setup.refuse_outside("has no work to give a time to")
     student = grades.find(who)
     if not student.attempts:
         raise UserError(f"{student.id} has no submission to give a time to. Grade it first.")
@@ -283,6 +287,7 @@ def _time(text: str, day_first: bool | None) -> datetime:
 
 
 def drop(grades: AssignmentGrades, who: str, comment: str) -> CheckedEntry:
+    grades.setup.refuse_outside("has a row for every student. Excuse this one instead")
     student = grades.find(who)
     entry = Drop(identity=student.identity, newest=student.newest, comment=printable(comment))
     return CheckedEntry(student, entry)

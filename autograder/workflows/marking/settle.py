@@ -13,12 +13,21 @@ from ...gradebook.grades.to_mark import to_read
 from ...gradebook.people.class_list import Member
 from ...gradebook.people.students import Student
 from ...gradebook.people.teams import people_behind
-from ...gradebook.store.entries import FINAL, Extension, GivenMark, ReceivedTime, VariantChoice
+from ...gradebook.store.entries import (
+    EXCUSED,
+    FINAL,
+    Extension,
+    GivenMark,
+    ReceivedTime,
+    VariantChoice,
+)
 from ...gradebook.store.states import OPEN
 from .marks import CheckedEntry, choice, mark
 
 TESTS = "tests"
 """Settles what POINTS does, the other way."""
+EXCUSE = "excuse"
+"""Settles what NO_SCORE does, the other way."""
 
 WAYS = {
     unsettled.OPEN: "End the extension now",
@@ -28,6 +37,8 @@ WAYS = {
     unsettled.ORDER: "Keep the attempt that counts now",
     unsettled.POINTS: "Keep the points that were set by hand",
     TESTS: "Take the tests' score",
+    unsettled.NO_SCORE: "Give 0",
+    EXCUSE: "Excuse",
 }
 """Each way of settling a grade that needs no further value."""
 
@@ -40,7 +51,17 @@ def settling(grades: AssignmentGrades, way: str, students: Sequence[Student]) ->
         )
     if way == unsettled.OPEN:
         return [entry for student in students for entry in _ending(grades, student)]
+    if way in (unsettled.NO_SCORE, EXCUSE):
+        return list(_in_place_of_scores(grades, students, EXCUSED if way == EXCUSE else "0"))
     return [entry for student in students for entry in _entries(grades, way, student)]
+
+
+def _in_place_of_scores(
+    grades: AssignmentGrades, students: Sequence[Student], given: str
+) -> Iterator[CheckedEntry]:
+    for student in students:
+        if unsettled.NO_SCORE in unsettled.doubts(grades, student, grades.scored(student)):
+            yield mark(grades, student.id, FINAL, given, "")
 
 
 def _ending(grades: AssignmentGrades, student: Student) -> Iterator[CheckedEntry]:
@@ -103,9 +124,10 @@ def _choice_for(
     grades: AssignmentGrades, student: Student, scored: ScoredAttempt, number: int
 ) -> CheckedEntry:
     """The choice stays with whoever sent the work, if that turns out to be somebody else."""
-    identity = scored.attempt.sender if scored.attempt else student.identity
+    team = student.team if student.is_seated else None
+    identity = scored.attempt.sender if scored.attempt else team or student.identity
     is_the_teams = len(people_behind(grades.book, identity)) > 1
-    remark = f"That is for the whole team of {student.id}." if is_the_teams else ""
+    remark = f"That is for the whole team of {student}." if is_the_teams else ""
     return CheckedEntry(student, VariantChoice(identity=identity, variant=number), remark=remark)
 
 
@@ -122,6 +144,9 @@ def missed_before_joining(
     if student.attempts or student.entries:
         return None
     excusal = GivenMark(
-        identity=student.identity, item=FINAL, excused=True, out_of=grades.max_final
+        identity=student.identity,
+        item=grades.setup.whole_item,
+        excused=True,
+        out_of=grades.max_final,
     )
     return CheckedEntry(student, excusal)

@@ -27,7 +27,7 @@ from ...gradebook.store.states import (
 from ...text import count
 from ..grading import wording
 from ..grading.grade import Options, Progress, Summary, grade_class
-from ..grading.opened import opened_on_site
+from ..grading.opened import opened_on_site, refuse_outside
 from ..grading.release import ReleaseRequest, release_to_class
 from .handouts import release_root
 from .state_wording import takes_slip_days, what_comes_next, what_students_can_do, who_can_hand_in
@@ -116,6 +116,7 @@ class Releasing:
         yield from _outcome(summary)
 
     def _release(self) -> tuple[tuple[str, ...], Summary]:
+        refuse_outside(self.out, self.name)
         request = ReleaseRequest(
             assignment=self.course.assignment(self.name),
             secret=self.course.secret(self.out),
@@ -155,6 +156,7 @@ def _outcome(summary: Summary) -> Iterator[str]:
 
 def close(grades: AssignmentGrades, origin: str) -> str:
     """Let students hand in only under an extension. Any grades that they see stay."""
+    grades.setup.refuse_outside("has nothing to close")
     with transaction(grades.book):
         grades = replace(grades)  # It forgets the state that it had read.
         if not grades.state:

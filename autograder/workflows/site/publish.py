@@ -7,7 +7,9 @@ from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.feedback import Feedback, say_the_same
 from ...gradebook.grades.publishing import current_feedback, give_all, last_feedback
+from ...gradebook.grades.unsettled import NO_SCORE
 from ...gradebook.people.students import Student, read_students
+from ...gradebook.site import mail
 from ...gradebook.store.changes import record
 from ...gradebook.store.database import transaction
 from ...gradebook.store.entries import StateChange
@@ -88,6 +90,9 @@ def preview(grades: AssignmentGrades) -> Preview:
     before = last_published(book, grades.number)
     found = unsettled_lines(grades, lines, once_closed=True)
     held = {line.person for own in found.values() for line in own}
+    # An outside score that has been undone is taken away, and does not stay until there is another.
+    undone = before.keys() & {line.person for line in found.get(NO_SCORE, ())}
+    lines = [line for line in lines if line.person not in undone]
     differing = [
         Unpublished(
             person=line.person,
@@ -118,7 +123,11 @@ def why(grades: AssignmentGrades, change: Unpublished) -> str:
             return "not published yet"
         causes = list(_causes(old, current_feedback(grades, student)))
         return ", ".join(causes) or "only the wording differs"
-    return "they no longer have a row"
+    return f"they no longer have a {_basis_of_a_grade(grades)}"
+
+
+def _basis_of_a_grade(grades: AssignmentGrades) -> str:
+    return "score" if grades.setup.is_outside else "row"
 
 
 def _causes(old: Feedback, new: Feedback) -> Iterator[str]:
@@ -184,8 +193,8 @@ def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> Outcome:
     `seen` is the digest of the preview that staff have read, if they have.
     """
     if not counts(grades):
-        name = grades.setup.name
-        raise UserError(f"{name} was never opened and has no work, so there is nothing to publish.")
+        lack = "has no scores" if grades.setup.is_outside else "was never opened and has no work"
+        raise UserError(f"{grades.setup.name} {lack}, so there is nothing to publish.")
     hand_in_due(grades)
     meant = preview(grades)
     if seen and seen != meant.digest and (meant.ready or grades.state == OPEN):
@@ -206,7 +215,8 @@ def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> Outcome:
     if len(done) > lost or not lost:
         said.append(f"Published {count(len(done) - lost, 'grade')}.")
     if lost:
-        said.append(f"Took away {count(lost, 'grade')} of students who have no row now.")
+        whose = f"students who have no {_basis_of_a_grade(grades)} now"
+        said.append(f"Took away {count(lost, 'grade')} of {whose}.")
     if moved := len(found.ready) - len(done):
         said.append(f"{count(moved, 'grade')} changed meanwhile. Look at the list again.")
     return Outcome(said, found)
@@ -240,6 +250,7 @@ def _record(grades: AssignmentGrades, origin: str, prepared: list[_Prepared]) ->
             elif each.before:
                 nothing = replace(each.before, attempt=None, final=None, slip_days=0, digest="")
                 put_published(book, grades.number, change, nothing, None)
+        mail.queue_news(book, change)
     return [each for each, _ in prepared]
 
 
@@ -249,4 +260,6 @@ def withdraw(grades: AssignmentGrades, origin: str) -> str:
         if not is_published(grades.book, grades.number):
             raise UserError(f"Students see no grades of {grades.setup.name}, so none is withdrawn.")
         set_state(grades.book, grades.number, WITHDRAWN, origin)
+    if grades.setup.is_outside:
+        return "Students cannot see their scores."
     return f"Students cannot see their grades. {who_can_hand_in(grades)}"

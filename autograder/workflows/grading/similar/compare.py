@@ -51,6 +51,7 @@ def write_similar(
 
     `earlier` has the gradebooks of earlier terms, besides those that the site keeps.
     """
+    grades.setup.refuse_outside("has no work to compare")
     given = (given_term(path, grades.out) for path in earlier)
     terms = {term.path.resolve(): term for term in (*kept_terms(grades.out), *given)}
     assignment = _assignment(grades)
