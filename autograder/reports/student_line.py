@@ -10,7 +10,7 @@ from urllib.parse import quote
 from ..gradebook.grades.final_grade import FinalGrade, Mark
 from ..gradebook.store.entries import FINAL
 from ..result import ExerciseResult, Outcome, Status
-from ..text import points, printable
+from ..text import name_and_id, points, printable
 
 STATUSES = {
     "graded": "Graded",
@@ -95,7 +95,7 @@ def student_line(grade: FinalGrade) -> StudentLine:
         waiting=[mark.title for mark in waiting],
         answers=[_answer(exercise) for exercise in result.exercises if graded],
         page=grade.page,
-        link=link(grade.page, grade.name or grade.student),
+        link=link(grade.page, name_and_id(grade.name, grade.student)),
         row=row,
     )
 

@@ -1,27 +1,40 @@
 """The marker's view of one student's code and files, with comments on single lines."""
 
-from flask import Blueprint, abort, request
+from collections import defaultdict
+from typing import Any
+
+from flask import Blueprint, abort, g, request
 
 from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.grades.line_comments import line_comments
+from ..gradebook.grades.line_comments import LineComment, line_comments
 from ..gradebook.grades.scoring import ScoredAttempt
 from ..gradebook.people.students import Student
 from ..gradebook.store.attempts import all_files
-from ..gradebook.store.entries import LineNote
-from ..gradebook.store.stored_files import get_code
 from ..reading.code_blocks import MOST_LINES, definition
 from ..reports.feedback_page import section_of
 from ..result import Location, Result
-from ..text import printable
+from ..text import count
 from ..workflows.grading.history import value_of
-from ..workflows.marking.on_site import add_on_site, save_mark, version
-from ..workflows.marking.to_read import listing_of
+from ..workflows.marking import on_site
+from ..workflows.marking.to_read import graded_part, listing_of
 from .downloads import send_own_file, send_part
-from .labels import as_markers_see, file_labels, label_of, student_with
-from .pages import Page, act, go_to, hidden_number, render, typed
+from .labels import as_markers_see, file_labels, label_of, real_attempt, shown_attempt, student_with
+from .pages import Page, act, at_field, go_to, hidden_number, render, tell, typed
 from .site import book, grades_of
 
 routes = Blueprint("code", __name__, url_prefix="/mark/<name>/work/<key>")
+
+
+@routes.url_defaults
+def _hide_the_attempt(endpoint: str, values: dict[str, Any]) -> None:
+    if values.get("attempt"):
+        values["attempt"] = shown_attempt(values["key"], values["attempt"])
+
+
+@routes.url_value_preprocessor
+def _find_the_attempt(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    if values and "attempt" in values:
+        values["attempt"] = real_attempt(values["key"], values["attempt"])
 
 
 def _scored(grades: AssignmentGrades, student: Student, attempt: int) -> ScoredAttempt:
@@ -44,57 +57,109 @@ def listing(name: str, key: str, attempt: int) -> Page:
     assert shown
     code = listing_of(grades, shown)
     lines = [line for block in code for line in block.lines()]
+    locations = [location for location, _ in lines]
 
-    def comment() -> Page:
-        if (place := hidden_number("line")) >= len(lines):
-            abort(400)
-        location = lines[place][0]
-        note = LineNote(
-            identity=shown.sender,
-            attempt=attempt,
-            file=location.file,
-            cell=location.cell,
-            line=location.line,
-            code=location.text,
-            comment=printable(typed("comment")),
-        )
-        add_on_site(grades, note)
-        return go_to(".listing", name=name, key=key, attempt=attempt, _anchor=f"line-{place}")
+    def save() -> Page:
+        with on_site.all_or_nothing(grades):
+            saved = _save_marks(grades, student, attempt)
+            if comments := _save_comments(grades, student, attempt, locations):
+                saved.append(f"{count(comments, 'comment')} on the code")
+        tell(f"Saved: {', '.join(saved)}." if saved else "Nothing has changed.")
+        return go_to(".listing", name=name, key=key, attempt=attempt, _anchor=typed("at") or None)
 
-    def set_points() -> str:
-        if (item := typed("item")) not in (each.name for each in grades.setup.spec.exercises):
-            abort(400)
-        given = typed("points")
-        seen = hidden_number("seen")
-        save_mark(grades, student.person, attempt, item, given, typed("reason"), seen)
-        return f"The mark for {item} is saved."
-
-    if response := act(comment=comment, points=set_points):
+    if response := act(save=save):
         return response
-    files = file_labels(all_files(book(), shown))
     result = as_markers_see(scored.result, shown)
-    places = {_place(location): place for place, (location, _) in enumerate(lines)}
-    starts = {each.name: definition(code, each.name) for each in grades.setup.spec.exercises}
+    places = {_place(location): place for place, location in enumerate(locations)}
+    graded = graded_part(code, scored.result)
+    exercises = [each.name for each in grades.setup.spec.exercises]
+    starts = {item: definition(graded, item) for item in exercises}
     return render(
         "marking/code.html",
         name=name,
         setup=grades.setup,
         key=key,
         attempt=attempt,
+        attempts=grades.scored(student),
+        counts=grades.counted(student).id,
         label=label_of(student),
-        files=files,
+        files=file_labels(all_files(book(), shown)),
+        graded=scored.result.file if len(graded) < len(code) else "",
         lines=lines,
         most_lines=MOST_LINES,
         starts={n: places[b.file, b.cell, b.line] for n, b in starts.items() if b},
         suspects={places.get(_place(each)) for each in _suspects(scored.result)},
-        comments=[each for each in line_comments(student, shown) if not each.other_work],
+        comments=_by_line(line_comments(student, shown), locations),
         scored=scored,
         value_of=value_of,
-        versions={name: version(student, name) for name in starts},
-        chosen=request.values.get("line", type=int),
+        versions={item: on_site.version(student, item) for item in exercises},
+        touched=[item for item in exercises if _is_touched(item)],
+        chosen=request.args.get("line", type=int),
         result=result,
-        sections=[section_of(each) for each in result.exercises if each.tests],
+        sections=[section_of(each) for each in result.exercises if each.name in exercises],
     )
+
+
+def _is_touched(item: str) -> bool:
+    """Tell whether an exercise's fields were changed, or its own button was pressed.
+
+    The button alone confirms points that were set for earlier code.
+    """
+    fields = (f"points-{item}", f"reason-{item}")
+    is_changed = any(_text(field) != _text(f"was-{field}") for field in fields)
+    return is_changed or _text("at") == f"exercise-{item}"
+
+
+def _text(field: str) -> str:
+    return request.form.get(field, "").replace("\r\n", "\n").strip()
+
+
+def _save_marks(grades: AssignmentGrades, student: Student, attempt: int) -> list[str]:
+    """Save each exercise's points and comment that were touched, and say what now counts."""
+    saved = []
+    for item in filter(_is_touched, (each.name for each in grades.setup.spec.exercises)):
+        with at_field(f"reason-{item}"):
+            comment = typed(f"reason-{item}")
+        with at_field(f"points-{item}"):
+            given = typed(f"points-{item}")
+            seen = hidden_number(f"seen-{item}")
+            try:
+                on_site.save_mark(grades, student.person, attempt, item, given, comment, seen)
+            except on_site.Overtaken:
+                g.overtaken = item
+                raise
+        if given:
+            saved.append(f"{given} for {item}")
+        elif typed(f"was-points-{item}"):
+            saved.append(f"the tests' points for {item}")
+        elif comment or typed(f"was-reason-{item}"):
+            saved.append(f"the comment on {item}")
+    return saved
+
+
+def _save_comments(
+    grades: AssignmentGrades, student: Student, attempt: int, lines: list[Location]
+) -> int:
+    saved = 0
+    for place, line in enumerate(lines):
+        field = f"comment-{place}"
+        if field in request.form and _text(field) != (seen := _text(f"was-{field}")):
+            with at_field(field):
+                on_site.save_line_comment(grades, student.person, attempt, line, typed(field), seen)
+            saved += 1
+    return saved
+
+
+def _by_line(
+    comments: list[LineComment], lines: list[Location]
+) -> dict[int | None, list[LineComment]]:
+    """Place each comment. One on another attempt goes with its line, if that is unchanged."""
+    found = defaultdict(list)
+    for each in comments:
+        same = [place for place, line in enumerate(lines) if line == each.location]
+        same = same or [n for n, line in enumerate(lines) if line.text == each.location.text]
+        found[same[0] if len(same) == 1 else None].append(each)
+    return dict(found)
 
 
 def _place(location: Location) -> tuple[str, int | None, int]:

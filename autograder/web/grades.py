@@ -28,6 +28,7 @@ from ..workflows.marking.on_site import enter_on_site
 from ..workflows.site.publish import preview
 from ..workflows.site.stuck import RECENT_HOURS, recent_progress
 from .pages import Page, act, come_back_with, hidden_number, kept, render, typed, within
+from .sections import page_limit
 from .site import book, grades_of, site
 
 routes = Blueprint("grades", __name__, url_prefix="/grades")
@@ -41,22 +42,26 @@ def term() -> Page:
         return render("refused.html", title="The term", text="Open or grade an assignment first.")
     totals = totals_on_site(book(), site().out, site().course)
     title = site().course.title
-    page = within("course/term.html")
-    return term_page(title, totals.parts, totals.term, totals.lines, totals.notices, page)
+    limit = page_limit()
+    page = within("course/term.html", limit=limit)
+    lines = [line for line in totals.lines if limit.has(line.person)]
+    return term_page(title, totals.parts, totals.term, lines, totals.notices, page)
 
 
 @routes.get("/<name>/")
 def whole_class(name: str) -> Page:
     grades = grades_of(name)
     unpublished = len(preview(grades).changes) if is_published(book(), grades.number) else 0
+    limit = page_limit()
     page = within(
         "course/class.html",
         name=name,
         unpublished=unpublished,
-        progress=recent_progress(grades),
+        limit=limit,
+        progress=recent_progress(grades, limit.persons),
         recent_hours=RECENT_HOURS,
     )
-    return report(grades, render=page)
+    return report(grades, limit.persons, render=page)
 
 
 @routes.route("/<name>/feedback/<page>", methods=["GET", "POST"])
@@ -118,7 +123,7 @@ def _submission_page(grades: AssignmentGrades, student: Student, replayed: list[
         is_current=seen and say_the_same(seen.digest, current_feedback(grades, student).digest),
         attempts=grades.scored(student) if student.attempts else [],
         extended=grades.extended_until(student),
-        changes=history.changes(grades, student),
+        changes=history.changes(grades, student, with_names=True),
         replayed=replayed,
     )
 
@@ -150,7 +155,7 @@ def changes(name: str) -> Page:
 
     if response := act(undo=undo, take_back=take_back):
         return response
-    found = history.changes(grades)[::-1]
+    found = history.changes(grades, with_names=True)[::-1]
     shown = found if "all" in request.args else found[:_MOST_CHANGES]
     return render(
         "course/history.html",

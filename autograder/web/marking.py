@@ -2,54 +2,50 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import takewhile
 
-from flask import Blueprint, abort, g, make_response, request, session, url_for
-from markupsafe import Markup
+from flask import Blueprint, abort, g, request, session, url_for
 from werkzeug import Response
 
-from ..course.handout.markdown import as_html
-from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.late_policy import BEST
-from ..gradebook.grades.to_mark import MARKED, to_read
+from ..gradebook.grades.to_mark import MARKED, is_marked, to_read
 from ..gradebook.people.students import Student
-from ..gradebook.store import rubrics, standings
+from ..gradebook.store import rubrics
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.attempts import all_files
+from ..gradebook.store.changes import SITE
 from ..gradebook.store.entries import EXCUSED, GivenMark
 from ..reports.written_answers import answer_parts
-from ..spec import Question
 from ..text import points
-from ..typesetting.macros import macros_in
-from ..typesetting.typesetter import Typesetter
-from ..variants import Values, fill
 from ..workflows.grading.history import value_of
 from ..workflows.grading.standings import lines_of
-from ..workflows.marking import on_site
-from ..workflows.marking.on_site import RubricEdit
-from ..workflows.marking.to_read import answers_to, count_marked, next_to_mark
+from ..workflows.marking import on_site, rubric
 from ..workflows.marking.wrong_answers import wrong_groups
-from .labels import file_labels, label_of, student_with
-from .pages import Page, act, go_to, hidden_number, render, tell, typed
+from .labels import file_labels, label_of, real_attempt, shown_attempt, student_with
+from .mark_form import MarkForm, given_in, posted_mark, rubric_edits, rubric_is_touched, stored_mark
+from .pages import (
+    Page,
+    act,
+    at_field,
+    come_back_with,
+    forget_kept,
+    go_to,
+    kept,
+    render,
+    tell,
+    typed,
+)
+from .sections import answers_to, count_marked, is_queued, neighbours, next_to_mark, queue_limit
 from .site import book, grades_of, site, user
+from .staff_text import asked_html, model_html
+from .wrong_answers import description_of
 
 routes = Blueprint("marking", __name__, url_prefix="/mark")
 
 
-@dataclass(frozen=True)
-class MarkForm:
-    """What stands in the form: the mark as it is stored, or what the marker has typed over it."""
-
-    ticks: list[str]
-    points: str
-    comment: str
-
-
 def _handed_in(grades: AssignmentGrades) -> dict[int, Student]:
-    return {each.person: each for each in grades.students() if each.attempts}
+    queued = (each for each in grades.students() if is_queued(grades, each.person))
+    return {each.person: each for each in queued if each.attempts}
 
 
 def _marker() -> tuple[str, str]:
@@ -63,24 +59,36 @@ def _marker() -> tuple[str, str]:
 def assignments() -> Page:
     rows = []
     for grades in map(grades_of, reversed(numbers_by_name(book()))):
+        if grades.setup.is_outside:
+            continue
         counts = count_marked(grades).values()
-        handed_in = sum(line.handed_in for line in lines_of(grades))
-        rows.append((grades.setup, handed_in, *(sum(each[n] for each in counts) for n in (0, 1))))
-    return render("marking/assignments.html", rows=rows)
+        lines = [line for line in lines_of(grades) if line.handed_in]
+        row = {
+            "setup": grades.setup,
+            "students": sum(is_queued(grades, line.person) for line in lines),
+            "marked": sum(marked for marked, _ in counts),
+            "total": sum(total for _, total in counts),
+            "requests": sum(line.requests for line in lines),
+        }
+        rows.append(row)
+    return render("marking/assignments.html", rows=rows, limit=queue_limit())
 
 
 @routes.get("/<name>/")
 def assignment(name: str) -> Page:
     grades = grades_of(name)
     students = _handed_in(grades)
-    lines = (line for line in lines_of(grades) if line.outdated and line.person in students)
+    lines = [line for line in lines_of(grades) if line.person in students]
     return render(
         "marking/assignment.html",
         name=name,
         setup=grades.setup,
         marked=count_marked(grades),
         labels={each.key: label_of(each) for each in students.values()},
-        outdated={students[line.person].key: line.outdated for line in lines},
+        outdated={students[line.person].key: line.outdated for line in lines if line.outdated},
+        requests=sum(line.requests for line in lines_of(grades) if line.handed_in),
+        limit=queue_limit(),
+        description_of=description_of,
         groups=[group for group in wrong_groups(grades) if group.answers[1:]],
     )
 
@@ -104,6 +112,7 @@ def question(name: str, item: str) -> Page:
         question=asked,
         rows=sorted(rows, key=lambda row: row[1]),
         holders=site().claims.holders(),
+        limit=queue_limit(),
     )
 
 
@@ -135,59 +144,70 @@ def answer(name: str, item: str, key: str) -> Page:
     grades = grades_of(name)
     asked = grades.setup.question(item) or abort(404)
     student = student_with(grades, key)
+    if request.form:  # The page that sent the form is gone, or about to be.
+        site().claims.give_up(_marker(), typed("page"))
 
     def save() -> Response:
-        attempt = hidden_number("attempt")
-        seen = hidden_number("seen")
-        try:
-            on_site.save_mark(
-                grades, student.person, attempt, item, _given(), typed("comment"), seen
-            )
-        except on_site.Overtaken:
-            g.overtaken = True
-            raise
-        saved = student_with(grades, key)
-        if to_read(grades, saved, grades.scored(saved), item)[1] != MARKED:
+        form = posted_mark()
+        edits = rubric_edits(asked)
+        # A new item may be meant for this very answer, and could not be ticked until now.
+        adds = any(not edit.id for edit in edits)
+        if adds and not (form.ticks or form.points):
+            return change_rubric()
+        removed = {edit.id for edit in edits if edit.remove}
+        with on_site.all_or_nothing(grades):
+            # The mark comes first, since it may tick an item that is being removed.
+            with at_field("points" if form.points or not asked.rubric else ""):
+                _save_mark(grades, student, item, form, given_in(form, asked))
+            changed = edits and rubric.change(grades, item, edits, SITE)
+        forget_kept()
+        now = grades_of(name) if changed else grades
+        if changed:
+            tell(_rubric_notice(now, item, bool(removed)))
+        if adds:
+            tell("Your mark is saved too. Tick the new item if it applies here, and go on.")
+            return go_to(".answer", name=name, item=item, key=key, attempt=form.attempt)
+        saved = student_with(now, key)
+        is_done = to_read(now, saved, now.scored(saved), item)[1] == MARKED
+        if not is_done and not removed:
             tell("That is saved. Another attempt of this student's may count, so mark it too.")
+        if not is_done:
             return go_to(".answer", name=name, item=item, key=key)
-        return _next_unmarked(grades, item, after=key)
+        return _next_unmarked(now, item, after=key)
 
     def change_rubric() -> Response:
-        on_site.change_rubric(grades, asked, _rubric_edits(asked))
-        g.notice = "The rubric is saved, for every mark that uses it."
-        return make_response(_answer_page(grades_of(name), item, key))  # The marker's ticks stay.
+        edits = rubric_edits(asked)
+        if rubric.change(grades, item, edits, SITE):
+            tell(_rubric_notice(grades, item, any(edit.remove for edit in edits)))
+        else:
+            tell("The rubric is as it was.")
+        forget_kept()
+        return come_back_with(posted_mark())
 
-    response = act(save=save, skip=lambda: _next_unmarked(grades, item, key), rubric=change_rubric)
+    response = act(
+        save=save,
+        skip=lambda: _next_unmarked(grades, item, key),
+        rubric=change_rubric,
+        leave=lambda: Response(status=204),
+    )
     return response or _answer_page(grades_of(name) if request.form else grades, item, key)
 
 
-def _given() -> str:
-    """Read the form as `ltgrade mark` would be told it."""
-    ticks = request.form.getlist("ticks")
-    given = typed("points")
-    if bool(ticks) == bool(given):
-        raise UserError(
-            "Either tick the items that apply, or the last one for none, or give points."
-        )
-    if rubrics.NONE in ticks and ticks[1:]:
-        raise UserError("You have ticked an item, and also that none applies. Untick one.")
-    return ",".join(ticks) or given
+def _save_mark(
+    grades: AssignmentGrades, student: Student, item: str, form: MarkForm, given: str
+) -> None:
+    attempt = real_attempt(student.key, form.attempt)
+    try:
+        on_site.save_mark(grades, student.person, attempt, item, given, typed("comment"), form.seen)
+    except on_site.Overtaken:
+        g.overtaken = True
+        raise
 
 
-def _rubric_edits(asked: Question) -> list[RubricEdit]:
-    """Read only what this marker has changed, so that another's change meanwhile stands."""
-    new = RubricEdit("", typed("new-worth"), typed("new-text"))
-    if bool(new.worth) != bool(new.text):
-        raise UserError("Give the new item both its points and its text.")
-    edits = [
-        RubricEdit(item.id, _changed(f"worth-{item.id}"), _changed(f"text-{item.id}"))
-        for item in asked.rubric
-    ]
-    return [edit for edit in (*edits, new) if edit.worth or edit.text]
-
-
-def _changed(field: str) -> str:
-    return typed(field) if typed(field) != typed(f"was-{field}") else ""
+def _rubric_notice(grades: AssignmentGrades, item: str, has_removed: bool) -> str:
+    if has_removed:
+        return f"The rubric is saved. {rubric.after_removal(grades, item)}"
+    return "The rubric is saved, for every mark that uses it."
 
 
 def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
@@ -196,28 +216,31 @@ def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
     student = student_with(grades, key)
     asked = grades.setup.question(item)
     everything = grades.scored(student)
-    scored, state = to_read(grades, student, everything, item)
     # A form that comes back keeps the attempt that its ticks were for.
-    posted = request.form.get("attempt", type=int)
-    scored = next((each for each in everything if each.id == posted), scored)
+    draft: MarkForm | None = posted_mark() if request.form else kept()
+    wanted = real_attempt(key, draft.attempt if draft else request.args.get("attempt", 0, int))
+    scored = next((each for each in everything if each.id == wanted), None)
+    scored = scored or to_read(grades, student, everything, item)[0]
     assert asked and scored.attempt
     claim = (name, item, scored.attempt.id)
-    mine = site().claims.take(_marker(), [claim])
+    page = secrets.token_hex(6)
+    mine = site().claims.take(_marker(), [claim], page)
     stored = scored.marks.get(item)
+    shown = shown_attempt(key, scored.attempt.id)
+    as_stored = stored_mark(asked, stored, shown, on_site.version(student, item))
     values = grades.setup.values(scored.variant.number)
-    previous, following = standings.neighbours(book(), grades.number, item, key)
+    previous, following = neighbours(grades, item, key)
 
     def address(question: str, position: int) -> str:
         where = {"attempt": scored.id, "question": question, "position": position}
         return url_for("code.part", name=name, key=key, **where)  # type: ignore[arg-type]
 
-    # A form that comes back keeps the version that it began with, until a conflict is shown.
-    keeps_version = request.form and not g.get("overtaken")
     return render(
         "marking/answer.html",
         name=name,
         setup=grades.setup,
         question=asked,
+        asked=asked_html(name, item, values),
         rubric=asked.filled(values).rubric,
         variant=scored.variant,
         values=values,
@@ -231,37 +254,21 @@ def _answer_page(grades: AssignmentGrades, item: str, key: str) -> str:
         parts=answer_parts(book(), scored.attempt.id, grades.setup.questions, address)[item],
         outputs=[each for each in scored.result.outputs if each.question == item],
         files=file_labels(all_files(book(), scored.attempt)),
-        model=_model_answer(name, item, values),
+        model=model_html(name, item, values),
         stored=stored,
         worth=_worth(grades, stored),
-        state=state,
+        is_outdated=stored and stored.has_value and not is_marked(scored, item),
         value=value_of(stored) if stored else "",
-        draft=_draft(stored),
-        seen=hidden_number("seen") if keeps_version else on_site.version(student, item),
+        draft=draft or as_stored,
+        is_unsaved=bool(request.form) or draft not in (None, as_stored),
+        # A form that comes back keeps the version that it began with, until a conflict is shown.
+        seen=draft.seen if draft and not g.get("overtaken") else as_stored.seen,
+        page=page,
+        rubric_is_touched=rubric_is_touched,
         holder=None if mine else site().claims.holders().get(claim),
         marked=marked,
         total=total,
         previous=previous,
         following=following,
+        limit=queue_limit(),
     )
-
-
-def _draft(stored: GivenMark | None) -> MarkForm:
-    if form := request.form:
-        return MarkForm(form.getlist("ticks"), form.get("points", ""), form.get("comment", ""))
-    if stored is None:
-        return MarkForm([], "", "")
-    if stored.ticks is None or stored.points is not None:
-        return MarkForm([], value_of(stored), stored.comment)
-    return MarkForm(stored.ticks.split() or [rubrics.NONE], "", stored.comment)
-
-
-def _model_answer(name: str, item: str, values: Values) -> Markup:
-    with suppress(UserError):  # Marking goes on while a TA has the assignment half edited.
-        assignment = site().assignment(name)
-        earlier = takewhile(lambda question: question.name != item, assignment.questions)
-        own = macros_in(assignment.model_answer(question.name) for question in earlier)
-        typesetter = Typesetter(fill(f"{assignment.spec.macros}\n{own}", values))
-        text = fill(assignment.model_answer(item), values)
-        return as_html(text, assignment.public.handed_out, typesetter)
-    return Markup()

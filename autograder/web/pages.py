@@ -24,6 +24,7 @@ from ..reading.spool import PIECE_BYTES, Outgoing
 from ..reports.templating import Render, macros_from, new_environment
 from ..spec import Spec
 from ..text import name_and_id, shorten
+from ..workflows.grading.wording import with_names
 from ..workflows.site.workspace.arranging import LARGEST_PAGE
 from .labels import shown_attempt
 from .site import site, user
@@ -43,7 +44,7 @@ def templates() -> Environment:
     environment.globals.update(LONGEST_TEXT=LONGEST_TEXT, LARGEST_FILE=LARGEST_PAGE)
     environment.globals.update(rules=rules, code_block=_code_block, style_nonce=_style_nonce)
     environment.globals.update(student_choices=student_choices, name_and_id=name_and_id)
-    environment.globals.update(shown_attempt=shown_attempt)
+    environment.globals.update(shown_attempt=shown_attempt, with_names=with_names)
     return environment
 
 

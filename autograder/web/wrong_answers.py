@@ -5,6 +5,7 @@ from flask import Blueprint, abort, request
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..reading.code_blocks import Block, definition
+from ..reports.student_line import describe_failure
 from ..text import count
 from ..workflows.marking import on_site
 from ..workflows.marking.name_mistake import name_mistake
@@ -15,8 +16,8 @@ from ..workflows.marking.wrong_answers import (
     mark_group,
     wrong_groups,
 )
-from .labels import label_of
-from .pages import Page, act, render, typed
+from .labels import as_markers_see, label_of, shown_attempt
+from .pages import Page, act, at_field, render, typed
 from .site import grades_of, site
 
 routes = Blueprint("groups", __name__, url_prefix="/mark/<name>/groups")
@@ -41,6 +42,7 @@ def group(name: str, exercise: str, kind: str) -> Page:
         name=name,
         setup=grades.setup,
         group=found,
+        description=description_of(found),
         rows=[
             {
                 "answer": answer,
@@ -55,11 +57,19 @@ def group(name: str, exercise: str, kind: str) -> Page:
     )
 
 
+def description_of(group: WrongGroup) -> str:
+    row = group.answers[0].row
+    assert row.attempt
+    exercises = as_markers_see(row.result, row.attempt).exercises
+    return describe_failure(next(each for each in exercises if each.name == group.exercise))
+
+
 def _value(answer: WrongAnswer) -> str:
     """Stand for an answer as the marker saw it: whose, which attempt, and with which mark."""
     assert answer.row.attempt
     seen = on_site.version(answer.student, answer.result.name)
-    return f"{answer.student.key}-{answer.row.attempt.id}-{seen}"
+    key = answer.student.key
+    return f"{key}-{shown_attempt(key, answer.row.attempt.id)}-{seen}"
 
 
 def _code(grades: AssignmentGrades, answer: WrongAnswer) -> Block | None:
@@ -76,5 +86,6 @@ def _mark_all(grades: AssignmentGrades, found: WrongGroup) -> str:
             "Some of these have a new attempt or a new mark since you loaded the page, so nothing "
             "is saved yet. They are unticked now: look at them, and save again."
         )
-    mark_group(grades, answers, typed("points"), typed("comment"))
+    with at_field("points"):
+        mark_group(grades, answers, typed("points"), typed("comment"))
     return f"Saved for {count(len(answers), 'student')}, as one change."

@@ -178,7 +178,7 @@ def two_markers_share_the_question(term):
         expect(page.locator("#model")).to_contain_text("whatever the dependence")
     seen = []
     for page in (term.tam, term.uma) * 2:
-        seen.append(page.locator("#answer h2 bdi").inner_text())
+        seen.append(page.locator("#answer h2 bdi").inner_text().partition(" (")[0])
         page.keyboard.press("1")
         if seen[-1] == "Ben Moss":
             assert page.request.get(page.locator("iframe").evaluate("f => f.src")).body() == PDF

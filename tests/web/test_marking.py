@@ -5,11 +5,9 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from browser import opened
 from hypothesis import given
 from hypothesis import strategies as st
 from office import AREA, DICE, PERIMETER
-from playwright.sync_api import expect
 from serving import PDF, links_in, with_answer
 
 from autograder.web.claims import Claims
@@ -57,6 +55,7 @@ def test_no_answer_is_with_two_markers(steps):
             now[0] += 3600
             held.clear()
         held.pop(marker, None)
+        claims.give_up(marker, "")
         free = next(answer for answer in answers if answer not in held.values())
         held[marker] = claims.take(marker, answers)
         assert held[marker] == free
@@ -103,22 +102,6 @@ def test_an_unclear_mark_is_refused_and_its_comment_kept(shared, ticks, points, 
     response = tam.mark(answer_of(tam, "Cy"), *ticks, points=points, comment="Long comment")
     assert cause in response.text and "Long comment</textarea>" in response.text
     assert shared.exported("why")["cy"] == ""
-
-
-def test_a_pdf_keeps_the_keyboard_only_if_the_marker_went_to_it(shared):
-    shared.as_("dot").upload({"why.pdf": PDF})
-    with opened() as page:
-        page.goto(shared.server.link)
-        page.goto(answer_of(shared.as_("instructor"), "Dot").url)
-        viewer, comment = page.locator("iframe"), page.get_by_label("Comment for the student")
-        page.keyboard.press("c")
-        viewer.focus()  # As Chromium's does, to say that it cannot open a file.
-        expect(comment).to_be_focused()
-
-        page.keyboard.press("Tab")
-        viewer.focus()
-        page.evaluate("new Promise((done) => setTimeout(done))")  # After the page's own timer.
-        assert page.evaluate("document.activeElement.tagName") == "IFRAME"
 
 
 def test_two_changes_to_a_rubric_both_stand(site):
@@ -238,7 +221,7 @@ def test_points_for_earlier_code_are_listed_until_they_are_set_again(site):
     tam = site.as_("Tam")
     assert "1 score</a> set by hand" in site.as_("instructor").page("/course/mini/")
     page = tam.get(re.search(r'(?s)id="outdated".*?href="([^"]+)"', tam.page("/mark/mini/"))[1])
-    tam.do(tam.path_of(page), "points", item="area", points="4", seen=1)
+    tam.do(tam.path_of(page), "save", **{"points-area": "4", "seen-area": 1})
     assert 'id="outdated"' not in tam.page("/mark/mini/")
     assert site.exported("final")["ben"] == "10"
 
@@ -249,7 +232,7 @@ def test_a_comment_on_code_follows_that_code_when_two_people_are_separated(site)
     site.run("link", "zed", "dot")
     tam = site.as_("Tam")
     page = tam.get(re.search(r'href="([^"]+)"><bdi>Dot', tam.page("/mark/mini/"))[1])
-    tam.do(tam.path_of(page), "comment", line=1, comment="Well put.")
+    tam.do(tam.path_of(page), "save", **{"comment-1": "Well put."})
     site.run("separate", "zed", "dot")
     assert ["Well put." in site.page(student) for student in ("zed", "dot")] == [True, False]
 
@@ -260,7 +243,8 @@ def test_an_answer_to_a_request_is_refused_where_it_would_mislead(site):
     instructor.do("/course/mini/", "publish")
     site.as_("cy").do("/work/mini/feedback", "regrade", item="why", reason="Look again.")
     site.run("mark", "mini", "cy", "final", "5")
-    form = {"person": 3, "item": "why", "answer": "You are right."}
+    [(key,)] = site.sql("SELECT key FROM students WHERE label = 'cy'")
+    form = {"key": key, "item": "why", "answer": "You are right."}
     assert "set by hand" in instructor.post(path, "answer", **form, points="3").text
     instructor.do(path, "answer", **form)
     late = instructor.post(path, "answer", **form | {"answer": "A long reply."})

@@ -12,7 +12,7 @@ from ..source import fault
 
 CELL = re.compile(r"\s*# ?%%(\s|$)")
 _TEXT_CELL = "# %% [markdown]"
-_IS_TEXT = re.compile(r"\s*# ?%%.*\[(markdown|md)\]")
+IS_TEXT = re.compile(r"\s*# ?%%.*\[(markdown|md)\]")
 _NAMED = re.compile(r"""question["']?\s*[:=]\s*["'](\w+)""")
 
 
@@ -33,7 +33,7 @@ def in_text_cell(lines: list[str], begin: int, end: int) -> bool:
     """Tell whether the markers on these lines, counted from 1, stand around text in a text cell."""
     start = _cell_start(lines, begin)
     only_text = all(line.startswith("#") or not line.strip() for line in lines[begin : end - 1])
-    return bool(_IS_TEXT.match(lines[start])) and only_text
+    return bool(IS_TEXT.match(lines[start])) and only_text
 
 
 def answer_cell(

@@ -24,12 +24,12 @@ def to_read(
     chosen = counted(grades.policy, scored)
     if FINAL in chosen.marks and chosen.marks[FINAL].excused:
         return chosen, MARKED
-    if not _is_marked(chosen, question):
+    if not is_marked(chosen, question):
         return chosen, _state(chosen, question)
     if grades.policy.attempt != BEST or chosen.is_chosen or chosen.result.status in UNKNOWN:
         return chosen, MARKED
     for rival in reversed(scored):
-        if not _is_marked(rival, question) and _could_win(grades, student, scored, rival):
+        if not is_marked(rival, question) and _could_win(grades, student, scored, rival):
             return rival, _state(rival, question)
     return chosen, MARKED
 
@@ -38,7 +38,7 @@ def _state(scored: ScoredAttempt, question: str) -> str:
     return OUTDATED if question in scored.marks and scored.marks[question].has_value else UNMARKED
 
 
-def _is_marked(scored: ScoredAttempt, item: str) -> bool:
+def is_marked(scored: ScoredAttempt, item: str) -> bool:
     mark = scored.marks.get(item)
     return bool(mark and mark.has_value and (mark.excused or scored.was_marked_by(mark)))
 
@@ -54,11 +54,11 @@ def _could_win(
     hopes = []
     for question in grades.setup.questions:
         name = question.name
-        if _is_marked(rival, name):
+        if is_marked(rival, name):
             continue
         own = rival.attempt.answers.get(name)
         alike = (each for each in scored if each.attempt and each.attempt.answers.get(name) == own)
-        same = (each.marks[name] for each in alike if own is not None and _is_marked(each, name))
+        same = (each.marks[name] for each in alike if own is not None and is_marked(each, name))
         most = GivenMark(identity=0, item=name, points=0.0 if own == "" else question.points)
         hopes.append(replace(next(same, most), identity=student.identity, attempt=rival.id))
     hoped = grades.scored(replace(student, entries=(*student.entries, *hopes)))
@@ -68,4 +68,4 @@ def _could_win(
 def outdated_points(grades: AssignmentGrades, chosen: ScoredAttempt) -> list[str]:
     """Name the exercises whose points were set by hand, for earlier code than now counts."""
     names = (each.name for each in grades.setup.spec.exercises if each.name in chosen.marks)
-    return [name for name in names if chosen.marks[name].has_value and not _is_marked(chosen, name)]
+    return [name for name in names if chosen.marks[name].has_value and not is_marked(chosen, name)]

@@ -43,7 +43,9 @@ def price(question: Question, ids: list[str]) -> float:
 def with_edits(question: Question, edits: Iterable[RubricEdit]) -> Question:
     items = {item.id: item for item in question.rubric}
     for edit in (each for each in edits if each.question == question.name):
-        if old := items.get(edit.item):
+        if edit.removed:
+            items.pop(edit.item, None)
+        elif old := items.get(edit.item):
             points = old.points if edit.points is None else edit.points
             items[edit.item] = RubricItem(old.id, points, edit.text or old.text)
         elif edit.points is not None and edit.text:
@@ -61,12 +63,13 @@ def in_use(book: Book, assignment: int) -> set[str]:
     return edited | ticked_questions(book, assignment)
 
 
-def counts_down(book: Book, assignment: int, question: Question) -> bool | None:
+def counts_down(book: Book, assignment: int, question: Question, seeded: Question) -> bool | None:
     """Tell whether a question's ticked marks start from its points. None if it has no such mark."""
     if question.name not in ticked_questions(book, assignment):
         return None
-    if not question.rubric:  # It was undone, and the marks come back with the next item.
-        question = with_edits(question, of_kind(book, assignment, RubricEdit, undone_too=True))
+    if not question.rubric:  # Its items are all gone, and the marks come back with the next.
+        edits = of_kind(book, assignment, RubricEdit, undone_too=True)
+        question = with_edits(seeded, (edit for edit in edits if not edit.removed))
     return deducts(question)
 
 

@@ -2,9 +2,7 @@
 const form = document.getElementById("mark");
 const ticks = Array.from(form.querySelectorAll("[name=ticks]"));
 const points = form.elements.points;
-const modelAnswer = document.getElementById("model");
 let unsaved = "unsaved" in form.dataset;
-let lastKey = "";
 
 function showTotal() {
   const ticked = ticks.filter((tick) => tick.checked);
@@ -61,7 +59,6 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const typing = target.matches("textarea, input:not([type=checkbox])");
   const modified = event.ctrlKey || event.metaKey;
-  lastKey = key;
   if (key === "Escape") return target.blur();
   if (key === "Enter" && (modified || !target.matches("textarea, a, button, summary"))) {
     event.preventDefault();
@@ -69,30 +66,49 @@ document.addEventListener("keydown", (event) => {
   } else if (!(typing || modified || event.altKey || event.repeat) && /^[-+=t]$/.test(key)) {
     pressInViewer(key.replace("=", "+"));
   } else if (!(typing || modified || event.altKey || event.repeat) && /^\w$/.test(key)) {
-    const element = document.querySelector(`[aria-keyshortcuts="${key}"]`);
+    const element = document.querySelector(`[aria-keyshortcuts="${key.toLowerCase()}"]`);
     if (!element) return;
     event.preventDefault();
     press(element);
   }
 });
 
-// A second after the page has loaded, Chromium's viewer takes the focus to say that it cannot open
-// a PDF, and the keys would go dead. So a PDF keeps the focus only if the marker went to it.
-function takeFocusBack({ target }) {
-  // The page sees no click in a frame, only the pointer over it or an input that was no key.
-  const clicked = document.querySelector("iframe:hover") || (navigator.userActivation?.isActive && !lastKey);
-  if (clicked || lastKey === "Tab") return;
-  setTimeout(() => document.activeElement.matches("iframe") && target.focus());
+// A PDF's viewer keeps every key to itself. It takes the focus at a click, and by itself to say
+// that it cannot open a file. The pointer needs no focus, and "o" opens the PDF for the keyboard.
+let lastFocused = null;
+function takeFocusBack() {
+  if (!document.activeElement.matches("iframe")) return;
+  document.activeElement.blur();
+  window.focus();
+  lastFocused?.focus({ preventScroll: true });
 }
-addEventListener("blur", takeFocusBack, { capture: true });
+const frames = document.querySelectorAll("iframe");
+for (const frame of frames) frame.tabIndex = -1;
+if (frames.length) {
+  addEventListener("focusin", ({ target }) => target.matches("iframe") || (lastFocused = target));
+  addEventListener("focusout", ({ target }) => {
+    setTimeout(() => document.activeElement === document.body && document.hasFocus() && lastFocused === target && (lastFocused = null));
+  });
+  addEventListener("blur", () => setTimeout(takeFocusBack));
+  setInterval(takeFocusBack, 250); // No event comes if the window was not in front.
+  const link = frames[0].nextElementSibling.querySelector("a");
+  const key = Object.assign(document.createElement("kbd"), { textContent: "o", ariaHidden: "true" });
+  Object.assign(link, { target: "_blank", ariaKeyShortcuts: "o" }).append(" ", key);
+}
 
 form.addEventListener("submit", ({ submitter }) => {
   if (submitter.value !== "skip") unsaved = false;
 });
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
-modelAnswer.open = localStorage.getItem("model") !== "shut";
-modelAnswer.addEventListener("toggle", () => {
-  localStorage.setItem("model", modelAnswer.open ? "open" : "shut");
+// Another marker can have this answer as soon as the page is left.
+addEventListener("pagehide", () => {
+  const { csrf_token, page } = form.elements;
+  navigator.sendBeacon(location.pathname, new URLSearchParams({ action: "leave", csrf_token: csrf_token.value, page: page.value }));
 });
+
+for (const part of document.querySelectorAll("#asked, #model")) {
+  part.open = localStorage.getItem(part.id) !== "shut";
+  part.addEventListener("toggle", () => localStorage.setItem(part.id, part.open ? "open" : "shut"));
+}
 showTotal();

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ...errors import TwoWayError
-from ...text import count, points
+from ...text import count, name_and_id, points
 
 if TYPE_CHECKING:
     from ...reports.student_line import StudentLine
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from .write_reports import Reports
 
 _MOST_NAMES = 20
+_LISTED = re.compile(r"(?m)^(.*? \(\d+\): )(.*)$")
+_MOVED = re.compile(r"(?m)^(  )(.*?)(?=: (?:score|final) )")
 
 
 def shown(value: float | None) -> str:
@@ -26,6 +29,19 @@ def names(label: str, students: Sequence[str]) -> Iterator[str]:
     if students:
         more = f", and {len(students) - _MOST_NAMES} more" if len(students) > _MOST_NAMES else ""
         yield f"{label} ({len(students)}): {', '.join(students[:_MOST_NAMES])}{more}"
+
+
+def with_names(said: str, known: Mapping[str, str]) -> str:
+    """Put each student's name beside their id, in the lines that `names` and `moved` have written.
+
+    What a job said is stored with ids alone, so that a name can still be corrected or erased.
+    """
+
+    def named(found: re.Match[str]) -> str:
+        students = [found[2]] if found[2] in known else found[2].split(", ")
+        return found[1] + ", ".join(name_and_id(known.get(each, ""), each) for each in students)
+
+    return _MOVED.sub(named, _LISTED.sub(named, said))
 
 
 def moved(reports: Reports, named: bool = False) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Asking for a regrade, and answering. An answer publishes its item, and nothing else."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...errors import UserError
@@ -9,6 +10,7 @@ from ...gradebook.grades.final_grade import final_grade
 from ...gradebook.grades.publishing import give, last_feedback
 from ...gradebook.grades.regrades import regrades
 from ...gradebook.people.students import Student
+from ...gradebook.site import mail
 from ...gradebook.store.changes import SITE
 from ...gradebook.store.database import transaction
 from ...gradebook.store.entries import FINAL, GivenMark, RegradeMessage
@@ -28,6 +30,15 @@ def ask(grades: AssignmentGrades, student: Student, item: str, reason: str) -> N
         add_on_site(grades, _message(student, item, reason, is_answer=False))
 
 
+def open_requests(students: Sequence[Student]) -> Iterator[str]:
+    """Yield a line for each request that waits for an answer, the oldest first."""
+    found = [(each, who) for who in students for each in regrades(who) if not each.answer]
+    for request, student in sorted(found, key=lambda pair: pair[0].change):
+        yield f"{student}, {request.item}: {request.reason!r}"
+    if not found:
+        yield "No request waits for an answer."
+
+
 def answer(
     grades: AssignmentGrades,
     student: Student,
@@ -36,6 +47,7 @@ def answer(
     given: str,
     *,
     by_marker: bool = False,
+    origin: str = SITE,
 ) -> str:
     """Close a request, and say what the student sees now.
 
@@ -46,15 +58,21 @@ def answer(
         raise UserError("Write an answer for the student to read.")
     with transaction(grades.book):
         if not _is_open(grades, student.person, item):
-            raise Overtaken("Somebody answered this request while you were writing.")
+            if origin == SITE:
+                raise Overtaken("Somebody answered this request while you were writing.")
+            raise UserError(
+                f"{student} has no open request about {item}. "
+                f"`ltgrade regrades {grades.setup.name}` lists them."
+            )
         entries = [CheckedEntry(student, _message(student, item, text, is_answer=True))]
         if given:
             entries.append(_new_points(grades, student, item, given))
-        _, change = enter(grades, entries, SITE)
+        _, change = enter(grades, entries, origin)
         waits = ""
         for person in (*(mate.person for mate in student.mates), student.person):
             for each in grades.students(person):
                 waits = _publish_item(grades, change, each, item)
+        mail.queue_news(grades.book, change)
         seen = last_feedback(grades, student)
     who = "the student" if by_marker else student
     if seen is None:

@@ -6,6 +6,7 @@ from ...gradebook.store.attempts import Attempt
 from ...gradebook.store.standings import ToMark
 from ...gradebook.store.stored_files import get_listing
 from ...reading.code_blocks import Block
+from ...result import Result
 from ...spec import Question
 from ..grading.standings import refresh
 
@@ -31,6 +32,11 @@ def next_to_mark(grades: AssignmentGrades, question: str, after: str) -> list[To
     """List the next answers that need a marker, going round from the key `after`."""
     refresh(grades)
     return standings.next_to_mark(grades.book, grades.number, question, after, _CANDIDATES)
+
+
+def graded_part(code: list[Block], result: Result) -> list[Block]:
+    """Keep the code of the file that was graded. With several notebooks, keep all the code."""
+    return [block for block in code if block.file == result.file] or code
 
 
 def listing_of(grades: AssignmentGrades, attempt: Attempt) -> list[Block]:

@@ -8,9 +8,9 @@ from ...gradebook.people.students import Student
 from ...gradebook.store.database import transaction
 from ...gradebook.store.stored_files import get_listing
 from ...reading.code_blocks import Block
-from ...reports.student_line import describe_failure
 from ...result import ExerciseResult
 from .on_site import enter_on_site, entry_for, unchanged, version
+from .to_read import graded_part
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,14 @@ class WrongGroup:
     def result(self) -> ExerciseResult:
         return self.answers[0].result
 
-    @property
-    def description(self) -> str:
-        return describe_failure(self.result)
-
 
 def wrong_groups(grades: AssignmentGrades) -> list[WrongGroup]:
     """Group the wrong answers in the attempts that count, the largest group first."""
     groups: dict[tuple[str, str], WrongGroup] = {}
-    for student in grades.students():
+    students = grades.students()
+    if grades.course.anonymous_marking:  # The order of their ids would tell who they are.
+        students.sort(key=lambda student: student.key)
+    for student in students:
         row = grades.row(student)
         for result in row.result.exercises:
             if (kind := result.mistake or result.behaviour) and result.score < result.points:
@@ -50,10 +49,8 @@ def wrong_groups(grades: AssignmentGrades) -> list[WrongGroup]:
 
 
 def graded_code(grades: AssignmentGrades, answer: WrongAnswer) -> list[Block]:
-    """Return the code of the file that was graded. With several notebooks, return all the code."""
     assert answer.row.attempt
-    code = get_listing(grades.book, answer.row.attempt.work)
-    return [block for block in code if block.file == answer.row.result.file] or code
+    return graded_part(get_listing(grades.book, answer.row.attempt.work), answer.row.result)
 
 
 def mark_group(
