@@ -49,15 +49,22 @@ def serve(
     isolation: IsolationOption = None,
     course: CourseOption = None,
 ) -> None:
-    """Run the course site, and print a link that signs you in."""
+    """Run the course site, and print a link that signs you in.
+
+    In an empty folder, it first makes a course with no assignments.
+    """
     from ..course.course import enclosing_course, find_course
+    from ..course.scaffold import init_course
     from ..gradebook.store.database import FILE_NAME
     from ..web import server
     from ..web.listening import Hosting
     from ..workflows.grading.grade import Options
 
     if not (course or enclosing_course() or (out / FILE_NAME).exists()):
-        raise UserError(NO_COURSE)
+        if any(not each.name.startswith(".") for each in Path.cwd().iterdir()):
+            raise UserError(f"{NO_COURSE} Or run `ltgrade serve` in an empty folder.")
+        init_course(Path.cwd(), [])
+        say("This folder was empty, so it now holds a new course with no assignments.")
     options = Options(jobs=jobs, scheduler=scheduler, isolation=isolation)
     hosting = Hosting(host=host, port=port, socket=socket, url=url, user_header=user_header)
     server.serve(find_course(course), out, hosting, options)
@@ -99,8 +106,8 @@ def invite(
     """
     from ..gradebook.opening import open_book
     from ..workflows.site import invite as people
-    from ..workflows.site.sections import inviting
     from ..workflows.site.mail import sending_links
+    from ..workflows.site.sections import inviting
 
     if (students and staff is not None) or (instructor and staff is None):
         raise UserError("Give either students, or --staff NAME with or without --instructor.")
@@ -122,7 +129,9 @@ def invite(
             return
         if mail:
             if staff is not None:
-                say(sending_links.mail_staff(book, staff, instructor, email))
+                with inviting(book, staff, section or ()):
+                    said = sending_links.mail_staff(book, staff, instructor, email)
+                say(said)
             elif students:
                 say(sending_links.mail_students(book, people.chosen_members(book, students)))
             else:

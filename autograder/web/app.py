@@ -20,6 +20,7 @@ from ..intake.limits import FILE_BYTES, MB
 from ..text import warn
 from ..workflows.site.workspace.arranging import LARGEST_PAGE
 from . import (
+    adding,
     code,
     course,
     entrance,
@@ -33,6 +34,7 @@ from . import (
     people,
     publishing,
     regrades,
+    schedule,
     scores,
     similar,
     student,
@@ -66,6 +68,8 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     wrong_answers.routes: (_STAFF, MB),
     regrades.routes: (_STAFF, MB),
     course.routes: (_INSTRUCTORS, LARGEST_REQUEST),
+    adding.routes: (_INSTRUCTORS, MB),
+    schedule.routes: (_INSTRUCTORS, MB),
     exports.routes: (_INSTRUCTORS, MB),
     scores.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     grades.routes: (_INSTRUCTORS, LARGEST_REQUEST),

@@ -1,40 +1,29 @@
 """The instructor's pages for running assignments: opening, grading, publishing and exporting."""
 
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
-from zoneinfo import available_timezones
 
 from flask import Blueprint, abort, request
 
 from ..course import Course
-from ..course.config import MANIFEST, read_manifest
-from ..course.course import SOLUTIONS
 from ..errors import UserError
-from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.grades.late_policy import FULL, PUBLIC, due, to_the_end_of_the_day
-from ..gradebook.people.class_list import members
-from ..gradebook.people.decisions import open_questions
-from ..gradebook.site import jobs, runs
-from ..gradebook.store.assignments import Setup, get_setup, numbers_by_name
+from ..gradebook.grades.late_policy import FULL, PUBLIC
+from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.changes import SITE
 from ..gradebook.store.database import Book
-from ..gradebook.store.states import is_published
-from ..intake.cell_values import parse_time
 from ..workflows.grading.grade import grader_changed
-from ..workflows.grading.standings import lines_of
-from ..workflows.grading.term import counts
 from ..workflows.marking import marks, on_site
 from ..workflows.site import opening, publish
-from ..workflows.site.queueing import incoming_folder, queue_grading, queue_opening
-from ..workflows.site.set_policy import feedback_of, set_rules
-from ..workflows.site.state_wording import who_can_hand_in
+from ..workflows.site.queueing import incoming_folder, queue_grading, queue_opening, queue_release
+from ..workflows.site.set_policy import set_rules
 from .exports import export
+from .listed import Listed, everything_listed
 from .pages import Page, act, render, save_upload, typed
 from .publishing import publish_now
 from .site import book, grades_of, site
 from .student_field import chosen_student
+from .today import needs
 
 routes = Blueprint("course", __name__, url_prefix="/course")
 
@@ -43,48 +32,10 @@ def _place() -> tuple[Book, Path, Course]:
     return book(), site().out, site().course
 
 
-def _names() -> list[str]:
-    """List the course's assignments, and then any that only the gradebook has."""
-    return list(dict.fromkeys([*site().course.names(), *numbers_by_name(book())]))
-
-
-def _title(name: str) -> str:
-    if name in numbers_by_name(book()):
-        return get_setup(book(), name).spec.title
-    with suppress(UserError):
-        return read_manifest(site().course.root / SOLUTIONS / name / MANIFEST).title
-    return name
-
-
-def _summary(name: str) -> dict[str, Any]:
-    """Gather what both pages say of an assignment, which the gradebook may not have yet."""
-    grades = grades_of(name) if name in numbers_by_name(book()) else None
-    lines = lines_of(grades) if grades else []
-    published = bool(grades and is_published(book(), grades.number))
-    deadline = grades and due(grades.policy, "")
-    return {
-        "name": name,
-        "title": _title(name),
-        "grades": grades,
-        "state": grades.state if grades else "",
-        "deadline": deadline.astimezone(grades.policy.zone) if grades and deadline else None,
-        "lines": lines,
-        "handed_in": sum(line.handed_in for line in lines),
-        "requests": sum(line.requests for line in lines),
-        "published": published,
-        "found": publish.preview(grades) if grades else None,
-    }
-
-
 @routes.get("/")
 def assignments() -> Page:
-    return render(
-        "course/assignments.html",
-        rows=list(map(_summary, _names())),
-        has_students=bool(members(book())),
-        questions=len(open_questions(book())),
-        problems=runs.problems(book()),
-    )
+    listed = everything_listed()
+    return render("course/assignments.html", listed=listed, needs=needs(listed))
 
 
 @routes.route("/<name>/", methods=["GET", "POST"])
@@ -93,10 +44,10 @@ def assignment(name: str) -> Page:
         abort(404)
     response = act(
         open=lambda: queue_opening(*_place(), name, again="again" in request.form),
+        release=lambda: queue_release(book(), name),
         close=lambda: opening.close(grades_of(name), SITE),
         publish=lambda: publish_now(grades_of(name)),
         withdraw=lambda: publish.withdraw(grades_of(name), SITE),
-        deadline=partial(_set_deadline, name),
         feedback=partial(_set_feedback, name),
         extend=partial(_extend, name),
         grade=partial(_grade, name),
@@ -104,49 +55,24 @@ def assignment(name: str) -> Page:
     )
     if response:
         return response
-    summary = _summary(name)
-    grades = summary["grades"]
+    listed = Listed(name)
+    grades = listed.grades
     return render(
         "course/assignment.html",
-        **summary,
-        jobs=jobs.recent(book(), name),
-        once_closed=who_can_hand_in(grades) if grades else "",
-        has_begun=bool(grades and counts(grades)),
+        name=name,
+        listed=listed,
+        grades=grades,
         opens_again=opening.would_open_again(*_place(), name),
-        grader_changed=bool(grades and summary["handed_in"] and grader_changed(grades)),
-        outdated=sum(len(line.outdated) for line in summary["lines"]),
-        zones=sorted(_zones()),
-        feedback=_feedback(name, grades),
+        grader_changed=bool(grades and listed.handed_in and grader_changed(grades)),
+        outdated=sum(len(line.outdated) for line in listed.lines),
+        has_checks=_has_checks(name),
     )
 
 
-@cache
-def _zones() -> set[str]:
-    return available_timezones()
-
-
-def _set_deadline(name: str) -> str:
-    text = typed("deadline").replace("T", " ")
-    time = to_the_end_of_the_day(parse_time(text), text)
-    set_rules(*_place(), name, deadline=time, timezone=typed("zone"))
-    return "The deadline is saved in the policy."
-
-
-def _setup(name: str) -> Setup:
-    """An assignment has a policy before the gradebook has the assignment."""
-    if name in numbers_by_name(book()):
-        return get_setup(book(), name)
-    assignment = site().assignment(name)
-    return Setup(assignment.spec, assignment.questions, bundle="")
-
-
-def _feedback(name: str, grades: AssignmentGrades | None) -> str:
-    """Tell what a check shows, or nothing if the assignment has no checks or cannot be read."""
+def _has_checks(name: str) -> bool:
     with suppress(UserError):
-        if not site().assignment(name).is_imported:
-            place = (book(), site().out, site().course)
-            return grades.policy.feedback if grades else feedback_of(*place, _setup(name))
-    return ""
+        return not site().assignment(name).is_imported
+    return False
 
 
 def _set_feedback(name: str) -> str:

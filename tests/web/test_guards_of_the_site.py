@@ -49,6 +49,8 @@ ROUTES = {
     "/mark/<name>/work/<key>/<int:attempt>/answers/<question>/<int:position>": STAFF,
     "/mark/<name>/groups/<exercise>/<kind>": STAFF,
     "/course/": INSTRUCTOR,
+    "/add": INSTRUCTOR,
+    "/schedule": INSTRUCTOR,
     "/course/<name>/": INSTRUCTOR,
     "/course/<name>/publish": INSTRUCTOR,
     "/course/<name>/submissions.zip": INSTRUCTOR,

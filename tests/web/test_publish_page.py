@@ -9,6 +9,7 @@ import pytest
 from downloads import wrap, zip_bytes
 from office import WORK, as_class
 from published import PAST, RIGHT, forgive_any_area, last_change, seen, state
+from scheduling import ScheduleTab
 from serving import with_answer
 from still_site import still_site
 
@@ -296,10 +297,10 @@ def test_a_control_settles_points_that_a_mended_test_has_overtaken(marked, way, 
 @pytest.mark.full
 def test_a_deadline_is_not_written_into_a_policy_that_cannot_be_read(marked):
     marked.office.deadline(PAST)
-    marked.staff.page(MANAGE)
-    marked.office.write("policy.toml", "version = [")
-    refusal = marked.staff.post(MANAGE, "deadline", deadline="2030-01-01T12:00", zone="UTC")
-    assert "The deadline is not saved" in words(refusal)
+    tab = ScheduleTab(marked.staff)
+    broken = marked.office.write("policy.toml", "version = [")
+    assert "The policy cannot be read" in words(tab.save({"mini.deadline": "2030-01-01T12:00"}))
+    assert broken.read_text() == "version = ["
 
 
 def regrade(site, student, item, points):

@@ -11,6 +11,7 @@ from handing_in import text_of
 from hypothesis import given
 from hypothesis import strategies as st
 from office import AREA, DICE, PERIMETER, WORK
+from scheduling import ScheduleTab
 from serving import PDF, photograph, with_answer
 
 from autograder.handed_in.packing import checksum, pack
@@ -192,7 +193,7 @@ def test_a_student_who_joins_after_the_close_can_get_an_extension(site):
     instructor = site.as_("instructor")
     site.write("policy.toml", "version = 1\nassignments = {}\n")
     yesterday = f"{datetime.now(timezone.utc) - timedelta(days=1):%Y-%m-%dT%H:%M}"
-    instructor.do("/course/mini/", "deadline", deadline=yesterday, zone="Asia/Tokyo")
+    ScheduleTab(instructor).save({"mini.deadline": yesterday, "mini.timezone": "Asia/Tokyo"})
     instructor.do("/course/mini/", "close")
     site.write("later.csv", "student,email\neve,eve@example.edu\n")
     eve = site.server.visitor(site.run("invite", "--roster", "later.csv").split(",")[-1].strip())

@@ -1,8 +1,12 @@
 """The exercises and questions that a manifest can take."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
+from ...errors import UserError
+from ..config import BUILT_IN
+from ..course import SOLUTIONS, Course, builtin_root, find_course
 from .bank import Bank
 
 WRITTEN = "written"
@@ -34,3 +38,34 @@ def entries(bank: Bank) -> Iterator[Entry]:
             needs=tuple(bank.needs(name)),
             has_variants=bool(bank.wants(*bank.homes[name]).parameters),
         )
+
+
+def catalogue_of(course: Course, warn: Callable[[str], None]) -> Iterator[Entry]:
+    """List the course's own, and those of the built-in assignments of which it has no copy."""
+    own = [] if course.builtin else course.names()
+    for name in own:
+        try:
+            yield from _written_in(course, name, name)
+        except UserError as error:
+            warn(f"{name} is left out. {error}")
+    for name in find_course(builtin_root()).names():
+        if name not in own or not _is_a_copy(course, name):
+            yield from _built_in(name)
+
+
+def _is_a_copy(course: Course, name: str) -> bool:
+    """One that only takes from others has no script."""
+    return (course.root / SOLUTIONS / name / f"{name}.py").exists()
+
+
+@cache
+def _built_in(name: str) -> list[Entry]:
+    return _written_in(find_course(builtin_root()), name, BUILT_IN + name)
+
+
+def _written_in(course: Course, name: str, label: str) -> list[Entry]:
+    assignment = course.assignment(name)
+    if assignment.is_imported:
+        return []
+    listed = entries(Bank(assignment, label))
+    return [each for each in listed if each.name not in assignment.taken.manifests]

@@ -26,7 +26,8 @@ _ZONE = 'timezone = "Europe/London"'
 _DEADLINE = "deadline = 2026-03-01 23:59:00"
 
 
-def _time(of_a_date: time, value: Any) -> datetime:
+def time_of(key: str, value: Any) -> datetime:
+    """Read one of the TIMES. A date alone opens at its start, and otherwise means its end."""
     if isinstance(value, str):
         kind = date if len(value) <= len("2026-03-01") else datetime
         with suppress(ValueError):
@@ -36,7 +37,9 @@ def _time(of_a_date: time, value: Any) -> datetime:
                 value = to_the_end_of_the_day(value, typed)
     if not isinstance(value, date) or value.year not in YEARS:
         raise ValueError(f"'{value}' is not a date and time. Write it as `{_DEADLINE}`.")
-    return value if isinstance(value, datetime) else datetime.combine(value, of_a_date)
+    if isinstance(value, datetime):
+        return value
+    return datetime.combine(value, time.min if key == "opens" else END_OF_DAY)
 
 
 def _zone(name: str) -> str:
@@ -77,9 +80,9 @@ def _bonus(value: Any) -> Any:
 
 
 class _Rules(TomlTable):
-    opens: Annotated[datetime | None, BeforeValidator(partial(_time, time.min))] = None
-    deadline: Annotated[datetime | None, BeforeValidator(partial(_time, END_OF_DAY))] = None
-    closes: Annotated[datetime | None, BeforeValidator(partial(_time, END_OF_DAY))] = None
+    opens: Annotated[datetime | None, BeforeValidator(partial(time_of, "opens"))] = None
+    deadline: Annotated[datetime | None, BeforeValidator(partial(time_of, "deadline"))] = None
+    closes: Annotated[datetime | None, BeforeValidator(partial(time_of, "closes"))] = None
     timezone: Annotated[str, AfterValidator(_zone)] = ""
     grace_minutes: Annotated[float, BeforeValidator(partial(_up_to, 1_000_000))] = 0
     penalties: Annotated[list[_Penalty], AfterValidator(_rising)] = []

@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 
 from ..store.entries import StateChange
 from ..store.states import CLOSED, OPEN, READY
-from .late_policy import Policy, due, instant
+from .late_policy import Policy, due, instant, most_slip_days
 
 FOREVER = datetime.max.replace(tzinfo=timezone.utc, microsecond=0)
 
@@ -45,6 +45,12 @@ class Schedule:
     def open_until(self) -> datetime | None:
         """Return until when the whole class can hand in, once it has opened."""
         return (self.closes or FOREVER) if self.given in (READY, OPEN) else None
+
+    @property
+    def takes_slip_days(self) -> bool:
+        """Tell whether slip days reach past the closing, as they do unless staff close it."""
+        has_any = most_slip_days(self.policy, self.policy.term.slip_days)
+        return bool(has_any and self.policy.deadline and self.closes)
 
     def state(self, time: datetime) -> str:
         if self.given == READY and not (self.opens and self.opens <= time):

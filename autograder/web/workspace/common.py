@@ -9,11 +9,11 @@ from flask_wtf.csrf import generate_csrf
 from ...errors import UserError, site_wording
 from ...gradebook.people.persons import STUDENT
 from ...text import warn
-from ...workflows.site.set_policy import feedback_of
 from ...workflows.site.workspace.desk import Desk
 from ...workflows.site.workspace.pages import pages_of
 from ...workflows.site.workspace.places import trial_desk
 from ...workflows.site.workspace.standing import standing
+from ..listed import Listed
 from ..own_assignment import own_assignment
 from ..site import arrived, book, site, user
 
@@ -36,7 +36,7 @@ def _desk(name: str) -> Desk:
         if name not in site().course.folder_names():
             abort(404)
         trial = site().trial(book(), name)
-        feedback = feedback_of(book(), site().out, site().course, trial.setup)
+        feedback = Listed(name).policy.feedback
         return trial_desk(book(), trial, user(), feedback, arrived())
     except UserError as error:  # It is about the course's own files, and so not for students.
         if user().role != STUDENT:

@@ -30,7 +30,7 @@ from ..grading.grade import Options, Progress, Summary, grade_class
 from ..grading.opened import opened_on_site, refuse_outside
 from ..grading.release import ReleaseRequest, release_to_class
 from .handouts import release_root
-from .state_wording import takes_slip_days, what_comes_next, what_students_can_do, who_can_hand_in
+from .state_wording import what_comes_next, what_students_can_do, who_can_hand_in
 from .workspace.at_deadline import with_only_a_draft
 
 
@@ -95,7 +95,7 @@ class Releasing:
         yield "The handout has passed the release gate."
         if grades.state == OPEN:
             yield "Students can download it and hand in."
-            yield from filter(None, [what_comes_next(grades)])
+            yield from filter(None, [what_comes_next(grades.schedule, OPEN)])
         else:
             yield "The assignment was closed or published meanwhile, and stays so."
         yield from notices
@@ -142,7 +142,10 @@ class Releasing:
             if not state_of(self.book, number):
                 set_state(self.book, number, READY, self.origin)
         grades = self._grades()
-        return " ".join(filter(None, [what_students_can_do(grades), what_comes_next(grades)]))
+        said = (
+            say(grades.schedule, grades.state) for say in (what_students_can_do, what_comes_next)
+        )
+        return " ".join(filter(None, said))
 
     def _grades(self) -> AssignmentGrades:
         return opened_on_site(self.book, self.out, self.name, self.course)
@@ -161,10 +164,10 @@ def close(grades: AssignmentGrades, origin: str) -> str:
         grades = replace(grades)  # It forgets the state that it had read.
         if not grades.state:
             raise UserError(f"{grades.setup.name} was never opened, so there is nothing to close.")
-        if grades.schedule.open_until or takes_slip_days(grades):
+        if grades.schedule.open_until or grades.schedule.takes_slip_days:
             set_state(grades.book, grades.number, CLOSED, origin)
     grades = replace(grades)
-    return " ".join([who_can_hand_in(grades), *_drafts_left(grades)])
+    return " ".join([who_can_hand_in(grades.schedule), *_drafts_left(grades)])
 
 
 def _drafts_left(grades: AssignmentGrades) -> Iterator[str]:

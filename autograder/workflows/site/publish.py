@@ -262,4 +262,4 @@ def withdraw(grades: AssignmentGrades, origin: str) -> str:
         set_state(grades.book, grades.number, WITHDRAWN, origin)
     if grades.setup.is_outside:
         return "Students cannot see their scores."
-    return f"Students cannot see their grades. {who_can_hand_in(grades)}"
+    return f"Students cannot see their grades. {who_can_hand_in(grades.schedule)}"

@@ -20,7 +20,6 @@ from ...gradebook.store.assignments import Setup, get_setup, numbers_by_name
 from ...gradebook.store.changes import SITE, record
 from ...gradebook.store.database import Book, lock
 from ...gradebook.store.entries import Note
-from ..grading.opened import opened_on_site
 
 Keys = Mapping[str, object]
 """The values to write. None takes a key out."""
@@ -107,13 +106,6 @@ def set_rules(book: Book, out: Path, course: Course, name: str, **keys: object) 
     """Write some keys into an assignment's table."""
     policies = Policies(book, out, course)
     policies.change({policies.of(name): keys})
-
-
-def feedback_of(book: Book, out: Path, course: Course, setup: Setup) -> str:
-    """Tell what a check shows of an assignment, which the gradebook may not have yet."""
-    if setup.name in numbers_by_name(book):
-        return opened_on_site(book, out, setup.name, course).policy.feedback
-    return find_policy(book, out, course, setup, None).policy.feedback
 
 
 def _text(path: Path) -> str:
