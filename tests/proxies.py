@@ -12,7 +12,6 @@ from pathlib import Path
 
 import psutil
 import pytest
-import trustme
 from serving import Server, Visitor, wait_for
 
 PAGE = (Path(__file__).parents[1] / "docs/hosting.md").read_text(encoding="utf-8")
@@ -47,11 +46,12 @@ class Proxy:
         self.path = path
         self.url = f"https://{NAME}:{self.port}{path}"
         self.sign_on = sign_on
-        authority = trustme.CA()
-        authority.cert_pem.write_to_path(self.folder / "authority.pem")
-        certificate = authority.issue_cert(NAME)
-        certificate.cert_chain_pems[0].write_to_path(self.folder / "fullchain.pem")
-        certificate.private_key_pem.write_to_path(self.folder / "privkey.pem")
+        certify = (
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 "
+            f"-subj /CN={NAME} -addext subjectAltName=DNS:{NAME} "
+            "-keyout privkey.pem -out fullchain.pem"
+        )
+        subprocess.run(certify.split(), cwd=self.folder, check=True, capture_output=True)
 
     def here(self, text):
         """Put this machine's names, ports and paths into a part of the page."""
@@ -77,7 +77,7 @@ class Proxy:
 
     def visitor(self):
         visitor = Visitor(self.url)
-        visitor.session.verify = str(self.folder / "authority.pem")
+        visitor.session.verify = str(self.folder / "fullchain.pem")
         return visitor
 
     @property

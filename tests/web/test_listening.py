@@ -45,7 +45,7 @@ def listen_at(path):
         (f"{URL}:443", URL),
         (f"{URL}:8443/a/b", f"{URL}:8443/a/b"),
         ("http://[0:0:0:0:0:0:0:1]:8000", "http://[::1]:8000"),
-        ("https://université.example", "https://xn--universit-i4a.example"),
+        ("https://université.example", "https://xn--universit-j4a.example"),
     ],
 )
 def test_the_address_is_written_as_browsers_write_it(url, address):
