@@ -9,7 +9,9 @@ from ..errors import UserError
 from ..gradebook.people.persons import STUDENT
 from ..gradebook.site.links import MARKER, User, holder
 from ..workflows.site.invite import signed_on
+from ..workflows.site.mail.asking import note_opened
 from .assets import find_asset
+from .my_link import is_offered
 from .pages import Page, go_to, render
 from .site import book, site
 
@@ -58,6 +60,7 @@ def home() -> Page:
 @routes.get("/enter/<token>")
 def enter(token: str) -> Page:
     _holder(token)
+    note_opened(book(), token)
     if session.get("link") != token:  # Forms in other tabs stay valid.
         session.clear()
         session["link"] = token
@@ -67,7 +70,7 @@ def enter(token: str) -> Page:
 @routes.post("/leave")
 def leave() -> Page:
     session.clear()
-    return render("refused.html", title="You are signed out", text=_NO_LINK)
+    return render("refused.html", title="You are signed out", text=_NO_LINK, asks=is_offered())
 
 
 @routes.get("/assets/<path:name>.<any(css, js, woff2):kind>")

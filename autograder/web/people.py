@@ -4,21 +4,24 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Blueprint, abort, g, make_response, session
+from flask import Blueprint, abort, g, make_response, request, session
 from werkzeug import Response
 
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.people.class_list import Member, former_members, members
-from ..gradebook.site import links
+from ..gradebook.people.sections import people_by_section, sections_of_markers
+from ..gradebook.site import addresses, links, mail_server
 from ..gradebook.site.links import INSTRUCTOR
 from ..gradebook.store.assignments import numbers_by_name
 from ..gradebook.store.changes import SITE
 from ..text import shorten
 from ..workflows.grading import people as who
-from ..workflows.site import invite, joiners
+from ..workflows.site import invite, joiners, sections
+from ..workflows.site.mail import sending_links
 from .pages import Page, act, hidden_number, render, save_upload, typed
 from .site import book, grades_of
+from .student_field import chosen_student
 
 routes = Blueprint("people", __name__)
 
@@ -38,10 +41,15 @@ def people() -> Page:
         undo=lambda: who.undo_decision(book(), hidden_number("decision")),
         excuse=lambda: joiners.excuse(book(), _everything(), _member(), SITE),
         invite_all=_invite_all,
+        mail_all=partial(sending_links.mail_everyone, book()),
+        mail=lambda: sending_links.mail_students(book(), [_member()]),
+        mail_staff=_mail_staff,
         reissue=_reissue,
         revoke=_revoke,
         invite_staff=_invite_staff,
         revoke_staff=_revoke_staff,
+        section=_move_to_section,
+        staff_sections=lambda: sections.give_to_marker(book(), typed("staff"), _sections()),
     )
     return response or _page()
 
@@ -59,6 +67,12 @@ def _page() -> str:
         former=former_members(book()),
         linked={each.person for each in links.holders(book())},
         staff=invite.staff(book()),
+        sections=list(filter(None, people_by_section(book()))),
+        marker_sections=sections_of_markers(book()),
+        unstaffed=sections.unstaffed(book()),
+        staff_address=partial(addresses.staff_address, book()),
+        has_mail=mail_server.is_on(book()),
+        barred=addresses.barred_people(book()),
         roster=who.current_roster(book()),
         proposed=proposed,
         roster_changes=list(who.roster_changes(proposed)) if proposed else [],
@@ -127,8 +141,31 @@ def _revoke() -> str:
     return f"{member.name or member.id} can no longer sign in by a link."
 
 
-def _invite_staff() -> None:
-    _show_once(invite.invite_staff(book(), typed("name"), typed("role") == INSTRUCTOR))
+def _sections() -> list[str]:
+    return request.form.getlist("sections")
+
+
+def _move_to_section() -> str:
+    (member,) = invite.chosen_members(book(), [chosen_student("who")])
+    return sections.move_student(book(), member, typed("section"))
+
+
+def _invite_staff() -> str | None:
+    person = (typed("name"), typed("role") == INSTRUCTOR, typed("email"))
+    with sections.inviting(book(), typed("name"), _sections()):
+        if typed("by") == "mail":
+            return sending_links.mail_staff(book(), *person)
+        rows = invite.invite_staff(book(), *person)
+    _show_once(rows)
+    return None
+
+
+def _mail_staff() -> str:
+    """The role is the one that they have now, and not the one that an old page showed."""
+    for each in invite.staff(book()):
+        if each.name == typed("staff"):
+            return sending_links.mail_staff(book(), each.name, each.role == INSTRUCTOR, "")
+    raise UserError(f"{typed('staff')} is no longer on the staff, so nothing was sent.")
 
 
 def _revoke_staff() -> str:

@@ -55,6 +55,7 @@ ROUTES = {
     "/course/<name>/publish": INSTRUCTOR,
     "/course/<name>/submissions.zip": INSTRUCTOR,
     "/course/exports/<folder>/": INSTRUCTOR,
+    "/course/totals.csv": INSTRUCTOR,
     "/course/exports/<folder>/<file>": INSTRUCTOR,
     "/standing": {"ada", "ben"},
     "/term/scores/": INSTRUCTOR,
@@ -69,6 +70,8 @@ ROUTES = {
     "/grades/<name>/similar/found/<key>": INSTRUCTOR,
     "/grades/<name>/history": INSTRUCTOR,
     "/people": INSTRUCTOR,
+    "/people/more-time": INSTRUCTOR,
+    "/course/<name>/quiz": INSTRUCTOR,
     "/settings/mail": INSTRUCTOR,
 }
 OPEN_TO_ALL = {"/", "/enter/<token>", "/leave", "/assets/<path:name>.<any(css, js, woff2):kind>"}

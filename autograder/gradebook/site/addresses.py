@@ -85,5 +85,10 @@ def lift_bar(book: Book, person: int) -> None:
     book.execute(f"DELETE FROM barred WHERE {_OF_PERSON}", (person,))
 
 
+def barred_people(book: Book) -> set[int]:
+    rows = book.execute("SELECT person FROM barred JOIN identities i ON i.id = identity")
+    return {person for (person,) in rows}
+
+
 def is_barred(book: Book, person: int) -> bool:
     return bool(single(book, f"SELECT 1 FROM barred WHERE {_OF_PERSON}", person))

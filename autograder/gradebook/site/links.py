@@ -6,13 +6,19 @@ from dataclasses import dataclass
 
 from ..people.identity import STAFF, Identity, person_with, put_identity
 from ..people.persons import STUDENT
-from ..store.database import Book, author_name, insert, now, signature
+from ..store.database import Book, author_name, insert, now, signature, single, transaction
+from . import mail
 
 MARKER = "marker"
 INSTRUCTOR = "instructor"
 OWNER = "owner"
 """The role of the link that `serve` prints. It is an instructor's until the next start."""
 
+MOST_UNOPENED = 3
+MOST_OPENED = 20
+"""How many of the links that somebody has asked for go on working."""
+
+_ASKED = "asked AND revoked = '' AND identity IN (SELECT id FROM identities WHERE person = ?)"
 _HOLDERS = f"""SELECT role, p.id AS person, l.identity,
         iif(role = '{STUDENT}',
             coalesce((SELECT value FROM ids WHERE (identity, position) = (p.identity, 0)), n.name),
@@ -42,11 +48,40 @@ def staff_member(book: Book, name: str, role: str) -> User:
     return User(role=role, person=person, identity=identity, name=name)
 
 
-def issue(book: Book, identity: int) -> str:
+def issue(book: Book, identity: int, asked: bool = False) -> str:
     """Return the secret part of a new link."""
     token = secrets.token_urlsafe(24)
-    insert(book, "links", digest=_digest(token), identity=identity, at=now(), author=author_name())
+    how = {"at": now(), "author": author_name(), "asked": asked}
+    insert(book, "links", digest=_digest(token), identity=identity, **how)
     return token
+
+
+def forget(book: Book, token: str) -> None:
+    """Delete a link that reached nobody."""
+    book.execute("DELETE FROM links WHERE digest = ?", (_digest(token),))
+
+
+def forget_unopened(book: Book, person: int) -> None:
+    """Delete the older links that were asked for and never opened. No session holds those."""
+    _keep_newest(book, person, "opened = ''", MOST_UNOPENED)
+
+
+def note_opened(book: Book, token: str) -> None:
+    """Note the use of a link that was asked for, and delete any that was long unused."""
+    query = """SELECT person FROM links JOIN identities i ON i.id = identity
+        WHERE digest = ? AND asked"""
+    if person := single(book, query, _digest(token)):
+        with transaction(book):
+            book.execute("UPDATE links SET opened = ? WHERE digest = ?", (now(), _digest(token)))
+            _keep_newest(book, person, "opened != ''", MOST_OPENED)
+
+
+def _keep_newest(book: Book, person: int, condition: str, most: int) -> None:
+    book.execute(
+        f"DELETE FROM links WHERE id IN (SELECT id FROM links WHERE {_ASKED} AND {condition} "
+        "ORDER BY opened DESC, id DESC LIMIT -1 OFFSET ?)",
+        (person, most),
+    )
 
 
 def holder(book: Book, token: str) -> User | None:
@@ -61,13 +96,34 @@ def holders(book: Book) -> list[User]:
     return list({row["person"]: User(**row) for row in rows}.values())
 
 
+def staff(book: Book) -> list[User]:
+    """List the markers and instructors who have a link, or whose link has yet to be mailed."""
+    rows = book.execute(
+        "SELECT role, p.id AS person, p.identity, name FROM people p "
+        "JOIN identities i ON i.id = p.identity WHERE role IN (?, ?) AND p.identity IN ("
+        "SELECT identity FROM links WHERE revoked = '' "
+        "UNION SELECT identity FROM mail WHERE state IN (?, ?) AND kind = ?) ORDER BY name",
+        (MARKER, INSTRUCTOR, mail.WAITING, mail.FAILED, mail.LINK),
+    )
+    return [User(**row) for row in rows]
+
+
 def revoke(book: Book, person: int) -> int:
-    """End all of somebody's links, and so their sessions. Return how many."""
+    """End all of somebody's links, and so their sessions. Return how many.
+
+    Any that were to be mailed are not.
+    """
+    mail.drop_links(book, person)
     return book.execute(
         "UPDATE links SET revoked = ? WHERE revoked = '' "
         "AND identity IN (SELECT id FROM identities WHERE person = ?)",
         (signature(), person),
     ).rowcount
+
+
+def revoke_all(book: Book) -> int:
+    """End everybody's links, and return how many."""
+    return book.execute("UPDATE links SET revoked = ? WHERE revoked = ''", (signature(),)).rowcount
 
 
 def _digest(token: str) -> str:

@@ -130,6 +130,12 @@ def count_in(book: Book, state: str) -> int:
     return int(single(book, "SELECT count(*) FROM mail WHERE state = ?", state))
 
 
+def count_stuck(book: Book, tries: int) -> int:
+    """Count what still waits after so many tries."""
+    query = "SELECT count(*) FROM mail WHERE state = ? AND tries >= ? AND problem != ''"
+    return int(single(book, query, WAITING, tries))
+
+
 def begin_try(book: Book, mail: Mail, seconds: float) -> bool:
     """Count a try before it is made, so that one which ends in a crash is put off as well.
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ...files import replacing
+from ...files import write_file
 from ..store.database import Book
 from ..store.settings import get_setting, put_setting
 
@@ -86,10 +86,8 @@ def password_for(out: Path, server: Server) -> str:
 
 
 def put_password(out: Path, server: Server, password: str) -> None:
-    with replacing(out / PASSWORD_FILE) as draft:
-        draft.unlink(missing_ok=True)
-        draft.touch(0o600)
-        draft.write_text(json.dumps([server.host, server.port, server.user, password]))
+    text = json.dumps([server.host, server.port, server.user, password])
+    write_file(out / PASSWORD_FILE, text.encode(), private=True)
 
 
 def forget_password(out: Path) -> None:

@@ -7,7 +7,7 @@ from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.late_cost import cost_of_uploading
 from ...gradebook.grades.scoring import ScoredAttempt, latest
 from ...gradebook.people.students import Student
-from ...gradebook.site import uploads
+from ...gradebook.site import mail, uploads
 from ...gradebook.store.answers import digest_of
 from ...gradebook.store.attempts import COUNTS, TAKEN_BACK, Attempt, StoredCode
 from ...gradebook.store.database import transaction
@@ -56,6 +56,7 @@ def remove_part(
             time=last.time,
             said_late=last.timed.said_late,
             code_from=attempt if question else None,
+            is_removal=True,
         )
         return put_attempt(grades, student, new)
 
@@ -128,5 +129,6 @@ def confirm(grades: AssignmentGrades, student: Student, attempt: Attempt) -> Non
         student = afresh(grades, student)
         if student.offered and student.offered.id == attempt.id:
             uploads.put_state(grades.book, attempt.id, COUNTS)
+            mail.queue_receipts(grades.book, attempt.id)
         elif attempt.id not in (each.id for each in student.attempts):
             raise UserError(_CHANGED)

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from ...errors import UserError
 from ...gradebook.people.class_list import Member, find_member, former_members, members
 from ...gradebook.people.persons import STUDENT
-from ...gradebook.site import links
+from ...gradebook.site import addresses, links
 from ...gradebook.site.links import INSTRUCTOR, MARKER, User
 from ...gradebook.store.database import Book, transaction
 from ...gradebook.store.settings import site_address
 from ...reports.tables import csv_line
 from ...text import printable
+from .mail_addresses import require_address
 
 HEADER = ("student", "name", "email", "link")
 
@@ -30,7 +31,11 @@ def chosen_members(book: Book, ids: Sequence[str]) -> list[Member]:
 
 
 def new_link(book: Book, identity: int) -> str:
-    return f"{site_address(book)}/enter/{links.issue(book, identity)}"
+    return link_with(book, links.issue(book, identity))
+
+
+def link_with(book: Book, token: str) -> str:
+    return f"{site_address(book)}/enter/{token}"
 
 
 def invite_students(book: Book, students: Sequence[Member], replacing: bool) -> list[list[str]]:
@@ -38,24 +43,43 @@ def invite_students(book: Book, students: Sequence[Member], replacing: bool) -> 
     with transaction(book):
         for student in students if replacing else ():
             links.revoke(book, student.person)
+        for student in students:
+            addresses.lift_bar(book, student.person)
         return [
             [s.id, s.name, s.email, new_link(book, s.identity)] for s in dict.fromkeys(students)
         ]
 
 
-def invite_staff(book: Book, name: str, instructor: bool) -> list[list[str]]:
-    """Give somebody a link in place of any that they had, as a row under HEADER."""
+def enrol_staff(book: Book, name: str, instructor: bool, address: str) -> User:
+    """Give somebody their role, and any `address`. Call it inside a transaction."""
     if not (name := " ".join(printable(name).split())):
         raise UserError("Give the name under which this person's changes are to be recorded.")
+    user = links.staff_member(book, name, INSTRUCTOR if instructor else MARKER)
+    if address:
+        address = require_address(address)
+        if set(addresses.known_by(book, address)) - {user.identity}:
+            raise UserError(
+                f"Somebody else in the course has the address {address}, so nothing has changed. "
+                "Give another, since a shared address gets nobody's mail."
+            )
+        addresses.put_staff_address(book, user.identity, address)
+    return user
+
+
+def invite_staff(book: Book, name: str, instructor: bool, address: str = "") -> list[list[str]]:
+    """Give somebody a link in place of any that they had, as a row under HEADER."""
     with transaction(book):
-        user = links.staff_member(book, name, INSTRUCTOR if instructor else MARKER)
+        user = enrol_staff(book, name, instructor, address)
         links.revoke(book, user.person)
-        return [["", name, "", new_link(book, user.identity)]]
+        address = addresses.staff_address(book, user.identity)
+        return [["", user.name, address, new_link(book, user.identity)]]
 
 
 def revoke_student(book: Book, member: Member) -> int:
-    """End one student's links, and return how many that was."""
-    return links.revoke(book, member.person)
+    """End one student's links, and return how many that was. They cannot ask for another."""
+    with transaction(book):
+        addresses.bar(book, member.person)
+        return links.revoke(book, member.person)
 
 
 def revoke_students(book: Book, ids: Sequence[str]) -> int:
@@ -66,12 +90,14 @@ def revoke_students(book: Book, ids: Sequence[str]) -> int:
 
 
 def staff(book: Book) -> list[User]:
-    return [user for user in links.holders(book) if user.role in (MARKER, INSTRUCTOR)]
+    return links.staff(book)
 
 
 def revoke_staff(book: Book, name: str) -> int:
-    if ended := sum(links.revoke(book, user.person) for user in staff(book) if user.name == name):
-        return ended
+    with transaction(book):
+        for user in (each for each in staff(book) if each.name == name):
+            addresses.put_staff_address(book, user.identity, "")
+            return links.revoke(book, user.person)
     raise UserError(f"No member of staff called {name!r} has a link. Check the spelling.")
 
 

@@ -25,6 +25,8 @@ from ..grading import wording
 from ..grading.grade import Options, Progress, grade_class
 from ..grading.opened import opened_on_site
 from .background import RETRY_SECONDS, forever
+from .life.daily import serve_backups
+from .mail.mailer import Mailer
 from .opening import Releasing, as_last_graded
 from .publish import describe, preview
 from .queueing import INCOMING
@@ -51,6 +53,10 @@ class JobRunner:
             upkeep = Upkeep(find_course(self.root), self.out)
             what = "Writing the reports"
             threading.Thread(target=forever, args=(what, upkeep.serve), daemon=True).start()
+            mailing = ("Sending mail", Mailer(find_course(self.root), self.out).serve)
+            threading.Thread(target=forever, args=mailing, daemon=True).start()
+            backups = partial(serve_backups, find_course(self.root), self.out)
+            threading.Thread(target=forever, args=("Backing up", backups), daemon=True).start()
             forever("The site's jobs", partial(self._start_jobs, {}))
 
     def _start_jobs(self, running: dict[str, threading.Thread]) -> None:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.grades.attempt_limit import require_an_attempt
 from ...gradebook.grades.own_variant import FIRST, variant_of
 from ...gradebook.people.persons import update_people
 from ...gradebook.people.students import Student, owners_of, read_students
 from ...gradebook.people.teams import uploading_team
-from ...gradebook.site import runs, uploads
+from ...gradebook.site import mail, runs, uploads
 from ...gradebook.store.answers import put_answers
 from ...gradebook.store.attempts import TAKEN_BACK, Attempt, stored_time
 from ...result import Status
@@ -24,6 +25,10 @@ class NewAttempt:
     time: datetime | None
     said_late: bool | None = None
     code_from: Attempt | None = None  # the attempt whose code it keeps, if it brings none
+    # Neither of these two kinds uses up one of the policy's `max_attempts`.
+    is_automatic: bool = False
+    is_removal: bool = False
+    last_edit: int | None = None  # the revision of the draft that it holds, if it does
 
 
 def afresh(grades: AssignmentGrades, student: Student) -> Student:
@@ -34,6 +39,8 @@ def afresh(grades: AssignmentGrades, student: Student) -> Student:
 def put_attempt(grades: AssignmentGrades, student: Student, new: NewAttempt) -> int:
     """Store the attempt, in place of any that was only offered, and queue its public tests."""
     book = grades.book
+    if not (new.is_automatic or new.is_removal):
+        require_an_attempt(grades, student)
     if student.offered:
         uploads.put_state(book, student.offered.id, TAKEN_BACK)
     attempt = uploads.put_upload(
@@ -48,6 +55,13 @@ def put_attempt(grades: AssignmentGrades, student: Student, new: NewAttempt) -> 
         submitted_at=stored_time(new.time),
         downloaded_at=stored_time(new.time),
     )
+    uploads.put_kind(
+        book,
+        attempt,
+        is_automatic=new.is_automatic,
+        is_removal=new.is_removal,
+        last_edit=new.last_edit,
+    )
     if student.person not in owners_of(book, attempt):
         update_people(book)
     put_answers(book, attempt, grades.setup.questions, new.parts.answers)
@@ -60,6 +74,7 @@ def put_attempt(grades: AssignmentGrades, student: Student, new: NewAttempt) -> 
     elif grades.setup.spec.exercises and not new.parts.code.status:
         earlier = [each.id for each in student.attempts]
         runs.queue_public(book, attempt, student.person, variant, earlier)
+    mail.queue_receipts(book, attempt)
     return attempt
 
 

@@ -1,0 +1,1 @@
+"""Mail: setting its server, writing each message, and sending the queue."""
