@@ -170,13 +170,18 @@ TARGETS: dict[str, Callable[[ExportRequest], None]] = {
 def export(
     to: Annotated[str, typer.Option(metavar="TARGET", help=f"One of: {', '.join(TARGETS)}.")],
     name: Annotated[
-        str, typer.Argument(metavar="NAME", help="The assignment; totals needs none.")
+        str, typer.Argument(metavar="NAME", help="The assignment; with none, the whole term.")
     ] = "",
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The LMS's own sheet, to fill.")
     ] = None,
     column: Annotated[
-        str | None, typer.Option(metavar="HEADING", help="The column of that sheet to fill.")
+        list[str] | None,
+        typer.Option(
+            metavar="HEADING",
+            help="The column of that sheet to fill. For the whole term, NAME=HEADING, for each "
+            "assignment whose column has another title.",
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Where to write, if not the usual place.")
@@ -196,8 +201,12 @@ def export(
     """Write the grades out under the current late policy, or the assignment for another tool."""
     if (to := to.lower()) not in TARGETS:
         raise UserError(f"There is no target {to!r}. Use one of: {', '.join(TARGETS)}.")
-    if not name and to != "totals":
-        raise UserError(f"Name the assignment: ltgrade export NAME --to {to}")
+    if not name and to != "totals" and not (sheet and to in SHEET_TARGETS):
+        term = "\nFor the whole term, give the LMS's export of its gradebook with --sheet."
+        more = term if to in SHEET_TARGETS else ""
+        raise UserError(f"Name the assignment: ltgrade export NAME --to {to}{more}")
+    if name and column and column[1:]:
+        raise UserError("One assignment fills one column. Give --column once.")
     if (sheet and to not in SHEET_TARGETS) or (column and not sheet):
         raise UserError(
             "--sheet goes with --to canvas, moodle or brightspace, and --column with --sheet."
@@ -217,7 +226,7 @@ def export(
         tell=say,
         output=output,
         sheet=sheet,
-        column=column,
+        column=column[0] if column and name else None,
         policy=policy,
         jobs=jobs,
         isolation=isolation,
@@ -226,8 +235,35 @@ def export(
     )
     if to in GRADE_TARGETS:
         hand_in_due_drafts("" if to == "totals" else name, out, course)
+    if sheet and not name:
+        _export_term(request, to, sheet, column or [])
+        return
     try:
         TARGETS[to](request)
     except HeldBack as error:
         advice = f"`ltgrade settle {name}` says how to settle each, or --partial sends them too."
         raise UserError(f"{error}\n{advice}") from None
+
+
+def _export_term(request: ExportRequest, target: str, sheet: Path, columns: list[str]) -> None:
+    from ..workflows.grading.term_export import export_term
+
+    pairs = [each.partition("=") for each in columns]
+    chosen = {name.strip(): heading.strip() for name, _, heading in pairs}
+    if len(chosen) < len(pairs) or not all(chosen.values()):
+        raise UserError(
+            "For the whole term, give --column once for each assignment that needs it, as in "
+            '--column "bayes=Homework 1".'
+        )
+    done = export_term(request, target, sheet, chosen)
+    if done.unplaced:
+        free = [each for each in done.headings if each not in done.filled.values()]
+        say(f"The sheet's other assignments are: {'; '.join(free) or 'none'}.")
+        say(f'To choose one, add --column "{done.unplaced[0]}=HEADING".')
+    problems = [*done.problems, *([] if done.filled else ["No column was filled."])]
+    if done.held:
+        problems.append(
+            "`ltgrade settle NAME` says how to settle each, or --partial sends them too."
+        )
+    if problems:
+        raise UserError("\n".join(problems))

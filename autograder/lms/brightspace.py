@@ -1,44 +1,63 @@
 """Grades back to Brightspace, under the ids of the course's own export."""
 
 import re
-from collections.abc import Container
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..intake.roster import read_roster
+from ..gradebook.people.students import Student
+from ..intake.roster import people_by_line
+from ..intake.spreadsheets import read_table
 from ..intake.submission import BRIGHTSPACE
-from .sheets import Scale, SheetReport, choose_column, match_sheet, write_sheet
+from .sheets import Cells, Column, Scale, roster_of, write_sheet
 
 _KEYS = ("OrgDefinedId", "Username")
 _ITEM = re.compile(r"(.*) Points Grade(?: <.*>)?", re.IGNORECASE)
 _MAXIMUM = re.compile(r" <Numeric Max ?Points:([^\s>]+)", re.IGNORECASE)
 
 
-def fill_brightspace(
-    path: Path, grades: AssignmentGrades, sheet: Path, column: str | None, held: Container[int]
-) -> SheetReport:
-    """Write the key columns and the grade item's, for the students who have a grade."""
-    table, matched, filled = match_sheet(
-        grades, sheet, BRIGHTSPACE, "Grades > Enter Grades > Export", held
-    )
-    titles = {i: m[1] for i, text in enumerate(table.header) if (m := _ITEM.fullmatch(text))}
-    heading = table.header[choose_column(table, grades, column, titles, titles)]
-    maximum = _MAXIMUM.search(heading)
-    if not maximum and heading.endswith(">"):
-        raise UserError(f"{heading!r} in {sheet} is not graded in points. Choose a numeric item.")
-    scale = Scale.read(table, grades, maximum[1] if maximum else "")
-    keys = [key for key in _KEYS if table.column(key) is not None]
-    lines = []
-    for person in read_roster(sheet).people:
-        if not (student := matched.get(person.id)):
-            continue
-        cells = [dict(person.ids).get(key.lower(), "") for key in keys]
-        if not any(cells):
-            filled.left_out.append(student.id)
-        elif (final := filled.within_maximum(grades.row(student), BRIGHTSPACE)) is not None:
-            lines.append([*(cell and f"#{cell}" for cell in cells), scale.write(final), "#"])
-    header = [*keys, heading, "End-of-Line Indicator"]
-    write_sheet(path, replace(table, original_header=header, delimiter=","), lines)
-    return replace(filled, notes=scale.notes)
+class BrightspaceSheet:
+    """Brightspace takes back only its key columns and those of grade items."""
+
+    def __init__(self, path: Path) -> None:
+        self.roster = roster_of(path, BRIGHTSPACE, "Grades > Enter Grades > Export")
+        self.table = read_table(path)
+        headings = enumerate(self.table.header)
+        self.titles = {i: m[1] for i, text in headings if (m := _ITEM.fullmatch(text))}
+        self.fillable = list(self.titles)
+
+    def scale(self, index: int, grades: AssignmentGrades) -> Scale:
+        heading = self.table.header[index]
+        maximum = _MAXIMUM.search(heading)
+        if not maximum and heading.endswith(">"):
+            raise UserError(
+                f"{heading!r} in {self.table.path} is not graded in points. Choose a numeric item."
+            )
+        return Scale.read(self.table, grades, maximum[1] if maximum else "")
+
+    def write(self, path: Path, columns: Sequence[Column]) -> list[str]:
+        table = self.table
+        keys = [key for key in _KEYS if table.column(key) is not None]
+        people = people_by_line(table)
+        rows = {
+            people[n].id: row for n, row in zip(table.lines, table.rows, strict=True) if n in people
+        }
+        cells = Cells(columns, _cell)
+        lines = []
+        for person in self.roster.people:
+            ids = [dict(person.ids).get(key.lower(), "") for key in keys]
+            if not any(ids):
+                for column in (each for each in columns if person.id in each.students):
+                    column.filled.left_out.append(column.students[person.id].id)
+            elif grades := cells.of(person.id, rows[person.id]):
+                lines.append([*(each and f"#{each}" for each in ids), *grades, "#"])
+        header = [*keys, *(table.header[each.index] for each in columns), "End-of-Line Indicator"]
+        write_sheet(path, replace(table, original_header=header, delimiter=","), lines)
+        return cells.notes
+
+
+def _cell(column: Column, student: Student, _before: str) -> str:
+    final = column.filled.within_maximum(column.grades.row(student), BRIGHTSPACE)
+    return "" if final is None else column.scale.write(final)

@@ -16,12 +16,21 @@ from ..gradebook.people.identity import get_identity
 from ..gradebook.people.students import Student
 from ..gradebook.people.teams import group_keys
 from ..intake.moodle_worksheet import find_columns
-from ..intake.spreadsheets import squash
+from ..intake.spreadsheets import read_table, squash
 from ..intake.submission import MOODLE
 from ..reports.feedback_page import student_page
 from ..reports.tables import safe_cell
 from ..text import printable
-from .sheets import Scale, SheetReport, match_sheet, write_sheet
+from .sheets import Scale, SheetReport, match_rows, refuse_strangers, roster_of, write_sheet
+
+# Moodle skips a row if its student's grade or feedback has changed since the worksheet was made.
+_ORDER = (
+    "In Moodle, upload {worksheet} first and {feedback} after it. If any grade or feedback has "
+    "reached Moodle since you downloaded the worksheet, as when you use one twice, Moodle skips "
+    "those students. Then download it afresh and export again, or tick 'Allow updating records "
+    "that have been modified more recently in Moodle than in the spreadsheet', which overwrites "
+    "what was entered there meanwhile."
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +51,10 @@ def fill_moodle(
     held: Container[int],
 ) -> SheetReport:
     """Write the grading worksheet, and a zip of feedback pages to upload beside it."""
-    table, matched, filled = match_sheet(grades, sheet, MOODLE, "Download grading worksheet", held)
+    roster = roster_of(sheet, MOODLE, "Download grading worksheet")
+    matched, filled = match_rows(grades, roster, held)
+    refuse_strangers(grades, sheet, filled)
+    table = read_table(sheet)
     columns = find_columns(table)
     target = table.column(column) if column else columns.grade
     maximum = (target or 0) + 1 if columns.maximum is None else columns.maximum
@@ -62,6 +74,7 @@ def fill_moodle(
             row = grades.row(student)
             if (final := filled.within_maximum(row, MOODLE)) is not None:
                 out[target] = scale.write(final)
+                filled.count += 1
                 comment = _comment(row)
             if student.attempts and (row.final is not None or row.result.score is not None):
                 group = "" if columns.group is None else line[columns.group]
@@ -75,7 +88,8 @@ def fill_moodle(
         notes = _write_group_pages(feedback, grades, recipients, held)
     # Older versions read only commas.
     write_sheet(path, replace(table, delimiter=","), cells)
-    return replace(filled, notes=scale.notes + notes)
+    order = _ORDER.format(worksheet=path.name, feedback=feedback.name)
+    return replace(filled, notes=[*scale.notes, *notes, order])
 
 
 def _comment(row: FinalGrade) -> str:
@@ -133,7 +147,8 @@ def _write_group_pages(
 
 def _group_numbers(grades: AssignmentGrades, student: Student, group: str) -> Iterator[str]:
     """Yield the number that the download gave to this group."""
-    for sender in (get_identity(grades.book, attempt.sender) for attempt in student.attempts):
+    for attempt in student.attempts:
+        sender = get_identity(grades.book, attempt.sent_by or attempt.sender)
         if (
             sender.system == MOODLE
             and sender.id.isdigit()

@@ -27,6 +27,7 @@ from ..workflows.marking import marks, settle
 from ..workflows.marking.on_site import enter_on_site
 from ..workflows.site.publish import preview
 from ..workflows.site.stuck import RECENT_HOURS, recent_progress
+from .exports import export_the_term
 from .pages import Page, act, come_back_with, hidden_number, kept, render, typed, within
 from .sections import page_limit
 from .site import book, grades_of, site
@@ -36,8 +37,10 @@ routes = Blueprint("grades", __name__, url_prefix="/grades")
 _MOST_CHANGES = 200
 
 
-@routes.get("/")
+@routes.route("/", methods=["GET", "POST"])
 def term() -> Page:
+    if response := act(export=export_the_term):
+        return response
     if not numbers_by_name(book()):
         return render("refused.html", title="The term", text="Open or grade an assignment first.")
     totals = totals_on_site(book(), site().out, site().course)

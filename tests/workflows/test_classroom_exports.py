@@ -62,7 +62,14 @@ def test_canvas_without_a_sheet_leaves_out_students_with_no_grade(new_class, tmp
         "export", "mini", "--to", "canvas", "--partial"
     )
     assert table(new_class.folder / "canvas.csv") == [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Rectangles and dice"],
+        [
+            "Student",
+            "ID",
+            "SIS User ID",
+            "SIS Login ID",
+            "Section",
+            "Rectangles and dice (out of 12)",
+        ],
         ["    Points Possible", "", "", "", "", "12"],
         ["Quill, Ada", "4101", "", "", "", "10"],
         ["Quill, Ben", "4102", "", "", "", "6"],

@@ -13,6 +13,7 @@ timezone = "Europe/London"
 deadline = 2099-03-01 23:59:00
 penalties = [{ after_hours = 0, percent = 50 }]
 droppable = true
+weight = 1
 """
 
 

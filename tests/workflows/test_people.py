@@ -209,7 +209,7 @@ def test_a_roster_for_one_assignment_joins_the_others_too(joined_by_name):
 def test_mailed_work_goes_under_the_canvas_id_of_the_roster(new_class):
     sheet = new_class.write("c.csv", CANVAS + "Sam Lee,4101,00417,slee,A,\n")
     hand_in(new_class, {"slee/mini.py": TEN, "zed/mini.py": SIX}, "--roster", sheet)
-    assert [row[1:3] for row in exported(new_class)[1][2:]] == [["4101", ""], ["", "zed"]]
+    assert [row[1:4] for row in exported(new_class)[1][2:]] == [["4101", "", ""], ["", "", "zed"]]
 
 
 def test_anonymous_codes_are_never_sent_as_canvas_ids(new_class):

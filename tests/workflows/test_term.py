@@ -92,7 +92,7 @@ def test_an_excusal_outlasts_new_work_and_goes_to_canvas(office):
     office.run("mark", "mini", "--sheet", office.write("m.csv", "student,item,points\ncy,final,ex"))
     office.grade(office.write("mail/cy/mini.py", TEN).parent)
     office.run("export", "mini", "--to", "canvas", "--partial")
-    assert table(office.folder / "canvas.csv")[-1][2::3] == ["cy", "EX"]
+    assert table(office.folder / "canvas.csv")[-1][3::2] == ["cy", "EX"]
     assert "Excused" in office.page("cy")
 
 

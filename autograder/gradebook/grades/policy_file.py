@@ -158,7 +158,7 @@ def read_policy(
         raise key_fault(path, ("assignments", name), message)
     policy = policies.get(name) or _policy(file.defaults, path, ("defaults",))
     if is_outside:
-        policy = _of_outside_scores(policy.weight, file.assignments.get(name, _Rules()))
+        policy = _of_outside_scores(file.assignments.get(name, _Rules()))
     for item in policy.bonus_items:
         if items is not None and item not in items:
             message = f"{names[0]} has no exercise or question {item!r}. {suggest(item, items)}"
@@ -167,10 +167,10 @@ def read_policy(
     return replace(policy, term=Term(**file.term.model_dump()))
 
 
-def _of_outside_scores(weight: float | None, own: _Rules) -> Policy:
-    """Of the defaults, which were written for homework, only the weight holds for an exam."""
+def _of_outside_scores(own: _Rules) -> Policy:
+    """The defaults were written for homework, so none of them holds for an exam."""
     is_droppable = own.droppable and "droppable" in own.model_fields_set
-    return Policy(weight=weight, droppable=is_droppable, bonus=own.bonus is True, max_slip_days=0)
+    return Policy(weight=own.weight, droppable=is_droppable, bonus=own.bonus is True)
 
 
 def _policy(rules: _Rules, path: Path, key: Key) -> Policy:

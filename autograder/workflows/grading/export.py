@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,12 +15,14 @@ from .opened import opened
 
 if TYPE_CHECKING:
     from ...gradebook.grades.assignment_grades import AssignmentGrades
-    from ...lms.sheets import SheetReport
+    from ...gradebook.store.database import Book
+    from ...lms.sheets import GradebookSheet, SheetReport
     from ...reports.student_line import StudentLine
     from .write_reports import Reports
 
 SHEET_TARGETS = ("canvas", "moodle", "brightspace")
 """The targets that can fill an LMS's own sheet."""
+PRESENT_GRADES = "The file has the grades as they stand now, whether or not they are published."
 _MOST_REASONS = 5
 
 
@@ -30,7 +32,7 @@ class HeldBack(UserError):
 
 @dataclass(frozen=True)
 class ExportRequest:
-    """The arguments of `export`. `name` is "" only for totals, and `tell` gets each line said."""
+    """The arguments of `export`. `name` is "" for the term, and `tell` gets each line said."""
 
     name: str
     out: Path
@@ -65,7 +67,7 @@ class ExportRequest:
 
 @contextmanager
 def _grades(
-    request: ExportRequest, refuse_unknown: bool = True
+    request: ExportRequest, must_be_known: bool = True
 ) -> Iterator[tuple[AssignmentGrades, Reports]]:
     """Open the grades under the current policy.
 
@@ -77,19 +79,19 @@ def _grades(
         reports = write_reports(grades)
         request.tell_all(wording.moved(reports))
         yield grades, reports
-        request.tell_names("No grade to give", reports.students(_has_no_grade))
+        request.tell_names("No grade to give", reports.students(has_no_grade))
         request.tell_names("Flagged for a look", reports.students(lambda x: x.flags))
         unmarked = reports.students(lambda x: x.waiting)
         request.tell_names("Written questions still to mark", unmarked)
-        _tell_if_stale(request, grades)
-        if refuse_unknown:
-            _refuse_unknown(grades, reports, has_site=bool(grades.state))
+        request.tell_all(stale_tests(grades))
+        if must_be_known:
+            refuse_unknown(grades, reports, is_on_site=bool(grades.state))
 
 
-def _refuse_unknown(grades: AssignmentGrades, reports: Reports, has_site: bool) -> None:
+def refuse_unknown(grades: AssignmentGrades, reports: Reports, is_on_site: bool) -> None:
     """Work that is pending is no fault on a site, which will grade it by itself."""
     wording.refuse_faults(reports)
-    if not has_site and (pending := reports.students(lambda line: line.status == "pending")):
+    if not is_on_site and (pending := reports.students(lambda line: line.status == "pending")):
         name = grades.setup.name
         cure = "running now, the last run did not finish: grade again."
         raise TwoWayError(
@@ -104,56 +106,68 @@ def _for_an_lms(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, set[
     """Open the grades, with the people whose grade is held back. Those end it with an error."""
     from .standings import unsettled_lines
 
-    with _grades(request, refuse_unknown=False) as (grades, reports):
+    with _grades(request, must_be_known=False) as (grades, reports):
         found = unsettled_lines(grades, reports.lines)
         people = {line.person for lines in found.values() for line in lines}
         held = set() if request.partial else people
-        has_site = bool(grades.state)
+        is_on_site = bool(grades.state)
         yield grades, held
-        _tell_if_unpublished(request, grades, held)
+        if has_site(grades.book):
+            request.tell_all([PRESENT_GRADES, *unpublished(grades, held)])
     if held:
         first = f"{count(len(held), 'unsettled grade')} left out of the file, which has the others."
-        request.tell_all(_fault_reasons(reports))
+        request.tell_all(fault_reasons(reports))
         raise HeldBack("\n".join([first, *wording.unsettled(found)]))
-    sent = {kind: [x for x in lines if not _has_no_grade(x)] for kind, lines in found.items()}
+    request.tell_all(sent_unsettled(found))
+    refuse_unknown(grades, reports, is_on_site)
+
+
+def sent_unsettled(found: dict[str, list[StudentLine]]) -> Iterator[str]:
+    sent = {kind: [x for x in lines if not has_no_grade(x)] for kind, lines in found.items()}
     if any(sent.values()):
-        request.tell_all(["Unsettled, and sent as they stand:", *wording.unsettled(sent)])
-    _refuse_unknown(grades, reports, has_site)
+        yield "Unsettled, and sent as they stand:"
+        yield from wording.unsettled(sent)
 
 
-def _fault_reasons(reports: Reports) -> Iterator[str]:
+def fault_reasons(reports: Reports) -> Iterator[str]:
     for reason in list(dict.fromkeys(reports.faults.values()))[:_MOST_REASONS]:
         yield f"A grader fault: {reason}"
 
 
-def _tell_if_unpublished(request: ExportRequest, grades: AssignmentGrades, held: set[int]) -> None:
+def unpublished(grades: AssignmentGrades, held: Container[int]) -> Iterator[str]:
     """Name those who would read one grade on the site, and another in the LMS."""
     from ...gradebook.store.published import last_published
     from .standings import lines_of
 
     seen = last_published(grades.book, grades.number)
-    differing = [
-        line.student
-        for line in (lines_of(grades) if seen else ())
-        if line.person in seen
-        and line.person not in held
-        and not _has_no_grade(line)
-        and seen[line.person].final != line.final
-    ]
-    request.tell_names("They see another grade on the site, until you publish again", differing)
+    sent = [line for line in lines_of(grades) if not (line.person in held or has_no_grade(line))]
+    differing = [x.student for x in sent if x.person in seen and seen[x.person].final != x.final]
+    unseen = [line.student for line in sent if line.person not in seen]
+    yield from wording.names(
+        "They see another grade on the site, until you publish again", differing
+    )
+    if unseen and not seen:
+        yield "None of these grades is published on the site."
+    else:
+        yield from wording.names("They see no grade on the site, until you publish", unseen)
 
 
-def _has_no_grade(line: StudentLine) -> bool:
+def has_site(book: Book) -> bool:
+    from ...gradebook.store.assignments import numbers_by_name
+    from ...gradebook.store.states import state_of
+
+    return any(state_of(book, number) for number in numbers_by_name(book).values())
+
+
+def has_no_grade(line: StudentLine) -> bool:
     return line.final is None and line.status != "excused"
 
 
-def _tell_if_stale(request: ExportRequest, grades: AssignmentGrades) -> None:
+def stale_tests(grades: AssignmentGrades) -> Iterator[str]:
     from .grade import tests_changed
 
     if tests_changed(grades):
-        request.tell(
-            f"The tests of {grades.setup.name} have changed since grading. Grade it again."
-        )
+        yield f"The tests of {grades.setup.name} have changed since grading. Grade it again."
 
 
 def _csv(request: ExportRequest) -> None:
@@ -184,62 +198,85 @@ def _json(request: ExportRequest) -> None:
 
 
 def _canvas(request: ExportRequest) -> None:
-    from ...lms.canvas import fill_canvas, write_canvas
+    from ...lms.canvas import write_canvas
 
+    if request.sheet:
+        _fill_gradebook(request, "canvas", request.sheet)
+        return
     with _for_an_lms(request) as (grades, held):
         path = request.path(grades.folder / "canvas.csv")
-        if request.sheet:
-            _tell_filled(
-                request, path, fill_canvas(path, grades, request.sheet, request.column, held)
-            )
-        else:
-            _tell_filled(request, path, write_canvas(path, grades, held))
+        _tell_written(request, path, write_canvas(path, grades, held))
 
 
 def _moodle(request: ExportRequest) -> None:
+    from ...intake.spreadsheets import read_table
     from ...lms.moodle import fill_moodle
+    from ...lms.moodle_gradebook import is_moodle_gradebook
 
     if request.sheet is None:
         raise UserError(
             "Moodle takes back only its own worksheet. "
             "Get it there, under 'Download grading worksheet', and give it with --sheet."
         )
+    if is_moodle_gradebook(read_table(request.sheet)):
+        _fill_gradebook(request, "moodle", request.sheet)
+        return
     with _for_an_lms(request) as (grades, held):
         path = request.path(grades.folder / "moodle.csv")
         feedback = path.with_name(f"{path.stem}-feedback.zip")
-        _tell_filled(
-            request, path, fill_moodle(path, feedback, grades, request.sheet, request.column, held)
-        )
+        filled = fill_moodle(path, feedback, grades, request.sheet, request.column, held)
+        _tell_written(request, path, filled)
         request.tell(f"Wrote {feedback}.")
 
 
 def _brightspace(request: ExportRequest) -> None:
-    from ...lms.brightspace import fill_brightspace
-
     if request.sheet is None:
         raise UserError(
             "Brightspace needs its own ids and the grade item's maximum. Export that item there, "
             "under 'Grades > Enter Grades > Export', with names and email addresses, and give the "
             "file with --sheet."
         )
+    _fill_gradebook(request, "brightspace", request.sheet)
+
+
+def read_gradebook_sheet(target: str, sheet: Path) -> GradebookSheet:
+    from ...lms.brightspace import BrightspaceSheet
+    from ...lms.canvas import CanvasSheet
+    from ...lms.moodle_gradebook import MoodleGradebook
+
+    readers: dict[str, Callable[[Path], GradebookSheet]] = {
+        "canvas": CanvasSheet,
+        "moodle": MoodleGradebook,
+        "brightspace": BrightspaceSheet,
+    }
+    return readers[target](sheet)
+
+
+def _fill_gradebook(request: ExportRequest, target: str, sheet: Path) -> None:
+    from ...lms.sheets import fill_column
+
     with _for_an_lms(request) as (grades, held):
-        path = request.path(grades.folder / "brightspace.csv")
-        _tell_filled(
-            request, path, fill_brightspace(path, grades, request.sheet, request.column, held)
-        )
+        path = request.path(grades.folder / f"{target}.csv")
+        found = read_gradebook_sheet(target, sheet)
+        _tell_written(request, path, fill_column(path, found, grades, request.column, held))
 
 
-def _tell_filled(request: ExportRequest, path: Path, filled: SheetReport) -> None:
+def _tell_written(request: ExportRequest, path: Path, filled: SheetReport) -> None:
     request.tell(f"Wrote {path}, with {count(filled.count, 'grade')}.")
-    label = "Left out, for want of an id or a row of their own in the sheet"
-    request.tell_names(label, filled.left_out)
-    for label, students in filled.lists.items():
-        request.tell_names(label, students)
-    request.tell_all(filled.notes)
+    request.tell_all(exceptions(filled))
     if request.sheet:
         from ...intake.spreadsheets import read_table
 
         request.tell_all(read_table(request.sheet).notices)
+
+
+def exceptions(filled: SheetReport) -> Iterator[str]:
+    """Yield what staff should know of the grades that went into one column."""
+    label = "Left out, for want of an id or a row of their own in the sheet"
+    yield from wording.names(label, filled.left_out)
+    for label, students in filled.lists.items():
+        yield from wording.names(label, students)
+    yield from filled.notes
 
 
 def _totals(request: ExportRequest) -> None:
@@ -253,13 +290,13 @@ def _totals(request: ExportRequest) -> None:
         totals = write_totals(book, out, find_course(request.course), request.policy, path)
         for grades, reports in totals.assignments:
             request.tell_all(wording.moved(reports, named=True))
-            _tell_if_stale(request, grades)
+            request.tell_all(stale_tests(grades))
         on_site = {grades.number for grades, _ in totals.assignments if grades.state}
     request.tell(f"Wrote {path}, over {count(len(totals.assignments), 'assignment')}.")
     request.tell(f"Everyone's standing: {out / TERM_PAGE}")
     request.tell_all(totals.notices)
     for grades, reports in totals.assignments:
-        _refuse_unknown(grades, reports, has_site=grades.number in on_site)
+        refuse_unknown(grades, reports, is_on_site=grades.number in on_site)
 
 
 GRADE_TARGETS: dict[str, Callable[[ExportRequest], None]] = {

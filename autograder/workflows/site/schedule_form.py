@@ -1,7 +1,7 @@
 """The whole term's policy as one form. Only what somebody has changed in it is written."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -79,7 +79,7 @@ class ScheduleForm:
         rare: Sequence[Field] = (*_OWN, fields.PENALTIES)
         if name in self.outside:
             usual = (fields.WEIGHT,)
-            rare = _IN_TOTALS
+            rare = (replace(fields.DROPPABLE, unset="no"), fields.IS_BONUS)
         return Part(list(self._entries(table, usual)), list(self._entries(table, rare)))
 
     def _entries(self, table: Table, wanted: Sequence[Field]) -> Iterator[Entry]:
