@@ -10,9 +10,10 @@ GROUPS = {
     "For TAs who write assignments": "new catalogue import verify release",
     "For markers": "mark rubric regrades replay similar",
     "For instructors: grading": "grade extend received settle drop history undo export",
-    "For instructors: people": "roster people link separate teams sections",
-    "For instructors: the course site": "serve mail invite open close publish",
+    "For instructors: people": "roster people link separate accommodate teams sections",
+    "For instructors: the course site": "serve mail invite open quiz close publish",
     "For instructors: the term": "scores rename remove",
+    "For instructors: the course's data": "backup restore erase next-term",
 }
 
 

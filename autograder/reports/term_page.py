@@ -25,6 +25,7 @@ class TermLine:
     pages: dict[str, str]
     left: bool = False
     """Whether they were on a roster once, or handed in work, and are not on the last roster."""
+    person: int = 0
 
 
 def total_lines(names: Sequence[str], lines: Sequence[TermLine]) -> Iterator[list[str]]:

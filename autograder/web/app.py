@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
+from contextlib import nullcontext
 from urllib.parse import urlsplit
 
 from flask import Blueprint, Flask, abort, g, request
@@ -16,6 +17,7 @@ from ..gradebook.opening import open_book
 from ..gradebook.people.persons import STUDENT
 from ..gradebook.site.links import INSTRUCTOR, MARKER, OWNER
 from ..gradebook.store.database import Busy, Unwritable, acting_as
+from ..gradebook.store.storing import storing
 from ..intake.limits import FILE_BYTES, MB
 from ..text import warn
 from ..workflows.site.workspace.arranging import LARGEST_PAGE
@@ -26,8 +28,10 @@ from . import (
     entrance,
     exports,
     grades,
+    life,
     mail,
     marking,
+    more_time,
     my_link,
     own_team,
     own_term,
@@ -75,7 +79,9 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     grades.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     similar.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     publishing.routes: (_INSTRUCTORS, MB),
+    life.routes: (_INSTRUCTORS, MB),
     people.routes: (_INSTRUCTORS, LARGEST_REQUEST),
+    more_time.routes: (_INSTRUCTORS, MB),
     mail.routes: (_INSTRUCTORS, MB),
 }
 # The bars and plots of the reports are sized by style attributes, which can load nothing.
@@ -106,7 +112,8 @@ class _GuardedApp(Flask):
             raise request.routing_exception
         (rules,) = (rules for part, rules in _PARTS.items() if part.name == request.blueprint)
         roles, request.max_content_length = rules
-        with open_book(site().out) as g.book:
+        may_store = request.method == "POST" and request.endpoint not in life.ERASING
+        with open_book(site().out) as g.book, storing(site().out) if may_store else nullcontext():
             if roles:
                 g.user = entrance.signed_in()
                 if g.user.role not in roles:
@@ -186,6 +193,8 @@ def _refused(error: HTTPException) -> ResponseReturnValue:
         text = "This site does not answer to that name. Start it with `ltgrade serve --url`."
         return Response(text, status, mimetype="text/plain")
     text = _ADVICE.get(status, error.description or "")
+    if status in (403, 404) and error.description != type(error).description:
+        text = error.description or text
     if isinstance(error, CSRFError):
         text = "That form is not from your present session. Go back, and load its page again."
     elif status == 413:

@@ -58,6 +58,7 @@ def _listed_times(student: Student, zone: tzinfo) -> tuple[dict[int, str], dict[
     timed_in: dict[int, int] = {}
     for row in student.listed_times:
         then = [attempt for attempt in student.attempts if attempt.arrived_in[0] <= row.download]
+        then = [attempt for attempt in then if attempt.holder == row.holder]
         then = [a for a in then if a.system == row.system == MOODLE] or then
         if not (then and (time := _read(row.time))):
             continue

@@ -8,6 +8,7 @@ from ..people.directory import NAMESAKE, SAME_ID, Directory, read_directory
 from ..people.identity import LMS_SYSTEMS, of_roster
 from ..people.matching import Matching, match
 from ..people.students import Student
+from ..store.attempts import Attempt
 from .assignment_grades import AssignmentGrades
 
 _SHEET_NUMBERS = 2**62  # No stored identity has such a number.
@@ -92,10 +93,14 @@ def _key(system: str, value: str) -> tuple[str, str]:
 
 def _author(grades: AssignmentGrades, student: Student, directory: Directory) -> int:
     """Return who sent the work that counts, or the row's identity if a team or nobody did."""
-    senders = {attempt.sender for attempt in student.attempts}
+
+    def sender_of(attempt: Attempt) -> int:
+        return attempt.sent_by if attempt.holder == student.person else attempt.sender
+
+    senders = set(map(sender_of, student.attempts))
     if len(senders) > 1 and (attempt := grades.counted(student).attempt):
-        senders = {attempt.sender}
-    return next((each for each in senders if each not in directory.teams), student.identity)
+        senders = {sender_of(attempt)}
+    return min(senders - directory.teams.keys() - {student.team}, default=student.identity)
 
 
 def _in_doubt(matching: Matching) -> set[int]:

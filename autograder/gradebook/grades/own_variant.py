@@ -11,7 +11,14 @@ from ..store.assignments import Setup
 from ..store.attempts import Attempt
 from ..store.database import Book
 from ..store.stored_files import variant_named_by
-from ..store.variants import chosen_for_person, chosen_for_team, draw_of, held_by, holders_of
+from ..store.variants import (
+    chosen_for_person,
+    chosen_for_team,
+    draw_of,
+    held_by,
+    held_by_team,
+    holders_of,
+)
 
 FIRST = 1
 _MOST_NAMED = 4
@@ -32,12 +39,18 @@ def variant_of(book: Book, setup: Setup, student: Student, attempt: Attempt | No
     if not setup.variants:
         return OwnVariant()
     own = held_by(book, setup.name, student.person)
+    teams = held_by_team(book, setup.name, student.team or 0) if student.is_seated else 0
     if attempt is None:
-        return OwnVariant(own[0] if len(own) == 1 else 0)
+        return OwnVariant(teams or (own[0] if len(own) == 1 else 0))
     named = variant_named_by(book, attempt.work)
     named = named if named <= len(setup.variants) else 0
     people = people_behind(book, attempt.sender)
-    if people == [student.person]:
+    if student.is_seated:
+        chosen = chosen_for_team(book, setup.name, attempt.sender)
+        # A member's own work may be from before they were in the team.
+        senders = held_by(book, setup.name, attempt.holder) if attempt.holder else []
+        held = sorted({teams, *senders} - {0})
+    elif people == [student.person]:
         chosen = chosen_for_person(book, setup.name, student.person)
         held = own
     else:

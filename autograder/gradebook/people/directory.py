@@ -53,6 +53,7 @@ class Class:
     listed: list[int] = field(default_factory=list)  # those on its own rosters, the newest first
     senders: list[int] = field(default_factory=list)  # in the order in which their work came
     entered: list[int] = field(default_factory=list)  # those whom staff have entered anything for
+    formed: list[int] = field(default_factory=list)  # its formed teams, once they are seated
 
 
 def _sets() -> dict[int, set[int]]:

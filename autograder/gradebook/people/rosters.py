@@ -14,6 +14,7 @@ from .directory import read_directory
 from .identity import Identity, of_roster, person_with, put_identity, read_identities
 from .matching import match
 from .persons import update_people
+from .sections import moves_by_person, section_in_force
 
 PROPOSED = "proposed"
 APPLIED = "applied"
@@ -107,11 +108,13 @@ def proposal(book: Book) -> Proposal | None:
     matching = match(directory, [number for number in rows if person_with(book, number) is None])
     present = {matching.person[member.identity]: member for member in members(book)}
     coming = {matching.person[number]: number for number in rows}
+    moves = moves_by_person(book, matching.person)
+    sections = {p: section_in_force(listings[n].section, moves.get(p)) for p, n in coming.items()}
     changes = [
         f"{present[person]}: {text}"
         for person, number in coming.items()
         if person in present
-        and (text := _differences(present[person], rows[number], listings[number].section))
+        and (text := _differences(present[person], rows[number], sections[person]))
     ]
     who = directory.identities
     changes += [f"{who[j.first]} is not {who[j.second]} after all" for j in matching.overruled]

@@ -58,8 +58,8 @@ def _owned(directory: Directory, known: Class, people: dict[int, int]) -> dict[i
     owned: dict[int, dict[int, None]] = {people[number]: {} for number in roster}
     holders = {who[number].label: people[number] for number in roster}
     kept = (n for n in known.listed if holders.get(who[n].label, people[n]) == people[n])
-    for number in (*kept, *roster, *known.listed, *known.senders, *known.entered):
-        for member in directory.teams.get(number) or [number]:
+    for number in (*kept, *roster, *known.listed, *known.senders, *known.entered, *known.formed):
+        for member in directory.teams.get(number, [number]):
             owned.setdefault(people[member], {}).update({member: None, number: None})
     return {person: list(numbers) for person, numbers in owned.items()}
 
@@ -106,7 +106,7 @@ def _rows(
 
 
 def _teams(directory: Directory, known: Class, people: dict[int, int]) -> dict[int, int]:
-    """Find the team that each person last handed in with.
+    """Find the team that each person was seated in, or else last handed in with.
 
     One who has since handed in alone to Gradescope has left it. A mailed file shows no such thing.
     """
@@ -118,7 +118,7 @@ def _teams(directory: Directory, known: Class, people: dict[int, int]) -> dict[i
         sender = directory.identities[number]
         if sender.system in (DOWNLOAD, EMAIL) and not sender.listed:
             teams.pop(people[number], None)
-    return teams
+    return teams | {people[member]: n for n in known.formed for member in directory.teams[n]}
 
 
 def _labels(firsts: dict[int, int], who: dict[int, Identity]) -> dict[int, str]:

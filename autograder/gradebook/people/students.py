@@ -86,6 +86,7 @@ class Student:
         return bool(self.attempts or self.enrolled or self.entries)
 
 
+_DOUBTS = "SELECT questions FROM students WHERE (assignment, person) = (?, ?)"
 _SEATING = """EXISTS (SELECT 1 FROM formed_teams WHERE team = s.team) AS is_seated,
     EXISTS (SELECT 1 FROM owners o CROSS JOIN seats USING (identity)
         WHERE (o.assignment, o.person) = (s.assignment, s.person)) AS was_seated"""
@@ -117,6 +118,9 @@ def read_students(book: Book, assignment: int, person: int | None = None) -> lis
             others = (holdings(mate.person) for mate in mates.get(number, ()))
             work = pooled(row["team"], number, [work, *others])
         own = work.attempts
+        # A doubt about whose a member's work is holds back the grade of all who share it.
+        holders = sorted({each.holder for each in own} - {0, number})
+        doubts = [row["questions"], *(single(book, _DOUBTS, assignment, each) for each in holders)]
         if row["was_seated"]:
             entries[number] = with_shared_entries(book, entries.get(number, ()), own)
         students.append(
@@ -132,7 +136,7 @@ def read_students(book: Book, assignment: int, person: int | None = None) -> lis
                 team=row["team"],
                 is_seated=bool(row["is_seated"]),
                 mates=tuple(mates.get(number, ())),
-                questions=tuple(filter(None, row["questions"].split("\n"))),
+                questions=tuple(filter(None, dict.fromkeys("\n".join(doubts).split("\n")))),
                 attempts=tuple(attempt for attempt in own if not attempt.offered),
                 offered=next((attempt for attempt in own if attempt.offered), None),
                 entries=tuple(entries.get(number, ())),

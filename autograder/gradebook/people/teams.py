@@ -69,6 +69,14 @@ def uploading_team(book: Book, assignment: int, person: int) -> int | None:
     return team_of(book, assignment, staying.values()) if len(staying) > 1 else None
 
 
+def has_uploaded(book: Book, assignment: int, person: int) -> bool:
+    """Tell whether a student or their team has handed in on the site, even if it was taken back."""
+    query = """SELECT 1 FROM owners o
+        CROSS JOIN attempts a ON (a.assignment, a.sender) = (o.assignment, o.identity)
+        CROSS JOIN uploads u ON u.attempt = a.id WHERE (o.assignment, o.person) = (?, ?)"""
+    return bool(single(book, query, assignment, person))
+
+
 def people_behind(book: Book, identity: int) -> list[int]:
     """List the members of a team, or the one person whose an identity is."""
     if person := single(book, "SELECT person FROM identities WHERE id = ?", identity):

@@ -272,7 +272,7 @@ class RecentFinding(NamedTuple):
 
 
 def recent_findings(
-    book: Book, name: str, assignment: int, bundle: str, since: str
+    book: Book, name: str, assignment: int, bundle: str, since: str, people: set[int] | None = None
 ) -> Iterator[RecentFinding]:
     """Yield what the checks of the course's present students have found, under these tests."""
     rows = book.execute(
@@ -287,11 +287,12 @@ def recent_findings(
             LEFT JOIN last_attempts l ON l.person = v.person
             WHERE (name, bundle) = (?2, ?3) AND v.at >= ?4 AND kind != ''
             AND role = '{STUDENT}' AND enrolled IS NOT 0
+            AND (?5 IS NULL OR v.person IN (SELECT value FROM json_each(?5)))
             GROUP BY exercise, kind, cause, handed_in
         )
         SELECT exercise, kind, cause, sentence, students, coalesce(line, '') FROM counted
         LEFT JOIN standings s ON (s.assignment, s.person) = (?1, handed_in)""",
-        (assignment, name, bundle, since),
+        (assignment, name, bundle, since, None if people is None else json.dumps(list(people))),
     )
     for exercise, kind, cause, sentence, students, line in rows:
         finding = Finding(kind, cause, sentence)

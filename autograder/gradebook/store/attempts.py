@@ -44,6 +44,9 @@ class Attempt:
     offered: bool = False
     automatic: bool = False  # whether it is a draft that was handed in for them at the deadline
     shown: bool = True  # whether its student sees it on the site
+    # Where a formed team has it from a member: the identity that sent it, and that member.
+    sent_by: int = 0
+    holder: int = 0
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class ListedTime:
     download: int
     time: str
     system: str
+    holder: int = 0  # in a formed team, the member whose it is
 
 
 _CHANGED = "A file beside the code changed in a later download. Both versions are kept."
@@ -92,6 +96,7 @@ _TIMES = f"""SELECT o.person, download, time, {_SYSTEM}
     WHERE o.assignment = ?1 AND o.person BETWEEN ?2 AND ?3 AND time != '' AND NOT EXISTS (
         SELECT 1 FROM owners own CROSS JOIN listings USING (identity)
         WHERE (own.assignment, own.person, roster) = (o.assignment, o.person, r.id))
+    AND m.team NOT IN (SELECT team FROM formed_teams)
     GROUP BY o.person, r.id ORDER BY download"""
 
 

@@ -27,10 +27,14 @@ _LAST = """SELECT p.id, i.person, p.identity, p.attempt, final, slip_days, diges
     CROSS JOIN standing_changes c ON c.id = p.change
     LEFT JOIN attempts a ON a.id = p.attempt LEFT JOIN identities s ON s.id = a.sender
     WHERE c.assignment = ? AND c.id > ? AND i.person BETWEEN ? AND ?
-    AND coalesce(s.person, i.person) = i.person
+    AND (coalesce(s.person, i.person) = i.person
     AND (NOT EXISTS (SELECT 1 FROM ids WHERE identity = s.id AND system = 'team') OR EXISTS (
         SELECT 1 FROM team_members t CROSS JOIN identities m ON m.id = t.identity
         WHERE t.team = s.id AND coalesce(m.person, i.person) = i.person))
+    OR EXISTS (SELECT 1 FROM students own CROSS JOIN formed_teams USING (team)
+        CROSS JOIN students mate USING (team)
+        CROSS JOIN owners o ON (o.assignment, o.person) = (mate.assignment, mate.person)
+        WHERE (own.assignment, own.person, o.identity) = (c.assignment, i.person, s.id)))
     ORDER BY p.person = i.person, p.id"""
 
 
@@ -60,6 +64,12 @@ def put_published(
         feedback=feedback and zlib.compress(feedback.encode()),
     )
     touch(book, assignment, [grade.identity])  # The slip days that they have left may differ.
+
+
+def rewrite_published(book: Book, number: int, digest: str, feedback: str) -> None:
+    """Change the words of a published grade. Only an erasure may."""
+    update = "UPDATE published_grades SET digest = ?, feedback = ? WHERE id = ?"
+    book.execute(update, (digest, zlib.compress(feedback.encode()), number))
 
 
 def published_by_change(book: Book, assignment: int) -> dict[int, list[PublishedGrade]]:

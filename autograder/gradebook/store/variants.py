@@ -102,6 +102,33 @@ def held_by(book: Book, name: str, person: int) -> list[int]:
     return [number for (number,) in book.execute(_GIVEN, (draw.id, person))] if draw else []
 
 
+def held_by_team(book: Book, name: str, team: int) -> int:
+    """Return a formed team's variant, or 0. It is that of its first member who had one."""
+    if chosen := chosen_for_team(book, name, team):
+        return chosen
+    draw = draw_of(book, name)
+    query = "SELECT number FROM variant_holders WHERE identity = ? AND draw = ?"
+    if kept := draw and single(book, query, team, draw.id):
+        return int(kept)
+    seated = book.execute(
+        "SELECT person FROM seats s CROSS JOIN identities i ON i.id = s.identity "
+        "WHERE team = ? ORDER BY s.id",
+        (team,),
+    ).fetchall()
+    return next((number for (person,) in seated for number in held_by(book, name, person)), 0)
+
+
+def keep_team_variant(book: Book, name: str, team: int) -> None:
+    """Store a formed team's variant, so that nothing which befalls its first member moves it."""
+    draw = draw_of(book, name)
+    if not (draw and draw.is_given_out) or chosen_for_team(book, name, team):
+        return
+    query = "SELECT 1 FROM variant_holders WHERE identity = ? AND draw = ?"
+    number = held_by_team(book, name, team)
+    if 0 < number <= len(stored_values(book, name)) and not single(book, query, team, draw.id):
+        put_holders(book, draw.id, {team: number})
+
+
 def holders_of(book: Book, name: str, number: int) -> list[int]:
     """List the people who have a variant."""
     rows = book.execute(

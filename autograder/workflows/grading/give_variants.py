@@ -60,12 +60,20 @@ def give_out(book: Book, name: str, recipients: Sequence[Recipient], count: int)
         if lacking := [each for each in recipients if not found[each.person]]:
             given = _deal(book, draw.id, lacking, count)
             variants.put_holders(book, draw.id, given)
-            found |= {each.person: given[each.identity] for each in lacking}
+            found |= {
+                each.person: _of_team(book, name, each.person) or given[each.identity]
+                for each in lacking
+            }
             if number and is_under_way:  # A flag may name them, or say that work has no variant.
                 touch_everyone(book, number)
             elif number:
                 touch(book, number, given)
     return found
+
+
+def _of_team(book: Book, name: str, person: int) -> int:
+    teams = (each.team for each in _students(book, name, person) if each.is_seated)
+    return next((variants.held_by_team(book, name, team) for team in teams if team), 0)
 
 
 def _keep_the_first_handout(book: Book, setup: Setup, draw: int) -> None:
@@ -85,6 +93,8 @@ def present_variant(book: Book, name: str, setup: Setup | None, person: int) -> 
     """Return the variant that somebody's handout has as things stand, or 0 if they need one."""
     held = variants.held_by(book, name, person)
     for student in _students(book, name, person):
+        if student.team and student.is_seated:
+            return variants.held_by_team(book, name, student.team)
         if setup and student.attempts and (student.team or len(held) != 1):
             return variant_of(book, setup, student, student.attempts[-1]).number or 1
     return held[0] if held else 0

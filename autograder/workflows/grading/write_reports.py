@@ -1,7 +1,7 @@
 """Writing an assignment's grades.csv, its feedback pages and its class page."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -139,13 +139,13 @@ def _write_page(
     return _stamp(path, key)
 
 
-def report(grades: AssignmentGrades, **options: Any) -> str:
-    """Render the class page, with any further `options` of `class_page`."""
+def report(grades: AssignmentGrades, people: Container[int] | None = None, **options: Any) -> str:
+    """Render the class page, of some `people` or of all, with any `options` of `class_page`."""
     from ...reports.class_page import class_page
 
     return class_page(
         grades.setup.spec,
-        lines_of(grades),
+        [line for line in lines_of(grades) if people is None or line.person in people],
         questions=grades.setup.questions,
         max_final=grades.max_final,
         low=grades.policy.term.behind_below,

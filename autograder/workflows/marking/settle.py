@@ -8,6 +8,7 @@ from ...errors import UserError
 from ...gradebook.grades import unsettled
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.late_policy import due
+from ...gradebook.grades.own_time import started_at
 from ...gradebook.grades.scoring import ScoredAttempt, counted
 from ...gradebook.grades.to_mark import to_read
 from ...gradebook.people.class_list import Member
@@ -22,6 +23,7 @@ from ...gradebook.store.entries import (
     VariantChoice,
 )
 from ...gradebook.store.states import OPEN
+from ...text import shorten
 from .marks import CheckedEntry, choice, mark
 
 TESTS = "tests"
@@ -50,7 +52,7 @@ def settling(grades: AssignmentGrades, way: str, students: Sequence[Student]) ->
             f"There is no way {way!r} to settle a grade. Use one of: {', '.join(WAYS)}."
         )
     if way == unsettled.OPEN:
-        return [entry for student in students for entry in _ending(grades, student)]
+        return _endings(grades, students)
     if way in (unsettled.NO_SCORE, EXCUSE):
         return list(_in_place_of_scores(grades, students, EXCUSED if way == EXCUSE else "0"))
     return [entry for student in students for entry in _entries(grades, way, student)]
@@ -64,20 +66,56 @@ def _in_place_of_scores(
             yield mark(grades, student.id, FINAL, given, "")
 
 
-def _ending(grades: AssignmentGrades, student: Student) -> Iterator[CheckedEntry]:
-    """Cut short each extension that lets a student hand in. What they have sent stays on time."""
+def _endings(grades: AssignmentGrades, students: Sequence[Student]) -> list[CheckedEntry]:
+    """End extensions. An accommodation, or a quiz that has been started, is never cut short."""
     now = datetime.now(timezone.utc).replace(microsecond=0)
+    free = [each for each in students if not (grades.quiz and started_at(each))]
+    entries = [entry for student in free for entry in _ending(grades, student, now)]
+    kept = {each.id: until for each in students if (until := _kept_until(grades, each, now))}
+    if not kept:
+        return entries
+    said = (
+        f"{shorten(', '.join(kept), 100)} can still hand in, until "
+        f"{grades.policy.show(max(kept.values()))} at the latest. "
+        "An accommodation, more minutes or a running quiz is not cut short."
+    )
+    if not entries:
+        raise UserError(f"Nothing was ended. {said}")
+    return [replace(each, remark=f"{each.remark} {said}".strip()) for each in entries]
+
+
+def _kept_until(grades: AssignmentGrades, student: Student, now: datetime) -> datetime | None:
+    """Tell how long a student could hand in with no extension, if longer than the class can."""
+    if grades.quiz and started_at(student):
+        until = grades.open_until(student)
+    else:
+        bare = replace(
+            student,
+            entries=tuple(each for each in student.entries if not isinstance(each, Extension)),
+            mates=tuple(replace(mate, extension="") for mate in student.mates),
+        )
+        until = grades.open_until(bare, once_closed=not grades.quiz)
+        if grades.quiz and grades.quiz.limit_of(bare) == grades.quiz.limit:
+            return None
+    return until if until and until > now else None
+
+
+def _ending(grades: AssignmentGrades, student: Student, now: datetime) -> Iterator[CheckedEntry]:
+    """Cut short each extension that lets a student hand in. What they have sent stays on time."""
+    policy = grades.quiz.ending if grades.quiz else grades.policy
     mates = (
         each for mate in student.mates if mate.extension for each in grades.students(mate.person)
     )
     for member in (student, *mates):
         own = member.last(Extension)
-        if own and (end := due(grades.policy, own.until)) and end > now:
+        if own and (end := due(policy, own.until)) and end > now:
             ended = Extension(identity=member.identity, until=now.isoformat(" "), alone=own.alone)
             yield CheckedEntry(member, ended, remark=_still_open(grades, now))
 
 
 def _still_open(grades: AssignmentGrades, now: datetime) -> str:
+    if grades.quiz:  # It has no grace, and once it is closed its deadline lets nobody start.
+        return ""
     until = max(now, due(grades.policy, "") or now) + grades.policy.grace
     if until == now:
         return ""

@@ -57,7 +57,7 @@ def finding_of(result: ExerciseResult) -> Finding:
     return Finding(outcome, reason, reason)
 
 
-def recent_progress(grades: AssignmentGrades) -> list[Progress]:
+def recent_progress(grades: AssignmentGrades, people: set[int] | None = None) -> list[Progress]:
     """List the exercises that students have checked lately, from the one that most are failing.
 
     A failure no longer counts once the student has handed in, and has the exercise's full marks.
@@ -75,7 +75,9 @@ def recent_progress(grades: AssignmentGrades) -> list[Progress]:
         return {place for place, answer in enumerate(answers) if answer[1] == "full"}
 
     since = now(later_by=-3600 * RECENT_HOURS)
-    for each in recent_findings(grades.book, setup.name, grades.number, setup.bundle, since):
+    for each in recent_findings(
+        grades.book, setup.name, grades.number, setup.bundle, since, people
+    ):
         if places.get(each.exercise) not in solved(each.later_line):
             kind, cause, sentence = each.finding
             counts[each.exercise][kind, cause] += each.students

@@ -1,0 +1,1 @@
+"""Forming and changing teams: by students, and by staff."""
