@@ -1,7 +1,7 @@
 """What each kind of mail says, as things stand when its turn comes."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timezone
 from pathlib import Path
 from urllib.parse import quote
 
@@ -90,8 +90,9 @@ def _receipt(grades: AssignmentGrades, item: Mail, to: Recipient) -> Letter | No
             "would cost points or slip days. The earlier attempt counts, unless you confirm this "
             "one on its receipt."
         )
-        if last_published(grades.book, grades.number, to.person):
-            subject = subject.removesuffix(" yet")
+        has_grade = last_published(grades.book, grades.number, to.person)
+        if has_grade and not grades.may_hand_in(student, datetime.now(timezone.utc)):
+            return None  # It can no longer be confirmed.
     elif attempt.automatic:
         said = f"{whose} draft for {title} was handed in for you, as it stood when your time ended."
     facts = [f"What: {one_line(attempt.origin)}"]
