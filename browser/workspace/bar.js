@@ -3,16 +3,22 @@
 import { ask } from "./dialog.js";
 import { onPress, setText } from "./dom.js";
 
-const CLOSED = "This assignment is closed, so your last changes cannot be saved.";
+const CLOSED = "so your last changes cannot be saved.";
+const MISSED =
+  "Your time is over, and your last changes have not reached the site. Tell the staff now: " +
+  "if they give you more minutes, this page saves them.";
 const CONFLICT = "A cell was also changed elsewhere. Choose which version to keep.";
 const GONE = "You changed the answer to a question that the handout no longer has.";
+const GOES_IN = "This draft is handed in when your time ends.";
 const KEPT = "This browser keeps your changes.";
 const NOT_KEPT = "This browser cannot keep your changes either, so do not close this tab.";
 
 /** Say what stands in the way of saving, or nothing if it only takes a moment. */
 export function whyUnsaved(draft) {
+  const isOver = draft.state.seconds_left != null && !draft.state.may_edit;
+  if (isOver && draft.trouble) return MISSED;
   if (draft.trouble) return `${draft.trouble.message} This page tries again by itself.`;
-  if (!draft.state.may_edit) return CLOSED;
+  if (!draft.maySave) return `${draft.state.why_closed}, ${CLOSED}`;
   if (draft.unsaved.some(({ key }) => !draft.hasPlaceFor(key))) return GONE;
   if (draft.conflicts.length) return CONFLICT;
   return draft.refusal?.reason ?? "";
@@ -35,8 +41,10 @@ export function attachBar({ bar, draft, stash, cells }) {
     setText(saving, reason ? "Not saved" : isUnsaved ? "Saving…" : "Saved");
     saving.className = reason ? "bad" : isUnsaved ? "idle" : "good";
     const isNews = isUnsaved && !differs && !("trial" in bar.dataset);
-    const sentence = isNews ? "Your draft has changes that are not handed in." : standing;
-    const closed = draft.state.may_edit ? "" : "The assignment is closed, so you cannot edit. ";
+    const goesIn = draft.state.seconds_left != null && draft.state.may_hand_in;
+    const news = goesIn ? GOES_IN : "Your draft has changes that are not handed in.";
+    const sentence = isNews ? news : standing;
+    const closed = draft.state.may_edit ? "" : `${draft.state.why_closed}, so you cannot edit. `;
     setText(bar.querySelector("#standing"), closed + sentence);
 
     const isLockedOut = ["signedOut", "stranger"].includes(draft.trouble?.kind);

@@ -130,6 +130,17 @@ export class Draft {
     return this.#exchange(true);
   }
 
+  /** Take no more typing, until the server says otherwise. What is typed is still sent. */
+  lock() {
+    this.state = { ...this.state, may_edit: false, may_hand_in: false };
+    this.#changed();
+  }
+
+  /** Whether the server takes edits, as it does for a moment after a quiz has ended. */
+  get maySave() {
+    return Boolean(this.state.may_edit || this.state.may_save);
+  }
+
   // One exchange runs at a time, so that no State arrives after a newer one.
   #exchange(wantsNews) {
     this.#wantsNews ||= wantsNews;
@@ -162,7 +173,7 @@ export class Draft {
   }
 
   #maySend(key) {
-    return this.state.may_edit && this.hasPlaceFor(key) && !this.isInConflict(key);
+    return this.maySave && this.hasPlaceFor(key) && !this.isInConflict(key);
   }
 
   // Each edit has a request of its own, so that one that is refused holds up no other.

@@ -4,6 +4,7 @@ import { attachBar } from "./bar.js";
 import { Cells } from "./cells.js";
 import { Checks } from "./checks.js";
 import { attachChoices } from "./choices.js";
+import { attachClock, attachLoneClock } from "./clock.js";
 import { announce, onPress, reachWideParts } from "./dom.js";
 import { Draft } from "./draft.js";
 import { attachHandIn } from "./hand_in.js";
@@ -59,6 +60,7 @@ function start(root) {
   attachBar({ bar, draft, stash, cells });
   attachHandIn({ bar, draft, server, stash, isUploading });
   attachLeaving(draft, isUploading);
+  attachClock(draft, isUploading);
   if (/Mac|iPhone|iPad/.test(navigator.userAgent)) {
     for (const key of root.querySelectorAll("kbd.mod")) key.textContent = "⌘";
   }
@@ -70,5 +72,6 @@ function start(root) {
 
 const root = document.getElementById("workspace");
 if (root.dataset.base) start(root);
+else attachLoneClock();
 new ResizeObserver(() => reachWideParts(root)).observe(root);
 document.fonts.addEventListener("loadingdone", () => reachWideParts(root));

@@ -10,7 +10,7 @@ import pytest
 from drafting import Tab
 from flask import Flask
 from office import WORK
-from serving import PDF, links_in
+from serving import PDF, links_in, wait_for
 
 from autograder.web import app
 
@@ -70,6 +70,11 @@ ROUTES = {
     "/grades/<name>/similar/found/<key>": INSTRUCTOR,
     "/grades/<name>/history": INSTRUCTOR,
     "/people": INSTRUCTOR,
+    "/settings/backups": INSTRUCTOR,
+    "/settings/backups/<file>": INSTRUCTOR,
+    "/settings/next-term": INSTRUCTOR,
+    "/settings/erase": INSTRUCTOR,
+    "/settings/erase/<int:identity>": INSTRUCTOR,
     "/people/more-time": INSTRUCTOR,
     "/course/<name>/quiz": INSTRUCTOR,
     "/settings/mail": INSTRUCTOR,
@@ -104,7 +109,10 @@ def addresses(shared):
     shared.run("scores", "exam", shared.write("exam.csv", "id,score\nada,4\n"), "--out-of", 5)
     scores = {"sheet": ("exam.csv", "id,score\nben,3\n")}
     waiting = instructor.do("/term/scores/exam/", "sheet", scores)
+    instructor.do("/settings/backups", "back_up")
+    backup = wait_for(lambda: next(shared.out.glob("site-backups/*.zip"), None))
     values = {
+        "identity": 1,
         **{"name": "mini", "attempt": 1, "place": 0, "item": "why", "page": "ada.html"},
         **{"exercise": "area", "kind": "perimeter", "first": 1, "second": 2, "file": "grades.csv"},
         **{"question": "why", "position": 0, "number": 1},
@@ -115,6 +123,7 @@ def addresses(shared):
         rule: re.sub(r"<(?:[^<>]*:)?(\w+)>", r"{\1}", rule).format(**values) for rule in ROUTES
     }
     return found | {
+        "/settings/backups/<file>": f"/settings/backups/{backup.name}",
         "/term/scores/<name>/": "/term/scores/exam/",
         "/term/sheets/<folder>": instructor.path_of(waiting),
         "/work/<name>/draft/<any(notebook, script):kind>": f"{ada.base}script",

@@ -25,7 +25,8 @@ from ..store.database import Book, transaction
 from ..store.entries import StateChange
 from ..store.published import last_published
 from .final_grade import FinalGrade, final_grade
-from .late_policy import Policy, days_after, due, latest_extension, most_slip_days
+from .late_policy import Policy, days_after, due, most_slip_days
+from .own_time import QuizClock, extension_of, quiz_clock
 from .policy_file import FILE_NAME, read_policy
 from .schedule import Schedule
 from .scoring import ScoredAttempt, counted, max_final, score_attempts
@@ -69,12 +70,19 @@ class AssignmentGrades:
         return counted(self.policy, self.scored(student))
 
     def extended_until(self, student: Student) -> datetime | None:
-        """Return a student's own deadline, if they have an extension and there is one to extend."""
-        extension = latest_extension(self.policy, student.extensions)
+        """Return a student's own deadline, if an extension or an accommodation moves it."""
+        extension = extension_of(self.policy, student)
         return due(self.policy, extension) if extension else None
 
     def deadline_of(self, student: Student) -> datetime | None:
+        """Return a student's own deadline. In a quiz that they have started, that is its end."""
+        if self.quiz:
+            return self.quiz.end_of(student) or self.quiz.limit_of(student)
         return self.extended_until(student) or due(self.policy, "")
+
+    @cached_property
+    def quiz(self) -> QuizClock | None:
+        return quiz_clock(self.book, self.schedule) if self.policy.minutes else None
 
     @cached_property
     def schedule(self) -> Schedule:
@@ -92,6 +100,8 @@ class AssignmentGrades:
         """
         if student.has_left or not self.schedule.given:
             return None
+        if self.quiz:
+            return self.quiz.open_until(student, once_closed)
         own = [self.extended_until(student), None if once_closed else self._slips_until(student)]
         ends = [each + self.policy.grace for each in own if each]
         if not once_closed and self.schedule.open_until:
@@ -120,6 +130,8 @@ class AssignmentGrades:
 
     def may_hand_in(self, student: Student, time: datetime) -> bool:
         until = self.open_until(student) if self.schedule.state(time) else None
+        if until and self.quiz:
+            until = self.quiz.end_of(student)
         return until is not None and time.replace(microsecond=0) <= until
 
     def row(self, student: Student) -> FinalGrade:

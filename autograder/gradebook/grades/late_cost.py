@@ -1,12 +1,15 @@
 """What handing in at some time would cost a student, in terms that give no hidden result away."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache, partial
 
 from ...text import count, points
 from ..people.students import Student
 from .assignment_grades import AssignmentGrades
-from .late_policy import BEST, Lateness, judge, latest_extension, with_slip_days
+from .late_policy import BEST, Lateness, judge, with_slip_days
+from .own_time import extension_of
 from .scoring import latest
 
 
@@ -29,14 +32,15 @@ def cost_of_uploading(
     grades: AssignmentGrades, student: Student, time: datetime | None, attempt: int | None = None
 ) -> LateCost:
     """Compare work at `time` with what counted before. `attempt` is that work, once it is one."""
-    new = _lateness(grades, student, time)
+    left = cache(partial(grades.slip_days_left, student.person))
+    new = lateness_at(grades, student, time, left)
     scored = grades.scored(student) if student.attempts else []
     ids = [each.id for each in scored]
     before = scored[: ids.index(attempt)] if attempt in ids else scored
     has_own = any(each.attempt and not each.attempt.automatic for each in before)
     if not before or (grades.policy.attempt == BEST and has_own):
         return LateCost(new, "")
-    old = _lateness(grades, student, latest(before).time)
+    old = lateness_at(grades, student, latest(before).time, left)
     costs = []
     if (percent := new.percent - old.percent) > 0:
         most = points(grades.max_final * percent / 100)
@@ -50,9 +54,14 @@ def cost_of_uploading(
     return LateCost(new, extra if costs else "")
 
 
-def _lateness(grades: AssignmentGrades, student: Student, time: datetime | None) -> Lateness:
-    facts = (grades.policy, time, None, latest_extension(grades.policy, student.extensions))
+def lateness_at(
+    grades: AssignmentGrades,
+    student: Student,
+    time: datetime | None,
+    slip_days_left: Callable[[], int],
+) -> Lateness:
+    facts = (grades.policy, time, None, extension_of(grades.policy, student))
     lateness = judge(*facts)
     if lateness.calls_for_slip_days and grades.policy.term.slip_days:
-        return with_slip_days(*facts, grades.slip_days_left(student.person))
+        return with_slip_days(*facts, slip_days_left())
     return lateness

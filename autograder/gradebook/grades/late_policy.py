@@ -199,10 +199,11 @@ def _sentence(
     if delay <= timedelta(0):
         return f"On time for {which}." if extended else ""
     cost = f"{points(percent)}% off" if percent else "no penalty"
-    return f"Submitted {_span(delay)} after {which}: {cost}."
+    return f"Submitted {span(delay)} after {which}: {cost}."
 
 
-def _span(delay: timedelta) -> str:
+def span(delay: timedelta) -> str:
+    """Write a length of time, rounded up to a minute."""
     hours, minutes = divmod(math.ceil(delay / timedelta(minutes=1)), 60)
     days, hours = divmod(hours, 24)
     parts = ((days, "day"), (hours, "hour"), (minutes, "minute"))

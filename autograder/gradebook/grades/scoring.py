@@ -19,10 +19,10 @@ from .late_policy import (
     Policy,
     due,
     judge,
-    latest_extension,
     readings,
     with_slip_days,
 )
+from .own_time import extension_of
 from .own_variant import OwnVariant, fit_flags, variant_of
 
 _PENDING = "It is waiting to be graded."
@@ -187,7 +187,7 @@ class ScoredAttempt:
         if self.timed is None:
             return Lateness()
         policy = self.scoring.policy
-        until = latest_extension(policy, self.scoring.student.extensions)
+        until = extension_of(policy, self.scoring.student)
         facts = (policy, self.timed.time, self.timed.said_late, until)
         lateness = judge(*facts)
         if lateness.calls_for_slip_days and policy.term.slip_days and self.earned:
@@ -264,7 +264,10 @@ def _in_the_running(scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
     """A draft that was handed in for a student gives way to any work that they handed in.
 
     If the deadline has since become earlier, it also gives way to the draft as it stood then.
+    In a timed quiz it is an attempt like any other.
     """
+    if scored[0].scoring.policy.minutes:
+        return scored
     automatic = [each for each in scored if each.attempt and each.attempt.automatic]
     own = [each for each in scored if each not in automatic]
     if automatic and any(each.is_readable for each in own):
@@ -275,7 +278,7 @@ def _in_the_running(scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
 
 def _is_after_the_deadline(scored: ScoredAttempt) -> bool:
     policy = scored.scoring.policy
-    deadline = due(policy, latest_extension(policy, scored.scoring.student.extensions))
+    deadline = due(policy, extension_of(policy, scored.scoring.student))
     return bool(deadline and scored.time and readings(scored.time, policy.zone)[0] > deadline)
 
 

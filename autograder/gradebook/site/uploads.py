@@ -36,8 +36,20 @@ def put_state(book: Book, attempt: int, state: str) -> None:
     touch_attempt(book, attempt)
 
 
-def put_automatic(book: Book, attempt: int) -> None:
-    book.execute("UPDATE uploads SET automatic = 1 WHERE attempt = ?", (attempt,))
+def put_kind(
+    book: Book, attempt: int, *, is_automatic: bool, is_removal: bool, last_edit: int | None
+) -> None:
+    """Note how an upload was made. With no `last_edit`, it is newer than every draft's edits."""
+    book.execute(
+        "UPDATE uploads SET automatic = ?, is_removal = ?, "
+        "last_edit = coalesce(?, (SELECT max(id) FROM draft_edits), 0) WHERE attempt = ?",
+        (is_automatic, is_removal, last_edit, attempt),
+    )
+
+
+def last_edit(book: Book, attempt: int) -> int:
+    """Return the number of the last edit to a draft that is older than an attempt."""
+    return int(single(book, "SELECT last_edit FROM uploads WHERE attempt = ?", attempt) or 0)
 
 
 def put_time(book: Book, attempt: int, time: str) -> None:

@@ -1,18 +1,21 @@
 """What the workspace's routes share: whose desk a request is for, and the state of its draft."""
 
 import hmac
+from datetime import datetime, timezone
 from typing import Any
 
 from flask import abort, request, url_for
 from flask_wtf.csrf import generate_csrf
 
 from ...errors import UserError, site_wording
+from ...gradebook.grades.sitting import is_writing
 from ...gradebook.people.persons import STUDENT
 from ...text import warn
 from ...workflows.site.workspace.desk import Desk
 from ...workflows.site.workspace.pages import pages_of
 from ...workflows.site.workspace.places import trial_desk
-from ...workflows.site.workspace.standing import standing
+from ...workflows.site.workspace.saving import why_closed
+from ...workflows.site.workspace.standing import has_an_attempt_left, standing
 from ..listed import Listed
 from ..own_assignment import own_assignment
 from ..site import arrived, book, site, user
@@ -32,7 +35,9 @@ def desk_of(name: str) -> Desk:
 def _desk(name: str) -> Desk:
     try:
         if user().role == STUDENT:
-            return own_assignment(name).desk or abort(503, _NO_HANDOUT)
+            own = own_assignment(name)
+            own.require_reading()
+            return own.desk or abort(503, _NO_HANDOUT)
         if name not in site().course.folder_names():
             abort(404)
         trial = site().trial(book(), name)
@@ -64,10 +69,21 @@ def state_of(desk: Desk) -> dict[str, Any]:
         "cells": {key: text for key, text in draft.items() if key in shown},
         "pages": {each.name: _pages(desk, draft, each.name) for each in desk.questions},
         "may_edit": desk.may_edit,
-        "may_hand_in": desk.may_edit and not desk.is_trial,
+        "may_save": desk.may_save,
+        "may_hand_in": desk.may_edit and has_an_attempt_left(desk),
+        "why_closed": why_closed(desk),
+        "seconds_left": seconds_left(desk),
         "differs": found.differs,
         "standing": found.sentence,
     }
+
+
+def seconds_left(desk: Desk) -> float | None:
+    """Tell how long a quiz has to run, as of this reply. It is below 0 while saves are taken."""
+    own = desk.enrolment
+    if not (own and desk.deadline and is_writing(own.grades, own.student, desk.time)):
+        return None
+    return (desk.deadline - datetime.now(timezone.utc)).total_seconds()
 
 
 def _owner(desk: Desk) -> str:

@@ -11,6 +11,7 @@ from ... import __version__
 from ...files import PACKAGE, digest, source_files
 from ...gradebook.grades import to_mark, unsettled
 from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
+from ...gradebook.grades.due_drafts import due_quiz_drafts
 from ...gradebook.grades.feedback import feedback_of
 from ...gradebook.grades.final_grade import final_grade
 from ...gradebook.grades.late_policy import BEST, due
@@ -139,6 +140,8 @@ def _work_out(grades: AssignmentGrades, student: Student) -> _Worked:
 
 def _open_once_closed(grades: AssignmentGrades, student: Student) -> datetime | None:
     """Counting slip days is slow, so that is done only while they can let the student in."""
+    if grades.quiz:
+        return grades.open_until(student, once_closed=True)
     may_slip = grades.state not in ("", OPEN) and grades.may_slip(
         student, datetime.now(timezone.utc)
     )
@@ -182,11 +185,18 @@ def unsettled_lines(
         if line.has_left or not grades.state:
             return False
         is_extended = line.open_until and now <= datetime.fromisoformat(line.open_until)
-        return bool(is_extended) or (grades.state == OPEN and not once_closed)
+        if not grades.quiz:
+            return bool(is_extended) or (grades.state == OPEN and not once_closed)
+        is_stopped = grades.quiz.is_stopped or (once_closed and grades.quiz.takes_starts(now))
+        has_time = not line.due or now < datetime.fromisoformat(line.due)
+        return bool(is_extended) or (has_time and not is_stopped)
 
     found = {kind: [x for x in lines if kind in x.doubts] for kind in unsettled.REASONS}
     found[unsettled.OPEN] = list(filter(can_hand_in, lines))
-    if (deadline := due(grades.policy, "")) and now <= deadline:
+    if grades.quiz:
+        people = {each.student.person for each in due_quiz_drafts(grades, now)}
+        found[unsettled.DRAFT] = [line for line in lines if line.person in people]
+    elif (deadline := due(grades.policy, "")) and now <= deadline:
         found[unsettled.DRAFT] = _with_a_draft(grades, [x for x in lines if not can_hand_in(x)])
     return {kind: own for kind, own in found.items() if own}
 

@@ -9,6 +9,7 @@ from ...errors import TwoWayError, UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.attempt_times import in_order
 from ...gradebook.grades.late_policy import YEARS, due, is_duration, to_the_end_of_the_day
+from ...gradebook.grades.own_time import idle_extension, started_at
 from ...gradebook.grades.policy_file import END_OF_DAY
 from ...gradebook.grades.scoring import ScoredAttempt, counted, latest
 from ...gradebook.people.persons import update_people
@@ -206,7 +207,8 @@ def extension(
         except UserError as error:
             problem = str(error).replace(ending, "", 1)
             raise UserError(f"{problem} Or give a length, such as 2d or 36h.") from None
-    if (deadline := due(grades.policy, "")) and due(grades.policy, until) == deadline:
+    policy = grades.quiz.ending if grades.quiz else grades.policy
+    if (deadline := due(policy, "")) and due(policy, until) == deadline:
         problem = "adds nothing to" if is_duration(until) else "is not after"
         raise UserError(
             f"{until} {problem} the deadline, {grades.policy.show(deadline)}. Give a later time. "
@@ -224,9 +226,16 @@ def extension(
 
 
 def _extension_warning(grades: AssignmentGrades, student: Student, until: str) -> str:
-    if (end := due(grades.policy, until)) is None:
+    if (end := due(grades.quiz.ending if grades.quiz else grades.policy, until)) is None:
         name = grades.setup.name
         return f"The policy sets no deadline for {name}, so extensions have no effect yet."
+    if idle := idle_extension(grades.policy, student, until):
+        return idle
+    if grades.quiz and started_at(student):
+        return (
+            f"{student.id} has started the quiz, and an extension does not add to its minutes. "
+            "For that, give them more minutes, or undo their start."
+        )
     if not grades.state:
         return ""
     if student.has_left:

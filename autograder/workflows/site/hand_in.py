@@ -6,6 +6,7 @@ from datetime import datetime
 
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.grades.attempt_limit import require_an_attempt
 from ...gradebook.grades.late_cost import cost_of_uploading
 from ...gradebook.people.students import Student
 from ...gradebook.store.answers import store_parts
@@ -31,6 +32,10 @@ _CHOOSE = "For a PDF or a picture, choose the question that it answers."
 _NO_CODE = "You have handed in no script or notebook with code."
 
 
+class NothingNew(UserError):
+    """An upload adds nothing to the work before it."""
+
+
 @dataclass(frozen=True)
 class Upload:
     """An upload whose files are stored."""
@@ -44,7 +49,7 @@ class Upload:
 
 
 @dataclass(frozen=True)
-class _Joined:
+class Joined:
     """An upload, with what it keeps of the attempt before it."""
 
     parts: Parts
@@ -66,6 +71,7 @@ def hand_in(
     """
     if not uploaded:
         raise UserError("No file was chosen. Choose your zip, script, notebook or PDF.")
+    require_an_attempt(grades, student)
     handout = handout_of(grades.book, grades.setup)
     try:
         with reader.found_upload(uploaded, answering, handout) as found:
@@ -78,7 +84,7 @@ def hand_in(
         parts_of(grades, base)
     with transaction(grades.book):  # Of two uploads at once, the second builds on the first.
         student = afresh(grades, student)
-        joined = _joined(grades, handout, student, upload)
+        joined = joined_to_last(grades, handout, student, upload)
         # Work that was on time would take the penalty too, so the student is asked first.
         is_costly = joined.only_adds and cost_of_uploading(grades, student, arrived).is_extra
         new = NewAttempt(
@@ -141,13 +147,13 @@ def store_upload(grades: AssignmentGrades, found: FoundUpload) -> Upload:
     )
 
 
-def _joined(
+def joined_to_last(
     grades: AssignmentGrades, handout: Handout, student: Student, upload: Upload
-) -> _Joined:
+) -> Joined:
     scored = grades.scored(student)
     base = student.offered or last_work(grades, scored, for_its_code=not upload.attempted)
     if base is None:
-        return _Joined(upload.parts.without(upload.damaged), code_from=None, only_adds=False)
+        return Joined(upload.parts.without(upload.damaged), code_from=None, only_adds=False)
     old = parts_of(grades, base)
     had_code = not base.status and bool(grades.setup.spec.exercises)
     had_code = had_code and (base.offered or has_usable_code(grades, scored, base))
@@ -156,19 +162,19 @@ def _joined(
     left_out = stale | upload.damaged
     brings_work = upload.attempted or upload.parts.without(left_out).has_answers
     if not brings_work and (old.has_answers or had_code):
-        raise UserError(f"{_REFUSED} {_left_out(stale) if stale else _nothing_new(grades)}")
+        raise NothingNew(f"{_REFUSED} {_left_out(stale) if stale else _nothing_new(grades)}")
     new = _less_the_stale(upload.parts, stale)
     if had_code and not upload.attempted:
         parts = built_on(old, new.carrying(upload.code_files), keeps_code=True, left_out=left_out)
-        return _Joined(parts.noting(KEPT_CODE), code_from=base, only_adds=True)
+        return Joined(parts.noting(KEPT_CODE), code_from=base, only_adds=True)
     if had_code:
         new = with_other_notebooks(grades.book, handout, base.work, new, upload.inspection)
     # With only written questions, the notebook that holds the typed answers stays among the files.
     keeps_files = not (upload.code_files or grades.setup.spec.exercises or base.status)
     parts = built_on(old, new, keeps_code=keeps_files, left_out=left_out)
     if upload.attempted:
-        return _Joined(parts, code_from=None, only_adds=parts.code.work == base.work)
-    return _Joined(parts, code_from=None, only_adds=_shares_an_answer(old, parts))
+        return Joined(parts, code_from=None, only_adds=parts.code.work == base.work)
+    return Joined(parts, code_from=None, only_adds=_shares_an_answer(old, parts))
 
 
 def _less_the_stale(new: Parts, stale: set[tuple[str, str]]) -> Parts:

@@ -40,6 +40,11 @@ def own_handout(grades: AssignmentGrades, student: Student) -> Path | None:
     return _released(grades, number)
 
 
+def any_handout(grades: AssignmentGrades) -> Path | None:
+    """Find a handout to learn what all are like, and give nobody a variant."""
+    return _released(grades, 1 if grades.setup.variants else 0)
+
+
 def _released(grades: AssignmentGrades, variant: int) -> Path | None:
     """Find a variant's zip, or with 0 the only one. It may still have a former name."""
     dist = release_root(grades.course, grades.out) / DIST

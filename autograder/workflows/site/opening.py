@@ -171,6 +171,8 @@ def close(grades: AssignmentGrades, origin: str) -> str:
 
 
 def _drafts_left(grades: AssignmentGrades) -> Iterator[str]:
+    if grades.quiz:
+        return
     if left := [each for each in with_only_a_draft(grades) if not each.attempts]:
         said = f"{count(len(left), 'student')} began a draft, and handed nothing in."
         if grades.policy.deadline:

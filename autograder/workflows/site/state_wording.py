@@ -2,12 +2,18 @@
 
 from datetime import datetime, timezone
 
+from ...gradebook.grades.late_policy import due
 from ...gradebook.grades.schedule import Schedule
 from ...gradebook.store.states import OPEN
 
 
 def who_can_hand_in(schedule: Schedule) -> str:
     """Say who can hand in while an assignment is not open."""
+    if schedule.policy.minutes:
+        return (
+            "Whoever has started can write until their time ends. "
+            "Others can start only if they have been given more time."
+        )
     if schedule.policy.deadline is None:
         return "Students cannot hand in. An extension lets them only once there is a deadline."
     if schedule.takes_slip_days:
@@ -18,6 +24,11 @@ def who_can_hand_in(schedule: Schedule) -> str:
 def what_students_can_do(schedule: Schedule, state: str) -> str:
     if not state:
         return "Students cannot open this assignment yet."
+    if state == OPEN and schedule.policy.minutes:
+        deadline = due(schedule.policy, "")
+        if deadline and deadline <= datetime.now(timezone.utc):
+            return f"The deadline has passed. {who_can_hand_in(schedule)}"
+        return "Students can start the quiz, and see its questions once they have."
     if state == OPEN:
         return "Students can read the handout, check their work and hand in."
     return who_can_hand_in(schedule)

@@ -6,28 +6,23 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from ....course import Course
-from ....errors import UserError
+from ....errors import TwoWayError, UserError
 from ....gradebook.grades.assignment_grades import AssignmentGrades
+from ....gradebook.grades.due_drafts import DueDraft, drafts_of, due_quiz_drafts, writers
 from ....gradebook.grades.late_policy import due
 from ....gradebook.grades.scoring import ScoredAttempt
-from ....gradebook.people.class_list import as_student
 from ....gradebook.people.students import Student
-from ....gradebook.people.teams import people_behind
 from ....gradebook.site import uploads
-from ....gradebook.site.drafts import (
-    Draft,
-    Drafts,
-    attempt_draft,
-    identities_of,
-    owners_with_no_upload,
-)
+from ....gradebook.site.drafts import Draft, attempt_draft, owners_with_no_upload, stored_time
+from ....gradebook.site.ended_drafts import owners_with_new_edits
 from ....gradebook.store.assignments import numbers_by_name
 from ....gradebook.store.database import Book, transaction
-from ....gradebook.store.entries import Drop
+from ....gradebook.store.storing import storing
 from ...grading.opened import opened_on_site
+from .at_the_end import hand_in_at_the_end
+from .desk import Desk
 from .handing_in import NoWork, hand_in_at_deadline
 from .places import student_desk
-from .saving import stored_time
 
 # The last edit of each draft that turned out to hold no answer, so that it is not read again.
 _empty: set[tuple[Path, str, int]] = set()
@@ -37,7 +32,7 @@ def catch_up(book: Book, out: Path, course: Course, name: str) -> int:
     """Do what a site that was not running has left undone, for all assignments with no `name`."""
     handed_in = 0
     for each, number in numbers_by_name(book).items():
-        if name in ("", each) and owners_with_no_upload(book, number, each):
+        if name in ("", each) and owners_with_new_edits(book, number, each):
             handed_in += hand_in_due(opened_on_site(book, out, each, course))
     return handed_in
 
@@ -51,37 +46,40 @@ def catch_up_for(grades: AssignmentGrades, person: int) -> None:
 def hand_in_due(grades: AssignmentGrades, person: int | None = None) -> int:
     """Hand in each draft that is due, as it stood at its deadline, and return how many."""
     now = datetime.now(timezone.utc).replace(microsecond=0)
-    usual = due(grades.policy, "")
-    if usual is None or now <= usual:
-        return 0
     handed_in = 0
     problems = []
-    for student in with_only_a_draft(grades, person):
-        deadline = grades.extended_until(student) or usual
-        revision = _drafts(grades, student).revision(until=stored_time(deadline))
-        mark = (grades.out, grades.setup.bundle, revision)
-        if now > deadline and revision and mark not in _empty:
-            try:
-                handed_in += _hand_in(grades, student, deadline, revision)
-            except NoWork:
-                _empty.add(mark)
-            except UserError as error:  # One student's trouble holds up no other's draft.
-                problems.append(f"The draft of {student} for {grades.setup.name} is due. {error}")
+    for each in (due_quiz_drafts if grades.quiz else _due_drafts)(grades, now, person):
+        try:
+            with storing(grades.out):
+                handed_in += _hand_in(grades, each)
+        except NoWork:
+            _empty.add((grades.out, grades.setup.bundle, each.revision))
+        except UserError as error:  # One student's trouble holds up no other's draft.
+            problems.append(f"The draft of {each.student} for {grades.setup.name} is due. {error}")
     if problems:
         raise UserError(problems[0])
     return handed_in
 
 
+def _due_drafts(grades: AssignmentGrades, now: datetime, only: int | None) -> Iterator[DueDraft]:
+    usual = due(grades.policy, "")
+    if usual is None or now <= usual:
+        return
+    for student in with_only_a_draft(grades, only):
+        deadline = grades.deadline_of(student) or usual
+        revision = drafts_of(grades, student).revision(until=stored_time(deadline))
+        is_empty = (grades.out, grades.setup.bundle, revision) in _empty
+        if now > deadline and revision and not is_empty:
+            yield DueDraft(student, deadline, revision)
+
+
 def with_only_a_draft(grades: AssignmentGrades, only: int | None = None) -> Iterator[Student]:
     """Yield the students who have changed their draft, and handed in no work of their own."""
-    book = grades.book
-    owners = owners_with_no_upload(book, grades.number, grades.setup.name)
-    for person in dict.fromkeys(p for owner in owners for p in people_behind(book, owner)):
-        if only in (None, person) and (student := as_student(book, grades.number, person)):
-            has_own = any(map(_is_own_work, grades.scored(student)))
-            is_out = student.has_left or student.last(Drop)
-            if not (has_own or is_out) and _drafts(grades, student).revision():
-                yield student
+    owners = owners_with_no_upload(grades.book, grades.number, grades.setup.name)
+    for student in writers(grades, owners, only):
+        has_own = any(map(_is_own_work, grades.scored(student)))
+        if not has_own and drafts_of(grades, student).revision():
+            yield student
 
 
 def _is_own_work(scored: ScoredAttempt) -> bool:
@@ -91,25 +89,28 @@ def _is_own_work(scored: ScoredAttempt) -> bool:
     return scored.is_readable or any(scored.attempt.answers.values())
 
 
-def _drafts(grades: AssignmentGrades, student: Student) -> Drafts:
-    owners = [student.team] if student.team else identities_of(grades.book, student.person)
-    return Drafts(grades.book, grades.setup.name, owners)
-
-
-def _hand_in(grades: AssignmentGrades, student: Student, deadline: datetime, revision: int) -> bool:
-    drafts = _drafts(grades, student)
-    draft = drafts.read(revision)
-    if not draft or _reuse_attempt(grades.book, student, deadline, draft):
+def _hand_in(grades: AssignmentGrades, each: DueDraft) -> bool:
+    if grades.quiz:
+        return hand_in_at_the_end(_desk(grades, each), each)
+    draft = drafts_of(grades, each.student).read(each.revision)
+    if not draft or _reuse_attempt(grades.book, each.student, each.deadline, draft):
         return False
+    return bool(hand_in_at_deadline(_desk(grades, each), each.deadline, draft))
+
+
+def _desk(grades: AssignmentGrades, each: DueDraft) -> Desk:
+    student = each.student
     # Of ids that are linked, the attempt is the writer's, and so goes with them at `separate`.
-    last = None if student.team else drafts.edit(revision)
-    desk = student_desk(grades, student, last.author if last else student.identity, deadline)
+    last = None if student.team else drafts_of(grades, student).edit(each.revision)
+    desk = student_desk(grades, student, last.author if last else student.identity, each.deadline)
     if desk is None:
-        raise UserError(
-            "It cannot be handed in, since the handout is missing from dist/. Put that back, "
-            f"or write it again with `ltgrade release {grades.setup.name}`."
+        name = grades.setup.name
+        raise TwoWayError(
+            "It cannot be handed in, since the handout is missing from dist/.",
+            by_command=f"Put that back, or write it again with `ltgrade release {name}`.",
+            on_site=f"Release {name} again.",
         )
-    return bool(hand_in_at_deadline(desk, deadline, draft))
+    return desk
 
 
 def _reuse_attempt(book: Book, student: Student, deadline: datetime, draft: Draft) -> bool:

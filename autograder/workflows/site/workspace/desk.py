@@ -7,6 +7,8 @@ from functools import cached_property
 
 from ....course.handout.sheet import CODE, Sheet, SheetCell
 from ....gradebook.grades.assignment_grades import AssignmentGrades
+from ....gradebook.grades.due_drafts import drafts_of
+from ....gradebook.grades.sitting import is_writing
 from ....gradebook.people.students import Student
 from ....gradebook.site.drafts import Draft, Drafts, identities_of
 from ....gradebook.store.assignments import Setup
@@ -79,9 +81,31 @@ class Desk:
         is_open = own is None or own.grades.may_hand_in(own.student, self.time)
         return is_open and self.sheet.is_editable
 
+    @property
+    def may_save(self) -> bool:
+        """Text that was on its way when a quiz ended is still taken."""
+        own = self.enrolment
+        is_ending = own is not None and is_writing(own.grades, own.student, self.time)
+        return self.may_edit or (is_ending and self.sheet.is_editable)
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.enrolment and self.enrolment.grades.quiz)
+
+    @cached_property
+    def deadline(self) -> datetime | None:
+        own = self.enrolment
+        return own.grades.deadline_of(own.student) if own else None
+
+    @property
+    def edited_at(self) -> datetime:
+        """Return the time that an edit bears, which is never after the end of a quiz."""
+        return min(self.time, self.deadline) if self.is_timed and self.deadline else self.time
+
     @cached_property
     def drafts(self) -> Drafts:
-        return Drafts(self.book, self.name, [self.team]) if self.team else self.own_drafts
+        own = self.enrolment
+        return drafts_of(own.grades, own.student) if own else self.own_drafts
 
     @cached_property
     def own_drafts(self) -> Drafts:

@@ -11,9 +11,10 @@ from datetime import datetime
 from ....course.handout.sheet import ANSWER, CODE
 from ....errors import UserError
 from ....formulas import plain
+from ....gradebook.grades.attempt_limit import attempts_left, require_an_attempt
 from ....gradebook.grades.late_cost import cost_of_uploading
-from ....gradebook.site import uploads
 from ....gradebook.site.drafts import AttemptDraft, Draft, attempt_draft, put_attempt_draft
+from ....gradebook.site.ended_drafts import put_dealt_with
 from ....gradebook.store.attempts import COUNTS
 from ....gradebook.store.database import transaction
 from ....gradebook.store.previews import previewed
@@ -29,7 +30,7 @@ from ..own_attempts import NewAttempt, afresh, put_attempt
 from .desk import PAGES, Desk, Enrolment
 from .loading import as_draft, digest_of
 from .pages import pages_of
-from .saving import deadline_of
+from .saving import why_closed
 from .standing import LastAttempt, is_same, last_attempt
 
 _REFUSED = "The draft was not handed in."
@@ -59,7 +60,7 @@ def hand_in_draft(desk: Desk, revision: int, agreed: str) -> int | Warnings:
     if own is None:
         raise UserError("This is a trial, which cannot be handed in.")
     if not desk.may_edit:
-        raise UserError(f"{_REFUSED} This assignment is closed for you. Ask for an extension.")
+        raise UserError(_too_late(desk, own))
     draft = desk.draft()
     if desk.drafts.revision() != revision:
         raise UserError(
@@ -68,43 +69,57 @@ def hand_in_draft(desk: Desk, revision: int, agreed: str) -> int | Warnings:
         )
     last = last_attempt(desk)
     # Until the deadline, an attempt that was made for the student may yet be replaced for them.
-    is_final = last and (_is_late(desk) or not last.attempt.automatic) and not own.student.offered
+    may_be_replaced = last and last.attempt.automatic and not (desk.is_timed or _is_late(desk))
+    is_final = not (may_be_replaced or own.student.offered)
     if last and is_final and is_same(desk, draft, as_draft(desk, last.attempt)):
         return last.attempt.id
-    with _read(desk, draft) as found:
+    require_an_attempt(own.grades, own.student)
+    with read_draft(desk, draft) as found:
         warnings = _warnings(desk, own, draft, found, last)
         if warnings.sentences and warnings.token != agreed:
             return warnings
-        new = _new_attempt(desk, own, found, desk.time)
+        new = replace(_new_attempt(desk, own, found, desk.time), last_edit=revision)
     with transaction(desk.book):
         student = afresh(own.grades, own.student)
+        if student.team != own.student.team:
+            raise UserError(f"{_REFUSED} Your team has just changed. Load the page again.")
         newest = max((a.id for a in student.attempts if a.shown), default=None)
         if newest and newest != own.student.newest:  # The button was pressed twice, or in two tabs.
             other = attempt_draft(desk.book, newest)
             if other and is_same(desk, draft, other):
                 return newest
             raise UserError(f"{_REFUSED} Other work of yours has just come. Hand in again.")
-        return _put(desk, replace(own, student=student), draft, new)
+        if desk.is_timed:
+            put_dealt_with(desk.drafts, own.grades.number, revision)
+        return put_draft(desk, replace(own, student=student), draft, new)
+
+
+def _too_late(desk: Desk, own: Enrolment) -> str:
+    if own.student.has_left:
+        return f"{_REFUSED} {why_closed(desk)}. If that is a mistake, tell its staff."
+    if desk.is_timed and attempts_left(own.grades, own.student) != 0:
+        return "Your time is over. What you had saved by then is handed in for you."
+    return f"{_REFUSED} {why_closed(desk)}.{'' if desk.is_timed else ' Ask for an extension.'}"
 
 
 def hand_in_at_deadline(desk: Desk, deadline: datetime, draft: Draft) -> int | None:
     """Hand in the draft of a student who has no attempt of their own, and return the attempt."""
     own = desk.enrolment
     assert own
-    with _read(desk, draft) as found:
+    with read_draft(desk, draft) as found:
         new = _new_attempt(desk, own, found, deadline)
-    new = replace(new, origin=_AT_THE_DEADLINE, parts=new.parts.noting(_GIVES_WAY))
+    parts = new.parts.noting(_GIVES_WAY)
+    new = replace(new, origin=_AT_THE_DEADLINE, parts=parts, is_automatic=True)
     with transaction(desk.book):
         student = afresh(own.grades, own.student)
-        if student.newest != own.student.newest or student.offered:
+        is_as_read = (student.newest, student.team) == (own.student.newest, own.student.team)
+        if not is_as_read or student.offered:
             return None
-        attempt = _put(desk, replace(own, student=student), draft, new)
-        uploads.put_automatic(desk.book, attempt)
-        return attempt
+        return put_draft(desk, replace(own, student=student), draft, new)
 
 
 @contextmanager
-def _read(desk: Desk, draft: Draft) -> Iterator[FoundUpload]:
+def read_draft(desk: Desk, draft: Draft) -> Iterator[FoundUpload]:
     files: list[tuple[str, Outgoing]] = [(f"{desk.name}.ipynb", desk.notebook(draft))]
     for question in desk.questions:
         for number, page in enumerate(pages_of(draft, question.name), 1):
@@ -137,7 +152,7 @@ def _new_attempt(desk: Desk, own: Enrolment, found: FoundUpload, time: datetime)
     )
 
 
-def _put(desk: Desk, own: Enrolment, draft: Draft, new: NewAttempt) -> int:
+def put_draft(desk: Desk, own: Enrolment, draft: Draft, new: NewAttempt) -> int:
     attempt = put_attempt(own.grades, own.student, new)
     put_attempt_draft(desk.book, attempt, AttemptDraft(draft, digest_of(desk, draft), False))
     return attempt
@@ -155,6 +170,10 @@ def _warnings(
         sentences += _what_is_lost(desk, draft, last)
     if own.student.offered:
         sentences.append("Your late upload that waits for your word is taken back.")
+    if attempts_left(own.grades, own.student) == 1:
+        whose = "your team's" if own.student.mates else "your"
+        later = " Nothing that you write afterwards is handed in, also when your time ends."
+        sentences.append(f"This is {whose} last attempt.{later if desk.is_timed else ''}")
     cost = cost_of_uploading(own.grades, own.student, desk.time)
     is_late = _is_late(desk)
     # The sentence on lateness changes by the minute, and the student agrees to its cost.
@@ -167,8 +186,7 @@ def _warnings(
 
 
 def _is_late(desk: Desk) -> bool:
-    deadline = deadline_of(desk)
-    return bool(deadline and desk.time.replace(microsecond=0) > deadline)
+    return bool(desk.deadline and desk.time.replace(microsecond=0) > desk.deadline)
 
 
 def _what_is_lost(desk: Desk, draft: Draft, last: LastAttempt) -> Iterator[str]:

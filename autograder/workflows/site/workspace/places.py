@@ -20,7 +20,7 @@ from ....gradebook.store.stored_files import put_bundle
 from ....spec import Exercise, Question
 from ....student.handout import DESCRIPTION
 from ...grading.stored_variants import as_given_out
-from ..handouts import own_handout
+from ..handouts import any_handout, own_handout
 from .desk import Desk, Enrolment
 
 
@@ -45,6 +45,15 @@ def student_desk(
         time=time,
         enrolment=Enrolment(grades, student),
     )
+
+
+def has_a_draft(grades: AssignmentGrades) -> bool:
+    """Tell whether students write on the page, and not in a notebook that they upload."""
+    if not (path := any_handout(grades)):
+        return True
+    setup = grades.setup
+    sheet = _released(path, path.stat().st_mtime_ns, setup.spec.exercises, setup.questions)
+    return sheet is None or sheet.is_editable
 
 
 @lru_cache(maxsize=200)

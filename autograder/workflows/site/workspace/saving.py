@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timezone
 from itertools import takewhile
 from operator import eq
 
 from ....course.handout.sheet import ANSWER, CODE, TEXT
 from ....errors import UserError
-from ....gradebook.grades.late_policy import due
-from ....gradebook.site.drafts import CUT, REFUSED, REPLACED, TYPED, Draft
+from ....gradebook.site.drafts import CUT, REFUSED, REPLACED, TYPED, Draft, stored_time
 from ....gradebook.store.database import transaction
 from ....reading.draft_cells import MOST_CELLS
 from .desk import OWN, PAGES, Desk
@@ -33,14 +31,11 @@ class CellEdit:
     text: str | None
 
 
-def stored_time(time: datetime) -> str:
-    return time.astimezone(timezone.utc).isoformat(sep=" ", timespec="seconds")
-
-
-def deadline_of(desk: Desk) -> datetime | None:
-    if (own := desk.enrolment) is None:
-        return None
-    return own.grades.extended_until(own.student) or due(own.grades.policy, "")
+def why_closed(desk: Desk) -> str:
+    """Say why a student cannot change their draft, for the start of a sentence."""
+    if desk.enrolment and desk.enrolment.student.has_left:
+        return "You are no longer on the course's roster"
+    return "Your time is over" if desk.is_timed else "This assignment is closed for you"
 
 
 def save(desk: Desk, edits: Sequence[CellEdit]) -> list[str]:
@@ -106,8 +101,8 @@ def _set(draft: Draft, key: str, text: str | None) -> None:
 def _require_open(desk: Desk) -> None:
     if not desk.sheet.is_editable:
         raise UserError("This assignment has no draft. Work in its notebook, and upload that.")
-    if not desk.may_edit:
-        raise UserError("This assignment is closed for you, so the draft cannot be changed.")
+    if not desk.may_save:
+        raise UserError(f"{why_closed(desk)}, so the draft cannot be changed.")
 
 
 def _require_room(draft: Draft, before: Draft) -> None:
@@ -146,8 +141,8 @@ def _put_typed(desk: Desk, key: str, old: str | None, text: str | None) -> None:
     """Keep one row for a minute's typing in a cell, and never one across the deadline."""
     if _taken_away(old or "", text or "") >= _MUCH or (old and not text):
         return _put(desk, CUT, key, text)
-    now = stored_time(desk.time)
-    deadline = deadline_of(desk)
+    now = stored_time(desk.edited_at)
+    deadline = desk.deadline
     for last in desk.drafts.edits(last=1):
         is_same = (last.key, last.author, last.origin) == (key, desk.identity, TYPED)
         is_across = deadline and last.at <= stored_time(deadline) < now
@@ -175,7 +170,7 @@ def _put(desk: Desk, origin: str, key: str, text: str | None) -> None:
     desk.drafts.add(
         owner=desk.owner,
         author=desk.identity,
-        at=stored_time(desk.time),
+        at=stored_time(desk.edited_at),
         origin=origin,
         key=key,
         text=text,

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from ....gradebook.grades.attempt_limit import attempts_left, attempts_sentence
 from ....gradebook.grades.scoring import latest
 from ....gradebook.site.drafts import AttemptDraft, Draft, last_in_teams
 from ....gradebook.store.attempts import Attempt
 from ....gradebook.store.entries import Drop
 from .desk import Desk
 from .loading import as_draft, digest_of
-from .saving import deadline_of
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,20 @@ def is_same(desk: Desk, draft: Draft, handed_in: AttemptDraft) -> bool:
     return not handed_in.left_out and handed_in.digest == digest_of(desk, draft)
 
 
+def has_an_attempt_left(desk: Desk) -> bool:
+    own = desk.enrolment
+    return own is not None and attempts_left(own.grades, own.student) != 0
+
+
 def standing(desk: Desk, draft: Draft) -> Standing:
+    found = _standing(desk, draft)
+    if not (desk.enrolment and desk.may_edit):
+        return found
+    left = attempts_sentence(desk.enrolment.grades, desk.enrolment.student)
+    return Standing(found.differs, f"{found.sentence} {left}".rstrip())
+
+
+def _standing(desk: Desk, draft: Draft) -> Standing:
     if desk.is_trial:
         return Standing(False, "This is a trial. Nothing here is handed in or graded.")
     last = last_attempt(desk)
@@ -52,9 +65,12 @@ def standing(desk: Desk, draft: Draft) -> Standing:
     handed_in = as_draft(desk, last.attempt)
     name = str(last)
     if last.attempt.automatic:
-        name += ", which was handed in for you at the deadline"
+        name += f", which was handed in for you at the {'end' if desk.is_timed else 'deadline'}"
     if is_same(desk, draft, handed_in):
         return Standing(False, f"This draft is handed in, as {name}.")
+    if desk.is_timed and desk.may_save and has_an_attempt_left(desk):
+        what = "What is newer in this draft than in" if handed_in.is_upload else "What differs from"
+        return Standing(True, f"{what} {last} is handed in when your time ends.")
     name += ", which did not come from the draft" * handed_in.is_upload
     return Standing(True, f"This draft is not handed in. It differs from {name}.")
 
@@ -71,7 +87,9 @@ def _not_begun(desk: Desk, last: LastAttempt | None) -> str:
 def _nothing_handed_in(desk: Desk, draft: Draft) -> str:
     if not draft:
         return "You have handed nothing in."
-    deadline = deadline_of(desk)
+    if desk.is_timed and desk.may_save and has_an_attempt_left(desk):
+        return "This draft is handed in when your time ends."
+    deadline = None if desk.is_timed else desk.deadline
     is_dropped = desk.enrolment and desk.enrolment.student.last(Drop)
     if deadline and desk.time <= deadline and not is_dropped:
         return "This draft is not handed in. Unless you hand in, its answers go in at the deadline."

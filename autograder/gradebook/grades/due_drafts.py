@@ -1,0 +1,52 @@
+"""A student's draft, and the drafts of a timed quiz that wait to be handed in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..people.class_list import as_student
+from ..people.students import Student
+from ..people.teams import people_behind
+from ..site.drafts import Drafts, identities_of, stored_time
+from ..site.ended_drafts import dealt_with, owners_with_new_edits
+from ..store.entries import Drop
+from .assignment_grades import AssignmentGrades
+from .own_time import LAST_SAVES
+
+
+@dataclass(frozen=True)
+class DueDraft:
+    """A draft as it stood at its student's deadline, or at the end of their quiz."""
+
+    student: Student
+    deadline: datetime
+    revision: int
+
+
+def drafts_of(grades: AssignmentGrades, student: Student) -> Drafts:
+    owners = [student.team] if student.team else identities_of(grades.book, student.person)
+    return Drafts(grades.book, grades.setup.name, owners)
+
+
+def writers(grades: AssignmentGrades, owners: list[int], only: int | None) -> Iterator[Student]:
+    """Yield the students behind some drafts' owners, less any who are out of the class."""
+    book = grades.book
+    for person in dict.fromkeys(p for owner in owners for p in people_behind(book, owner)):
+        student = as_student(book, grades.number, person) if only in (None, person) else None
+        if student and not (student.has_left or student.last(Drop)):
+            yield student
+
+
+def due_quiz_drafts(
+    grades: AssignmentGrades, now: datetime, only: int | None = None
+) -> Iterator[DueDraft]:
+    """Yield the draft of each student whose time is over, unless that has been dealt with."""
+    assert grades.quiz
+    owners = owners_with_new_edits(grades.book, grades.number, grades.setup.name)
+    for student in writers(grades, owners, only):
+        end = grades.quiz.end_of(student)
+        if end and now.replace(microsecond=0) > end + LAST_SAVES:
+            drafts = drafts_of(grades, student)
+            revision = drafts.revision(until=stored_time(end))
+            if revision > dealt_with(drafts, grades.number):
+                yield DueDraft(student, end, revision)
