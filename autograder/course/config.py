@@ -27,7 +27,7 @@ COURSE_MANIFEST = "course.toml"
 BUILT_IN = "ltgrade:"
 """Before an assignment's name, this stands for the course that comes with ltgrade."""
 MOST_VARIANTS = 500
-_BESIDE_FROM = ("name", "from", "points", "hints", "cpu_seconds", "memory_mb")
+_BESIDE_FROM = ("name", "from", "points", "hints", "rubric", "cpu_seconds", "memory_mb")
 
 
 def item_problem(name: str) -> str | None:

@@ -1,8 +1,11 @@
 """A new course, and a new assignment that passes the gate as it is."""
 
 import json
+import os
+import re
 import shutil
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..errors import UserError
@@ -19,6 +22,8 @@ _IGNORED = (
     "submissions/",
     "submissions*.zip",
     "dist/",
+    "backups/",
+    "backup*.zip",
     "__pycache__/",
     ".pytest_cache/",
     ".ipynb_checkpoints/",
@@ -31,7 +36,7 @@ def init_course(folder: Path, names: Sequence[str] | None = None) -> Course:
         if taken.exists():
             raise UserError(f"{taken} already exists. Name a folder that holds no course yet.")
     folder.mkdir(parents=True, exist_ok=True)
-    _ignore(folder / ".gitignore")
+    write_git_ignore(folder)
     (folder / SOLUTIONS).mkdir()
     builtin = find_course(builtin_root())
     names = builtin.folder_names() if names is None else names
@@ -77,8 +82,25 @@ def new_assignment(course: Course, name: str, kinds: Sequence[str] = ("function"
     return folder
 
 
-def _ignore(path: Path) -> None:
+def write_git_ignore(root: Path) -> None:
+    _ignore(root, _IGNORED)
+
+
+def ignore_in_git(root: Path, path: Path) -> bool:
+    """Have git leave out a file of the course. Tell whether that needed a new line."""
+    name = path.relative_to(root).as_posix()
+    if name.startswith("backups/"):
+        return _ignore(root, ["backups/"])
+    if fnmatchcase(path.name, "backup*.zip"):
+        return _ignore(root, ["backup*.zip"])
+    return _ignore(root, ["/" + re.sub(r"([\\*?\[ ])", r"\\\1", name)])
+
+
+def _ignore(root: Path, patterns: Sequence[str]) -> bool:
+    path = root / ".gitignore"
     present = path.read_bytes() if path.exists() else b""
-    missing = [line for line in map(str.encode, _IGNORED) if line not in present.splitlines()]
-    separator = b"\n" if present and not present.endswith(b"\n") else b""
-    path.write_bytes(present + separator + b"".join(line + b"\n" for line in missing))
+    missing = [line for line in map(os.fsencode, patterns) if line not in present.splitlines()]
+    if missing:
+        separator = b"\n" if present and not present.endswith(b"\n") else b""
+        path.write_bytes(present + separator + b"".join(line + b"\n" for line in missing))
+    return bool(missing)

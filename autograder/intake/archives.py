@@ -20,7 +20,7 @@ from .limits import ARCHIVE_ENTRIES, FILE_BYTES, MB, UNPACKED_BYTES, Damaged, Re
 from .listing import ListedFile, decode_name
 
 # What the standard library raises on bytes that are not the archive they claim to be.
-_BROKEN = (
+BROKEN = (
     *(zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, struct.error),
     *(EOFError, OSError, ValueError, OverflowError, RuntimeError, IndexError),
 )
@@ -42,7 +42,7 @@ def list_archive(file: IO[bytes], name: str, *, limited: bool = False) -> list[L
         if limited and file.read().count(b"PK\x01\x02") > ARCHIVE_ENTRIES:
             raise Refused(f"{name} has more than {ARCHIVE_ENTRIES:,} entries.")
         return list(_zip(zipfile.ZipFile(file)))
-    except _BROKEN as error:
+    except BROKEN as error:
         raise Damaged(f"{name} is damaged, cut short, or not an archive.") from error
 
 
@@ -75,7 +75,7 @@ def _zip(archive: zipfile.ZipFile) -> Iterator[ListedFile]:
         try:
             with archive.open(info) as member:
                 return member.read(info.file_size + 1)
-        except _BROKEN as error:
+        except BROKEN as error:
             raise Damaged(f"{name} is damaged inside its archive.") from error
 
     for info in archive.infolist():

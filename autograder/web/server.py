@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from flask import Flask
@@ -24,6 +23,7 @@ from ..workflows.grading.grade import Options
 from ..workflows.site.background import keep_running
 from ..workflows.site.job_runner import JobRunner
 from ..workflows.site.run_queue import serve_runs
+from ..workflows.site.scratch import scratch_folder
 from ..workflows.site.starting import start_site
 from .app import LARGEST_REQUEST, create_app, largest_body
 from .assets import require_built
@@ -49,11 +49,11 @@ def serve(
         open_book(out, create=True) as book,
         lock(out, "serve", refusal),
         listening(hosting) as listener,
-        TemporaryDirectory(prefix="ltgrade-site-") as scratch,
+        scratch_folder(out) as scratch,
     ):
         address = browsers_address(hosting, listener)
         hosts = ["localhost", "127.0.0.1", "::1", urlsplit(address).hostname or ""]
-        isolation = course.isolation(options.isolation, out, Path(scratch))
+        isolation = course.isolation(options.isolation, out)
         started = start_site(book, address)
         served = Site(
             course=course,
@@ -63,7 +63,7 @@ def serve(
             key=started.key,
             isolation=isolation,
             scheduler=options.scheduler,
-            scratch=Path(scratch),
+            scratch=scratch,
             user_header=hosting.user_header,
         )
         app = create_app(served)

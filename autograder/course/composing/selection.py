@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from ...bundle import DATA, HIDDEN_DATA
 from ...files import Files
-from ...spec import Exercise, Question
+from ...spec import Exercise, Question, RubricItem
 from ..config import ExerciseTable, QuestionTable
 from ..lines import Lines, joined
 from ..source import imports
@@ -92,7 +92,9 @@ class Selection:
                     for item in old.rubric
                 )
                 points = table.points if "points" in table.model_fields_set else old.points
-                yield replace(old, points=points, rubric=tuple(rubric))
+                own = (RubricItem(item.id, item.points, item.text) for item in table.rubric)
+                has_own = "rubric" in table.model_fields_set
+                yield replace(old, points=points, rubric=tuple(own if has_own else rubric))
 
     @cached_property
     def modules(self) -> dict[str, Lines]:

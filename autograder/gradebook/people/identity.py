@@ -1,5 +1,6 @@
 """What one row of a roster, or one sender in a download, says about who somebody is."""
 
+import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -51,6 +52,11 @@ class Identity:
     def label(self) -> str:
         """Return the id as staff type it, with its system where that is an LMS: Canvas:4101."""
         return f"{self.system.split()[0]}:{self.id}" if self.system in LMS_SYSTEMS else self.id
+
+    @property
+    def fingerprint(self) -> str:
+        """Return a digest that is the same in every copy of the gradebook."""
+        return hashlib.sha256(ascii((self.ids, self.name)).encode()).hexdigest()[:16]
 
     def __str__(self) -> str:
         return f"{self.label} ({self.name})" if self.name not in ("", self.id) else self.label

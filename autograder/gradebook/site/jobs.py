@@ -81,6 +81,11 @@ def put_back(book: Book, job: Job, seconds: float, starts: int, said: str) -> No
     )
 
 
+def forget_finished(book: Book, name: str, kind: str) -> None:
+    """Forget the jobs whose file has been deleted, so that no page offers it."""
+    book.execute("DELETE FROM jobs WHERE (name, kind, state) = (?, ?, ?)", (name, kind, DONE))
+
+
 def try_all_now(book: Book) -> None:
     book.execute("UPDATE jobs SET not_before = '' WHERE state = ?", (WAITING,))
 

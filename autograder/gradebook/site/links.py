@@ -8,6 +8,7 @@ from ..people.identity import STAFF, Identity, person_with, put_identity
 from ..people.persons import STUDENT
 from ..store.database import Book, author_name, insert, now, signature, single, transaction
 from . import mail
+from .addresses import WITH_ACCESS
 
 MARKER = "marker"
 INSTRUCTOR = "instructor"
@@ -100,10 +101,9 @@ def staff(book: Book) -> list[User]:
     """List the markers and instructors who have a link, or whose link has yet to be mailed."""
     rows = book.execute(
         "SELECT role, p.id AS person, p.identity, name FROM people p "
-        "JOIN identities i ON i.id = p.identity WHERE role IN (?, ?) AND p.identity IN ("
-        "SELECT identity FROM links WHERE revoked = '' "
-        "UNION SELECT identity FROM mail WHERE state IN (?, ?) AND kind = ?) ORDER BY name",
-        (MARKER, INSTRUCTOR, mail.WAITING, mail.FAILED, mail.LINK),
+        "JOIN identities i ON i.id = p.identity WHERE role IN (?, ?) "
+        f"AND p.identity IN ({WITH_ACCESS}) ORDER BY name",
+        (MARKER, INSTRUCTOR),
     )
     return [User(**row) for row in rows]
 

@@ -95,6 +95,12 @@ def is_queued(book: Book, run: QueuedRun) -> bool:
     return bool(single(book, "SELECT 1 FROM runs WHERE id = ?", run.id))
 
 
+def has_its_work(book: Book, run: QueuedRun) -> bool:
+    """Tell whether its attempt is still there. An erased one's number is given to another."""
+    query = "SELECT 1 FROM attempts WHERE (id, work) = (?, ?)"
+    return bool(single(book, query, run.attempt, run.task.work))
+
+
 def is_as_read(book: Book, run: QueuedRun) -> bool:
     """Tell whether a run is still due, in the lane that it was in when it was read."""
     query = "SELECT 1 FROM runs WHERE (id, slow) = (?, ?) AND not_before <= ?"

@@ -13,6 +13,7 @@ from ...errors import UserError
 from ...text import printable
 
 FILE_NAME = "gradebook.sqlite"
+LOCKS = ".locks"
 # Every transaction is short, so a longer wait than this means that something is stuck.
 _WAIT_SECONDS = 120
 
@@ -124,8 +125,8 @@ def lock(out: Path, purpose: str, refusal: str = "", seconds: float = 1) -> Iter
 
     The lock is SQLite's on an empty file, so it ends with its process, however that ends.
     """
-    (out / ".locks").mkdir(exist_ok=True)
-    with closing(connect(out / ".locks" / purpose)) as holder:
+    (out / LOCKS).mkdir(exist_ok=True)
+    with closing(connect(out / LOCKS / purpose)) as holder:
         if refusal:
             holder.execute(f"PRAGMA busy_timeout = {1000 * seconds:.0f}")
         try:

@@ -219,6 +219,8 @@ def _store(book: Book, run: QueuedRun, done: Run) -> None:
     libraries = libraries_now() if run.hidden else ""
     # If a public result is lost, the upload is simply tested again.
     with transaction(book, durable=bool(run.hidden)):
+        if not runs.has_its_work(book, run):
+            return None
         if result.status is Status.PENDING:
             return runs.move_to_slow_lane(book, run)
         if run.hidden:
