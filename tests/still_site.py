@@ -23,7 +23,12 @@ class StillSite:
     def __init__(self, office, address, link):
         self.office = office
         self.address = address
-        self.staff = self._enter(link)
+        self._link = link
+        self.sign_in()
+
+    def sign_in(self):
+        """A session does not outlast a leap of the clock."""
+        self.staff = self._enter(self._link)
 
     def as_(self, student):
         return self._enter(self.office.links[student])

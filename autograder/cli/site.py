@@ -61,7 +61,8 @@ def serve(
     from ..workflows.grading.grade import Options
 
     if not (course or enclosing_course() or (out / FILE_NAME).exists()):
-        if any(not each.name.startswith(".") for each in Path.cwd().iterdir()):
+        # An empty file may be this command's own log.
+        if any(each.is_dir() or each.stat().st_size for each in Path.cwd().glob("[!.]*")):
             raise UserError(f"{NO_COURSE} Or run `ltgrade serve` in an empty folder.")
         init_course(Path.cwd(), [])
         say("This folder was empty, so it now holds a new course with no assignments.")

@@ -37,7 +37,7 @@ def page() -> Page:
         shown |= {name: text for name, text in _typed(form).items() if text != before.get(name)}
     return render(
         "course/schedule.html",
-        form=form,
+        policy=form,
         listed=listed,
         shown=shown,
         unchanged={name for name in shown if shown[name] == loaded[name]},

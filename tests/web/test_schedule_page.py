@@ -52,6 +52,7 @@ def policy(site):
 
 
 def today(site):
+    site.sign_in()
     return text_of("<main " + re.search('(?s)id="today".*?</section>', site.staff.page("/"))[0])
 
 
@@ -109,13 +110,14 @@ def test_closing_by_the_clock_lets_in_an_extension_and_slip_days_until_they_end(
     ScheduleTab(still.staff).save(ZONE | WEEK | {"the-term.slip_days": "1"})
     still.office.run("extend", "mini", "ben", "2d")
     with on(28):
+        still.sign_in()
         assert "as far as their slip days reach" in still.staff.page("/course/mini/")
         assert "They can still hand in (4)" in still.staff.page("/course/mini/publish")
         assert upload(still, "dot") == 200
     with on(29):
         assert [upload(still, each) for each in ("ada", "ben")] == [422, 200]
         assert "They can still hand in (1)" in still.staff.page("/course/mini/publish")
-        assert still.office.exported("slip_days") == {"ada": "0", "ben": "0", "cy": "0", "dot": "1"}
+        assert "Used 1 slip day" in still.staff.page("/grades/mini/feedback/dot.html")
 
 
 def test_closing_by_hand_ends_the_slip_days_and_not_an_extension(still):
@@ -145,10 +147,11 @@ def test_an_assignment_that_is_released_on_the_site_opens_and_closes_by_the_cloc
     with on(21):
         assert "should have opened" in today(site)
         assert site.as_("ada").get("/work/mini/").status_code == 404
-    site.staff.do("/schedule", "release")
+    site.sign_in()
+    ScheduleTab(site.staff).visitor.do("/schedule", "release")
     assert "opens on 2031-03-20 09:00" in site.run_jobs()
-    ada = site.as_("ada")
     with on(20, "08:59"):
+        ada = site.as_("ada")
         addresses = ("", "handout.zip", "draft/", "draft/notebook")
         assert {ada.get(f"/work/mini/{each}").status_code for each in addresses} == {404}
     with on(20, "09:00"):
