@@ -18,8 +18,8 @@ from .site import book, site
 routes = Blueprint("entrance", __name__)
 
 _YEAR = 365 * 24 * 3600
-_NO_LINK = "Open your personal link to sign in. If you have none, ask the instructor for one."
-_DEAD_LINK = "That link does not work any more, or was cut short. Ask the instructor for a new one."
+_NO_LINK = "Open your personal link to sign in. If you have none, ask {} for one."
+_DEAD_LINK = "That link does not work any more, or was cut short. Ask {} for a new one."
 
 
 def signed_in() -> User:
@@ -31,7 +31,7 @@ def signed_in() -> User:
             return signed_on(book(), _as_text(login))
         except UserError as error:
             abort(401, str(error))
-    abort(401, _NO_LINK)
+    abort(401, _advice(_NO_LINK))
 
 
 def _as_text(header: str) -> str:
@@ -42,12 +42,16 @@ def _as_text(header: str) -> str:
         return header
 
 
+def _advice(text: str) -> str:
+    return text.format("this site" if is_offered() else "the instructor")
+
+
 def _holder(token: str) -> User:
     found = holder(book(), token)
     if found is None:
         if session.get("link") == token:
             session.clear()
-        abort(401, _DEAD_LINK)
+        abort(401, _advice(_DEAD_LINK))
     return found
 
 
@@ -70,7 +74,8 @@ def enter(token: str) -> Page:
 @routes.post("/leave")
 def leave() -> Page:
     session.clear()
-    return render("refused.html", title="You are signed out", text=_NO_LINK, asks=is_offered())
+    text = _advice(_NO_LINK)
+    return render("refused.html", title="You are signed out", text=text, asks=is_offered())
 
 
 @routes.get("/assets/<path:name>.<any(css, js, woff2):kind>")

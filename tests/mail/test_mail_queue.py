@@ -176,6 +176,15 @@ def test_a_new_role_or_address_ends_the_earlier_links_of_staff(office, smtp, cha
     assert [bool(signs_in(office, message)) for message in smtp.messages] == [False, True]
 
 
+def test_the_address_of_staff_who_never_got_a_link_is_free_again(office, smtp):
+    office.run("invite", "--staff", "Tma", "--email", "tam@example.edu", "--mail")
+    office.run("mail", "--off")
+    office.run("mail", "--on")
+    office.run("invite", "--staff", "Tam", "--email", "tam@example.edu", "--mail")
+    send_due(office)
+    assert signs_in(office, *smtp.messages) == ("Tam", "marker")
+
+
 def test_staff_cannot_be_given_a_students_address(office):
     said = office.run("invite", "--staff", "Tam", "--email", ADA.upper(), "--mail", status=1)
     assert "Somebody else" in said

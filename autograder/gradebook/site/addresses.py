@@ -6,11 +6,16 @@ from ..people.identity import get_identity, loose
 from ..people.persons import STUDENT
 from ..store.database import Book, single
 
+WITH_ACCESS = """SELECT identity FROM links WHERE revoked = '' UNION ALL
+    SELECT identity FROM mail WHERE state IN ('waiting', 'failed') AND kind = 'link'"""
+"""Selects the identities that have a link, or whose link from staff has yet to be mailed."""
+
 # An identity whose person it names, and who is enrolled, is a row of the roster in force.
 _KNOWN_BY = f"""SELECT a.identity FROM aliases a CROSS JOIN identities i ON i.id = a.identity
     CROSS JOIN people p ON (p.id, p.identity) = (i.person, i.id)
     WHERE alias = ?1 AND role = '{STUDENT}' AND enrolled AND listed
-    UNION SELECT identity FROM staff_addresses WHERE alias = ?1"""
+    UNION SELECT identity FROM staff_addresses s WHERE alias = ?1
+    AND EXISTS (SELECT 1 FROM ({WITH_ACCESS}) WHERE identity = s.identity)"""
 _OF_PERSON = "identity IN (SELECT id FROM identities WHERE person = ?)"
 
 
@@ -50,7 +55,7 @@ def recipient(book: Book, identity: int) -> Recipient | None:
         role=row["role"],
         name=named.name or named.id,
         address=address,
-        is_shared=bool(address) and len(known_by(book, address)) > 1,
+        is_shared=bool(address and set(known_by(book, address)) - {row["identity"]}),
     )
 
 

@@ -74,6 +74,8 @@ def mail_staff(book: Book, name: str, instructor: bool, address: str) -> str:
                 by_command="Give it with --email.",
                 on_site="Give one, or make a link to pass on yourself.",
             )
+        if why := _why_not(recipient(book, user.identity)):
+            raise UserError(f"{user.name} cannot be mailed ({why}). Give them another address.")
         role, old_address = before.get(user.person, (user.role, ""))
         ends = role != user.role or old_address not in ("", address)
         if ends:
