@@ -23,13 +23,12 @@ from ..reports.tables import safe_cell
 from ..text import printable
 from .sheets import Scale, SheetReport, match_rows, refuse_strangers, roster_of, write_sheet
 
-# Moodle skips a row if its student's grade or feedback has changed since the worksheet was made.
-_ORDER = (
-    "In Moodle, upload {worksheet} first and {feedback} after it. If any grade or feedback has "
-    "reached Moodle since you downloaded the worksheet, as when you use one twice, Moodle skips "
-    "those students. Then download it afresh and export again, or tick 'Allow updating records "
-    "that have been modified more recently in Moodle than in the spreadsheet', which overwrites "
-    "what was entered there meanwhile."
+# Moodle compares each row's "Last modified (grade)" with its own, which a feedback file moves too.
+_STALE_ROWS = (
+    "Moodle skips a student whose grade or feedback has changed there since you downloaded the "
+    "worksheet, as when one worksheet is used twice. If so, download it afresh and export again. "
+    "Or tick 'Allow updating records that have been modified more recently in Moodle than in the "
+    "spreadsheet', which overwrites what was entered there meanwhile."
 )
 
 
@@ -81,15 +80,16 @@ def fill_moodle(
                 recipients.append(_Recipient(number, group, student))
         if columns.comments is not None:  # A blank would erase the comment that is there.
             out[columns.comments] = _not_a_formula(comment or out[columns.comments])
-    if columns.group is None:
-        _write_pages(feedback, grades, _by_participant(grades, recipients))
+    notes = [f"Wrote {feedback}. In Moodle, upload {path.name} first, and the feedback after it."]
+    if grades.setup.is_outside:  # It has no pages of feedback.
         notes = []
+    elif columns.group is None:
+        _write_pages(feedback, grades, _by_participant(grades, recipients))
     else:
-        notes = _write_group_pages(feedback, grades, recipients, held)
+        notes += _write_group_pages(feedback, grades, recipients, held)
     # Older versions read only commas.
     write_sheet(path, replace(table, delimiter=","), cells)
-    order = _ORDER.format(worksheet=path.name, feedback=feedback.name)
-    return replace(filled, notes=[*scale.notes, *notes, order])
+    return replace(filled, notes=[*scale.notes, *notes, _STALE_ROWS])
 
 
 def _comment(row: FinalGrade) -> str:

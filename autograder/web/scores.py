@@ -16,7 +16,7 @@ from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.sheet_students import whole_class
 from ..gradebook.people.persons import STUDENT
 from ..gradebook.site.links import MARKER
-from ..gradebook.store.assignments import POINTS, outside_names
+from ..gradebook.store.assignments import POINTS, REMOVED, get_setup, numbers_by_name, outside_names
 from ..gradebook.store.changes import SITE
 from ..gradebook.store.states import is_published
 from ..intake.score_sheet import UnclearColumn
@@ -64,16 +64,31 @@ def items() -> Page:
             check_name(book(), site().course, name)
         return _keep_sheet(name, title=typed("title"), out_of=typed("out_of"))
 
-    return act(add=add) or render(
-        "scores/items.html", rows=[_summary(grades_of(name)) for name in outside_names(book())]
-    )
+    def restore() -> Response:
+        name = _removed().get(typed("kept")) or abort(409, "Those scores are back already.")
+        rename_assignment(book(), site().out, site().course, typed("kept"), name)
+        return go_to(".item", name=name)
+
+    if response := act(add=add, restore=restore):
+        return response
+    rows = [_summary(grades_of(name)) for name in outside_names(book())]
+    return render("scores/items.html", rows=rows, removed=_removed())
+
+
+def _removed() -> dict[str, str]:
+    """Give the name that each removed item had, by that under which it is kept."""
+    kept = (name for name in numbers_by_name(book(), removed=True) if REMOVED in name)
+    setups = (get_setup(book(), name, removed=True) for name in kept)
+    return {each.name: each.name.partition(REMOVED)[0] for each in setups if each.is_outside}
 
 
 def _summary(grades: AssignmentGrades) -> dict[str, Any]:
-    finals = [line.final for line in lines_of(grades) if line.final is not None]
+    lines = lines_of(grades)
+    finals = [line.final for line in lines if line.final is not None]
     return {
         "grades": grades,
         "scored": len(finals),
+        "excused": sum(line.status == "excused" for line in lines),
         "median": statistics.median(finals) if finals else None,
         "published": is_published(book(), grades.number),
         "found": publish.preview(grades),
@@ -190,6 +205,6 @@ def _describe(grades: AssignmentGrades) -> Response:
 
 
 def _remove(name: str) -> Response:
-    kept = remove_assignment(book(), site().out, name)
-    tell(f"{name} no longer counts, and students do not see it. It is kept as {kept}.")
+    remove_assignment(book(), site().out, name)
+    tell(f"{name} no longer counts, and students do not see it. You can bring it back below.")
     return go_to(".items")

@@ -29,7 +29,9 @@ def test_the_canvas_files_are_the_same_but_for_ids_that_canvas_would_not_know(of
     for name in ("by_name", "new_ids"):
         old = table(TERM / f"written/{name}-canvas.csv")
         old[0][-1] += " (out of 12)"
-        assert table(office.out / name / "canvas.csv") == old
+        new = table(office.out / name / "canvas.csv")
+        # Release 1 sent no logins.
+        assert [row[:3] + row[4:] for row in new] == [row[:3] + row[4:] for row in old]
     # Release 1 sent Moodle's numbers as SIS ids. These students are known from another assignment.
     assert [row[1] for row in table(office.out / "worksheet/canvas.csv")[2:]] == [
         "4101",

@@ -198,6 +198,16 @@ def test_moodle_keeps_its_rows_and_columns_and_gets_a_feedback_zip(new_class, tm
     )
 
 
+def test_staff_are_told_how_to_keep_moodle_from_skipping_rows(office):
+    sheet = office.write(
+        "worksheet.csv",
+        "Identifier,Username,Status,Grade,Maximum Grade\nParticipant 5501,ada,Submitted,,12.00\n",
+    )
+    said = office.run("export", "mini", "--to", "moodle", "--partial", "--sheet", sheet)
+    assert "upload moodle.csv first, and the feedback after it" in said
+    assert "'Allow updating records that have been modified more recently in Moodle" in said
+
+
 def test_a_moodle_worksheet_in_another_language(new_class, tmp_path):
     new_class.grade(wrap("moodle-3", as_class(), tmp_path / "d", "mini").path)
     sheet = new_class.write(

@@ -29,7 +29,7 @@ def totals(office):
 
 @pytest.fixture(scope="module")
 def published_once(graded_once, tmp_path_factory):
-    """`mini` is out of 12, and Ada has 12, Ben 6, Cy 4 and Dot no work. Only `mini` is published."""
+    """Only `mini` is published. Of its 12 points Ada has 12, Ben 6 and Cy 4. Dot has no work."""
     original = Office(graded_once)
     original.links = {}
     office = enrolled(copy_of(original, tmp_path_factory.mktemp("term")))

@@ -66,11 +66,12 @@ def test_a_preview_that_a_correction_has_overtaken_enters_nothing(site):
     assert "Ada Quill (ada) 45" in words(site.staff.page(ITEM))
 
 
-def test_an_item_is_renamed_and_removed_on_its_page(site):
+def test_an_item_is_renamed_and_removed_and_brought_back(site):
     page = site.staff.do(ITEM, "describe", title="Final", out_of="60", new_name="final_exam")
     assert "Final 3 scores out of 60" in words(page)
     site.staff.do("/term/scores/final_exam/", "remove")
     assert items(site) == ["final_exam~1"]
+    assert "Ada Quill (ada) 40" in words(site.staff.do(ITEMS, "restore", kept="final_exam~1"))
 
 
 def test_the_pages_about_work_lead_staff_to_the_scores(site):

@@ -24,7 +24,8 @@ BRIGHTSPACE = f"""OrgDefinedId,Username,{QUIZ_ITEM},{EXAM_ITEM},End-of-Line Indi
 MOODLE_HEADER = ["First name", "Last name", "ID number", "Email address"]
 MOODLE_ITEMS = ["Quiz: Quiz 1 (Real)", "Exam (Real)"]
 EXPORTED = "Last downloaded from this course"
-MOODLE = f"""{",".join(MOODLE_HEADER + MOODLE_ITEMS)},Exam (Percentage),Course total (Real),{EXPORTED}
+MOODLE_OTHERS = ["Exam (Percentage)", "Course total (Real)", EXPORTED]
+MOODLE = f"""{",".join(MOODLE_HEADER + MOODLE_ITEMS + MOODLE_OTHERS)}
 Ada,Quill,,ada@example.edu,-,-,-,-,1790000000
 Ben,Moss,,ben@example.edu,3.00,-,-,3.00,1790000000
 """
@@ -161,16 +162,6 @@ def test_with_no_sheet_each_id_stands_where_canvas_looks_for_it(tmp_path, roster
     header, _, row = table(office.out / "exam/canvas.csv")
     assert header[2:] == ["SIS User ID", "SIS Login ID", "Section", "exam (out of 50)"]
     assert row[2:] == [*ids, "", "40"]
-
-
-def test_staff_are_told_how_to_keep_moodle_from_skipping_rows(term):
-    worksheet = (
-        "Identifier,Full name,Email address,Status,Grade,Maximum Grade\n"
-        "Participant 5501,Ada Quill,ada@example.edu,Submitted,,100.00\n"
-    )
-    said = term.run("export", "exam", "--to", "moodle", "--sheet", term.write("w.csv", worksheet))
-    assert "upload moodle.csv first and moodle-feedback.zip after it" in said
-    assert "'Allow updating records that have been modified more recently in Moodle" in said
 
 
 @pytest.mark.full

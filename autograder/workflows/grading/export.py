@@ -226,7 +226,6 @@ def _moodle(request: ExportRequest) -> None:
         feedback = path.with_name(f"{path.stem}-feedback.zip")
         filled = fill_moodle(path, feedback, grades, request.sheet, request.column, held)
         _tell_written(request, path, filled)
-        request.tell(f"Wrote {feedback}.")
 
 
 def _brightspace(request: ExportRequest) -> None:
