@@ -167,6 +167,9 @@ def answer(name: str, item: str, key: str) -> Page:
         if adds:
             tell("Your mark is saved too. Tick the new item if it applies here, and go on.")
             return go_to(".answer", name=name, item=item, key=key, attempt=form.attempt)
+        if request.args.get("back") == "regrades":
+            tell("The mark is saved. The student sees it once you have answered their request.")
+            return go_to("regrades.requests", name=name)
         saved = student_with(now, key)
         is_done = to_read(now, saved, now.scored(saved), item)[1] == MARKED
         if not is_done and not removed:

@@ -7,6 +7,7 @@ from flask import Blueprint, abort
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.publishing import current_feedback, last_feedback
 from ..gradebook.grades.regrades import Regrade, regrades
+from ..gradebook.grades.scoring import ScoredAttempt
 from ..gradebook.people.students import Student, person_with_key
 from ..gradebook.site.links import MARKER
 from ..text import name_and_id
@@ -25,6 +26,7 @@ class _Row:
     label: str
     request: Regrade
     points: float | None  # those that the request is about, which newer work does not change
+    points_now: float | None  # those that the same work has since been given
     attempt: int | None  # the work that they were given for
 
 
@@ -67,10 +69,17 @@ def requests(name: str) -> Page:
 
 def _row(grades: AssignmentGrades, student: Student, request: Regrade, is_marker: bool) -> _Row:
     feedback = last_feedback(grades, student) or current_feedback(grades, student)
+    scored = next((each for each in grades.scored(student) if each.id == feedback.attempt), None)
     return _Row(
         student=student,
         label=label_of(student) if is_marker else name_and_id(student.name, student.id),
         request=request,
         points=regrading.points_in(feedback, request.item),
-        attempt=next((each.id for each in student.attempts if each.id == feedback.attempt), None),
+        points_now=_points_of(grades, scored, request.item) if scored else None,
+        attempt=scored.id if scored else None,
     )
+
+
+def _points_of(grades: AssignmentGrades, scored: ScoredAttempt, item: str) -> float | None:
+    mark = scored.marks.get(item)
+    return grades.setup.points_of(mark) if mark and mark.has_value else scored.score_of(item)

@@ -284,6 +284,16 @@ def test_a_marker_finds_and_answers_a_request_without_learning_whose_it_is(anony
     assert "9 / 13" in text_of(anonymous.as_("ben").page("/work/mini/feedback"))
 
 
+def test_a_mark_that_is_changed_for_a_request_leads_back_to_it(still):
+    disputed(still)
+    tam = still.as_("Tam")
+    link = re.search(r'href="([^"]+)">The answer and', tam.page(REGRADES))[1]
+    back = tam.mark(tam.get(html.unescape(link)), "linear", "end")
+    assert "It has 3 now" in back.text
+    send(tam, back, answer="You are right.")
+    assert "9 / 13" in text_of(still.as_("ben").page("/work/mini/feedback"))
+
+
 def test_a_request_about_no_work_is_left_to_an_instructor(still):
     disputed(still)
     still.as_("dot").do("/work/mini/feedback", "regrade", item="why", reason="I sent it by mail.")

@@ -26,6 +26,7 @@ def answer_of(marker, name):
     return marker.get(re.search(rf'href="([^"]+)"><bdi>{name}', marker.page(QUESTION))[1])
 
 
+@pytest.mark.full
 def test_two_markers_at_once_mark_each_answer_once(site):
     roster = "student,name\n" + "".join(f"s{number},Made Up{number}\n" for number in range(12))
     links = links_in(site.run("invite", "--roster", site.write("more.csv", roster)))
@@ -226,6 +227,7 @@ def test_points_for_earlier_code_are_listed_until_they_are_set_again(site):
     assert site.exported("final")["ben"] == "10"
 
 
+@pytest.mark.full
 def test_a_comment_on_code_follows_that_code_when_two_people_are_separated(site):
     site.write("inbox/zed.py", AREA)
     site.grade()

@@ -1,6 +1,7 @@
 // The code page: a comment opens in place, so that nothing typed elsewhere on it is lost.
 const form = document.getElementById("work");
 const blank = document.getElementById("new-comment");
+const panel = form.querySelector(".panel");
 let unsaved = "unsaved" in form.dataset;
 
 form.addEventListener("click", (event) => {
@@ -29,9 +30,19 @@ form.addEventListener("keydown", (event) => {
 });
 
 form.addEventListener("input", () => (unsaved = true));
-form.addEventListener("submit", () => (unsaved = false));
+form.addEventListener("submit", () => {
+  unsaved = false;
+  sessionStorage.setItem("code-scroll", JSON.stringify([location.pathname, scrollY, panel.scrollTop]));
+});
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
-// The results scroll by themselves, so the browser does not always find a field among them.
-const target = document.querySelector("[aria-invalid]") ?? document.querySelector(".panel :target");
-target?.scrollIntoView({ block: "center" });
+// After a save, go on reading at the same place. A field that was refused must be in view too.
+const [path, down, panelDown] = JSON.parse(sessionStorage.getItem("code-scroll")) ?? [];
+sessionStorage.removeItem("code-scroll");
+addEventListener("load", () => {
+  if (path === location.pathname) {
+    scrollTo(0, down);
+    panel.scrollTop = panelDown;
+  }
+  document.getElementById("refusal")?.scrollIntoView({ block: "nearest" });
+});
