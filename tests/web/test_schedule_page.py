@@ -149,7 +149,7 @@ def test_an_assignment_that_is_released_on_the_site_opens_and_closes_by_the_cloc
         assert site.as_("ada").get("/work/mini/").status_code == 404
     site.sign_in()
     ScheduleTab(site.staff).visitor.do("/schedule", "release")
-    assert "opens on 2031-03-20 09:00" in site.run_jobs()
+    assert "opens on Thu 20 Mar 2031, 09:00" in site.run_jobs()
     with on(20, "08:59"):
         ada = site.as_("ada")
         addresses = ("", "handout.zip", "draft/", "draft/notebook")
@@ -163,7 +163,7 @@ def test_an_assignment_that_is_released_on_the_site_opens_and_closes_by_the_cloc
 @pytest.mark.full
 def test_release_by_command_gives_the_site_the_tests_until_it_opens(empty):
     empty.write("policy.toml", WRITTEN)
-    assert "opens on 2031-03-20" in empty.run("release", "mini")
+    assert "opens on Thu 20 Mar 2031" in empty.run("release", "mini")
     bundles = [empty.sql("SELECT bundle FROM assignments")]
     for day in (19, 21):
         empty.append("test_hidden.py", f"\nDAY = {day}\n")

@@ -57,6 +57,10 @@ class Policy:
             time = readings(time, self.zone)[0].astimezone(self.zone)
         return time.strftime("%Y-%m-%d %H:%M:%S %Z").strip()
 
+    def when(self, time: datetime) -> str:
+        """Write a time that people plan by, with its weekday and to the minute."""
+        return time.astimezone(self.zone).strftime("%a %d %b %Y, %H:%M %Z")
+
 
 @dataclass(frozen=True)
 class Lateness:

@@ -131,9 +131,13 @@ def _update(document: tomlkit.TOMLDocument, place: tuple[str, ...], keys: Keys) 
 
 def _inline(values: list[Any]) -> str:
     """Write a list on one line, which may stand anywhere in its table."""
-    array = tomlkit.array()
-    array.extend(values)
-    return array.as_string()
+    items = (
+        "{ " + ", ".join(f"{key} = {number}" for key, number in each.items()) + " }"
+        if isinstance(each, dict)
+        else tomlkit.string(each).as_string()
+        for each in values
+    )
+    return f"[{', '.join(items)}]"
 
 
 def _without_places(message: str, draft: Path) -> str:

@@ -36,13 +36,13 @@ def what_students_can_do(schedule: Schedule, state: str) -> str:
 
 def what_comes_next(schedule: Schedule, state: str) -> str:
     """Say what the clock will do, or why it will not do what the policy says."""
-    show = schedule.policy.show
+    show = schedule.policy.when
     if not schedule.given:
         if schedule.opens is None:
             return ""
         if schedule.opens <= datetime.now(timezone.utc):
             return f"It should have opened on {show(schedule.opens)}, but is not released."
-        return f"It will open on {show(schedule.opens)} only if it is released by then."
+        return f"It is to open on {show(schedule.opens)}, but is not released yet."
     if not state:
         if schedule.opens:
             return f"It is released, and opens on {show(schedule.opens)}."
