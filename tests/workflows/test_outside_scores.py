@@ -113,6 +113,7 @@ def test_a_sheet_that_states_other_full_marks_is_pointed_out(namesakes):
     assert "The sheet says that it is out of 40, not 50." in said
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("way", "percent"), [("no-score", "0"), ("excuse", "")])
 def test_an_empty_cell_waits_for_the_word_of_staff(exam, way, percent):
     exam.run("undo", "exam", 1)
@@ -171,10 +172,19 @@ def test_a_renamed_item_keeps_its_scores_and_its_weight(exam):
     assert scores(exam, "midterm") == ENTERED
 
 
+@pytest.mark.full
+def test_an_empty_cell_of_a_student_who_has_left_holds_nothing_up(exam):
+    exam.run("roster", exam.write("roster.csv", ROSTER.partition("dot,")[0]))
+    give(exam, "student,score\nada,1\nben,2\ncy,3\ndot,\n", name="quiz", out_of=10)
+    assert exam.run("publish", "quiz").strip() == "Published 3 grades."
+    assert "has no score" not in exam.run("export", "--to", "totals")
+
+
 def test_the_totals_do_not_miss_its_folder(exam):
     assert "no longer has it" not in exam.run("export", "--to", "totals")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "command",
     [

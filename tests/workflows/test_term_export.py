@@ -119,6 +119,7 @@ def test_a_column_that_takes_no_points_does_not_stop_the_others(term):
     assert rows[0][2:-1] == [EXAM_ITEM]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("lms", "sheet", "columns", "refusal"),
     [
@@ -146,6 +147,7 @@ def test_with_a_site_it_says_that_it_sends_the_present_grades(term):
     assert "None of these grades is published on the site." in said
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("roster", "ids"),
     [

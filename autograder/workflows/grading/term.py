@@ -134,7 +134,7 @@ def _term_lines(
             _part(blank, own.get(blank.name), now, is_over=person in over[blank.name])
             for blank in blanks
         ]
-        parts = parts if left else list(map(_awaiting_a_score, parts))
+        parts = [_awaiting_a_score(part, left) for part in parts]
         ordered = sorted(parts, key=lambda part: order.index(part.name))
         result = replace(term_grade(ordered, term), parts=parts)
         where, first = next(iter(own.items()))
@@ -161,11 +161,11 @@ def _whose_is_over(grades: AssignmentGrades, lines: list[StudentLine], now: date
     return last_published(grades.book, grades.number).keys() - {line.person for line in extended}
 
 
-def _awaiting_a_score(part: AssignmentShare) -> AssignmentShare:
+def _awaiting_a_score(part: AssignmentShare, left: bool) -> AssignmentShare:
     """No outside score is a 0 until staff say so. Meanwhile a total that needs it is unknown."""
     if not part.is_outside or part.final is not None or part.excused:
         return part
-    is_needed = part.required and bool(part.weight)
+    is_needed = part.required and bool(part.weight) and not left
     return replace(part, unknown=is_needed, pending=not is_needed)
 
 

@@ -264,7 +264,7 @@ def _score(grades: AssignmentGrades, found: _Found, from_sheets: set[int]) -> Sc
 
 def _with_a_row(score: Score) -> Score:
     """With no roster, only an entry gives a student the row that shows their score as missing."""
-    if score.entry or score.student.has_row:
+    if score.entry or score.student.has_row or score.student.has_left:
         return score
     return replace(score, entry=GivenMark(identity=score.student.identity, item=POINTS))
 

@@ -173,6 +173,8 @@ def missed_before_joining(
     grades: AssignmentGrades, member: Member, joined: str | None
 ) -> CheckedEntry | None:
     """Make the excusal of a student who has no work, if the assignment was over when they came."""
+    if grades.setup.is_outside:  # It has no date, and staff are asked about each missing score.
+        return None
     deadline = due(grades.policy, "")
     when = datetime.fromisoformat(joined) if joined else datetime.now(timezone.utc)
     if (deadline >= when) if deadline else (grades.state == OPEN):
@@ -183,7 +185,7 @@ def missed_before_joining(
         return None
     excusal = GivenMark(
         identity=student.identity,
-        item=grades.setup.whole_item,
+        item=FINAL,
         excused=True,
         out_of=grades.max_final,
     )

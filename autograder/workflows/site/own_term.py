@@ -55,7 +55,7 @@ def _item(grades: AssignmentGrades, person: int) -> OwnItem:
     if published is None:
         return OwnItem(setup.spec.title, share, has_feedback=False)
     seen = Feedback.read(published_feedback(grades.book, published), "", "").grade
-    is_unknown = seen.final is None and not seen.excused and seen.result.status in UNKNOWN
+    is_missing_work = not setup.is_outside and seen.result.status not in UNKNOWN
     return OwnItem(
         title=setup.spec.title,
         share=replace(
@@ -63,7 +63,7 @@ def _item(grades: AssignmentGrades, person: int) -> OwnItem:
             most=seen.max_final,
             final=seen.final,
             excused=seen.excused,
-            pending=is_unknown,
+            pending=seen.final is None and not (seen.excused or is_missing_work),
             slip_days=seen.slip_days,
         ),
         has_feedback=not setup.is_outside,
