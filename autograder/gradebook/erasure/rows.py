@@ -19,6 +19,8 @@ _NEWEST_THAT_STAYS = f"(SELECT max(id) FROM attempts WHERE id < newest AND sende
 # Each of these keeps a row of somebody else's from going with a row that it refers to.
 _LETTING_GO = (
     f"UPDATE draft_edits SET author = owner WHERE author IN {_OWN} AND origin != 'refused'",
+    """UPDATE runs SET person = mate.person FROM attempts a JOIN students mate ON team = sender
+        WHERE a.id = attempt AND runs.person IS :person AND mate.person != runs.person""",
     f"UPDATE people SET first_identity = identity WHERE first_identity IN {_OWN}",
     f"""UPDATE published_grades SET person = i.person FROM identities i
         WHERE i.id = identity AND i.person IS NOT NULL AND published_grades.person IN

@@ -17,6 +17,7 @@ from .... import __version__
 from ....course.course import SECRET
 from ....errors import UserError
 from ....gradebook.store.database import now
+from ....text import printable
 
 VERSION = 1
 GRADES = "grades"
@@ -59,6 +60,8 @@ def write_archive(
 
 
 def _add(archive: zipfile.ZipFile, name: str, source: Source) -> None:
+    if printable(name, "utf-8") != name or not stays_inside(name):
+        raise UserError(f"A backup cannot hold a file with the name {name!r}. Rename it.")
     entry = zipfile.ZipInfo(name, time.localtime()[:6])
     entry.create_system = 3  # Unix, on any machine
     entry.compress_type = zipfile.ZIP_DEFLATED
@@ -153,7 +156,7 @@ def stays_inside(name: str) -> bool:
 
 
 def megabytes(size: int) -> str:
-    return f"{size / 1e6:,.1f} MB" if size < 1e7 else f"{size / 1e6:,.0f} MB"
+    return f"{size / 1e6:,.{2 if size < 1e6 else 1 if size < 1e7 else 0}f} MB"
 
 
 def damaged(path: Path, how: str) -> UserError:

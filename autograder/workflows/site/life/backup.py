@@ -54,7 +54,7 @@ def back_up(course: Course, out: Path, path: Path) -> Written:
         )
         with backup_lock(out):
             notices = _keep_from_git(course, out, path)
-            _remember(out, path)
+            remember_place(out, path)
             write_backup(book, course, out, path)
     if absent:
         notices.append(
@@ -88,7 +88,7 @@ def _keep_from_git(course: Course, out: Path, path: Path) -> list[str]:
     return [f"It is now listed in {GIT_IGNORE}, so that git leaves it out."]
 
 
-def _remember(out: Path, path: Path) -> None:
+def remember_place(out: Path, path: Path) -> None:
     if path.resolve() not in written_elsewhere(out):
         # A full disk is when a backup on another one is needed most.
         with suppress(OSError), (backups_folder(out) / _ELSEWHERE).open("ab") as file:
@@ -106,8 +106,8 @@ def written_elsewhere(out: Path) -> list[Path]:
 def backups_folder(out: Path) -> Path:
     folder = out / BACKUPS
     folder.mkdir(mode=0o700, exist_ok=True)
-    if not (folder / GIT_IGNORE).exists():  # The gradebook's folder may have any name.
-        (folder / GIT_IGNORE).write_text("*\n")
+    with suppress(OSError):  # On a full disk, it is the backup's own failure that is reported.
+        (folder / GIT_IGNORE).write_text("*\n")  # The gradebook's folder may have any name.
     return folder
 
 

@@ -68,11 +68,12 @@ def handouts_of(book: Book, course: Course, out: Path, whom: Whom) -> list[Path]
 
 def leftovers_with(book: Book, out: Path, search: Search) -> Iterator[Path]:
     """Yield what the site keeps for a form's next page, and what a run that was killed has left."""
+    yield from walk(out / SCRATCH)
     for place in (out / BACKUPS, *(path.parent for path in written_elsewhere(out))):
         yield from walk(work_folder_in(place, out))
     waiting = {job.folder for job in jobs.unfinished(book)}
     folders = [each for each in (out / INCOMING).glob("*") if each.name not in waiting]
-    for pattern in (SCRATCH, f"{WORK}*", ".upload-*"):
+    for pattern in (f"{WORK}*", ".upload-*"):
         folders += out.glob(pattern)
     paths = [path for folder in folders for path in walk(folder)]
     paths += [*out.glob(".*.part"), *out.glob("*/.*.part"), *out.glob(f"*/{FEEDBACK}/.*.part")]

@@ -21,6 +21,7 @@ from ...grading.write_reports import write_class_page, write_students_files
 from ..invite import staff
 from . import archive
 from .archive import GRADES, Record
+from .backup import remember_place
 from .new_folder import new_course_folder
 
 
@@ -49,6 +50,7 @@ def restore(path: Path, folder: Path) -> Restored:
         write_git_ignore(draft)
         if has_gradebook := (draft / GRADES / FILE_NAME).is_file():
             _check_gradebook(path, draft / GRADES / FILE_NAME)
+            remember_place(draft / GRADES, path)
             with open_book(draft / GRADES) as book, transaction(book):
                 _check_paths(path, book)
                 names = [user.name for user in staff(book)]
