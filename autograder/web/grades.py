@@ -48,7 +48,9 @@ def term() -> Page:
     limit = page_limit()
     page = within("course/term.html", limit=limit)
     lines = [line for line in totals.lines if limit.has(line.person)]
-    return term_page(title, totals.parts, totals.term, lines, totals.notices, page)
+    scope = "" if limit.sections is None else "In the whole class: "
+    notices = [scope + notice for notice in totals.notices]
+    return term_page(title, totals.parts, totals.term, lines, notices, page)
 
 
 @routes.get("/<name>/")

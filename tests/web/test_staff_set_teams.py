@@ -7,7 +7,7 @@ import pytest
 from classes import gradescope
 from downloads import write
 from drafting import AREA, Tab
-from office import copy_assignment
+from office import copy_assignment, table
 from published import last_change
 from still_site import still_site
 from teaming import STAFF, apply, copied, start, teams, with_seven, words
@@ -103,14 +103,24 @@ def test_a_published_grade_for_a_mates_work_shows_only_while_they_are_mates(offi
 
 @pytest.mark.full
 def test_a_canvas_group_that_is_listed_under_one_member_is_exported_for_each(office):
-    head = "Student,ID,SIS User ID,SIS Login ID,Section,mini (1)\nPoints Possible,,,,,14\n"
+    head = "Student,ID,SIS User ID,SIS Login ID,Section,mini (1)\nPoints Possible,,,,,13\n"
     sheet = office.write("canvas.csv", f"{head}Dot Hazel,104,dot,,B,\nEve Ash,105,eve,,A,\n")
     office.run("teams", "mini", office.write("groups.csv", CANVAS))
     office.write("inbox/hazeldot_104_9001_mini.py", AREA)
     office.grade("inbox", "--roster", sheet)
     office.run("export", "mini", "--to", "canvas", "--sheet", sheet, "--partial", status=None)
-    written = next(office.folder.glob("*canvas*.csv")).read_text(encoding="utf-8-sig")
-    assert re.findall(r",(10\d),.*,(\d+)$", written, re.M) == [("104", "4"), ("105", "4")]
+    written = table(next(office.folder.glob("*canvas*.csv")))
+    assert [(row[1], row[-1]) for row in written[-2:]] == [("104", "4"), ("105", "4")]
+
+
+@pytest.mark.full
+def test_the_time_that_a_roster_gives_a_members_work_holds_for_the_team(office):
+    office.deadline("2020-01-01T12:00:00")
+    give(office, "dot,Owls\neve,Owls")
+    times = "student,submitted at\ndot,2020-01-03 12:00\neve,2020-01-01 11:00\n"
+    office.write("inbox/dot.py", AREA)
+    office.grade("inbox", "--roster", office.write("times.csv", times))
+    assert finals(office, "dot", "eve") == ["2", "2"]  # Two days late costs half of 4.
 
 
 @pytest.mark.full

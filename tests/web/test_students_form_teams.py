@@ -1,8 +1,10 @@
 """Students start, join and leave teams on the site."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timezone
 
 import pytest
+import time_machine
 from coins import Coins, values_in
 from drafting import AREA, PERIMETER, SOLVED, Tab
 from serving import links_in
@@ -35,6 +37,11 @@ def pair(still):
     Tab(eve).save({"code:area": PERIMETER})
     eve.do(OWN, "join", code=start(dot).lower())
     return dot, eve
+
+
+def grade(office):
+    office.write("inbox/ada.py", AREA)
+    return office.grade()
 
 
 def test_the_founders_draft_is_the_teams_and_the_joiners_can_be_had_back(pair):
@@ -102,11 +109,11 @@ def test_a_team_that_has_handed_in_has_one_grade_and_is_fixed(office, still):
     tab = Tab(eve)
     tab.save(SOLVED)
     receipt = tab.hand_in()
-    assert "Attempt 1" in dot.page(receipt)
+    assert "It is *linear*." in dot.page(receipt)
     assert "That team has handed in" in fay.post(OWN, "join", code=code).text
     assert "Your team has handed in" in words(dot.post(OWN, "leave", team=1))
     office.run("mark", "mini", "dot", "why", "2")
-    office.run("grade", "mini", "--jobs", "1")
+    grade(office)
     finals = office.column("final")
     assert (finals["dot"], finals["eve"], finals["fay"]) == ("12", "12", "")
 
@@ -122,10 +129,38 @@ def test_one_who_has_handed_in_cannot_start_afresh_in_a_team(office, still):
 @pytest.mark.full
 def test_nobody_joins_an_extension_after_the_deadline(office, still):
     code = start(still.as_("dot"))
-    office.run("extend", "mini", "dot", "2099-01-01 12:00")
+    office.run("extend", "mini", "dot", "2099-01-02 12:00")
     office.deadline("2020-01-01T12:00:00", "team_size = 2\n")
     refused = still.as_("eve").post(OWN, "join", code=code)
     assert "Nothing has changed. The class's deadline has passed." in words(refused)
+
+
+@pytest.mark.full
+def test_nobody_joins_or_leaves_once_either_side_has_started_a_quiz(office, still):
+    office.deadline("2099-01-01T12:00:00", "team_size = 3\nminutes = 30\n")
+    dot, eve, fay, gus = map(still.as_, ("dot", "eve", "fay", "gus"))
+    assert "Start or join one" in dot.page("/work/mini/")
+    code = start(dot)
+    eve.do(OWN, "join", code=code)
+    gus.do("/work/mini/", "start")
+    assert "You have started the quiz" in gus.post(OWN, "join", code=code).text
+    dot.do("/work/mini/", "start")
+    assert "That team has started the quiz" in fay.post(OWN, "join", code=code).text
+    assert "Your team has started the quiz" in eve.post(OWN, "leave", team=1).text
+
+
+@pytest.mark.full
+def test_a_teams_draft_is_handed_in_at_the_deadline_and_not_for_one_who_left(office, still):
+    office.deadline("2099-01-01T12:00:00", "team_size = 3\n")
+    dot, eve, fay = map(still.as_, ("dot", "eve", "fay"))
+    code = start(dot)
+    for each in (eve, fay):
+        each.do(OWN, "join", code=code)
+    Tab(fay).save({"code:area": AREA})
+    leave(fay)
+    with time_machine.travel(datetime(2099, 1, 2, tzinfo=timezone.utc)):
+        assert "Handed in 1 draft " in grade(office)
+    assert [office.rows()[each]["final"] for each in ("dot", "eve", "fay")] == ["4", "4", ""]
 
 
 @pytest.mark.full

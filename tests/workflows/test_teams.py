@@ -74,7 +74,7 @@ def upload(office, who, code):
 
 
 def test_a_mark_for_one_member_reaches_the_team_and_says_so(teams):
-    assert "for 2 too" in teams.run("mark", "mini", "1", "why", "2")
+    assert "for 2 (Ben Moss) too" in teams.run("mark", "mini", "1", "why", "2")
     assert grades(teams) == ["12", "12", "6"]
 
 
@@ -135,7 +135,7 @@ def test_a_student_who_changes_moodle_group_has_the_new_groups_work_and_marks(ne
 @pytest.mark.full
 def test_a_student_who_changes_gradescope_team_leaves_the_old_one_behind(pair):
     hand_in(pair, gradescope((FOUR, BEN, CY), day=2))
-    assert "for 3 too" in pair.run("mark", "mini", "2", "why", "1")
+    assert "for 3 (Cy Reed) too" in pair.run("mark", "mini", "2", "why", "1")
     assert finals(pair) == {"Ada Quill": "10", "Ben Moss": "5", "Cy Reed": "5"}
 
 

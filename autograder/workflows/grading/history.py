@@ -8,7 +8,7 @@ from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
 from ...gradebook.people.persons import update_people
-from ...gradebook.people.seats import FormedTeam, formed_teams
+from ...gradebook.people.seats import FormedTeam, formed_teams, renew_code
 from ...gradebook.people.students import Student, names_by_id, owners_by_identity
 from ...gradebook.people.taking_in import take_back
 from ...gradebook.site.uploads import count_uploads
@@ -51,9 +51,7 @@ def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) ->
         _refuse_buried_publication(grades, change)
         setup = get_setup(book, grades.setup.name)
         undo(book, grades.number, setup.name, change, origin)
-        seats = of_kind(book, grades.number, kinds.Seat, undone_too=True)
-        if any(seat.change == change for seat in seats):
-            update_people(book)
+        _unseat(grades, change)
         _refuse_turned_rubrics(grades, setup, get_setup(book, setup.name))
         after = last_published(book, grades.number)
     said = f"Change {change} is undone."
@@ -62,6 +60,15 @@ def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) ->
     if state != (new_state := replace(grades).state):
         said += f" {_STATES.get(new_state, 'The assignment is closed.')}"
     return said
+
+
+def _unseat(grades: AssignmentGrades, undone: int) -> None:
+    """Bring the teams in line with an undo. Whoever it takes out of one knows that team's code."""
+    everything = of_kind(grades.book, grades.number, kinds.Seat, undone_too=True)
+    if seats := [seat for seat in everything if seat.change == undone]:
+        for team in {seat.team for seat in seats if seat.team}:
+            renew_code(grades.book, team)
+        update_people(grades.book)
 
 
 def _refuse_turned_rubrics(grades: AssignmentGrades, before: Setup, after: Setup) -> None:

@@ -8,7 +8,7 @@ from ...gradebook.people import sections
 from ...gradebook.people.class_list import Member, members
 from ...gradebook.people.directory import read_directory
 from ...gradebook.people.sections import NO_SECTION
-from ...gradebook.site.links import User
+from ...gradebook.site.links import MARKER, User
 from ...gradebook.store.database import Book, transaction
 from ...text import printable
 from .invite import staff
@@ -63,6 +63,9 @@ def markers_by_section(book: Book) -> dict[str, list[User]]:
 
 def unstaffed(book: Book) -> str:
     """Name the sections that are in nobody's queue at first, where markers have sections."""
+    given = sections.sections_of_markers(book)
+    if any(each.role == MARKER and each.person not in given for each in staff(book)):
+        return ""
     staffed = markers_by_section(book)
     present = {member.person for member in members(book)}
     left = [
