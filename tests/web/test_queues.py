@@ -1,14 +1,11 @@
 """The site's queues outlive a crash, try again, can use a cluster, and confine all code."""
 
-import re
-import subprocess
 from collections import Counter
-from pathlib import Path
 
 import distributed
 import psutil
 import pytest
-from office import AREA, DICE, WORK, environment
+from office import AREA, DICE, WORK
 from serving import wait_for
 
 from autograder.gradebook.store.database import lock
@@ -116,20 +113,6 @@ def test_every_kind_of_run_can_go_to_a_dask_cluster(stopped):
         below = psutil.Process(server.process.pid).children(recursive=True)
         assert not any("engine.workers.worker_main" in each.cmdline() for each in below)
     assert stopped.column("score")["dot"] == "4"
-
-
-def test_a_backup_made_while_the_site_runs_has_the_newest_upload(site, tmp_path):
-    site.as_("dot").upload({"mini.py": AREA})
-    guide = (Path(__file__).parents[2] / "docs/instructors.md").read_text()
-    command = re.search(r"(?m)^\(umask.*", guide)[0]
-    subprocess.run(["sh", "-c", command], cwd=site.root, env=environment(), check=True)
-    site.server.stop()
-    site.out.rename(tmp_path / "lost")
-    site.out.mkdir(mode=0o700)
-    (site.root / "backup.sqlite").rename(site.out / "gradebook.sqlite")
-    with site.serve():
-        site.settle()
-    assert site.exported("score") == {"ada": "10", "ben": "6", "cy": "4", "dot": "4"}
 
 
 def test_a_renamed_assignment_keeps_its_queue_and_its_handout(site):

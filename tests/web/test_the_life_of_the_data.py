@@ -67,7 +67,7 @@ def test_a_backup_taken_in_a_rush_restores_to_the_same_grades_and_receipts(site)
             assert f"Try {number} of {student}." in again.as_(student).page(path)
             pages = [each.as_(student).get(f"{path}1").content for each in (site, again)]
             assert pages == [pdf(f"{student} {number}")] * 2
-        assert "def area" in "".join(Tab(again.as_("dot")).cells().values())
+        assert "NotImplementedError" in again.as_("dot").page("/work/mini/")
         old_link = "/enter/" + site.links["ada"].rpartition("/")[2]
         assert again.server.visitor().get(old_link).status_code == 401
     assert "Traceback" not in again.server.errors
@@ -77,7 +77,7 @@ def test_a_backup_taken_in_a_rush_restores_to_the_same_grades_and_receipts(site)
 def test_a_student_is_erased_while_the_others_hand_in(site):
     instructor = site.as_("instructor")
     ada = Tab(site.as_("ada"))
-    ada.save({next(iter(ada.cells())): f"{AREA}  # Marzipan"})
+    ada.save({"code:area": f"{AREA}  # Marzipan"})
     ada.ask("checks", {"exercises": ["area"], "cells": {}})
     added = ada.visitor.post(f"{ada.base}pages/why", files={"file": ("a.pdf", pdf("Marzipan"))})
     assert added.status_code == 200

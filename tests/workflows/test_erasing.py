@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 from classes import SIX, TEN, WORKSHEET, enrol, gradescope, hand_in, publish
+from coins import Coins, by_value, solved
 from holding import holders
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,7 +20,9 @@ from autograder.gradebook.opening import open_book
 from autograder.gradebook.people.identity import Identity
 from autograder.gradebook.site import jobs
 from autograder.gradebook.store import storing
+from autograder.gradebook.store.changes import record
 from autograder.gradebook.store.contents import table_names
+from autograder.gradebook.store.entries import QuizStart
 from autograder.gradebook.store.stored_files import get_blob, put_blob
 from autograder.workflows.grading.opened import opened
 from autograder.workflows.site.publish import preview
@@ -241,6 +244,38 @@ def test_a_formed_team_keeps_the_work_that_she_brought_into_it_with_its_mark(lat
     publish(late_class)
     assert_only_she_goes(late_class)
     assert seen(late_class)["s20002"] == 10.8  # 12, less 10%
+
+
+@pytest.mark.full
+def test_a_mate_who_is_writing_a_quiz_keeps_her_start_and_her_longer_time(late_class):
+    hand_in(late_class, gradescope((SIX, CY)))
+    late_class.deadline("2999-03-01 12:00:00", "team_size = 3\nminutes = 30\n")
+    sheet = late_class.write("w.csv", "student,team\ns90417,Owls\ns20002,Owls\n")
+    late_class.run("teams", "mini", sheet)
+    late_class.run("accommodate", "s90417", "--factor", 1.5)
+    with opened("mini", late_class.out, late_class.root) as grades:
+        start = QuizStart(identity=grades.find("s90417").identity, time="2027-01-01T10:00:00+00:00")
+        record(grades.book, grades.number, [start], "site", author="s90417")
+    erase(late_class)
+    with opened("mini", late_class.out, late_class.root) as grades:
+        assert f"{grades.quiz.end_of(grades.find('s20002')):%H:%M}" == "10:45"
+
+
+@pytest.mark.full
+def test_her_handout_goes_and_her_mate_is_still_graded_on_her_variant(tmp_path):
+    office = Coins.make(tmp_path / "course")
+    enrol(office, ZOE, BEN)
+    office.release()
+    given = office.given()
+    assert given["s90417"] != given["s20002"]
+    work = solved(office.script("s90417"), by_value(given["s90417"][1])).encode()
+    hand_in(office, gradescope((work, ZOE, BEN)), name="coins")
+    before = office.rows()["s20002"]
+    assert "dist/coins/s90417.zip" in holders(office.root, *HERS)
+    erase(office)
+    assert holders(office.root, *HERS, but=STAFFS) == []
+    after = office.rows()["s20002"]
+    assert (after["score"], after["variant"]) == (before["max_score"], str(given["s90417"][0]))
 
 
 @pytest.mark.full

@@ -1,8 +1,10 @@
 """Deleting one student's rows, once all that others share with them has been made those others'."""
 
 import json
+from collections import defaultdict
 
 from ..people.identity import TEAM, get_identity, loose
+from ..store.assignments import numbers_by_name
 from ..store.database import Book
 from .tables import references, references_to_people
 from .traces import ERASED
@@ -61,6 +63,21 @@ def teams_of(book: Book, whom: Whom) -> dict[int, bool]:
         {"own": whom.numbers},
     )
     return {team: bool(is_shared) for team, is_shared in rows}
+
+
+def mates_of(book: Book, whom: Whom) -> dict[str, list[str]]:
+    """Give the ids of all who were ever in a team with them, by the name of its assignment."""
+    rows = book.execute(
+        f"SELECT assignment, e.identity FROM {_EVER_IN_TEAMS} e JOIN teams t ON t.identity = team "
+        "WHERE team IN (SELECT value FROM json_each(?)) ORDER BY 1",
+        (json.dumps(list(teams_of(book, whom))),),
+    )
+    names = {number: name for name, number in numbers_by_name(book, removed=True).items()}
+    found = defaultdict(set)
+    for assignment, identity in rows:
+        if identity in whom.others:
+            found[names[assignment]].add(whom.others[identity].id)
+    return {name: sorted(ids) for name, ids in found.items()}
 
 
 def count_rows(book: Book, whom: Whom) -> dict[str, int]:

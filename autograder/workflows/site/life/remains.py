@@ -14,6 +14,7 @@ from ....course.course import SOLUTIONS
 from ....course.draft import MISTAKES
 from ....course.source import read_text
 from ....errors import UserError
+from ....gradebook.erasure.rows import mates_of
 from ....gradebook.erasure.whom import Whom, possible_doubles
 from ....gradebook.store.assignments import numbers_by_name
 from ....gradebook.store.changes import of_kind
@@ -29,10 +30,6 @@ from .searching import Search
 
 _NAMED = re.compile(r"named the mistake ((\w+?)__\w+)")
 _NOT_THE_COURSES = (".git", "__pycache__", "node_modules", ".locks", ".earlier")
-_TEAMS = """SELECT DISTINCT a.name, mate.label FROM students own
-    JOIN assignments a ON a.id = own.assignment
-    JOIN students mate ON mate.team = own.team AND mate.person != own.person
-    WHERE own.person = ? ORDER BY a.id, mate.label"""
 
 
 @dataclass(frozen=True)
@@ -82,7 +79,7 @@ def find_remains(
         Remains(
             "The work of their teams, which stays for the others, with any name that is written "
             "in it",
-            _teams(book, whom),
+            [f"{name}, with {', '.join(ids)}" for name, ids in mates_of(book, whom).items()],
         ),
         Remains(
             "Others who may be the same person. If so, erase them too",
@@ -129,13 +126,6 @@ def _may_be_in(copy: Path, whom: Whom) -> bool:
     ):
         return any(content.find(text.encode(errors="replace")) >= 0 for text in spellings)
     return False
-
-
-def _teams(book: Book, whom: Whom) -> list[str]:
-    mates: dict[str, list[str]] = {}
-    for name, mate in book.execute(_TEAMS, (whom.person,)):
-        mates.setdefault(name, []).append(mate)
-    return [f"{name}, with {', '.join(ids)}" for name, ids in mates.items()]
 
 
 def _named_mistakes(book: Book, course: Course, whom: Whom) -> Iterator[str]:
