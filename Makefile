@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 # The tests start thousands of interpreters, which may be set to write no bytecode of their own.
 COMPILE := $(BIN)/python -m compileall -q autograder lt_reference
+# A file's tests stay in one process, and so share their fixtures. tests/conftest.py sets the order.
+PYTEST := sh tests/in_memory.sh $(BIN)/pytest -q --dist loadfile --no-loadscope-reorder
 
 # PyPI's Node, so that the machine needs none of its own.
 NODE := NODE_USE_SYSTEM_CA=1 $(BIN)/node
@@ -19,12 +21,12 @@ demo: .venv/.base browser
 test: .venv/.dev browser
 	$(BIN)/python tests/browser.py
 	$(COMPILE)
-	$(BIN)/pytest -q -n 2 --dist loadfile -m "not full"
+	$(PYTEST) -n 2 -m "not full"
 
-# The slow tests that `test` leaves out.
+# The slow tests that `test` leaves out. Many of them wait, so a third process keeps two cores busy.
 test-full: .venv/.dev browser
 	$(COMPILE)
-	$(BIN)/pytest -q -n 2 --dist loadgroup -m full
+	$(PYTEST) -n 3 -m full
 
 lint: .venv/.dev $(PACKAGES)
 	$(BIN)/ruff check .

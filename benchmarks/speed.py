@@ -160,8 +160,8 @@ def _take_in_without_grading(work: Path, out: Path) -> None:
         grade_class(find_course(None), "concentration", work, out, progress=stop)
 
 
-def floors(root: Path, runs: int) -> Rows:
-    for name in find_course(None).names():
+def floors(root: Path, runs: int, only: list[str] | None) -> Rows:
+    for name in only or find_course(None).names():
         command = [sys.executable, Path(__file__).with_name("floor.py"), name, str(runs)]
         output = subprocess.check_output(command, env={**os.environ, **REPEATABLE, **THRIFTY})
         ours, floor = (1000 * float(word) for word in output.split())
@@ -173,11 +173,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--runs", type=int, default=10, help="how many gradings `floors` times")
+    parser.add_argument("--only", action="append", help="an assignment for `floors`")
     options = parser.parse_args()
     parts = {
         "peers": peers,
         "course": real_course.rows,
-        "floors": partial(floors, runs=options.runs),
+        "floors": partial(floors, runs=options.runs, only=options.only),
         "scale": scale,
         "loading": lambda root: loading.rows(),
         "marking": gradebook.rows,

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -20,6 +21,22 @@ settings.load_profile("quick")
 
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Nearly all that collecting the tests makes is there to stay, so a search for garbage finds none.
+gc.set_threshold(100_000)
+
+# These folders have the longest files. One of them that started last would leave a core idle.
+FIRST = ("platforms", "product", "terms", "integrations", "web", "course", "workflows")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    ranks = {folder: rank for rank, folder in enumerate(FIRST)}
+    items.sort(key=lambda item: ranks.get(item.path.parent.name, len(FIRST)))
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="module")

@@ -19,6 +19,12 @@ CONFINED_IN_FULL = [
 ]
 
 
+def some_in_full(cases, *slow):
+    """Give a test's parameters, with the `slow` ones left to `make test-full`."""
+    assert set(slow) <= set(cases)
+    return [pytest.param(each, marks=pytest.mark.full) if each in slow else each for each in cases]
+
+
 def script(source, name="work.py", **helpers):
     files = {name: source, **{f"{key}.py": text for key, text in helpers.items()}}
     return Work({path: dedent(text).encode() for path, text in files.items()})

@@ -52,6 +52,8 @@ def demo(
 ) -> None:
     """Release an assignment, and grade a made-up class."""
     from ..course.course import SOLUTIONS, find_course
+    from ..course.gate.cache import cache_folder
+    from ..course.gate.options import GateOptions
     from ..course.gate.verify import refuse_defects
     from ..course.release import release
     from ..course.scaffold import init_course
@@ -69,7 +71,8 @@ def demo(
     course = find_course(folder)
     out = folder / "grades"
     assignment = course.assignment(_DEMO)
-    released = release(assignment, course.secret(out), folder)
+    remembering = GateOptions(cache=cache_folder(course))
+    released = release(assignment, course.secret(out), folder, options=remembering)
     refuse_defects(_DEMO, released.verification.defects)
     say(f"Released the handout: {released.written[-1]}")
     write_class(assignment, CLASS, folder)

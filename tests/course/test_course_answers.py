@@ -10,6 +10,7 @@ import pytest
 
 from autograder.bundle import Work
 from autograder.course import find_course
+from autograder.course.gate.options import GateOptions
 from autograder.course.gate.verify import verify
 from autograder.engine.workers.worker import Worker
 from autograder.result import Outcome
@@ -164,4 +165,4 @@ def test_a_logistic_fit_with_a_lasting_bias_loses_the_rate(grade):
 @pytest.mark.full
 @pytest.mark.parametrize("name", COURSE.names())
 def test_every_assignment_passes_its_gate(name):
-    assert verify(COURSE.assignment(name), b"0123456789abcdef").defects == ()
+    assert verify(COURSE.assignment(name), b"0123456789abcdef", GateOptions(jobs=1)).defects == ()

@@ -16,7 +16,7 @@ from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
 from autograder.result import Result
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("kinds")]
+pytestmark = pytest.mark.full
 
 KINDS = ("MeanModel", "vc_dimension", "larger_k")
 
@@ -183,7 +183,7 @@ def test_a_slip_of_the_ta_is_named(course, tmp_path, file, old, new, message):
 def test_an_unmarked_nbgrader_solution_is_refused(course, tmp_path):
     cell = '# %% nbgrader={"grade": false, "solution": true}\nslope = -0.5\n\n# %%\nclass MeanModel'
     assignment = spoilt(course, tmp_path, "week2.py", "# %%\nclass MeanModel", cell)
-    (defect,) = verify(assignment, b"0123456789abcdef").defects
+    (defect,) = verify(assignment, b"0123456789abcdef", only="MeanModel").defects
     assert "nbgrader takes this whole cell for an answer" in defect
 
 
@@ -201,4 +201,4 @@ def test_the_gate_refuses_a_rule_that_is_empty_or_that_the_model_breaks(
 ):
     rule = f'kind = "class"\nforbid = ["{entry}"]'
     assignment = spoilt(course, tmp_path, "assignment.toml", 'kind = "class"', rule)
-    assert defect in verify(assignment, b"0123456789abcdef").defects[0]
+    assert defect in verify(assignment, b"0123456789abcdef", only="MeanModel").defects[0]

@@ -14,6 +14,7 @@ from autograder.errors import UserError
 SECRET = b"0123456789abcdef"
 
 
+@pytest.mark.full
 def test_two_notebooks_are_released_packed_and_graded_as_one(draft, tmp_path):
     office = Office(split_in_two(draft.root))
     assert "warning" not in office.run("release", "mini")
@@ -48,6 +49,7 @@ def test_what_an_exercise_cannot_use(draft, uses, message):
     assert message in str(error.value)
 
 
+@pytest.mark.full
 def test_the_gate_warns_where_borrowing_cannot_help(draft):
     draft.edit("assignment.toml", 'name = "dice_mean"', 'name = "dice_mean"\nuses = ["area"]')
     draft.edit("mini.py", "    return rolls.mean()", "    return rolls.mean() * area(1, 1)")

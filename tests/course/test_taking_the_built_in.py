@@ -1,6 +1,7 @@
 """Whatever is taken from the built-in course, with only what it needs, is a whole homework."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from autograder.bundle import Work
 from autograder.course import find_course
 from autograder.course.composing.bank import Bank
 from autograder.course.handout.contents import handout_files
+from autograder.engine.sandbox.launch import REPEATABLE
 from autograder.engine.workers.worker import Worker
 from autograder.files import write_file
 
@@ -29,14 +31,15 @@ RELATIVE = re.compile(
 )
 # Each script runs in a fork of one interpreter, which has loaded the libraries once.
 RUN_ALL = """
-import os, runpy, sys
+import gc, os, runpy, sys
 import matplotlib; matplotlib.use("Agg")
 import matplotlib.pyplot, scipy.stats
+gc.freeze()
 for script in sys.argv[1:]:
     if not os.fork():
         os.chdir(os.path.dirname(script))
         runpy.run_path(script, run_name="__main__")
-        sys.exit()
+        os._exit(0)
     if os.wait()[1]:
         sys.exit(script)
 """
@@ -94,19 +97,23 @@ def assert_refers_to_nothing_absent(homework, items):
 
 
 def written_out(homework, folder):
-    """Write the handout, untouched and solved, and return the paths of the two scripts."""
+    """Write the tests and the handout, untouched and solved. Return the two scripts' paths."""
+    for path, content in homework.tests.items():
+        write_file(folder / "tests" / path, content)
     for solved in (False, True):
         for path, content in handout_files(homework, solved=solved).items():
             write_file(folder / str(solved) / path, content)
     return [folder / "False/hw.py", folder / "True/hw.py"]
 
 
-def assert_run(scripts):
-    tests = [script.with_name("test_public.py") for script in scripts]
+def assert_run(scripts, folder):
+    """Run the scripts, and look for undefined names in them and in all the tests in `folder`."""
+    tests = folder.rglob("test_*.py")
     ruff = [Path(sys.executable).with_name("ruff"), "check", "--isolated", "--no-cache"]
     undefined = subprocess.run([*ruff, "--select=F821", *scripts, *tests], capture_output=True)
     assert undefined.returncode == 0, undefined.stdout
-    ran = subprocess.run([sys.executable, "-c", RUN_ALL, *scripts], capture_output=True, text=True)
+    command = [sys.executable, "-c", RUN_ALL, *scripts]
+    ran = subprocess.run(command, env=os.environ | REPEATABLE, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
 
 
@@ -126,9 +133,32 @@ def test_each_item_stands_with_only_what_it_needs(source, tmp_path):
         homework = compose(tmp_path / item, items)
         assert_refers_to_nothing_absent(homework, items)
         scripts += written_out(homework, tmp_path / item)
-        if item in bank(source).exercises:
-            assert_earns_everything(homework, scripts[-1])
-    assert_run(scripts)
+    assert_run(scripts, tmp_path)
+
+
+def across_sources():
+    """Put each exercise, with its needs, into a homework that has no other from its source."""
+    homeworks = []
+    for source in BUILT_IN.names():
+        for exercise in bank(source).exercises:
+            items = with_needs(source, exercise)
+            names = {name for _, name in items}
+            for taken in homeworks:
+                if not any(other == source or name in names for other, name in taken):
+                    taken += items
+                    break
+            else:
+                homeworks.append(items)
+    return homeworks
+
+
+@pytest.mark.full
+def test_each_exercise_earns_its_points_with_nothing_else_from_its_source(tmp_path):
+    """Starting a worker costs more than grading does, so many sources share a homework."""
+    for number, items in enumerate(across_sources()):
+        folder = tmp_path / str(number)
+        homework = compose(folder, items)
+        assert_earns_everything(homework, written_out(homework, folder)[-1])
 
 
 @st.composite
@@ -152,7 +182,7 @@ def test_any_selection_stands(items):
         assert_refers_to_nothing_absent(homework, items)
         scripts = written_out(homework, Path(folder))
         assert_earns_everything(homework, scripts[-1])
-        assert_run(scripts)
+        assert_run(scripts, Path(folder))
 
 
 @pytest.mark.full

@@ -106,6 +106,7 @@ SHORT_READING = "from autograder.engine.sandbox import sandbox\nsandbox._READING
 TOO_LONG = RIGHT + "def g(x): return f(x) + [x]\n" * 150_000
 
 
+@pytest.mark.full
 def test_work_that_outlasts_the_reader_is_refused_and_the_next_is_graded():
     long, short = grade(SHORT_READING + HEAD + "student.f(1)", TOO_LONG, RIGHT)
     assert long.status == "corrupt"

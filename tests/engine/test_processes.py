@@ -87,7 +87,10 @@ with Worker(replace(PAIR, spec=spec)) as worker:
 """
 
 
-@pytest.mark.parametrize("loop", ["while True: time.sleep(0.01)", "sum(range(10**11))"])
+@pytest.mark.parametrize(
+    "loop",
+    ["while True: time.sleep(0.01)", pytest.param("sum(range(10**11))", marks=pytest.mark.full)],
+)
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_without_fork_no_process_outlives_the_command(tmp_path, loop, ending):
     started = tmp_path / "started"

@@ -172,6 +172,7 @@ def test_the_grader_itself_refuses_a_private_attribute(worker):
     assert not top_earns(worker, "Line(1)._apply('getattr', '_own')")
 
 
+@pytest.mark.full
 def test_a_model_that_is_kept_busy_is_stopped(worker):
     top = "def top(x, y):\n    return Line(1).wait()"
     result = worker.grade(work(Line=WRONG_LINE, top=top)).result

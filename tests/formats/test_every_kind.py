@@ -25,6 +25,7 @@ def assert_as_written(office):
         assert part in page
 
 
+@pytest.mark.full
 def test_the_submission_earns_what_it_did(office):
     office.write("inbox/ada.zip", (SAMPLE / "submission.zip").read_bytes())
     office.run("grade", "week2", "inbox", "--jobs", 1)

@@ -49,7 +49,7 @@ def solve(notebook, answers=RIGHT | WRONG):
 
 
 def test_every_tool_gives_the_same_points(tmp_path):
-    course, _ = set_assignment(tmp_path)
+    course, _ = set_assignment(tmp_path, skipping=("verify",))
     dist = course / "dist"
     for target in ("nbgrader", "otter", "gradescope"):
         run(f"ltgrade export week2 --to {target}", course)

@@ -1,9 +1,12 @@
 """The same work gets the same points, exercise by exercise, from every tool."""
 
+import os
 import re
 import shutil
 import tempfile
 from dataclasses import replace
+from functools import cached_property
+from itertools import cycle, product
 from pathlib import Path
 
 import nbformat
@@ -19,6 +22,7 @@ from bridging import (
     table,
     unpack_for_gradescope,
 )
+from office import Office
 
 from autograder.course import find_course
 from autograder.course.handout.contents import cells
@@ -48,51 +52,101 @@ def is_the_tools(source):
     return source.startswith(("import lt", "grader."))
 
 
+class Exported:
+    """An assignment that has been exported to every tool, and each student's script for it.
+
+    Each way of grading returns the points by student and exercise.
+    """
+
+    def __init__(self, name, scripts, folder):
+        self.name = name
+        self.scripts = scripts
+        self.folder = folder
+        self.office = Office(folder / "course")
+        self.dist = self.office.root / "dist"
+        if not self.office.root.exists():
+            shutil.copytree(REPOSITORY / "solutions" / name, self.office.root / "solutions" / name)
+        self.assignment = find_course(self.office.root).assignment(name)
+        self.exercises = [exercise.name for exercise in self.assignment.spec.exercises]
+        for target in ("nbgrader", "otter", "gradescope"):
+            self.office.run("export", name, "--to", target)
+
+    @cached_property
+    def _collected(self):
+        """nbgrader's folder, with everyone's notebook handed in."""
+        root = self.dist / "nbgrader"
+        run(f"nbgrader generate_assignment {self.name}", root)
+        for student, script in self.scripts.items():
+            notebook = hand_in(root, self.name, student)
+            fill(notebook, self.assignment, script, notebook)
+        return root
+
+    def _in_gradebook(self, root):
+        rows = nbgrader_scores(root, self.name)
+        return {student: {e: row[e] for e in self.exercises} for student, row in rows.items()}
+
+    def _notebook_of(self, student):
+        released = self.dist / "otter" / self.name / "student" / f"{self.name}.ipynb"
+        target = self.folder / "otter" / student / "work.ipynb"
+        return fill(released, self.assignment, self.scripts[student], target)
+
+    def by_grade(self):
+        self.office.run("grade", self.name, self._collected / "submitted", "--jobs", 1)
+        rows = table(self.office.out / self.name / "grades.csv", "student")
+        return {s: {e: float(rows[s][e]) for e in self.exercises} for s in self.scripts}
+
+    def by_the_back_end(self):
+        root = shutil.copytree(self._collected, self.folder / "second")
+        options = ("--to", "nbgrader-gradebook", "--jobs", 1, "--output", root)
+        self.office.run("export", self.name, *options)
+        return self._in_gradebook(root)
+
+    def by_nbgrader(self):
+        run(f"nbgrader autograde {self.name}", self._collected)
+        return self._in_gradebook(self._collected)
+
+    def by_otter(self):
+        autograder = self.dist / "otter" / self.name / "autograder.zip"
+        works = {student: self._notebook_of(student) for student in self.scripts}
+        return {s: scores_in(otter_results(autograder, w, w.parent)) for s, w in works.items()}
+
+    def by_gradescope(self):
+        scores = {}
+        for student in self.scripts:
+            with tempfile.TemporaryDirectory() as platform:
+                unpack_for_gradescope(self.dist / "gradescope" / f"{self.name}.zip", Path(platform))
+                shutil.copy(self._notebook_of(student), Path(platform, "submission"))
+                scores[student] = scores_in(gradescope_results(Path(platform)))
+        return scores
+
+
 def compare(name, scripts, tmp_path):
     """Points by student and exercise, provided that all five ways of grading agree."""
-    course, dist = tmp_path / "course", tmp_path / "course" / "dist"
-    if not course.exists():
-        shutil.copytree(REPOSITORY / "solutions" / name, course / "solutions" / name)
-    assignment = find_course(course).assignment(name)
-    for target in ("nbgrader", "otter", "gradescope"):
-        run(f"ltgrade export {name} --to {target}", course)
-    root, otter = dist / "nbgrader", dist / "otter" / name
-    run(f"nbgrader generate_assignment {name}", root)
-    for student, script in scripts.items():
-        notebook = hand_in(root, name, student)
-        fill(notebook, assignment, script, notebook)
-
-    run(f"ltgrade grade {name} dist/nbgrader/submitted --jobs 1", course)
-    rows = table(course / "grades" / name / "grades.csv", "student")
-    names = [exercise.name for exercise in assignment.spec.exercises]
-    expected = {student: {n: float(rows[student][n]) for n in names} for student in scripts}
-
-    def in_gradebook(folder):
-        return {s: {n: row[n] for n in names} for s, row in nbgrader_scores(folder, name).items()}
-
-    second = shutil.copytree(root, tmp_path / "second")
-    run(f"nbgrader autograde {name}", root)
-    assert in_gradebook(root) == expected
-    run(f"ltgrade export {name} --to nbgrader-gradebook --jobs 1 --output {second}", course)
-    assert in_gradebook(second) == expected
-    for student, script in scripts.items():
-        folder = tmp_path / "otter" / student
-        work = fill(otter / "student" / f"{name}.ipynb", assignment, script, folder / "work.ipynb")
-        assert scores_in(otter_results(otter / "autograder.zip", work, folder)) == expected[student]
-        with tempfile.TemporaryDirectory() as platform:
-            unpack_for_gradescope(dist / "gradescope" / f"{name}.zip", Path(platform))
-            shutil.copy(work, Path(platform, "submission"))
-            assert scores_in(gradescope_results(Path(platform))) == expected[student]
+    exported = Exported(name, scripts, tmp_path)
+    expected = exported.by_grade()
+    assert exported.by_the_back_end() == expected
+    assert exported.by_nbgrader() == expected
+    assert exported.by_otter() == expected
+    assert exported.by_gradescope() == expected
     return expected
 
 
-@pytest.mark.parametrize("name", BUILT_IN.names())
-def test_model_and_stub(name, tmp_path):
+TOOLS = (Exported.by_nbgrader, Exported.by_otter, Exported.by_gradescope)
+# The assignments take turns with the tools. EVERY_TOOL=1 gives each of them to all.
+PAIRS = (
+    product(BUILT_IN.names(), TOOLS)
+    if os.environ.get("EVERY_TOOL")
+    else zip(BUILT_IN.names(), cycle(TOOLS))
+)
+
+
+@pytest.mark.parametrize(("name", "tool"), list(PAIRS))
+def test_the_model_earns_everything_and_the_stub_nothing(name, tool, tmp_path):
     assignment = BUILT_IN.assignment(name)
     scripts = {"model": assignment.scripts[0].solved, "stub": assignment.scripts[0].stub}
-    scores = compare(name, scripts, tmp_path)
-    assert scores["model"] == {e.name: e.points for e in assignment.spec.exercises}
-    assert set(scores["stub"].values()) == {0}
+    worth = {exercise.name: exercise.points for exercise in assignment.spec.exercises}
+    scores = tool(Exported(name, scripts, tmp_path))
+    assert scores == {"model": worth, "stub": dict.fromkeys(worth, 0)}
 
 
 def test_a_mixed_class(tmp_path):

@@ -17,7 +17,7 @@ from bridging import (
     text_of,
 )
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("nbgrader")]
+pytestmark = pytest.mark.full
 
 BACK_END = "ltgrade export mini --to nbgrader-gradebook --jobs 1"
 

@@ -17,7 +17,7 @@ from bridging import (
     text_of,
 )
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("otter")]
+pytestmark = pytest.mark.full
 
 
 @pytest.fixture(scope="module")

@@ -207,6 +207,7 @@ def test_otter_text_and_tests_that_only_look_marked(tmp_path):
     assert not any("SECRET" in cell.stub for cell in draft.notebooks["hw.ipynb"])
 
 
+@pytest.mark.full
 def test_a_picture_in_an_answer_is_kept_from_students(tmp_path):
     source = (
         "![](attachment:given.png)\n### BEGIN SOLUTION\n![](attachment:proof.png)\n### END SOLUTION"
@@ -273,6 +274,7 @@ def test_how_otter_shares_points(total, own, shares):
     assert share_points(total, [Case(1, "", False, {"points": each}) for each in own]) == shares
 
 
+@pytest.mark.full
 def test_what_does_not_come_over_is_listed_and_keeps_its_points(tmp_path):
     office = Importer(tmp_path)
     cells = [

@@ -15,7 +15,7 @@ import pytest
 from office import AREA, DICE, MINICOURSE, Office
 from serving import Visitor, links_in, wait_for
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("container")]
+pytestmark = pytest.mark.full
 
 ROOT = Path(__file__).parents[2]
 INSTALLED = "/opt/ltgrade/lib/python3.11/site-packages"

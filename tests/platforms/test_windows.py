@@ -15,7 +15,7 @@ from autograder.course import find_course
 from autograder.course.handout.contents import handout_zip
 from autograder.intake import open_download
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("windows")]
+pytestmark = pytest.mark.full
 
 MINI = find_course(MINICOURSE).assignment("mini")
 ENDLESS = b"def dice_mean(n, rng):\n    while True: pass\n"

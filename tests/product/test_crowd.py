@@ -1,6 +1,10 @@
-"""In a class where one in five is an accident or a cheat, the rest get the grade they get alone."""
+"""In a class where one in five is an accident or a cheat, the rest get the grade they get alone.
+
+Each kind of trouble comes as a script and as a notebook. CROWD_SIZE=1000 makes a larger class.
+"""
 
 import csv
+import os
 import random
 import subprocess
 import sys
@@ -57,7 +61,7 @@ def write_class(folder, size):
         if number % 5:
             source = clean[student] = choose.choice(CLEAN)
         else:
-            line = TROUBLE[number // 5 % len(TROUBLE)]
+            line = TROUBLE[number // 10 % len(TROUBLE)]
             source = f"{MODEL}\nimport os\nFOLDER = {str(folder)!r}\n"
             source += f"def area(width, height):\n    {line}\n"
         source += f"# {student}\n"
@@ -72,8 +76,8 @@ def write_class(folder, size):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("size", [90, 1000])
-def test_every_clean_submission_gets_the_grade_that_it_gets_alone(tmp_path, size):
+def test_every_clean_submission_gets_the_grade_that_it_gets_alone(tmp_path):
+    size = int(os.environ.get("CROWD_SIZE", 5 * 2 * len(TROUBLE)))
     (work := tmp_path / "work").mkdir()
     clean = write_class(work, size)
     command = [Path(sys.executable).with_name("ltgrade"), "grade", "mini", work, "--course", COURSE]

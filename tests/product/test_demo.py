@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import violations
 from browser import opened
 from playwright.sync_api import expect
 from serving import Server, wait_for
@@ -27,7 +27,6 @@ def demo(tmp_path_factory):
 
 
 @pytest.mark.full
-@pytest.mark.xdist_group("demo")
 def test_each_made_up_student_loses_points_only_where_they_went_wrong(demo):
     folder, said = demo
     grades = folder / "demo/grades/concentration"
@@ -56,8 +55,8 @@ def faults_of(page):
     for width, scheme in ((1280, "light"), (360, "dark")):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
-        for each in Axe().run(page).response["violations"]:
-            yield f"{page.url} at {width}: {each['id']} in {each['nodes'][0]['html'][:200]}"
+        for each in violations(page):
+            yield f"{page.url} at {width}: {each}"
         if page.evaluate("document.documentElement.scrollWidth") > width:
             yield f"{page.url} is wider than {width}"
 
@@ -114,7 +113,6 @@ def screens(page, server):
 
 
 @pytest.mark.full
-@pytest.mark.xdist_group("demo")
 def test_every_screen_of_the_site(demo):
     with Server(demo[0], "--serve", command="demo") as server, opened() as page:
         faults = [fault for _ in screens(page, server) for fault in faults_of(page)]

@@ -47,6 +47,7 @@ def run(*command, cwd, user=None, **more):
 class Install:
     """An environment with ltgrade in it, and the folder and the user that it is run with."""
 
+    kind: str
     env: Path
     home: Path
     user: int | None
@@ -88,14 +89,7 @@ def source_of(kind, folder, variables):
     return next(folder.glob("*.whl"))
 
 
-# The groups keep each install's tests on one of xdist's workers, so that it is made only once.
-@pytest.fixture(
-    scope="module",
-    params=[
-        pytest.param(kind, marks=pytest.mark.xdist_group(f"installed-{kind}"))
-        for kind in ("wheel", "git")
-    ],
-)
+@pytest.fixture(scope="module", params=["wheel", "git"])
 def install(request):
     user = NOBODY if request.param == "git" and os.geteuid() == 0 else None
     public = shutil.which("python3", path=os.defpath) if user else sys.executable
@@ -111,13 +105,21 @@ def install(request):
         variables = without_node(top / "programs")
         source = source_of(request.param, top, variables)
         run(*pip, "install", "--quiet", source, cwd=top, env=variables)
-        yield Install(top / "env", home, user)
+        yield Install(kind=request.param, env=top / "env", home=home, user=user)
 
 
 @pytest.fixture(scope="module")
-def demo(install):
-    install.ltgrade("demo")
-    return install.home / "demo"
+def graded(install):
+    """A course with a graded class. The demo's is slow to grade, so only one install runs that."""
+    if install.kind == "git":
+        install.ltgrade("demo")
+        return install.home / "demo"
+    course = install.home / "small"
+    install.ltgrade("init", course)
+    (course / "work").mkdir()
+    (course / "work/ada.py").write_text("def hoeffding_tail(n, t, a=0, b=1):\n    return 1\n")
+    install.ltgrade("grade", "concentration", "work", cwd=course)
+    return course
 
 
 def scores(course, assignment):
@@ -125,12 +127,12 @@ def scores(course, assignment):
         return {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
 
 
-def test_the_demo_writes_its_class_page(demo):
-    assert (demo / "grades/concentration/report.html").exists()
+def test_grading_writes_the_class_page(graded):
+    assert (graded / "grades/concentration/report.html").exists()
 
 
-def test_the_site_serves_a_page_and_its_assets(install, demo):
-    with install.serving(demo) as link:
+def test_the_site_serves_a_page_and_its_assets(install, graded):
+    with install.serving(graded) as link:
         instructor = Visitor(f"http://{link.netloc}")
         page = instructor.page(link.path)
         paths = re.findall(r'"(/assets/[^"]+)"', page)

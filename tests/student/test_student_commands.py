@@ -181,6 +181,7 @@ def test_the_notebook_runs_blank_and_then_solved_in_a_real_kernel(folder):
     assert "differs from the cells that you have run, in SIDES, area, dice_mean" in said
 
 
+@pytest.mark.full
 def test_checks_in_a_loop_show_once_each_and_a_copy_submits_itself(folder):
     book = nbformat.read("mini.ipynb", 4)
     wrong = AREA.replace("*", "+") + DICE

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from autograder.course import find_course
 from autograder.course.handout.contents import handout_files
 from autograder.student.handout import runtime_files
@@ -12,6 +14,7 @@ from autograder.student.handout import runtime_files
 TESTS = Path(__file__).parents[1]
 
 
+@pytest.mark.full
 def test_the_guides_commands_run_in_order(tmp_path):
     mini = find_course(TESTS / "minicourse").assignment("mini")
     for name, content in {**handout_files(mini), **runtime_files(), **mini.model.files}.items():

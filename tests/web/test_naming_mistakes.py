@@ -18,7 +18,7 @@ WRONG = {
 
 @pytest.mark.full
 def test_a_class_a_variable_and_a_plot_each_become_a_named_mistake(tmp_path):
-    root, _ = set_assignment(tmp_path)
+    root, _ = set_assignment(tmp_path, skipping=("verify", "release"))
     office, stub = Office(root), find_course(root).assignment("week2").scripts[0].stub
     for student in ("ada", "ben"):
         office.write(f"inbox/{student}.py", fill(stub, RIGHT | WRONG))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from browser import opened
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("out_of_date")]
+pytestmark = pytest.mark.full
 
 MODULE = Path(__file__).parents[2] / "browser/workspace/relevant.js"
 IS_STALE = """async ([source, before, after]) => {

@@ -14,7 +14,7 @@ from still_site import still_site
 
 from autograder.workflows.site.workspace.saving import LONGEST_CELL
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("saving")]
+pytestmark = pytest.mark.full
 expect.set_options(timeout=180_000)
 
 ROOT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import violations
 from browser import opened
 from firefox import opened_in_firefox
 from kinds import RIGHT, set_assignment
@@ -15,7 +15,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from serving import ROSTER, Server, links_in, photograph, wait_for, wait_until_settled
 
-pytestmark = [pytest.mark.full, pytest.mark.xdist_group("solving")]
+pytestmark = pytest.mark.full
 expect.set_options(timeout=180_000)
 
 BLANK = "raise NotImplementedError"
@@ -273,8 +273,8 @@ def faults_of(page, state):
         page.set_viewport_size({"width": width, "height": 800})
         for scheme in ("light", "dark"):
             page.emulate_media(color_scheme=scheme)
-            for each in Axe().run(page).response["violations"]:
-                yield f"{state}, {width}, {scheme}: {each['id']} in {each['nodes'][0]['html']}"
+            for each in violations(page):
+                yield f"{state}, {width}, {scheme}: {each}"
         if page.evaluate("document.documentElement.scrollWidth") > width:
             yield f"{state} is wider than {width}"
     page.set_viewport_size({"width": 1280, "height": 800})

@@ -171,6 +171,7 @@ def test_a_broken_policy_stops_no_upload_and_only_staff_hear_of_it(site):
     assert policy.name not in site.as_("dot").page("/work/")
 
 
+@pytest.mark.full
 def test_too_many_uploads(site):
     dot = site.as_("dot")
     statuses = [dot.upload({"mini.py": AREA}).status_code for _ in range(11)]
@@ -189,6 +190,7 @@ def test_a_student_who_joins_late_and_a_namesake(site):
     assert "Not on the roster" in site.as_("instructor").page("/people")
 
 
+@pytest.mark.full
 def test_a_student_who_joins_after_the_close_can_get_an_extension(site):
     instructor = site.as_("instructor")
     site.write("policy.toml", "version = 1\nassignments = {}\n")

@@ -77,6 +77,7 @@ def test_the_earlier_results_count_again_once_a_typo_is_taken_back(office, when)
     assert office.column("score") == SCORES
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("when", TYPOS)
 def test_only_work_that_came_with_the_typo_is_left_to_grade(office, when):
     office.write("inbox/dee.py", DICE)

@@ -72,6 +72,7 @@ def test_kill_9_at_random_points_then_a_rerun_equals_an_undisturbed_run(office, 
     assert published(office) == published(calm)
 
 
+@pytest.mark.full
 def test_ctrl_c_keeps_finished_results_and_says_so(office):
     before = len(office.sql(RESULTS))
     add_students(office, 40)
@@ -129,6 +130,7 @@ def test_a_full_disk_while_publishing_leaves_the_old_file_whole(office):
     assert office.column("final")["ada"] == "11"
 
 
+@pytest.mark.full
 def test_a_terminal_gets_a_progress_bar(office):
     add_students(office, 1)
     ours, theirs = pty.openpty()
@@ -154,6 +156,7 @@ def test_a_newer_or_damaged_gradebook_is_refused_and_left_alone(office):
     assert "no gradebook in" in office.run("history", "mini", "--out", "elsewhere", status=1)
 
 
+@pytest.mark.full
 def test_reading_and_marking_go_on_while_a_class_is_graded(office):
     add_students(office, 2)
     said = []

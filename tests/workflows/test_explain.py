@@ -42,6 +42,7 @@ def test_lines_are_added_once_and_move_no_grade(office):
     )
 
 
+@pytest.mark.full
 def test_a_search_that_is_stopped_goes_on_where_it_was(office, monkeypatch):
     store, stored = explain.put_explanation, []
 
@@ -57,6 +58,7 @@ def test_a_search_that_is_stopped_goes_on_where_it_was(office, monkeypatch):
     assert "of 1 of 1 wrong answer." in office.grade("inbox", "--explain")
 
 
+@pytest.mark.full
 def test_formulas_are_typeset_on_the_page_and_plain_in_a_terminal(office):
     office.edit(
         "assignment.toml", 'title = "The area of a rectangle"', "title = 'Is $\\sqrt{A}$ $5?'"

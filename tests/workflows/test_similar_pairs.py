@@ -89,6 +89,7 @@ def test_the_command_writes_the_pairs_and_moves_no_grade(office):
     assert office.rows() == before
 
 
+@pytest.mark.full
 def test_two_untouched_notebooks_are_no_pair(office):
     notebook = handout_files(find_course(office.root).assignment("mini"))["mini.ipynb"]
     for student in ("dot", "eve"):

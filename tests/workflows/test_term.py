@@ -210,6 +210,7 @@ def test_removing_an_assignment_gives_its_slip_days_back_at_once(slipping):
     assert "moved in maxi:\n  ada: final 2 -> 4" in term.run("remove", "mini")
 
 
+@pytest.mark.full
 def test_work_that_was_packed_under_a_former_name_is_graded(term):
     rename_folder(term, "maxi", "shapes")
     term.run("rename", "maxi", "shapes")

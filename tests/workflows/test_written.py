@@ -202,6 +202,7 @@ def test_a_rubric_of_deductions_starts_from_the_full_points(office):
     assert office.column("why") == {"ada": "3", "ben": "2.5", "cy": "0"}
 
 
+@pytest.mark.full
 def test_an_assignment_of_written_questions_alone(office, tmp_path):
     office.run("new", "essay", "--kind", "written")
     office.run("release", "essay")

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import jupytext
 import nbformat
 from nbformat import NotebookNode, v4
 
@@ -71,6 +70,8 @@ def cells(assignment: Assignment, script: Script, source: str | None = None) -> 
 def script_cells(
     source: str, exercises: Iterable[Exercise], questions: Iterable[Question]
 ) -> list[HandoutCell]:
+    import jupytext  # It is slow to import, and the site can start without it.
+
     # Otherwise jupytext would turn a comment such as "# copy the list" into a shell command.
     options = {"extension": ".py", "format_name": "percent", "comment_magics": False}
     parsed = jupytext.reads(source, options)

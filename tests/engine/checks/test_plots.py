@@ -108,6 +108,7 @@ def test_level(student, check):
 """
 
 
+@pytest.mark.full
 def test_a_level_line_is_found_however_it_is_drawn():
     ways = {
         "plt.axhline(3)": 1,
@@ -168,6 +169,7 @@ def with_pandas():
         yield started
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("body", "score"),
     [

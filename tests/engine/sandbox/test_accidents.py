@@ -3,7 +3,7 @@
 import zipfile
 
 import pytest
-from rig import CONFINED_IN_FULL, PAIR, POSITIVE, TOTAL, notebook, outcomes, script
+from rig import CONFINED_IN_FULL, PAIR, POSITIVE, TOTAL, notebook, outcomes, script, some_in_full
 
 from autograder.bundle import Work
 from autograder.engine.confinement.isolation import Isolation
@@ -154,7 +154,7 @@ COSTLY = {
 }
 
 
-@pytest.mark.parametrize("kind", COSTLY)
+@pytest.mark.parametrize("kind", some_in_full(COSTLY, "sleep", "loop that swallows everything"))
 def test_costs_that_exercise_alone(grade, hand_in, kind):
     source, outcome = COSTLY[kind]
     result = grade(hand_in(source, POSITIVE))

@@ -202,7 +202,7 @@ def framed(text):
 
 GARBAGE = [
     r"b'\xff' * 64",
-    r"b'\x40' + bytes(7)",
+    pytest.param(r"b'\x40' + bytes(7)", marks=pytest.mark.full),  # The rest is waited for.
     framed("b'[' * 100_000"),
     framed("""b'["ok",{"array":["|O",[1]]},0.0,""]'"""),
     framed("""b'["ok",[{"yours":0}],0.0,""]'"""),
@@ -242,6 +242,7 @@ def test_without_confinement_grading_asks_for_the_flag(monkeypatch):
     assert outcomes(result)["total"] == "time_limit"
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("level", CONFINED[1:])
 def test_the_uid_level_is_refused_where_root_cannot_hide_a_shared_folder(level):
     """As in a container, root lacks the right to mount. The control has it."""

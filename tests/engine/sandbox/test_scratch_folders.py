@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from rig import CONFINED, bundle, script
+from rig import CONFINED, bundle, script, some_in_full
 from serving import wait_for
 
 from autograder.engine import temporary
@@ -25,7 +25,8 @@ QUARTER = quota.Room().size // 4
 
 @pytest.fixture(scope="module")
 def place():
-    with tempfile.TemporaryDirectory() as folder:
+    """A folder on the machine's usual file system, though TMPDIR may be in memory."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         Path(folder).chmod(0o711)
         yield Path(folder)
 
@@ -62,7 +63,7 @@ QUARTERS = {
 }
 
 
-@pytest.mark.parametrize("kind", QUARTERS)
+@pytest.mark.parametrize("kind", some_in_full(QUARTERS, "empty files"))
 def test_passing_the_quota(worker, kind):
     assert result_of(worker, f"n = 1; {QUARTERS[kind]}").outcome == "passed"
     refused = result_of(worker, f"n = 5; {QUARTERS[kind]}")

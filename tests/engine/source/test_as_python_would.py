@@ -135,6 +135,7 @@ def under_exec(text, name):
     return namespace[name]()
 
 
+@pytest.mark.full
 @settings(max_examples=settings().max_examples * 6, phases=[Phase.generate])
 @given(st.lists(lines, min_size=1, max_size=14), *[st.sampled_from(ANSWERS)] * 2)
 def test_right_under_plain_exec_means_full_points(judge, body, f, g):

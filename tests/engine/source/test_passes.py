@@ -97,7 +97,7 @@ NEEDS_THE_FILE = "K = int('1')\ndef f(): return K\n"
 @pytest.mark.parametrize(
     ("experiment", "why"),
     [
-        ("while True: K += 1", "It ran out of time."),
+        pytest.param("while True: K += 1", "It ran out of time.", marks=pytest.mark.full),
         pytest.param("sum(range(10**12))", "It ran out of time.", marks=pytest.mark.full),
         pytest.param(
             "__import__('time').sleep(600)", "It ran out of time.", marks=pytest.mark.full

@@ -161,6 +161,7 @@ def programs(draw):
     return "\n".join([PRELUDE, answer, *lines, "def g(): return 1"])
 
 
+@pytest.mark.full
 @settings(max_examples=settings().max_examples // 2, phases=[Phase.generate])
 @given(programs())
 def test_right_under_plain_python_means_full_points(judge, under_plain_python, text):
