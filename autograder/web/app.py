@@ -229,4 +229,7 @@ def _unsaved() -> list[str]:
     """Return the long texts of a form that was not taken, so that they can be copied."""
     if request.content_length is None or request.content_length > 20 * LONGEST_TEXT:
         return []
-    return [text for name in _LONG_TEXTS if (text := request.form.get(name, "").strip())]
+    form = request.form
+    long = (name for name in form if name.partition("-")[0] in _LONG_TEXTS)
+    changed = (form[name] for name in long if form[name] != form.get(f"was-{name}"))
+    return [text.strip() for text in changed if text.strip()]

@@ -158,7 +158,8 @@ class Term:
 
     def marking_pages(self):
         """Give the address of each answer in the marker's list, by its student."""
-        rows = re.findall(rf'href="({ANSWERS}\w+)"><bdi>([^<,]+)', self.marker.page(ANSWERS))
+        row = rf'href="({ANSWERS}\w+)"><bdi>([^<,]+?)(?: \(|[<,])'
+        rows = re.findall(row, self.marker.page(ANSWERS))
         people = {name: person for person in self.model.known for name in person.names}
         pages = {people[name]: address for address, name in rows}
         assert len(pages) == len(rows), f"Somebody has two rows: {rows}"

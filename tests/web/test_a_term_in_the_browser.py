@@ -218,7 +218,7 @@ def a_marker_deals_with_the_code(term):
     click(page, "Add it to the course")
     assert "def area__triangle" in (term.site.solution / "mistakes.py").read_text()
     click(page.locator("li", has_text="Ben Moss"), "All the code")
-    click(page.locator(".line.marked"), "2")
+    page.locator(".line.marked").get_by_label("Comment on line 2").click()
     expect(page.get_by_label("Your comment on this line")).to_be_focused()
     page.keyboard.type("Why halve it?")
     click(page, "Save the comment")

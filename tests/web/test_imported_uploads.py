@@ -62,7 +62,7 @@ def imported(tmp_path_factory):
     site.bring(save(folder / "source/hw/more.ipynb", more).parent)
     site.write("roster.csv", "student,name,email\n")
     site.links = {}
-    site.ids = enrol(site, 10)
+    site.ids = enrol(site, 11)
     with Server(site.root, "--jobs", "1") as site.server:
         site.as_("instructor").do("/course/hw/", "open")
         first = site.as_("s0")
@@ -131,6 +131,13 @@ def test_a_copied_cell_is_under_its_own_question_and_the_marker_is_told(imported
         assert len(answer_on(student.marker, page)) == 1
         whole = text_of(page).partition(DOUBT)[2]
         assert "For the unit. When does it mislead? If one value is huge." in whole
+
+
+def test_the_marker_reads_the_imported_questions_own_text(imported, student):
+    student.upload({"hw.ipynb": imported.notebook({"when": "With one huge value."})})
+    asked = student.marking_page("when").text.partition('id="asked"')[2].partition("</section>")[0]
+    assert "When does it mislead?" in asked
+    assert "Why divide?" not in asked and "outliers" not in asked
 
 
 def test_a_copied_cell_in_a_download_is_under_its_own_question(imported, student):

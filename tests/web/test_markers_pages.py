@@ -186,6 +186,13 @@ def test_too_many_points_are_refused_beside_their_field_and_nothing_typed_is_los
     assert "Why?" in still.office.page("ada")
 
 
+def test_a_code_page_from_an_earlier_session_gives_its_comments_back(still):
+    stale = still.as_("Tam").get(code_of(still, "ada"))
+    refused = send(still.as_("Tam"), stale, comment_1="On a line.", reason_area="On area.")
+    assert refused.status_code == 400
+    assert "On a line." in refused.text and "On area." in refused.text
+
+
 def test_a_stale_tab_of_the_code_page_overwrites_nothing_unseen(still):
     tam = still.as_("Tam")
     stale = tam.get(code_of(still, "ada"))
@@ -331,6 +338,10 @@ def test_activity_has_each_name_beside_its_id(still):
     still.office.sql("UPDATE jobs SET said = '{}'".format("\n".join(lines)))
     said = text_of(still.staff.page("/course/mini/"))
     assert "(2): Ada Quill (ada), zed Ben Moss (ben): final 1 -> 2" in said
+
+
+def test_the_class_pages_lists_have_each_name_beside_its_id(still):
+    assert "<bdi>Ben Moss (ben)</bdi>" in still.staff.page("/grades/mini/")
 
 
 @pytest.mark.full
