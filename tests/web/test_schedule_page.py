@@ -113,11 +113,10 @@ def test_closing_by_the_clock_lets_in_an_extension_and_slip_days_until_they_end(
         still.sign_in()
         assert "as far as their slip days reach" in still.staff.page("/course/mini/")
         assert "They can still hand in (4)" in still.staff.page("/course/mini/publish")
-        assert upload(still, "dot") == 200
+        assert "1 slip day" in still.as_("dot").upload({"mini.py": WORK["ada"]}).text
     with on(29):
         assert [upload(still, each) for each in ("ada", "ben")] == [422, 200]
         assert "They can still hand in (1)" in still.staff.page("/course/mini/publish")
-        assert "Used 1 slip day" in still.staff.page("/grades/mini/feedback/dot.html")
 
 
 def test_closing_by_hand_ends_the_slip_days_and_not_an_extension(still):
