@@ -32,7 +32,7 @@ app = typer.Typer()
 
 _CURES = {
     "open": "Run `ltgrade close {name}` if it is open. Wait for any extension to end, or end it "
-    "now with `--accept open`.",
+    "now with `--accept open`. An accommodation or a running quiz has to run out.",
     "pending": "Run `ltgrade grade` again, unless the site is running, which grades it by itself.",
     "fault": "Put the fault right, and grade again.",
     "who": "`ltgrade people` has the questions to answer.",

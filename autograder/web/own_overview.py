@@ -44,13 +44,14 @@ def quiz_view(own: StudentAssignment) -> QuizView | None:
     length = clock.length_of(own.student) + clock.extra_of(own.student)
     real = clock.end_if_started(own.student, now) - now
     whole_minutes = real - timedelta(seconds=real.seconds % 60)
+    is_over = bool(own.started and not own.may_upload)
     return QuizView(
         length=exact_span(length),
         limit=clock.limit_of(own.student),
         if_started_now=(span(whole_minutes) or "less than a minute") if real < length else "",
         end=clock.end_of(own.student),
         has_draft=has_a_draft(own.grades),
-        is_draft_due=any(due_quiz_drafts(own.grades, now, own.student.person)),
+        is_draft_due=is_over and any(due_quiz_drafts(own.grades, now, own.student.person)),
     )
 
 
@@ -64,7 +65,7 @@ def late_rules(own: StudentAssignment) -> list[str]:
     if until == FOREVER:
         closing = "You can hand in until staff close the assignment."
     else:
-        closing = f"You can hand in until {grades.policy.show(until)}, and no later."
+        closing = f"You can hand in until {grades.policy.when(until)}, and no later."
     slip_days = list(late_terms.slip_days(grades, own.student))
     has_late_time = until > (own.extended or own.deadline)
     penalties = list(late_terms.penalties(grades.policy)) or ["Late work loses no points."]

@@ -59,14 +59,14 @@ export function attachClock(draft, isUploading) {
   const element = document.getElementById("clock");
   if (!element) return;
   const countdown = new Countdown(element);
-  let seconds = draft.state.seconds_left;
+  let state = draft.state;
   let isBusy = false;
   let askedAt = -Infinity;
 
   draft.onChange(() => {
-    if (draft.state.seconds_left === seconds) return;
-    seconds = draft.state.seconds_left;
-    if (seconds !== null) countdown.left = seconds;
+    if (draft.state === state) return;
+    state = draft.state;
+    if (state.seconds_left !== null) countdown.left = state.seconds_left;
   });
 
   async function exchange(action, pause) {
@@ -88,7 +88,7 @@ export function attachClock(draft, isUploading) {
   }
 
   function isShutOut() {
-    return draft.trouble ? draft.trouble.status === FORBIDDEN : seconds === null;
+    return draft.trouble ? draft.trouble.status === FORBIDDEN : state.seconds_left === null;
   }
 
   function tick() {
@@ -108,7 +108,7 @@ export function attachClock(draft, isUploading) {
   tick();
 }
 
-/** Count down on a page that has no draft. A reload brings the time that staff have added. */
+/** Count down on a page that has no draft. Its reload brings any time that staff have added. */
 export function attachLoneClock() {
   const element = document.getElementById("clock");
   if (!element) return;
@@ -120,7 +120,8 @@ export function attachLoneClock() {
     location.assign(location.pathname);
   }, TICK);
   document.addEventListener("visibilitychange", async () => {
-    const response = document.hidden ? null : await fetch(`${location.pathname}draft/`).catch(() => null);
+    if (document.hidden) return;
+    const response = await fetch(`${location.pathname}draft/`).catch(() => null);
     if (response?.status === FORBIDDEN) countdown.left = -LAST_SAVES;
     else if (response?.ok) countdown.left = (await response.json()).seconds_left ?? -LAST_SAVES;
   });

@@ -132,7 +132,7 @@ export class Draft {
 
   /** Take no more typing, until the server says otherwise. What is typed is still sent. */
   lock() {
-    this.state = { ...this.state, may_edit: false, may_hand_in: false };
+    Object.assign(this.state, { may_edit: false, may_hand_in: false });
     this.#changed();
   }
 

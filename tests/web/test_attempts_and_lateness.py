@@ -79,7 +79,7 @@ def test_the_penalties_the_closing_and_the_slip_days_are_shown_before_the_deadli
     for sentence in (
         "Work that is more than 10 minutes late loses 10% of its points.",
         "Work that is more than 1 day late loses 50% of its points.",
-        f"You can hand in until {room.day(3)} 09:00:00 GMT",
+        f"You can hand in until {room.day(3):%a %d %b %Y}, 09:00 GMT",
         "You have 3 of your 3 slip days left.",
         "At most 1 can be used",
     ):

@@ -4,6 +4,7 @@ import shutil
 from datetime import datetime, timedelta, timezone
 
 import pytest
+import time_machine
 from classes import gradescope
 from coins import Coins, values_in
 from downloads import write
@@ -298,6 +299,19 @@ def test_a_draft_is_graded_on_its_students_variant_at_the_deadline(coins):
     office.write("inbox/ada.py", "variance = 0")
     office.grade()
     assert office.column("score").items() > {"cy": "2", "dot": "2"}.items()
+
+
+def test_a_quiz_shows_and_hands_in_its_students_own_variant(coins):
+    coins.office.write("policy.toml", f"{POLICY.replace('mini', 'coins')}minutes = 30")
+    ben = coins.as_("ben")
+    assert ben.get("/work/coins/handout.zip").status_code == 403
+    ben.do("/work/coins/", "start")
+    tab = Tab(ben, "coins")
+    tab.save({"code:variance": "variance = 0.2"})
+    variant = values_in(tab.download("script").decode())[0]
+    with time_machine.travel(hours_ago(-1)):
+        assert "Handed in 1 draft" in coins.office.run("quiz", "coins")
+    assert coins.office.sql("SELECT variant FROM uploads ORDER BY attempt")[-1] == (variant,)
 
 
 @pytest.mark.parametrize("first", ["two", "part"])

@@ -142,6 +142,20 @@ def test_what_is_typed_after_handing_in_counts_if_an_attempt_is_left(room, rule,
     assert (room.counted("dot")[0], room.held("draft")) == (len(origins), [])
 
 
+def test_code_that_the_end_cuts_off_in_mid_line_is_still_handed_in(room):
+    room.start("dot").save({"code:area": "def area(width, height):\n    return (width *"})
+    room.at(31)
+    assert room.attempts("dot") == [(AT_THE_END, "09:30:00")]
+
+
+def test_a_quiz_is_to_come_in_the_totals_until_the_students_own_time_is_over(room):
+    room.office.run("accommodate", "dot", "--factor", "2")
+    room.at(70)
+    before = room.office.totals()["dot"]["percent"]
+    room.at(91)
+    assert (before, room.office.totals()["dot"]["percent"]) == ("", "0")
+
+
 def test_an_older_draft_does_not_displace_an_upload(room):
     room.start("dot").save({"code:area": PERIMETER})
     room.site.as_("dot").upload({"mini.py": AREA})

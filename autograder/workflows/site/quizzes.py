@@ -54,7 +54,7 @@ def start(grades: AssignmentGrades, student: Student, code: str, time: datetime)
             raise UserError("That is not the code, so your time has not started. Type it again.")
         team = _with_mates(grades, student)
         entries = [QuizStart(identity=each.identity, time=stored_time(time)) for each in team]
-        _record(grades, student, entries, SITE)
+        _record(grades, student, entries, SITE, author="the student")
 
 
 def _plain(code: str) -> bytes:
@@ -177,8 +177,12 @@ def _named(student: Student) -> str:
 
 
 def _record(
-    grades: AssignmentGrades, student: Student, entries: Sequence[OwnEntry], origin: str
+    grades: AssignmentGrades,
+    student: Student,
+    entries: Sequence[OwnEntry],
+    origin: str,
+    author: str = "",
 ) -> None:
-    record(grades.book, grades.number, entries, origin)
+    record(grades.book, grades.number, entries, origin, author)
     if not student.page:  # They have their first row here.
         update_people(grades.book)
