@@ -13,8 +13,10 @@ from ..gradebook.people.decisions import open_questions
 from ..gradebook.site import jobs, runs
 from ..gradebook.store.states import OPEN, WITHDRAWN
 from ..text import count
+from ..workflows.site.life.daily import backup_problem
+from ..workflows.site.mail.status import needs_attention
 from .listed import Listed
-from .site import book
+from .site import book, site
 
 _AHEAD = timedelta(days=7)
 _JOBS = {jobs.RELEASE: "Releasing", jobs.OPEN: "Opening", jobs.GRADE: "Grading"}
@@ -49,6 +51,10 @@ def needs(listed: Sequence[Listed]) -> list[Need]:
 def _of_the_course(listed: Sequence[Listed]) -> Iterator[Need]:
     for problem in runs.problems(book()):
         yield Need(f"Uploads are kept, but the tests cannot run. {problem}", is_urgent=True)
+    if problem := backup_problem(site().out):
+        yield Need(problem, "Look at the backups", url_for("life.backups"), is_urgent=True)
+    if problem := needs_attention(book()):
+        yield Need(problem, "Look at the mail", url_for("mail.settings"))
     if not members(book()):
         yield Need("The course has no students yet.", "Upload the roster", url_for("people.people"))
     if not listed:
