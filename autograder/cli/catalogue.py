@@ -11,7 +11,7 @@ from ..text import points, say, warn
 from .common import CourseOption, say_lines
 
 if TYPE_CHECKING:
-    from ..course.composing.catalogue import Entry
+    from ..course.catalogue import Entry
 
 app = typer.Typer()
 
@@ -26,7 +26,7 @@ def catalogue(
 ) -> None:
     """List the exercises and questions that `from` can take, and what each needs."""
     from ..course import find_course
-    from ..course.composing.catalogue import catalogue_of
+    from ..course.catalogue import catalogue_of
 
     wanted = [word.casefold() for word in words or ()]
     listed = catalogue_of(find_course(course), lambda problem: warn(f"Warning: {problem}"))

@@ -5,7 +5,7 @@ from itertools import groupby
 from flask import Blueprint, request
 from werkzeug import Response
 
-from ..course.composing.catalogue import Entry, catalogue_of
+from ..course.catalogue import Entry, catalogue_of
 from ..workflows.site.adding import add_assignment, name_for, with_needs
 from .pages import Page, act, go_to, render, tell, typed
 from .site import book, site

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import tomlkit
 
 from ...course import Course
-from ...course.composing.catalogue import WRITTEN, Entry
+from ...course.catalogue import WRITTEN, Entry
 from ...course.config import MANIFEST, VERSION, assignment_problem
 from ...course.course import SOLUTIONS
 from ...errors import UserError

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from ...errors import UserError
-from ..config import BUILT_IN
-from ..course import SOLUTIONS, Course, builtin_root, find_course
-from .bank import Bank
+from ..errors import UserError
+from .composing.bank import Bank
+from .config import BUILT_IN
+from .course import SOLUTIONS, Course, builtin_root, find_course
 
 WRITTEN = "written"
 
