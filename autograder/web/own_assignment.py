@@ -77,9 +77,7 @@ class StudentAssignment:
         if self.student.has_left:
             return _HAS_LEFT
         if self.started:
-            return (
-                "Your time is over. The questions are hidden while others can sit the quiz."
-            )
+            return "Your time is over. The questions are hidden while others can sit the quiz."
         if self.may_start:
             return "You see the questions once you have pressed Start on the quiz's page."
         return (

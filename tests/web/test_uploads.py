@@ -143,7 +143,9 @@ def test_nothing_hidden_shows_before_publication(site):
     assert dot.post("/work/mini/feedback", "regrade", item="area").status_code == 404
     page = main_of(dot.page("/work/mini/"))
     below_the_handout = page[page.index('class="closing-part"') :]
-    assert "Not yet" not in page and not re.search(r"points|ounts<", below_the_handout)
+    assert "Not yet" not in page and "points" not in below_the_handout
+    # The one that counts is the latest, although the hidden tests give it less.
+    assert re.findall(r"Attempt (\d)</a> <span[^>]*>Counts<", below_the_handout) == ["2"]
     site.run("mark", "mini", "dot", "final", "9")
     assert text_of(dot.page("/work/mini/").partition('id="given"')[0]) == text_of(
         page.partition('id="given"')[0]
