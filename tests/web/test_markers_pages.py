@@ -86,6 +86,7 @@ def test_save_and_go_on_saves_an_edited_rubric_too(still):
     assert still.office.exported("why")["ada"] == "1.5"
 
 
+@pytest.mark.full
 def test_a_new_item_keeps_the_marker_at_the_answer_that_it_may_be_for(still):
     tam = still.as_("Tam")
     page = tam.get(answer_of(still, "ada"))
@@ -132,6 +133,7 @@ def test_a_removed_items_id_is_never_used_again(stopped):
     assert "another id" in stopped.run(*again, status=1)
 
 
+@pytest.mark.full
 def test_removing_items_never_gives_a_mark_the_full_points(stopped):
     rubric = ("rubric", "mini", "why")
     stopped.run("mark", "mini", "ben", "why", "none")
@@ -291,6 +293,7 @@ def test_a_marker_finds_and_answers_a_request_without_learning_whose_it_is(anony
     assert "9 / 13" in text_of(anonymous.as_("ben").page("/work/mini/feedback"))
 
 
+@pytest.mark.full
 def test_a_mark_that_is_changed_for_a_request_leads_back_to_it(still):
     disputed(still)
     tam = still.as_("Tam")
@@ -301,6 +304,7 @@ def test_a_mark_that_is_changed_for_a_request_leads_back_to_it(still):
     assert "9 / 13" in text_of(still.as_("ben").page("/work/mini/feedback"))
 
 
+@pytest.mark.full
 def test_a_request_about_no_work_is_left_to_an_instructor(still):
     disputed(still)
     still.as_("dot").do("/work/mini/feedback", "regrade", item="why", reason="I sent it by mail.")
@@ -310,6 +314,7 @@ def test_a_request_about_no_work_is_left_to_an_instructor(still):
     assert tam.post(REGRADES, "answer", **form).status_code == 403
 
 
+@pytest.mark.full
 def test_a_command_lists_and_answers_a_request(still):
     disputed(still)
     assert still.office.run("regrades", "mini") == "ben (Ben Moss), why: 'Look again.'\n"
