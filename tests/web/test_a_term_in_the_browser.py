@@ -118,6 +118,7 @@ def the_instructor_invites_everyone(term):
 def the_instructor_opens_the_assignment(term):
     page = term.open_tab("Manage")
     click(page, "Open")
+    term.site.settle()  # The other tabs come with the release.
     yesterday = datetime.now(timezone.utc) - timedelta(hours=2)
     click(page, "Change the schedule")
     page.get_by_label("Deadline").fill(f"{yesterday:%Y-%m-%dT%H:%M}")
