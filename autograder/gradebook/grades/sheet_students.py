@@ -1,11 +1,12 @@
 """Finding the student of each row of a sheet that staff made, by all that the row says of them."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from ...errors import UserError
 from ...intake.roster import RosterRow
 from ...intake.submission import EMAIL
-from ..people.class_list import members
+from ..people.class_list import has_left, members
 from ..people.identity import LMS_SYSTEMS, OF_ONE_ASSIGNMENT, Identity
 from ..people.names import name_keys, share_a_word
 from ..people.students import Student, students_called
@@ -39,7 +40,10 @@ class SheetStudents:
         ids = [each for each in row.ids if each[0] not in OF_ONE_ASSIGNMENT]
         holders = {each: found for each in ids if (found := self._holders(*each))}
         if holders:
-            return self._by_ids(row, holders), False
+            student = self._by_ids(row, holders)
+            if not student.page:  # Only other assignments know of them.
+                student = replace(student, has_left=has_left(self._grades.book, student.person))
+            return student, False
         # A lone column that is headed "student" may hold names.
         name = row.name if not ids else ids[0][1] if len(ids) == 1 and not row.name else ""
         named = list(self._named(name).values())
