@@ -98,9 +98,7 @@ def erase(
     with open_book(out) as book:
         if yes and erasing.finish_erasure(book, found, out):
             say("Finished an erasure that had been cut short.")
-        survey = erasing.survey(book, found, out, student)
-        if yes:
-            erasing.erase(book, found, out, survey)
+        survey = (erasing.erase if yes else erasing.survey)(book, found, out, student)
     say(f"Erased {survey.whom}:" if yes else f"Erasing {survey.whom} would delete:")
     say_lines(f"  {line}" for line in survey.what_goes())
     if survey.remains:

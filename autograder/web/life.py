@@ -102,18 +102,23 @@ def erasure() -> Page:
 
 @routes.route("/erase/<int:identity>", methods=["GET", "POST"])
 def confirm_erasure(identity: int) -> Page:
-    where = (book(), site().course, site().out)
+    asked = (book(), site().course, site().out, f"@{identity}")
     try:
-        found = erase.survey(*where, f"@{identity}")
+        own_id = find_whom(book(), f"@{identity}").named.id
     except NoSuchStudent:
         tell("The gradebook does not have that student any more.")
         return go_to("life.erasure")
 
     def confirm() -> Response:
-        if typed("id") != found.whom.named.id:
-            raise UserError(f"Nothing was erased. To confirm, type {found.whom.named.id} exactly.")
-        erase.erase(*where, found)
-        _last_erasures()[user().person] = found
+        if typed("id") != own_id:
+            raise UserError(f"Nothing was erased. To confirm, type {own_id} exactly.")
+        _last_erasures()[user().person] = erase.erase(*asked)
         return go_to("life.erasure", done="yes")
 
-    return act(erase=confirm) or render("course/erase.html", found=found, done=None, problem="")
+    if response := act(erase=confirm):
+        return response
+    try:
+        return render("course/erase.html", found=erase.survey(*asked), done=None, problem="")
+    except NoSuchStudent:  # The rows are gone, and something held up the rest.
+        problem = erase.erasure_problem(book())
+        return render("course/erase.html", found=None, done=None, problem=problem)

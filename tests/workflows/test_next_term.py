@@ -66,7 +66,7 @@ def test_only_the_dates_and_the_code_change_in_the_policy(bare):
 @pytest.mark.parametrize(("day", "monday"), [("2027-01-11", "11"), ("2027-01-12", "18")])
 def test_the_first_date_moves_to_its_weekday_on_or_after_the_first_day(bare, day, monday):
     assert str(rules(next_term(bare, "--first-day", day))["mini"]["opens"]) == f"2027-01-{monday}"
-    assert f"the first is Monday {monday} January 2027" in bare.said
+    assert f"from Monday {monday} January 2027" in bare.said
 
 
 @pytest.mark.parametrize(

@@ -215,5 +215,5 @@ def _bring_policies(copy: Book, course: Course, out: Path) -> dict[str, Source]:
             sources[name] = path
         elif text:
             sources.setdefault(name, text.encode())
-        keep_policy(copy, assignment, f"../{name}", text)
+        keep_policy(copy, assignment, f"../{name}", text or "")
     return sources

@@ -33,6 +33,7 @@ from .remains import Remains, find_remains
 from .searching import Search
 
 _WAIT_SECONDS = 5
+_BACKUP_SECONDS = 30
 _MADE_BY = {"submissions.zip": jobs.PACK, ".copies.zip": jobs.SIMILAR}
 
 
@@ -80,13 +81,20 @@ def survey(book: Book, course: Course, out: Path, student: str) -> Survey:
     )
 
 
-def erase(book: Book, course: Course, out: Path, found: Survey) -> None:
-    """Erase the student of a survey. The site may be running, and its forms wait meanwhile."""
-    _require_room(out)
-    everything = [opened_on_site(book, out, name, course) for name in numbers_by_name(book)]
+def erase(book: Book, course: Course, out: Path, student: str) -> Survey:
+    """Erase a student, and return what there was. The site may run, and its forms then wait."""
+    with backup_lock(out, _BACKUP_SECONDS):  # A backup that was made meanwhile would not be listed.
+        found = survey(book, course, out, student)
+        _require_room(out)
+        _erase(book, course, out, found.whom)
+        finish_erasure(book, course, out)
+    return found
+
+
+def _erase(book: Book, course: Course, out: Path, surveyed: Whom) -> None:
     with _all_else_waiting(book, course, out):
-        whom = find_whom(book, f"@{found.whom.identity}")
-        if whom.own != found.whom.own:
+        whom = find_whom(book, f"@{surveyed.identity}")
+        if whom.own != surveyed.own:
             raise UserError(f"Nothing was erased, as the ids of {whom} have changed. Look again.")
         _refuse_while_jobs_have_them(book, out, whom)
         going = _files_to_delete(book, course, out, whom)
@@ -96,8 +104,8 @@ def erase(book: Book, course: Course, out: Path, found: Survey) -> None:
             _in_earlier_terms(out, whom, erases=True)
             _delete(book, going)
 
+        everything = [opened_on_site(book, out, name, course) for name in numbers_by_name(book)]
         erase_rows(book, whom, everything, before_commit=delete_copies)
-    finish_erasure(book, course, out)
 
 
 def finish_erasure(book: Book, course: Course, out: Path) -> bool:
@@ -154,7 +162,6 @@ def _all_else_waiting(book: Book, course: Course, out: Path) -> Iterator[None]:
     numbers = numbers_by_name(book)
     comparing = "Nothing was erased, as work is being compared. Try again when that has finished."
     with ExitStack() as held:
-        held.enter_context(backup_lock(out, _WAIT_SECONDS))
         for name in sorted({*numbers, *course.folder_names()}):
             held.enter_context(grading_lock(out, name, _WAIT_SECONDS))
             held.enter_context(lock(out, f"similar-{name}", comparing))

@@ -131,9 +131,10 @@ def _moved(dates: list[date], weeks: int) -> str:
     if not dates:
         return "The policy has no date to move."
     first, last = (_shown(pick(dates) + timedelta(weeks=weeks)) for pick in (min, max))
+    span = f"on {first}" if first == last else f"from {first} to {last}"
     return (
-        f"Every date is {count(weeks, 'week')} later, so the first is {first} and the last is "
-        f"{last}. Check them against the new term's holidays."
+        f"Every date is {count(weeks, 'week')} later, {span}. "
+        "Check that against the new term's holidays."
     )
 
 

@@ -59,7 +59,7 @@ def find_remains(
 
     found = [
         Remains(
-            "Backups, and any copy of them. Make a new one, and delete these",
+            "Backups, and any copy of them. After the erasure, make a new one and delete these",
             [shown(path) for path in sorted(backups) if _may_hold(path, whom)],
         ),
         Remains(
