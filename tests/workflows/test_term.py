@@ -7,10 +7,12 @@ from downloads import wrap
 from hypothesis import given
 from hypothesis import strategies as st
 from office import WORK, Office, as_class, copy_assignment, table
+from serving import with_answer
 
 from autograder.gradebook.grades.late_policy import Policy, Term
 from autograder.gradebook.grades.term import AssignmentShare, term_grade
 from autograder.handed_in.packing import pack
+from autograder.workflows.grading.opened import opened
 
 TEN, SIX, FOUR = WORK.values()
 POLICY = """version = 1
@@ -143,6 +145,25 @@ def test_slip_days_go_to_the_earliest_deadline(slipping):
     assert "moved in maxi:\n  ada: final 4 -> 2" in said
     assert "Used 2 slip days, which leaves 1." in term.page("ada")
     assert term.totals()["ada"]["slip_days"] == "2"  # The last one would not have helped.
+
+
+def test_late_work_holds_its_slip_days_while_it_waits_for_its_tests(slipping):
+    term, _ = slipping
+    term.sql("DELETE FROM results")
+    with opened("maxi", term.out, term.root) as maxi:
+        assert maxi.slip_days_left(maxi.find("ada").person) == 1
+
+
+def test_late_work_with_no_points_holds_its_slip_days_until_its_answer_is_marked(slipping):
+    term, _ = slipping
+    term.write("late/ada.py", with_answer(b"", "Expectation is linear."))
+    term.grade("late/ada.py")
+    term.run("received", "mini", "ada", "2026-03-02 19:00")
+    for exercise in ("area", "dice_mean"):
+        term.run("mark", "mini", "ada", exercise, "0")
+    assert term.rows("maxi")["ada"]["final"] == "2"
+    term.run("mark", "mini", "ada", "why", "0")
+    assert term.rows("maxi")["ada"]["final"] == "4"
 
 
 def test_an_extension_gives_slip_days_back(slipping):

@@ -182,6 +182,14 @@ class ScoredAttempt:
             bonus=self.scoring.policy.bonus_items,
         )
 
+    @property
+    def _may_earn(self) -> bool:
+        """Tell whether it has points, or may get some once it is tested and marked."""
+        answers = self.attempt.answers if self.attempt else {}
+        marked = {name for name, mark in self.marks.items() if mark.has_value}
+        is_unmarked = any(answer and name not in marked for name, answer in answers.items())
+        return bool(self.earned) or self.result.status in UNKNOWN or is_unmarked
+
     @cached_property
     def lateness(self) -> Lateness:
         if self.timed is None:
@@ -190,7 +198,7 @@ class ScoredAttempt:
         until = extension_of(policy, self.scoring.student)
         facts = (policy, self.timed.time, self.timed.said_late, until)
         lateness = judge(*facts)
-        if lateness.calls_for_slip_days and policy.term.slip_days and self.earned:
+        if lateness.calls_for_slip_days and policy.term.slip_days and self._may_earn:
             lateness = with_slip_days(*facts, self.scoring.slip_days_left())
         if self.timed.doubted:
             flag = (
