@@ -109,13 +109,6 @@ def test_the_session_is_kept_to_https_and_to_the_sites_path(proxy, course):
     assert (cookie.secure, cookie.path) == (True, proxy.path or "/")
 
 
-def test_an_upload_of_some_megabytes_gets_through(proxy, course):
-    dot = entered(proxy, token_of(course, "dot"))
-    dot.page("/work/mini/")
-    receipt = dot.upload({"mini.py": WORK["ada"], "data.bin": bytes(3_000_000)})
-    assert (receipt.status_code, "mini.py" in receipt.text) == (200, True)
-
-
 def test_no_log_holds_a_link_or_the_cookie_that_carries_it(proxy, course):
     token = token_of(course, "ben")
     (cookie,) = entered(proxy, token).session.cookies
@@ -168,7 +161,7 @@ def test_a_visitors_own_header_counts_for_nothing(signing_on, header, who, statu
     assert visit(signing_on, who, "/mark/", **{header: "una@example.edu"}).status_code == status
 
 
-def test_a_student_who_is_signed_on_may_send_more_than_a_stranger(signing_on):
+def test_an_upload_of_some_megabytes_gets_through(signing_on):
     dot = signing_on.visitor()
     dot.session.cookies.set("who", "dot")
     dot.page("/work/mini/")

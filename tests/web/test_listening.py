@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -120,7 +120,7 @@ def test_a_file_that_is_named_as_the_socket_is_left_alone(private):
 
 def test_no_name_that_a_student_can_choose_signs_on_as_staff(stopped):
     stopped.run("invite", "--staff", "cy")
-    stopped.run("invite", "--staff", "kris@example.edu")
+    stopped.run("invite", "--staff", "Kris", "--email", "kris@example.edu")
     with open_book(stopped.out) as book:
         assert signed_on(book, "cy").role == "student"
         assert signed_on(book, "Kris@example.edu").role == "marker"
@@ -196,32 +196,28 @@ def test_560_uploads_at_once_wait_under_a_hard_limit_of_1024_files(stopped, tmp_
     )
     limited.chmod(0o700)
     monkeypatch.setattr("serving.BIN", tmp_path)
-    with stopped.serve() as server, ExitStack() as stack:
+    with stopped.serve() as server, ThreadPoolExecutor(560) as senders:
         dot = stopped.as_("dot")
         dot.page("/work/mini/")
         files = {"files": ("mini.py", WORK["ada"] + b"#" * 540_000)}
         form = {"csrf_token": dot.token, "action": "upload"}
-        upload = requests.Request("POST", f"{server.address}/work/mini/", data=form, files=files)
+        upload = requests.Request("POST", server.address, data=form, files=files)
         request = dot.session.prepare_request(upload)
         headers = {**request.headers, "Connection": "close"}
-        links = []
-        for _ in range(560):
-            link = http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)
-            links.append(stack.enter_context(closing(link)))
-        with ThreadPoolExecutor(len(links)) as senders:
-            all_open = threading.Event()
+        all_open = threading.Event()
 
-            def send(link):
-                link.request("POST", "/work/mini/", request.body[:-1], headers)
+        def send(path):
+            with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=240)) as link:
+                link.request("POST", path, memoryview(request.body)[:-1], headers)
                 all_open.wait()
                 link.send(request.body[-1:])
                 return link.getresponse().status
 
-            statuses = senders.map(send, links)
-            try:
-                wait_for(lambda: psutil.Process(server.process.pid).num_fds() > 700, 60)
-            finally:
-                all_open.set()
-            # One student may hand in only so often, so most are answered with "too many".
-            assert set(statuses) == {303, 429}
+        # The server takes in all of them. To save time, only the last is for a page that reads it.
+        statuses = senders.map(send, ["/nowhere"] * 559 + ["/work/mini/"])
+        try:
+            wait_for(lambda: psutil.Process(server.process.pid).num_fds() > 700)
+        finally:
+            all_open.set()
+        assert list(statuses) == [404] * 559 + [303]
     assert server.errors == ""

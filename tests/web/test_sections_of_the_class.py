@@ -64,7 +64,7 @@ def test_a_team_goes_to_the_section_that_has_a_marker(office, still, mate):
     office.run("teams", "mini", office.write("t.csv", "student,team\nada,1\ndot,1\n"))
     office.run("sections", "dot" if mate == "ada" else "ada", "--section", "C")
     assert {"Ada", "Dot"} <= set(queue(still.as_("Tam" if mate == "ada" else "Uma")))
-    assert "No marker has been given: C." in still.staff.page("/people")
+    assert "These sections have no marker: C." in still.staff.page("/people")
 
 
 @pytest.mark.full

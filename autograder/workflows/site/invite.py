@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ...gradebook.people.class_list import Member, find_member, former_members, members
 from ...gradebook.people.persons import STUDENT
 from ...gradebook.site import addresses, links
@@ -19,9 +19,10 @@ HEADER = ("student", "name", "email", "link")
 def chosen_members(book: Book, ids: Sequence[str]) -> list[Member]:
     """Find the students with these ids or, with none, all of them."""
     if not (everyone := members(book)):
-        raise UserError(
-            "The course has no students yet. Give a roster on the site's People page, "
-            "or with `ltgrade roster FILE`."
+        raise TwoWayError(
+            "The course has no students yet.",
+            by_command="Give a roster with `ltgrade roster FILE`.",
+            on_site="Upload the roster under People.",
         )
     for text in ids:
         if not any(each.is_called(text) for each in everyone):
@@ -105,6 +106,11 @@ def as_csv(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     return map(csv_line, [HEADER, *rows])
 
 
+def _address_of(book: Book, user: User) -> bytes:
+    """Return the address that a member of staff was invited with, or else under."""
+    return (addresses.staff_address(book, user.identity) or user.name).encode().lower()
+
+
 def signed_on(book: Book, login: str) -> User:
     """Find whom a sign-on proxy's user name stands for: one member of staff, or one student.
 
@@ -112,7 +118,7 @@ def signed_on(book: Book, login: str) -> User:
     """
     key = login.strip().casefold()
     address = login.strip().encode().lower()  # As bytes, no other letter passes for an ASCII one.
-    found = [user for user in staff(book) if "@" in key and user.name.encode().lower() == address]
+    found = [user for user in staff(book) if "@" in key and _address_of(book, user) == address]
     found += [
         User(role=STUDENT, person=member.person, identity=member.identity, name=member.id)
         for member in members(book)

@@ -73,4 +73,4 @@ def unstaffed(book: Book) -> str:
         for section, people in sections.people_by_section(book).items()
         if staffed and section not in staffed and people & present
     ]
-    return f"No marker has been given: {', '.join(left)}." if left else ""
+    return f"These sections have no marker: {', '.join(left)}." if left else ""
