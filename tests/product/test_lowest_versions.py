@@ -26,10 +26,11 @@ TESTS = (
     "web/test_assets_of_the_site.py",
     "web/test_uploads.py",
     "web/test_guards_of_the_site.py",
+    "workflows/test_explain.py",
     "workflows/test_written.py",
     "workflows/test_classroom_manual.py",
 )
-TOOLS = ("hypothesis", "ipykernel", "nbclient", "pandas", "playwright", "psutil", "requests")
+TOOLS = ("hypothesis", "ipykernel", "nbclient", "pandas", "playwright", "requests", "time-machine")
 
 
 def run(*command, cwd=ROOT, env=None):
@@ -45,6 +46,7 @@ def test_the_bounds_are_true(tmp_path):
     variables = without_node(tmp_path / "programs")
     run(tools / "pip", "install", "--editable", ".", *lowest, *TOOLS, env=variables)
     run(tools / "ltgrade", "grade", "--help")
-    run(tools / "ltgrade", "demo", cwd=tmp_path)
+    run(tools / "ltgrade", "init", "course", cwd=tmp_path)
+    run(tools / "ltgrade", "release", "concentration", cwd=tmp_path / "course")
     paths = (f"tests/{each}" for each in TESTS)
     run(tools / "pytest", "-q", "-m", "not full", f"--basetemp={tmp_path / 'tests'}", *paths)
