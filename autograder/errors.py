@@ -9,8 +9,8 @@ class TwoWayError(UserError):
     """An error whose next step is one thing in a terminal, and another on the site."""
 
     def __init__(self, problem: str, by_command: str = "", on_site: str = "") -> None:
-        super().__init__(f"{problem} {by_command}".rstrip())
-        self.for_the_site = f"{problem} {on_site}".rstrip()
+        super().__init__(f"{problem} {by_command}".strip())
+        self.for_the_site = f"{problem} {on_site}".strip()
 
 
 def site_wording(error: Exception) -> str:

@@ -11,6 +11,7 @@ from ..text import warn
 from . import (
     author,
     catalogue,
+    comments,
     export,
     grade,
     life,
@@ -44,6 +45,7 @@ for _commands in (
     mail,
     export,
     mark,
+    comments,
     more_time,
     regrades,
     similar,

@@ -108,8 +108,12 @@ def grade(
     context: typer.Context,
     name: Name,
     submissions: Annotated[
-        Path, typer.Argument(metavar="SUBMISSIONS", help="An LMS download, a folder or one file.")
-    ],
+        Path | None,
+        typer.Argument(
+            metavar="[SUBMISSIONS]",
+            help="An LMS download, a folder or one file; else the work that the gradebook has.",
+        ),
+    ] = None,
     out: OutOption = GRADES,
     jobs: JobsOption = None,
     roster: Annotated[
@@ -139,6 +143,9 @@ def grade(
     found = find_course(course)
     if Path(name).exists() and str(submissions) in (names := found.names()) and name not in names:
         raise UserError(f"The assignment comes first: ltgrade grade {submissions} {name}")
+    if submissions is None and not _is_in_gradebook(name, out):
+        found.assignment(name)
+        raise UserError(f"Say what to grade: ltgrade grade {name} SUBMISSIONS")
     options = Options(
         roster=roster,
         policy=policy,
@@ -153,7 +160,20 @@ def grade(
     wording.refuse_faults(_grade(found, name, submissions, out, options).reports)
 
 
-def _grade(course: Course, name: str, submissions: Path, out: Path, options: Options) -> Summary:
+def _is_in_gradebook(name: str, out: Path) -> bool:
+    from ..gradebook.opening import open_book
+    from ..gradebook.store.assignments import numbers_by_name
+    from ..gradebook.store.database import FILE_NAME
+
+    if not (out / FILE_NAME).exists():
+        return False
+    with open_book(out) as book:
+        return name in numbers_by_name(book)
+
+
+def _grade(
+    course: Course, name: str, submissions: Path | None, out: Path, options: Options
+) -> Summary:
     from ..workflows.grading.grade import grade_class
 
     def tell(summary: Summary) -> None:

@@ -8,7 +8,7 @@ GROUPS = {
     "To start": "demo init",
     "For students": "check submit",
     "For TAs who write assignments": "new catalogue import verify release",
-    "For markers": "mark rubric regrades replay similar",
+    "For markers": "mark comment rubric regrades replay similar",
     "For instructors: grading": "grade extend received settle drop history undo export",
     "For instructors: people": "roster people link separate accommodate teams sections",
     "For instructors: the course site": "serve mail invite open quiz close publish",

@@ -74,7 +74,7 @@ def restore(
         )
         say(f"  1. Run `ltgrade serve` in {folder}. It prints your own link.")
         say("  2. Give the roster again, if anybody has joined or left since.")
-        say("  3. Send the students new links, from the People page or with `ltgrade invite`.")
+        say("  3. Send the students new links, with `ltgrade invite`.")
     if done.staff:
         say(f"  4. Invite again those who are still on the staff: {', '.join(done.staff)}.")
     say_lines(done.notices)

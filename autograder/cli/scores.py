@@ -7,7 +7,7 @@ import typer
 
 from ..errors import UserError
 from ..text import count, say
-from ..workflows.grading.opened import opened
+from ..workflows.grading.opened import opened, opened_in
 from .common import GRADES, CourseOption, OutOption, say_lines
 
 app = typer.Typer()
@@ -39,7 +39,6 @@ def scores(
     the full marks.
     """
     from ..course import find_course
-    from ..gradebook.grades.assignment_grades import open_grades
     from ..gradebook.opening import open_book
     from ..workflows.grading.write_reports import write_reports
     from ..workflows.marking import outside_scores
@@ -68,7 +67,7 @@ def scores(
             say("Nothing new to enter.")
         if plan.without_score:
             say(f"`ltgrade settle {name}` says what to do for those with no score.")
-        write_reports(open_grades(book, out, name, found), check_all=False)
+        write_reports(opened_in(book, out, name, found), check_all=False)
 
 
 def _describe(name: str, title: str, out_of: str, out: Path, course: Path | None) -> None:

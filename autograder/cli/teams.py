@@ -45,9 +45,8 @@ def teams(
 ) -> None:
     """List an assignment's teams, or change them."""
     from ..course import find_course
-    from ..gradebook.grades.assignment_grades import open_grades
     from ..gradebook.store.changes import COMMAND
-    from ..workflows.grading.opened import opened
+    from ..workflows.grading.opened import opened, opened_in
     from ..workflows.site.teams import by_staff, wishes
 
     given = sum(each is not None for each in (file, like, move, remove))
@@ -58,11 +57,11 @@ def teams(
             return say_lines(_listed(grades))
     hand_in_due_drafts(name, out, course)
     with changing(out, course) as book:
-        grades = open_grades(book, out, name, find_course(course))
+        grades = opened_in(book, out, name, find_course(course))
         if file:
             wished = wishes.from_sheet(grades, file)
         elif like is not None:
-            wished = wishes.from_assignment(grades, open_grades(book, out, like, grades.course))
+            wished = wishes.from_assignment(grades, opened_in(book, out, like, grades.course))
         else:
             wished = wishes.for_one(grades, *(move or (remove or "", "")))
         if dry_run:

@@ -43,17 +43,24 @@ def rename(
     """Rename an assignment in the gradebook, with all of its work and marks."""
     from ..course import find_course
     from ..workflows.grading.rename import rename_assignment
+    from ..workflows.site.removing import bring_back, set_aside
 
+    found = find_course(course)
     with changing(out, course) as book:
-        rename_assignment(book, out, find_course(course), old, new)
+        if old in set_aside(found):
+            bring_back(book, out, found, old, new)
+            return say(f"{new} is back, with its folder and its rules.")
+        rename_assignment(book, out, found, old, new)
         say(f"{old} is now {new} in the gradebook.")
 
 
 @app.command()
 def remove(name: Name, out: OutOption = GRADES, course: CourseOption = None) -> None:
     """Take an assignment out of the totals. Nothing is deleted."""
+    from ..course import find_course
     from ..workflows.grading.rename import remove_assignment
+    from ..workflows.site.removing import set_aside
 
     with changing(out, course) as book:
-        kept = remove_assignment(book, out, name)
+        kept = remove_assignment(book, out, name, taken=set_aside(find_course(course)))
         say(f"{name} no longer counts. To have it back: ltgrade rename {kept} {name}")

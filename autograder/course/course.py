@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..engine.confinement.isolation import PLAIN, Isolation
-from ..errors import UserError
+from ..errors import TwoWayError, UserError
 from ..files import PACKAGE
 from ..text import suggest
 from .assignment import Assignment, make_assignment
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 SECRET = ".ltgrade-secret"
 CACHE = ".ltgrade_cache"
 SOLUTIONS = "solutions"
+SET_ASIDE = "_removed"
+"""The folder, in solutions/, of removed assignments' folders and their tables of the policy."""
 
 _INSTALLED = PACKAGE / "builtin"
 _PUBLIC_SECRET = b"the built-in course, with nowhere to keep a secret"
@@ -43,6 +45,13 @@ class Course:
     def installed(self) -> bool:
         """Tell whether this is the copy inside the installed package, which is never written to."""
         return self.root == _INSTALLED
+
+    def as_now(self) -> "Course":
+        """Read its settings again. While they have a fault, these hold."""
+        try:
+            return find_course(self.root)
+        except (UserError, OSError):
+            return self
 
     def names(self) -> list[str]:
         """List the assignments in order. A broken one comes last, and does not hide the others."""
@@ -99,9 +108,10 @@ class Course:
         names = self.names()
         otherwise = "Name one of those." if names else "Start one with `ltgrade new NAME`."
         advice = suggest(Path(name).stem.lower(), names, otherwise)
-        raise UserError(
-            f"{course} has no assignment {name!r}. It has: {', '.join(names) or 'none'}. "
-            f"{advice} For another course, go to its folder or give --course."
+        raise TwoWayError(
+            f"{course} has no assignment {name!r}. It has: {', '.join(names) or 'none'}.",
+            by_command=f"{advice} For another course, go to its folder or give --course.",
+            on_site="If its folder was renamed or given up, use “Rename or remove it” on its page.",
         )
 
     def secret(self, fallback_dir: Path | None = None) -> bytes:

@@ -35,13 +35,12 @@ def open_book(out: Path, *, create: bool = False) -> Iterator[Book]:
     except sqlite3.DatabaseError as error:
         if "locked" in str(error):
             raise Busy(
-                f"Another ltgrade command is using {path}. "
-                "Run this one again when that has finished."
+                f"Another ltgrade command is using {path}. Try again when that has finished."
             ) from error
         if type(error) is sqlite3.OperationalError:
             raise Unwritable(
                 f"Cannot write {path}: {error}. Check that the disk has room and that the folder "
-                "is writable, then run the command again. Finished results are kept."
+                "is writable, then try again. Finished results are kept."
             ) from error
         if type(error) is sqlite3.DatabaseError:
             raise _damaged(path, str(error)) from error

@@ -40,6 +40,7 @@ from . import (
     regrades,
     schedule,
     scores,
+    settings,
     similar,
     student,
     teams,
@@ -83,6 +84,7 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     people.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     more_time.routes: (_INSTRUCTORS, MB),
     mail.routes: (_INSTRUCTORS, MB),
+    settings.routes: (_INSTRUCTORS, MB),
 }
 # The bars and plots of the reports are sized by style attributes, which can load nothing.
 _POLICY = (
@@ -112,6 +114,7 @@ class _GuardedApp(Flask):
             raise request.routing_exception
         (rules,) = (rules for part, rules in _PARTS.items() if part.name == request.blueprint)
         roles, request.max_content_length = rules
+        site().read_settings()
         may_store = request.method == "POST" and request.endpoint not in life.ERASING
         with open_book(site().out) as g.book, storing(site().out) if may_store else nullcontext():
             if roles:
@@ -200,7 +203,7 @@ def _refused(error: HTTPException) -> ResponseReturnValue:
     elif status == 413:
         limit = (request.max_content_length or 0) // MB
         text = f"That is too large, so nothing was taken. This page takes up to {limit} MB."
-    return _refusal(error.name, text, status)
+    return _refusal("You are not signed in" if status == 401 else error.name, text, status)
 
 
 def _unavailable(error: Exception) -> ResponseReturnValue:

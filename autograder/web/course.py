@@ -9,18 +9,29 @@ from flask import Blueprint, abort, request
 from ..course import Course
 from ..errors import UserError
 from ..gradebook.grades.late_policy import FULL, PUBLIC
-from ..gradebook.store.assignments import numbers_by_name
+from ..gradebook.store.assignments import REMOVED, numbers_by_name
+from ..gradebook.store.attempts import has_work
 from ..gradebook.store.changes import SITE
 from ..gradebook.store.database import Book
+from ..gradebook.store.variants import draw_of
 from ..workflows.grading.grade import grader_changed
 from ..workflows.marking import marks, on_site
-from ..workflows.site import opening, publish
-from ..workflows.site.queueing import incoming_folder, queue_grading, queue_opening, queue_release
+from ..workflows.site import opening, publish, removing, renaming
+from ..workflows.site.course_settings import LONGEST_TITLE
+from ..workflows.site.hidden_inputs import show_hidden_inputs
+from ..workflows.site.queueing import (
+    incoming_folder,
+    queue_grading,
+    queue_opening,
+    queue_redraw,
+    queue_release,
+)
 from ..workflows.site.set_policy import set_rules
 from .exports import export
 from .listed import Listed, everything_listed
-from .pages import Page, act, render, save_upload, typed
+from .pages import Page, act, at_field, go_to, render, save_upload, tell, typed
 from .publishing import publish_now
+from .sheets import blank_sheet, enter_sheet
 from .site import book, grades_of, site
 from .student_field import chosen_student
 from .today import needs
@@ -32,10 +43,20 @@ def _place() -> tuple[Book, Path, Course]:
     return book(), site().out, site().course
 
 
-@routes.get("/")
+@routes.route("/", methods=["GET", "POST"])
 def assignments() -> Page:
+    if response := act(restore=_bring_back):
+        return response
     listed = everything_listed()
-    return render("course/assignments.html", listed=listed, needs=needs(listed))
+    removed = removing.removed(book(), site().course)
+    return render("course/assignments.html", listed=listed, needs=needs(listed), removed=removed)
+
+
+def _bring_back() -> Page:
+    name = typed("kept").partition(REMOVED)[0]
+    removing.bring_back(*_place(), typed("kept"), name)
+    tell(f"{name} is back.")
+    return go_to(".assignment", name=name)
 
 
 @routes.route("/<name>/", methods=["GET", "POST"])
@@ -52,6 +73,12 @@ def assignment(name: str) -> Page:
         extend=partial(_extend, name),
         grade=partial(_grade, name),
         export=partial(export, name),
+        sheet=lambda: enter_sheet(grades_of(name)),
+        hidden=partial(_show_hidden, name),
+        redraw=lambda: queue_redraw(book(), name),
+        title=partial(_set_title, name),
+        rename=partial(_rename, name),
+        remove=partial(_remove, name),
     )
     if response:
         return response
@@ -66,7 +93,40 @@ def assignment(name: str) -> Page:
         grader_changed=bool(grades and listed.handed_in and grader_changed(grades)),
         outdated=sum(len(line.outdated) for line in listed.lines),
         has_checks=_has_checks(name),
+        may_redraw=draw_of(book(), name) and not (grades and has_work(book(), grades.number)),
+        has_folder=name in site().course.folder_names(),
+        name_stays=renaming.why_name_stays(*_place(), name),
+        longest_title=LONGEST_TITLE,
     )
+
+
+@routes.get("/<name>/marks.csv")
+def blank_marks(name: str) -> Page:
+    return blank_sheet(grades_of(name))
+
+
+def _show_hidden(name: str) -> str:
+    show_hidden_inputs(grades_of(name), "shown" in request.form)
+    return "It is saved, and holds for students once you next publish."
+
+
+def _set_title(name: str) -> str:
+    with at_field("title"):
+        return renaming.set_title(*_place(), name, typed("title"))
+
+
+def _rename(name: str) -> Page:
+    with at_field("new_name"):
+        if (new := typed("new_name")) == name:
+            return "Nothing changed."
+        renaming.set_name(*_place(), name, new)
+    tell(f"{name} is now {new}.")
+    return go_to(".assignment", name=new)
+
+
+def _remove(name: str) -> Page:
+    tell(removing.remove_from_course(*_place(), name))
+    return go_to(".assignments")
 
 
 def _has_checks(name: str) -> bool:

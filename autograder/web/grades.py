@@ -8,6 +8,7 @@ from dataclasses import replace
 from flask import Blueprint, abort, request, url_for
 from werkzeug import Response
 
+from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.feedback import say_the_same
 from ..gradebook.grades.publishing import current_feedback, last_feedback
@@ -28,7 +29,19 @@ from ..workflows.marking.on_site import enter_on_site
 from ..workflows.site.publish import preview
 from ..workflows.site.stuck import RECENT_HOURS, recent_progress
 from .exports import export_the_term
-from .pages import Page, act, come_back_with, hidden_number, kept, render, typed, within
+from .pages import (
+    Page,
+    act,
+    at_field,
+    come_back_with,
+    go_to,
+    hidden_number,
+    kept,
+    render,
+    tell,
+    typed,
+    within,
+)
 from .sections import page_limit
 from .site import book, grades_of, site
 
@@ -95,11 +108,27 @@ def submission(name: str, page: str) -> Page:
         alone = "alone" in request.form
         return enter(marks.extension(grades, student.id, typed("until"), typed("why"), alone=alone))
 
-    def choose() -> str:
+    def attempt_number() -> int:
         attempts = [scored.id for scored in grades.scored(student)]
         if (attempt := hidden_number("attempt")) not in attempts:
             abort(409, "That work is no longer this student's. Load the page again.")
-        return enter(marks.choice(grades, student.id, attempts.index(attempt) + 1))
+        return attempts.index(attempt) + 1
+
+    def choose() -> str:
+        return enter(marks.choice(grades, student.id, attempt_number()))
+
+    def set_time() -> str:
+        number = attempt_number()
+        with at_field("time"):
+            entry = marks.received(grades, student.id, typed("time"), typed("note"), attempt=number)
+        return enter(entry)
+
+    def drop() -> Response:
+        if hidden_number("newest") != (student.newest or 0):
+            raise UserError(f"{student} has handed in since you loaded the page. Look at it first.")
+        enter_on_site(grades, [marks.drop(grades, student.id, typed("cause"))])
+        tell(f"{student} is left out of {name} until new work arrives. History can undo that.")
+        return go_to(".whole_class", name=name)
 
     def set_variant() -> str:
         return enter(settle.variant_choice(grades, student, typed("variant")))
@@ -109,7 +138,13 @@ def submission(name: str, page: str) -> Page:
         return come_back_with(lines, anchor="replayed")
 
     response = act(
-        mark=set_mark, extend=extend, choose=choose, variant=set_variant, replay=run_again
+        mark=set_mark,
+        extend=extend,
+        choose=choose,
+        time=set_time,
+        drop=drop,
+        variant=set_variant,
+        replay=run_again,
     )
     return response or _submission_page(grades, student, kept() or [])
 

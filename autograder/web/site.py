@@ -52,6 +52,11 @@ class Site:
     _reading: Counter[tuple[str, int]] = field(default_factory=Counter)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def read_settings(self) -> None:
+        if (course := self.course.as_now()) != self.course:
+            self.course = course
+            self._assignments = {}  # They hold the course's packages.
+
     def turn_to_upload(self, person: int) -> AbstractContextManager[None]:
         refusal = "That was not taken: your other uploads are still being read. Wait for those."
         return self._turn(("upload", person), refusal)

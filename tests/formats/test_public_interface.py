@@ -21,8 +21,11 @@ def command_lines(name, command):
     yield name
     arguments = [p for p in command.params if p.param_type_name == "argument"]
     for place, argument in enumerate(arguments, 1):
-        need = "required" if argument.required else "optional"
-        yield f"{name} argument {place}: {argument.metavar.strip('[]')}, {need}"
+        line = f"{name} argument {place}: {argument.metavar.strip('[]')}"
+        if argument.required or f"{line}, required\n" in PROMISED.read_text():
+            yield f"{line}, required"  # Whoever gives it loses nothing if it becomes optional.
+        if not argument.required:
+            yield f"{line}, optional"
     for option in command.params:
         if option not in arguments:
             yield from (f"{name} {flag}{', required' * option.required}" for flag in option.opts)

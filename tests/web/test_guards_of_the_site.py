@@ -78,6 +78,8 @@ ROUTES = {
     "/people/more-time": INSTRUCTOR,
     "/course/<name>/quiz": INSTRUCTOR,
     "/settings/mail": INSTRUCTOR,
+    "/settings/course": INSTRUCTOR,
+    "/course/<name>/marks.csv": INSTRUCTOR,
 }
 OPEN_TO_ALL = {"/", "/enter/<token>", "/leave", "/assets/<path:name>.<any(css, js, woff2):kind>"}
 OPEN_TO_ALL |= {"/my-link"}

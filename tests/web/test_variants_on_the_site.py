@@ -142,6 +142,26 @@ def test_handouts_with_new_parameters_are_not_released_past_the_sites_tests(site
     assert "Use `ltgrade open coins`" in site.office.release(status=1)
 
 
+def test_the_site_draws_the_variants_afresh(tmp_path):
+    office = Coins.make(tmp_path)
+    office.roster("ada")
+    office.release()
+    office.edit("variants.py", "(11, 45)", "(55, 90)")
+    with still_site(office) as site:
+        assert "Draw the variants afresh" in site.staff.page("/course/coins/")
+        site.staff.do("/course/coins/", "redraw")
+        assert "no earlier handout holds" in site.run_jobs()
+    assert office.given()["ada"][1] >= 0.55
+
+
+def test_the_site_keeps_the_variants_that_have_work(site):
+    assert "Draw the variants afresh" not in site.staff.page("/course/coins/")
+    site.staff.do("/course/coins/", "redraw")
+    said = site.run_jobs()
+    assert "cannot be drawn afresh" in said
+    assert "--redraw" not in said
+
+
 def test_a_redraw_of_an_open_assignment_reaches_the_sites_tests(tmp_path):
     office = Coins.make(tmp_path)
     office.roster("ada")

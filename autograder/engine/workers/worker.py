@@ -87,7 +87,7 @@ class Worker:
         try:
             return self._ready().ask(request)
         except _Ended as cause:
-            raise WorkerDied(f"A grading process failed: {cause} Run the command again.") from None
+            raise WorkerDied(f"A grading process failed: {cause} Try again.") from None
 
     def _ready(self) -> "_Process":
         """A process that has started. One that fails to, twice, would fail for every student."""

@@ -50,7 +50,8 @@ def _parts(text: str, known: Collection[str]) -> list[str]:
     if re.search(_BETWEEN, text):
         for other in sorted(filter(None, set(known) - {text}), key=lambda each: (len(each), each)):
             if found := re.search(rf"(?:^|{_BETWEEN}){re.escape(other)}(?:{_BETWEEN}|$)", text):
-                rest = filter(None, (text[: found.start()], text[found.end() :]))
+                left, right = found.span()
+                rest = filter(None, (text[:left], text[right:]))
                 return [other, *(part for each in rest for part in _parts(each, known))]
     return [text]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TypeVar
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ..store.accommodations import Accommodation, accommodations_by_person
 from ..store.attempts import Attempt, ListedTime, read_attempts, read_listed_times
 from ..store.changes import in_force
@@ -150,7 +150,8 @@ def read_students(book: Book, assignment: int, person: int | None = None) -> lis
 _MATES = """SELECT s.person, m.person, m.label, m.name, coalesce((
         SELECT iif(alone, '', until) FROM owners o CROSS JOIN extensions e USING (identity)
         CROSS JOIN standing_changes c ON (c.id, c.assignment) = (e.change, o.assignment)
-        WHERE (o.assignment, o.person) = (m.assignment, m.person) ORDER BY e.id DESC), ''), coalesce((
+        WHERE (o.assignment, o.person) = (m.assignment, m.person) ORDER BY e.id DESC), ''),
+    coalesce((
         SELECT min(time) FROM owners o CROSS JOIN quiz_starts q USING (identity)
         CROSS JOIN standing_changes c ON (c.id, c.assignment) = (q.change, o.assignment)
         WHERE (o.assignment, o.person) = (m.assignment, m.person)), '')
@@ -238,8 +239,12 @@ def find_student(book: Book, assignment: int, text: str) -> Student:
         raise UserError(f"{text!r} could be {choices}. Use one of those ids.")
     ids = book.execute("SELECT label FROM students WHERE assignment = ?", (assignment,))
     near = get_close_matches(text, [each for (each,) in ids], n=1)
-    advice = f"Did you mean {near[0]!r}?" if near else "Use an id from grades.csv."
-    raise UserError(f"There is no student {text!r}. {advice}")
+    guess = f"Did you mean {near[0]!r}?" if near else ""
+    raise TwoWayError(
+        f"There is no student {text!r}.",
+        by_command=guess or "Use an id from grades.csv.",
+        on_site=guess or "Use an id that the Class page shows.",
+    )
 
 
 def students_called(book: Book, assignment: int, text: str) -> list[Student]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ...intake import Submission
 from ...intake.roster import Roster
 from ...intake.submission import CANVAS
@@ -199,8 +199,10 @@ def take_back(book: Book, assignment: int, name: str, number: int) -> StoredDown
     with transaction(book):
         download = next((d for d in list_downloads(book, assignment) if d.id == number), None)
         if download is None:
-            raise UserError(
-                f"{name} has no download d{number}. `ltgrade history {name}` lists them."
+            raise TwoWayError(
+                f"{name} has no download d{number}.",
+                by_command=f"`ltgrade history {name}` lists them.",
+                on_site="Load the page again.",
             )
         if download.taken_back:
             raise UserError(f"Download d{number} is taken back already. Grade it to have it again.")

@@ -34,6 +34,7 @@ class Job:
     done: int  # how many of its `total` steps are finished
     total: int
     said: str  # how it went, in words for staff
+    redraws: bool = False  # whether a release gives up the variants that were given out
 
     @property
     def finished(self) -> bool:

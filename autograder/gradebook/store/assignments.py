@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ...spec import Exercise, Question, Spec
 from ...variants import Values
 from . import rubrics
@@ -131,9 +131,10 @@ def all_former_names(book: Book) -> set[str]:
 
 def get_setup(book: Book, name: str, removed: bool = False) -> Setup:
     if name not in (names := numbers_by_name(book, removed)):
-        raise UserError(
-            f"The gradebook has no assignment {name!r}; it has: {', '.join(names) or 'none'}. "
-            "Run `ltgrade grade` first."
+        raise TwoWayError(
+            f"The gradebook has no assignment {name!r}; it has: {', '.join(names) or 'none'}.",
+            by_command="Run `ltgrade grade` first.",
+            on_site="Release it or grade it first.",
         )
     row = book.execute("SELECT * FROM assignments WHERE name = ?", (name,)).fetchone()
     return Setup(
@@ -173,14 +174,17 @@ def rename(book: Book, old: str, new: str) -> None:
     """Give all that is stored under one name to another."""
     numbers = numbers_by_name(book, removed=True)
     if new in numbers or (draw_of(book, old) and draw_of(book, new)):
-        raise UserError(
-            f"The gradebook has {new} already. Keep one of the two with `ltgrade remove`: "
-            f"to keep the marks of {old}, remove {new} and then rename again."
+        raise TwoWayError(
+            f"The gradebook has {new} already.",
+            by_command="Keep one of the two with `ltgrade remove`: "
+            f"to keep the marks of {old}, remove {new} and then rename again.",
+            on_site=f"Only one of the two can count, so remove either {new} or {old}.",
         )
     rename_draw(book, old, new)
     book.execute("UPDATE checks SET name = ? WHERE name = ?", (new, old))
     book.execute("UPDATE OR REPLACE verdicts SET name = ? WHERE name = ?", (new, old))
     book.execute("UPDATE draft_edits SET name = ? WHERE name = ?", (new, old))
+    book.execute("UPDATE jobs SET name = ? WHERE name = ?", (new, old))
     if old not in numbers:  # It has only been released.
         return
     setup = get_setup(book, old, removed=True)
@@ -188,4 +192,3 @@ def rename(book: Book, old: str, new: str) -> None:
     title = new if setup.is_outside and setup.spec.title == old else setup.spec.title
     renamed = replace(setup, spec=replace(setup.spec, name=new, title=title), former_names=former)
     _update(book, numbers[old], renamed)
-    book.execute("UPDATE jobs SET name = ? WHERE name = ?", (new, old))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from typing import Any, TypeVar
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError
 from ...text import printable
 from .database import Book, author_name, insert, now, people_between, single, transaction
 from .entries import ATTEMPT_KINDS, KINDS, OWN_KINDS, Entry, Note, OwnEntry, VariantChoice
@@ -54,7 +54,11 @@ def undo(book: Book, assignment: int, name: str, number: int, origin: str = COMM
     with transaction(book):
         change = next((each for each in trail(book, assignment) if each.number == number), None)
         if change is None:
-            raise UserError(f"{name} has no change {number}. `ltgrade history {name}` lists them.")
+            raise TwoWayError(
+                f"{name} has no change {number}.",
+                by_command=f"`ltgrade history {name}` lists them.",
+                on_site="Load the page again.",
+            )
         if change.undone:
             raise UserError(f"Change {number} is undone already.")
         if change.undoes:

@@ -164,8 +164,7 @@ def grade_class(
 def grading_lock(out: Path, name: str, seconds: float = 1) -> AbstractContextManager[None]:
     """Keep a second run off an assignment. Reading and marking go on meanwhile."""
     refusal = (
-        f"Another ltgrade command is using {out} to grade {name}. "
-        "Run this one again when that has finished."
+        f"Another ltgrade command is using {out} to grade {name}. Try again when that has finished."
     )
     return lock(out, f"grade-{name}", refusal, seconds)
 
@@ -195,7 +194,8 @@ def tests_changed(grades: AssignmentGrades) -> bool:
         return False
     stored = get_bundle(grades.book, grades.setup.bundle)
     before = (stored.tests, stored.spec, [(q.name, q.points) for q in grades.setup.questions])
-    now = (assignment.tests, assignment.spec, [(q.name, q.points) for q in assignment.questions])
+    spec = replace(assignment.spec, title=stored.spec.title)  # A title decides no grade.
+    now = (assignment.tests, spec, [(q.name, q.points) for q in assignment.questions])
     return before != now
 
 

@@ -25,6 +25,13 @@ def opened(
         yield open_grades(book, out, name, find_course(course), policy)
 
 
+def opened_in(book: Book, out: Path, name: str, course: Course) -> AssignmentGrades:
+    """Open the grades for a command that has the gradebook open already."""
+    from ...gradebook.grades.assignment_grades import open_grades
+
+    return open_grades(book, out, name, course)
+
+
 def opened_on_site(book: Book, out: Path, name: str, course: Course) -> AssignmentGrades:
     """Open the grades under the last good policy, since nobody is there to mend a fault in it."""
     from ...gradebook.grades.assignment_grades import open_grades

@@ -125,16 +125,18 @@ def _to_give(book: Book, request: ReleaseRequest) -> Assignment:
     number = numbers_by_name(book).get(name)
     was_given = bool(variants.draw_of(book, name))
     if request.redraw and was_given and number and has_work(book, number):
-        raise UserError(
+        raise TwoWayError(
             f"{name} has work that was done with the variants as they were given out, so they "
-            "cannot be drawn afresh. Release it without --redraw. If that work was only a trial, "
-            f"take its download back first: `ltgrade history {name}` lists it."
+            "cannot be drawn afresh.",
+            by_command="Release it without --redraw. If that work was only a trial, "
+            f"take its download back first: `ltgrade history {name}` lists it.",
+            on_site="If that work was only a trial, take its download back under History.",
         )
     if was_given and not (source.variants or request.redraw):
         raise TwoWayError(
             f"Variants of {name} were given out, and it has none now. Put them back.",
             by_command="Or add --redraw to give them up, and send everybody the new handout.",
-            on_site="They can be given up only by releasing it with --redraw.",
+            on_site="Or, if nobody has handed in, use “Draw the variants afresh” to give them up.",
         )
     if number and state_of(book, number) and not request.takes_tests:
         stored = get_setup(book, name).variants
@@ -210,5 +212,5 @@ def _changed_values(source: Assignment, given: Assignment) -> Iterator[str]:
     if source.variants != given.variants[: len(source.variants)]:
         yield (
             f"{VARIANTS} now gives other values than were given out, and the handouts keep the old "
-            "ones. Until there is work, releasing with --redraw takes the new ones."
+            "ones. Until there is work, a redraw of the variants takes the new ones."
         )

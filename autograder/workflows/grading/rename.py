@@ -1,6 +1,7 @@
 """Renaming an assignment in the gradebook, and removing one, which only renames it too."""
 
 import re
+from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
@@ -21,21 +22,26 @@ def rename_assignment(book: Book, out: Path, course: Course, old: str, new: str)
         check_name(book, course, new, in_place_of=old)
     if not re.fullmatch(r"[A-Za-z_]\w*", new, re.ASCII):
         raise UserError(f"{new!r} cannot be an assignment's name. Use its folder's in solutions/.")
-    _move(book, out, old, new)
+    require_known(book, old, removed=True)
+    move_records(book, out, old, new)
 
 
-def remove_assignment(book: Book, out: Path, name: str) -> str:
+def remove_assignment(book: Book, out: Path, name: str, taken: Collection[str] = ()) -> str:
     """Take an assignment out of the totals. Return the name under which all of it is kept."""
     require_known(book, name)
-    taken = numbers_by_name(book, removed=True)
-    choices = (f"{name}{REMOVED}{n}" for n in count(1))
-    kept = next(each for each in choices if each not in taken and not draw_of(book, each))
-    _move(book, out, name, kept)
+    kept = name_to_keep_under(book, name, taken)
+    move_records(book, out, name, kept)
     return kept
 
 
-def _move(book: Book, out: Path, old: str, new: str) -> None:
-    require_known(book, old, removed=True)
+def name_to_keep_under(book: Book, name: str, taken: Collection[str]) -> str:
+    taken = {*taken, *numbers_by_name(book, removed=True)}
+    choices = (f"{name}{REMOVED}{n}" for n in count(1))
+    return next(each for each in choices if each not in taken and not draw_of(book, each))
+
+
+def move_records(book: Book, out: Path, old: str, new: str) -> None:
+    """Give another name to whatever the gradebook has under one, which may be nothing."""
     with grading_lock(out, old), transaction(book):
         assignments.rename(book, old, new)
         update_people(book)

@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from ...course import Course
-from ...errors import UserError
+from ...errors import TwoWayError
 from ...files import write_file
 from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
 from ...gradebook.grades.late_policy import Term, due
@@ -79,7 +79,11 @@ def totals_on_site(book: Book, out: Path, course: Course) -> Totals:
 
 def _add_up(book: Book, course: Course, everything: ReportedAssignments, on_site: bool) -> Totals:
     if not everything:
-        raise UserError("The gradebook has no assignment. Run `ltgrade grade` first.")
+        raise TwoWayError(
+            "The gradebook has no assignment.",
+            by_command="Run `ltgrade grade` first.",
+            on_site="Release one or grade one first.",
+        )
     term = everything[-1][0].policy.term
     everything = [(grades, reports) for grades, reports in everything if counts(grades)]
     now = datetime.now(timezone.utc)
@@ -198,7 +202,8 @@ def _notices(
         if is_its_course and name not in names:
             notice = f"{name} counts in the totals, but the course no longer has it."
             cure = f"`ltgrade rename` or `ltgrade remove {name}`"
-            yield notice if on_site else f"{notice} If it was renamed or given up, use {cure}."
+            cure = "“Rename or remove it” on its page" if on_site else cure
+            yield f"{notice} If it was renamed or given up, use {cure}."
         if waiting := reports.students(lambda line: line.waiting):
             students = count(len(waiting), "student")
             yield f"Written questions not marked in {name} count as 0, for {students}."

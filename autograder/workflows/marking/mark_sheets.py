@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ...errors import UserError
+from ...errors import TwoWayError, UserError, site_wording
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.lms_ids import find_on_sheet
 from ...gradebook.store.entries import FINAL, GivenMark
@@ -102,6 +102,15 @@ def read_marks(
     return _check(columns, ((line, partial(_mark, grades, c, bonus, alone)) for line, c in rows))
 
 
+def blank_marks(grades: AssignmentGrades) -> Iterator[list[str]]:
+    """Yield the rows of a sheet of marks that lists the class, and changes nothing as it is."""
+    written = [q.name + end for q in grades.setup.questions for end in ("", " comment")]
+    blanks = dict.fromkeys(written, "") or {"item": FINAL, "points": "", "comment": ""}
+    yield ["student", "name", *blanks]
+    for student in grades.students():
+        yield [student.id, student.name, *blanks.values()]
+
+
 def _mark(grades: AssignmentGrades, cells: list[str], bonus: bool, alone: bool) -> CheckedEntry:
     """Make the entry of one line. Any points beside its rubric items must be their sum."""
     who, item, given, ticks, comment = cells
@@ -173,14 +182,14 @@ def _read_values(
 def _check(columns: _Columns, readers: Iterator[tuple[int, _Reader]]) -> Sheet:
     path = columns.table.path
     entries: dict[tuple[int, str], tuple[int, CheckedEntry]] = {}
-    problems: set[tuple[int, str]] = set()
+    problems: list[tuple[int, UserError]] = []
     for line, read in readers:
-        if len(problems) > _MOST_PROBLEMS:
+        if len({(line, str(error)) for line, error in problems}) > _MOST_PROBLEMS:
             break
         try:
             entry = read()
         except UserError as error:
-            problems.add((line, str(error)))
+            problems.append((line, error))
             continue
         is_the_teams = entry.entry.identity == entry.student.team
         slot = (
@@ -190,10 +199,19 @@ def _check(columns: _Columns, readers: Iterator[tuple[int, _Reader]]) -> Sheet:
         first_line, first = entries.setdefault(slot, (line, entry))
         if first.entry != entry.entry:
             whose = f"the team of {entry.student.id}" if is_the_teams else entry.student.id
-            advice = "Keep one, or add --alone." if is_the_teams else "Keep one."
-            problems.add((line, f"line {first_line} says otherwise for {whose}. {advice}"))
+            problem = f"line {first_line} says otherwise for {whose}. Keep one"
+            ways = ("or add --alone.", "or tick “For each student alone”.")
+            clash = TwoWayError(f"{problem},", *ways) if is_the_teams else UserError(f"{problem}.")
+            problems.append((line, clash))
     if problems:
-        lines = [f"{path}, line {line}: {text}" for line, text in sorted(problems)]
-        more = ["There are more."] if lines[_MOST_PROBLEMS:] else []
-        raise UserError("\n".join([*lines[:_MOST_PROBLEMS], *more, "Nothing was entered."]))
+        raise TwoWayError("", _listed(path, problems, str), _listed(path, problems, site_wording))
     return Sheet([entry for _, entry in entries.values()], columns.unread, columns.table.notices)
+
+
+def _listed(
+    path: Path, problems: list[tuple[int, UserError]], word: Callable[[UserError], str]
+) -> str:
+    worded = sorted({(line, word(error)) for line, error in problems})
+    lines = [f"{path}, line {line}: {text}" for line, text in worded]
+    more = ["There are more."] if lines[_MOST_PROBLEMS:] else []
+    return "\n".join([*lines[:_MOST_PROBLEMS], *more, "Nothing was entered."])

@@ -177,9 +177,10 @@ def _default_attempt(grades: AssignmentGrades, attempts: list[ScoredAttempt]) ->
 
 def _numbered(student: Student, attempts: list[ScoredAttempt], number: int) -> ScoredAttempt:
     if not 1 <= number <= len(student.attempts):
-        raise UserError(
-            f"{student.id} has {count(len(student.attempts), 'attempt')}, and no number {number}. "
-            "`ltgrade history` with the student's id lists them."
+        raise TwoWayError(
+            f"{student.id} has {count(len(student.attempts), 'attempt')}, and no number {number}.",
+            by_command="`ltgrade history` with the student's id lists them.",
+            on_site="Load the page again.",
         )
     return attempts[number - 1]
 

@@ -17,13 +17,13 @@ from ...engine.workers.worker import Worker
 from ...errors import UserError
 from ...files import write_file
 from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.store.changes import SITE, record
 from ...gradebook.store.database import lock
 from ...gradebook.store.entries import Note
 from ...gradebook.store.stored_files import get_work
 from ...reading.code_blocks import Block, definition
 from ...text import printable
 from ..grading.stored_variants import as_given_out
-from .on_site import add_on_site
 from .wrong_answers import WrongAnswer, WrongGroup, graded_code
 
 _TRIES = 3
@@ -37,7 +37,7 @@ def name_mistake(
     The code is written without its comments and its docstring, where a name might stand.
     """
     if grades.course.builtin:
-        raise UserError("The built-in course cannot change. Make your own with `ltgrade init`.")
+        raise UserError("This is the built-in course, to which no mistake can be added.")
     if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", label):
         raise UserError("Write the name in small letters and single underscores, as in one_sided.")
     if not (sentence := " ".join(printable(sentence).split())):
@@ -57,7 +57,8 @@ def name_mistake(
             if code and _diagnoses(grades, assignment, before + code, answer, label, isolation):
                 write_file(path, f"{before}{code}\n".encode())
                 note = f"named the mistake {group.exercise}__{label}"
-                return add_on_site(grades, Note(text=note))
+                record(grades.book, grades.number, [Note(text=note)], SITE)
+                return
     raise UserError(
         "A copy of these answers does not behave like them, or another named mistake does too. "
         f"Nothing was changed. Add the mistake to {MISTAKES} by hand."

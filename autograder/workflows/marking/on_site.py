@@ -10,7 +10,7 @@ from ...gradebook.grades.line_comments import line_comments
 from ...gradebook.people.students import Student
 from ...gradebook.store.changes import SITE, record
 from ...gradebook.store.database import author_name, transaction
-from ...gradebook.store.entries import Entry, GivenMark, LineNote
+from ...gradebook.store.entries import GivenMark, LineNote
 from ...result import Location
 from ...text import points, printable
 from .marks import CheckedEntry, enter, mark
@@ -82,9 +82,18 @@ def save_mark(
 
 
 def save_line_comment(
-    grades: AssignmentGrades, person: int, attempt: int, line: Location, comment: str, seen: str
-) -> None:
-    """Record a marker's comment in place of the one of theirs that they have `seen` on a line."""
+    grades: AssignmentGrades,
+    person: int,
+    attempt: int,
+    line: Location,
+    comment: str,
+    seen: str | None,
+    origin: str = SITE,
+) -> int:
+    """Record a marker's comment in place of the one of theirs that they have `seen` on a line.
+
+    With None, it replaces whichever they have there. Return the change's number, or 0 for none.
+    """
     with transaction(grades.book):
         (student,) = grades.students(person)
         shown = next(each for each in student.attempts if each.id == attempt)
@@ -95,8 +104,8 @@ def save_line_comment(
         )
         stored = next(own, "")
         if stored == printable(comment):
-            return
-        if stored != seen:
+            return 0
+        if seen not in (stored, None):
             raise Overtaken(
                 "You have changed your comment on this line in another tab, so this one is not "
                 "saved yet. Compare the two, and save again to replace it."
@@ -110,7 +119,7 @@ def save_line_comment(
             code=line.text,
             comment=printable(comment),
         )
-        add_on_site(grades, note)
+        return record(grades.book, grades.number, [note], origin)
 
 
 @contextmanager
@@ -123,8 +132,3 @@ def all_or_nothing(grades: AssignmentGrades) -> Iterator[None]:
 def enter_on_site(grades: AssignmentGrades, entries: list[CheckedEntry]) -> int:
     """Record entries as one change, and return how many were new."""
     return enter(grades, entries, SITE)[0]
-
-
-def add_on_site(grades: AssignmentGrades, entry: Entry) -> None:
-    """Record an entry that needs no check."""
-    record(grades.book, grades.number, [entry], SITE)

@@ -11,12 +11,12 @@ from ...gradebook.grades.publishing import give, last_feedback
 from ...gradebook.grades.regrades import regrades
 from ...gradebook.people.students import Student
 from ...gradebook.site import mail
-from ...gradebook.store.changes import SITE
+from ...gradebook.store.changes import SITE, record
 from ...gradebook.store.database import transaction
 from ...gradebook.store.entries import FINAL, GivenMark, RegradeMessage
 from ...text import points, printable
 from .marks import CheckedEntry, enter, mark
-from .on_site import Overtaken, add_on_site, entry_for
+from .on_site import Overtaken, entry_for
 
 
 def ask(grades: AssignmentGrades, student: Student, item: str, reason: str) -> None:
@@ -27,7 +27,7 @@ def ask(grades: AssignmentGrades, student: Student, item: str, reason: str) -> N
     with transaction(grades.book):
         if _is_open(grades, student.person, item):
             raise UserError("You have asked about this item already. Wait for the answer.")
-        add_on_site(grades, _message(student, item, reason, is_answer=False))
+        record(grades.book, grades.number, [_message(student, item, reason, is_answer=False)], SITE)
 
 
 def open_requests(students: Sequence[Student]) -> Iterator[str]:

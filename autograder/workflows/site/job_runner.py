@@ -114,6 +114,7 @@ class JobRunner:
                 options=self.options,
                 origin=SITE,
                 progress=progress,
+                redraw=bool(job.redraws),
             )
             is_opening = job.kind == jobs.OPEN
             yield from releasing.open(job.after_change) if is_opening else releasing.release()

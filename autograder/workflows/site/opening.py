@@ -79,6 +79,7 @@ class Releasing:
     options: Options
     origin: str
     progress: Progress
+    redraw: bool = False
 
     def open(self, after_change: int) -> Iterator[str]:
         """Release it, and let students hand in now.
@@ -122,6 +123,7 @@ class Releasing:
             secret=self.course.secret(self.out),
             root=release_root(self.course, self.out),
             out=self.out,
+            redraw=self.redraw,
             takes_tests=True,
             options=GateOptions(cache=cache_folder(self.course, self.out), jobs=self.options.jobs),
         )

@@ -17,6 +17,10 @@ def queue_release(book: Book, name: str) -> None:
     jobs.add_job(book, name, jobs.RELEASE)
 
 
+def queue_redraw(book: Book, name: str) -> None:
+    jobs.add_job(book, name, jobs.RELEASE, redraws=True)
+
+
 def queue_opening(book: Book, out: Path, course: Course, name: str, again: bool = False) -> None:
     refuse_unless_meant(book, out, course, name, again)
     jobs.add_job(book, name, jobs.OPEN, after_change=last_state_change(book, name))

@@ -14,7 +14,7 @@ from ...gradebook.grades.late_policy import Policy
 from ...gradebook.grades.policy_file import read_policy
 from ...gradebook.opening import open_book
 from ...gradebook.site import jobs
-from ...gradebook.store.assignments import numbers_by_name
+from ...gradebook.store.assignments import all_former_names, numbers_by_name
 from ...gradebook.store.changes import COMMAND
 from ...gradebook.store.database import FILE_NAME, Book
 from ...gradebook.store.states import READY
@@ -59,7 +59,8 @@ def take_released(out: Path, course: Course, name: str) -> Iterator[str]:
 def queue_those_released(book: Book, out: Path, course: Course) -> None:
     """Take up, once, each assignment that was released before it had an opening time."""
     root = release_root(course, out)
-    for name in course.folder_names():
+    given_up = all_former_names(book) - numbers_by_name(book).keys()  # Removed, or renamed.
+    for name in sorted(set(course.folder_names()) - given_up):
         written = (root / DIST / f"{name}.zip", variants_folder(root / DIST, name))
         stamp = max((path.stat().st_mtime for path in written if path.exists()), default=None)
         if stamp is None or not _is_planned(book, out, course, name):

@@ -1,7 +1,7 @@
 """Setting keys in policy.toml, and leaving the rest of that file as it is."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,12 +70,18 @@ class Policies:
             if self._path(name) == path:
                 find_policy(self.book, self.out, self.course, get_setup(self.book, name), draft)
 
-    def change(self, changes: Mapping[Table, Keys]) -> None:
-        """Write all of the changes or, if the policy would have a fault, none."""
+    def change(self, changes: Mapping[Table, Keys], dropped: Sequence[Table] = ()) -> None:
+        """Write all of the changes or, if the policy would have a fault, none.
+
+        The assignments' tables that are `dropped` go first.
+        """
         with lock(self.out, "policy"), ExitStack() as drafts:
-            for path in {table.path for table in changes}:
+            dropped = [t for t in dropped if t.keys[-1] in Table(t.path, t.keys[:-1]).read()]
+            for path in {table.path for table in (*changes, *dropped)}:
                 self.check(path)
                 document = tomlkit.parse(_text(path))
+                for table in (each for each in dropped if each.path == path):
+                    _update(document, table.keys[:-1], {table.keys[-1]: None})
                 for table in (each for each in changes if each.path == path):
                     _update(document, table.keys, changes[table])
                 draft = drafts.enter_context(replacing(path))
@@ -93,7 +99,9 @@ class Policies:
                 record(self.book, number, notes, SITE)
 
     def _setup(self, name: str | None) -> Setup | None:
-        return get_setup(self.book, name) if name and name in numbers_by_name(self.book) else None
+        if name and name in numbers_by_name(self.book, removed=True):
+            return get_setup(self.book, name, removed=True)
+        return None
 
     def _path(self, name: str | None) -> Path:
         setup = self._setup(name)

@@ -49,6 +49,7 @@ class Upkeep:
         with open_book(self._out) as book:
             next_round = 0.0
             while True:
+                self._course = self._course.as_now()
                 is_round = time.monotonic() >= next_round
                 for name, number in numbers_by_name(book).items():
                     if self._has_changed(book, number) or is_round:

@@ -537,6 +537,7 @@ CREATE TABLE jobs (
     kind TEXT NOT NULL CHECK (kind IN ('release', 'open', 'grade', 'similar', 'pack')),
     folder TEXT NOT NULL DEFAULT '', -- where a grading's files wait
     explains INTEGER NOT NULL DEFAULT 0,
+    redraws INTEGER NOT NULL DEFAULT 0, -- whether a release draws the variants afresh
     after_change INTEGER NOT NULL DEFAULT 0, -- the state that an opening was asked for in
     at TEXT NOT NULL,
     author TEXT NOT NULL,

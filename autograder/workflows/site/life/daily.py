@@ -78,7 +78,7 @@ def serve_backups(course: Course, out: Path) -> None:
     while True:
         if is_asked_for(out) or time.monotonic() >= next_look:
             next_look = time.monotonic() + _LOOK_SECONDS
-            back_up_if_due(course, out)
+            back_up_if_due(course.as_now(), out)
         time.sleep(_POLL_SECONDS)
 
 

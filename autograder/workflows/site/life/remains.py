@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ....course import Course
-from ....course.course import SOLUTIONS
+from ....course.course import SET_ASIDE, SOLUTIONS
 from ....course.draft import MISTAKES
 from ....course.source import read_text
 from ....errors import UserError
@@ -133,7 +133,9 @@ def _named_mistakes(book: Book, course: Course, whom: Whom) -> Iterator[str]:
     for assignment, number in numbers_by_name(book, removed=True).items():
         notes = (_NAMED.fullmatch(note.text) for note in of_kind(book, number, Note))
         exercises = {match[1]: match[2] for match in notes if match}
-        path = course.root / SOLUTIONS / assignment.partition("~")[0] / MISTAKES
+        path = course.root / SOLUTIONS / SET_ASIDE / assignment / MISTAKES
+        if not path.parent.exists():
+            path = course.root / SOLUTIONS / assignment.partition("~")[0] / MISTAKES
         if not (exercises and path.is_file()):
             continue
         works = book.execute(

@@ -4,7 +4,7 @@ import hmac
 import secrets
 import time
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ....course import Course
@@ -46,7 +46,7 @@ class Mailer:
     def serve(self) -> None:
         with open_book(self.out) as book:
             while True:
-                self.send_due(book)
+                replace(self, course=self.course.as_now()).send_due(book)
                 time.sleep(_POLL_SECONDS)
 
     def send_due(self, book: Book) -> None:
