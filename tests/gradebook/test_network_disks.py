@@ -8,6 +8,7 @@ import pytest
 from office import MINICOURSE, SCORES, WORK, Office
 
 from autograder.gradebook.opening import open_book
+from autograder.gradebook.store.database import Busy
 from autograder.gradebook.store.journal import network_disk
 from autograder.gradebook.store.settings import get_setting, put_setting
 from autograder.workflows.site.starting import start_site
@@ -64,6 +65,14 @@ def test_two_commands_can_have_it_open_there(tmp_path, mount):
     with open_book(tmp_path, create=True) as first, open_book(tmp_path) as second:
         put_setting(first, "last", "seen")
         assert get_setting(second, "last") == "seen"
+
+
+def test_a_command_keeps_out_while_the_file_server_uses_the_log(tmp_path, mount, monkeypatch):
+    monkeypatch.setattr("autograder.gradebook.store.database._WAIT_SECONDS", 0)
+    with open_book(tmp_path, create=True):
+        mount(tmp_path, "nfs")
+        with pytest.raises(Busy), open_book(tmp_path):
+            pass
 
 
 def test_the_site_is_refused_there_with_the_reason(home, mount):
