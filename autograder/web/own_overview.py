@@ -6,12 +6,12 @@ from functools import cache, partial
 
 from ..gradebook.grades import late_terms
 from ..gradebook.grades.attempt_times import TimedAttempt
-from ..gradebook.grades.due_drafts import due_quiz_drafts
 from ..gradebook.grades.late_cost import lateness_at
 from ..gradebook.grades.late_policy import BEST, readings, span
 from ..gradebook.grades.own_time import exact_span
 from ..gradebook.grades.schedule import FOREVER
 from ..gradebook.grades.scoring import counted
+from ..gradebook.site.due_drafts import due_quiz_drafts
 from ..gradebook.store.published import last_published
 from ..workflows.site.workspace.places import has_a_draft
 from .own_assignment import StudentAssignment

@@ -11,7 +11,6 @@ from ... import __version__
 from ...files import PACKAGE, digest, source_files
 from ...gradebook.grades import to_mark, unsettled
 from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
-from ...gradebook.grades.due_drafts import due_quiz_drafts
 from ...gradebook.grades.feedback import feedback_of
 from ...gradebook.grades.final_grade import final_grade
 from ...gradebook.grades.late_policy import BEST, due
@@ -20,6 +19,7 @@ from ...gradebook.grades.scoring import ScoredAttempt, awaited, counted
 from ...gradebook.people.students import Student
 from ...gradebook.people.teams import people_behind
 from ...gradebook.site.drafts import owners_with_no_upload
+from ...gradebook.site.due_drafts import due_quiz_drafts
 from ...gradebook.site.runs import queue_hidden
 from ...gradebook.store import standings
 from ...gradebook.store.answers import read_missing

@@ -8,12 +8,12 @@ from pathlib import Path
 from ....course import Course
 from ....errors import TwoWayError, UserError
 from ....gradebook.grades.assignment_grades import AssignmentGrades
-from ....gradebook.grades.due_drafts import DueDraft, drafts_of, due_quiz_drafts, writers
 from ....gradebook.grades.late_policy import due
 from ....gradebook.grades.scoring import ScoredAttempt
 from ....gradebook.people.students import Student
 from ....gradebook.site import uploads
 from ....gradebook.site.drafts import Draft, attempt_draft, owners_with_no_upload, stored_time
+from ....gradebook.site.due_drafts import DueDraft, drafts_of, due_quiz_drafts, writers
 from ....gradebook.site.ended_drafts import owners_with_new_edits
 from ....gradebook.store.assignments import numbers_by_name
 from ....gradebook.store.database import Book, transaction

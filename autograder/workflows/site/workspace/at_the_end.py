@@ -9,10 +9,10 @@ from operator import attrgetter
 
 from ....course.handout.sheet import ANSWER, CODE
 from ....gradebook.grades.attempt_limit import attempts_left
-from ....gradebook.grades.due_drafts import DueDraft
 from ....gradebook.people.students import Student
 from ....gradebook.site import uploads
 from ....gradebook.site.drafts import REFUSED, Draft
+from ....gradebook.site.due_drafts import DueDraft
 from ....gradebook.site.ended_drafts import dealt_with, put_dealt_with
 from ....gradebook.store.attempts import COUNTS, Attempt
 from ....gradebook.store.database import transaction

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from ....course.handout.sheet import CODE, Sheet, SheetCell
 from ....gradebook.grades.assignment_grades import AssignmentGrades
-from ....gradebook.grades.due_drafts import drafts_of
 from ....gradebook.grades.sitting import is_writing
 from ....gradebook.people.students import Student
 from ....gradebook.site.drafts import Draft, Drafts, identities_of
+from ....gradebook.site.due_drafts import drafts_of
 from ....gradebook.store.assignments import Setup
 from ....gradebook.store.database import Book
 from ....spec import Question, Spec

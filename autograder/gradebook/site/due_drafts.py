@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
+from ..grades.assignment_grades import AssignmentGrades
+from ..grades.own_time import LAST_SAVES
 from ..people.class_list import as_student
 from ..people.students import Student
 from ..people.teams import people_behind
-from ..site.drafts import Drafts, identities_of, stored_time
-from ..site.ended_drafts import dealt_with, owners_with_new_edits
 from ..store.entries import Drop
-from .assignment_grades import AssignmentGrades
-from .own_time import LAST_SAVES
+from .drafts import Drafts, identities_of, stored_time
+from .ended_drafts import dealt_with, owners_with_new_edits
 
 
 @dataclass(frozen=True)
