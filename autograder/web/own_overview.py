@@ -11,8 +11,8 @@ from ..gradebook.grades.late_policy import BEST, readings, span
 from ..gradebook.grades.own_time import exact_span
 from ..gradebook.grades.schedule import FOREVER
 from ..gradebook.grades.scoring import counted
-from ..gradebook.site.due_drafts import due_quiz_drafts
 from ..gradebook.store.published import last_published
+from ..workflows.grading.due_drafts import due_quiz_drafts
 from ..workflows.site.workspace.places import has_a_draft
 from .own_assignment import StudentAssignment
 

@@ -19,7 +19,6 @@ from ...gradebook.grades.scoring import ScoredAttempt, awaited, counted
 from ...gradebook.people.students import Student
 from ...gradebook.people.teams import people_behind
 from ...gradebook.site.drafts import owners_with_no_upload
-from ...gradebook.site.due_drafts import due_quiz_drafts
 from ...gradebook.site.runs import queue_hidden
 from ...gradebook.store import standings
 from ...gradebook.store.answers import read_missing
@@ -32,6 +31,7 @@ from ...gradebook.store.touches import last_touch, revision, touched_after
 from ...reports.student_line import StudentLine, student_line
 from ...reports.tables import csv_line, grade_cells
 from ...result import Status
+from .due_drafts import due_quiz_drafts
 
 
 @dataclass(frozen=True)

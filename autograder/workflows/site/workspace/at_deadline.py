@@ -13,11 +13,11 @@ from ....gradebook.grades.scoring import ScoredAttempt
 from ....gradebook.people.students import Student
 from ....gradebook.site import uploads
 from ....gradebook.site.drafts import Draft, attempt_draft, owners_with_no_upload, stored_time
-from ....gradebook.site.due_drafts import DueDraft, drafts_of, due_quiz_drafts, writers
 from ....gradebook.site.ended_drafts import owners_with_new_edits
 from ....gradebook.store.assignments import numbers_by_name
 from ....gradebook.store.database import Book, transaction
 from ....gradebook.store.storing import storing
+from ...grading.due_drafts import DueDraft, drafts_of, due_quiz_drafts, writers
 from ...grading.opened import opened_on_site
 from .at_the_end import hand_in_at_the_end
 from .desk import Desk

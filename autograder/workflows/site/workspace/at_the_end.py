@@ -12,10 +12,10 @@ from ....gradebook.grades.attempt_limit import attempts_left
 from ....gradebook.people.students import Student
 from ....gradebook.site import uploads
 from ....gradebook.site.drafts import REFUSED, Draft
-from ....gradebook.site.due_drafts import DueDraft
 from ....gradebook.site.ended_drafts import dealt_with, put_dealt_with
 from ....gradebook.store.attempts import COUNTS, Attempt
 from ....gradebook.store.database import transaction
+from ...grading.due_drafts import DueDraft
 from ...grading.last_work import handout_of, has_usable_code
 from ..hand_in import NothingNew, joined_to_last, store_upload
 from ..own_attempts import NewAttempt, afresh, put_attempt

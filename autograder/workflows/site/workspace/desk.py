@@ -10,11 +10,11 @@ from ....gradebook.grades.assignment_grades import AssignmentGrades
 from ....gradebook.grades.sitting import is_writing
 from ....gradebook.people.students import Student
 from ....gradebook.site.drafts import Draft, Drafts, identities_of
-from ....gradebook.site.due_drafts import drafts_of
 from ....gradebook.store.assignments import Setup
 from ....gradebook.store.database import Book
 from ....spec import Question, Spec
 from ....variants import Values
+from ...grading.due_drafts import drafts_of
 from .files import notebook_of
 
 OWN = "own"

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from ..grades.assignment_grades import AssignmentGrades
-from ..grades.own_time import LAST_SAVES
-from ..people.class_list import as_student
-from ..people.students import Student
-from ..people.teams import people_behind
-from ..store.entries import Drop
-from .drafts import Drafts, identities_of, stored_time
-from .ended_drafts import dealt_with, owners_with_new_edits
+from ...gradebook.grades.assignment_grades import AssignmentGrades
+from ...gradebook.grades.own_time import LAST_SAVES
+from ...gradebook.people.class_list import as_student
+from ...gradebook.people.students import Student
+from ...gradebook.people.teams import people_behind
+from ...gradebook.site.drafts import Drafts, identities_of, stored_time
+from ...gradebook.site.ended_drafts import dealt_with, owners_with_new_edits
+from ...gradebook.store.entries import Drop
 
 
 @dataclass(frozen=True)
