@@ -395,7 +395,7 @@ def test_an_answer_does_not_publish_an_item_whose_worth_has_changed(published):
     published.office.edit("assignment.toml", "points = 3", "points = 30")
     published.staff.do(MANAGE, "grade")
     published.run_jobs()
-    assert "until you publish again" in regrade(published, "ben", "why", "20")
+    assert "until the next publication" in regrade(published, "ben", "why", "20")
     assert seen(published.office) == FIRST
 
 
