@@ -212,6 +212,9 @@ def publish(
     withdraw: Annotated[
         bool, typer.Option("--withdraw", help="Hide the grades from students again.")
     ] = False,
+    early: Annotated[
+        bool, typer.Option("--early", help="Publish a quiz that some students can still sit.")
+    ] = False,
     out: OutOption = GRADES,
     course: CourseOption = None,
 ) -> None:
@@ -232,7 +235,7 @@ def publish(
             say_lines(publishing.describe(grades, found))
         else:
             say_lines(publishing.changes(grades, [each for each in found.ready if each.before]))
-            outcome = publishing.publish(grades, COMMAND)
+            outcome = publishing.publish(grades, COMMAND, early=early)
             found = outcome.found
             say_lines([*outcome.said, *publishing.held_back(found)])
     if found.held:

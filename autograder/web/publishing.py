@@ -23,7 +23,7 @@ _MOST_ROWS = 300
 
 
 def publish_now(grades: AssignmentGrades) -> str:
-    outcome = publish.publish(grades, SITE, typed("seen"))
+    outcome = publish.publish(grades, SITE, typed("seen"), early="early" in request.form)
     held = outcome.found.held
     more = [f"Held back, as unsettled: {count(held, 'grade')}."] if held else []
     return " ".join([*outcome.said, *more])
@@ -82,6 +82,7 @@ def changes(name: str) -> Page:
         grades=grades,
         found=found,
         has_begun=counts(grades),
+        yet_to_sit=publish.yet_to_sit(grades, found),
         rows=[(change, publish.why(grades, change)) for change in shown],
         reasons=unsettled.REASONS,
         ways=settle.WAYS,

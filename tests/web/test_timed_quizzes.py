@@ -196,8 +196,16 @@ def test_only_those_who_can_still_write_or_start_are_unsettled(room):
         ["ben"],
     )
     room.at(70)
-    room.office.run("publish", "mini", status=None)
+    room.office.run("publish", "mini", "--early", status=None)
     assert (room.held("open"), room.press_start("cy").status_code) == (["cy"], 200)
+
+
+def test_a_quiz_that_somebody_can_still_sit_is_published_only_if_staff_insist(room):
+    room.office.run("accommodate", "cy", "--factor", "2")
+    room.at(70)
+    assert "1 student can still sit" in room.office.run("publish", "mini", status=2)
+    assert room.office.sql("SELECT count(*) FROM published_grades") == [(0,)]
+    assert "Published" in room.office.run("publish", "mini", "--early", status=None)
 
 
 def test_minutes_that_are_given_after_the_end_count_from_then(room):

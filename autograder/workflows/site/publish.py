@@ -8,9 +8,10 @@ from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.feedback import Feedback, say_the_same
 from ...gradebook.grades.publishing import current_feedback, give_all, last_feedback
 from ...gradebook.grades.unsettled import NO_SCORE
+from ...gradebook.grades.unsettled import OPEN as CAN_HAND_IN
 from ...gradebook.people.students import Student, read_students
 from ...gradebook.site import mail
-from ...gradebook.store.changes import record
+from ...gradebook.store.changes import SITE, record
 from ...gradebook.store.database import transaction
 from ...gradebook.store.entries import StateChange
 from ...gradebook.store.published import PublishedGrade, last_published, put_published
@@ -187,10 +188,16 @@ def held_back(found: Preview) -> Iterator[str]:
         yield from wording.unsettled(found.unsettled)
 
 
-def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> Outcome:
+def yet_to_sit(grades: AssignmentGrades, found: Preview) -> int:
+    """Count those to whom a quiz's feedback, which shows its tests, could be passed on."""
+    return len(found.unsettled.get(CAN_HAND_IN, ())) if grades.quiz and found.ready else 0
+
+
+def publish(grades: AssignmentGrades, origin: str, seen: str = "", early: bool = False) -> Outcome:
     """Close the assignment, and give students their settled grades.
 
-    `seen` is the digest of the preview that staff have read, if they have.
+    `seen` is the digest of the preview that staff have read, if they have. A quiz that somebody
+    can still sit is published only if staff ask for it `early`.
     """
     if not counts(grades):
         lack = "has no scores" if grades.setup.is_outside else "was never opened and has no work"
@@ -201,6 +208,12 @@ def publish(grades: AssignmentGrades, origin: str, seen: str = "") -> Outcome:
         raise UserError(
             "The list has changed since you loaded this page, so that published nothing. "
             "Read it again, and publish."
+        )
+    if (sitting := yet_to_sit(grades, meant)) and not early:
+        how = "tick the box on the Publish tab" if origin == SITE else "add --early"
+        raise UserError(
+            f"Nothing was published, since {count(sitting, 'student')} can still sit this quiz, "
+            f"and the others' feedback shows its tests. Wait until they have, or {how}."
         )
     said = []
     if grades.state == OPEN:
