@@ -14,7 +14,9 @@ from ..gradebook.site import jobs, runs
 from ..gradebook.store.states import OPEN, WITHDRAWN
 from ..text import count
 from ..workflows.site.life.daily import backup_problem
+from ..workflows.site.life.erase import erasure_problem
 from ..workflows.site.mail.status import needs_attention
+from ..workflows.site.sections import unstaffed
 from .listed import Listed
 from .site import book, site
 
@@ -53,6 +55,10 @@ def _of_the_course(listed: Sequence[Listed]) -> Iterator[Need]:
         yield Need(f"Uploads are kept, but the tests cannot run. {problem}", is_urgent=True)
     if problem := backup_problem(site().out):
         yield Need(problem, "Look at the backups", url_for("life.backups"), is_urgent=True)
+    if problem := erasure_problem(book()):
+        yield Need(problem, "Finish it", url_for("life.erasure"), is_urgent=True)
+    if problem := unstaffed(book()):
+        yield Need(problem, "Choose their markers", url_for("people.people"))
     if problem := needs_attention(book()):
         yield Need(problem, "Look at the mail", url_for("mail.settings"))
     if not members(book()):

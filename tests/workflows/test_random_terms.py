@@ -357,7 +357,9 @@ class Term(RuleBasedStateMachine):
         else:
             by_id = {("ID", p.canvas): p for p in PEOPLE} | {("SIS", p.sid): p for p in PEOPLE}
             by_id |= {("SIS", p.email): p for p in PEOPLE}
-            pairs = [(by_id[("ID", r[1]) if r[1] else ("SIS", r[2] or r[3])], r[-1]) for r in rows[1:]]
+            pairs = [
+                (by_id[("ID", r[1]) if r[1] else ("SIS", r[2] or r[3])], r[-1]) for r in rows[1:]
+            ]
         # A sheet may name a member of a group whom no stored worksheet did.
         return [
             (person, float(grade))

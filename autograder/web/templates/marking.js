@@ -82,16 +82,16 @@ function takeFocusBack() {
   window.focus();
   lastFocused?.focus({ preventScroll: true });
 }
-const frames = document.querySelectorAll("iframe");
-for (const frame of frames) frame.tabIndex = -1;
-if (frames.length) {
+const documents = document.querySelectorAll("iframe");
+for (const frame of documents) frame.tabIndex = -1;
+if (documents.length) {
   addEventListener("focusin", ({ target }) => target.matches("iframe") || (lastFocused = target));
   addEventListener("focusout", ({ target }) => {
     setTimeout(() => document.activeElement === document.body && document.hasFocus() && lastFocused === target && (lastFocused = null));
   });
   addEventListener("blur", () => setTimeout(takeFocusBack));
   setInterval(takeFocusBack, 250); // No event comes if the window was not in front.
-  const link = frames[0].nextElementSibling.querySelector("a");
+  const link = documents[0].nextElementSibling.querySelector("a");
   const key = Object.assign(document.createElement("kbd"), { textContent: "o", ariaHidden: "true" });
   Object.assign(link, { target: "_blank", ariaKeyShortcuts: "o" }).append(" ", key);
 }

@@ -9,6 +9,7 @@ from typing import Any
 
 import tomlkit
 import tomllib
+from tomlkit.items import InlineTable
 
 from ...course import Course
 from ...course.source import read_text
@@ -128,7 +129,10 @@ def _text(path: Path) -> str:
 def _update(document: tomlkit.TOMLDocument, place: tuple[str, ...], keys: Keys) -> None:
     table: Any = document
     for key in place:
-        table.setdefault(key, tomlkit.table(is_super_table=place[-1] != key))
+        if isinstance(table, InlineTable):
+            table.setdefault(key, tomlkit.inline_table())
+        else:
+            table.setdefault(key, tomlkit.table(is_super_table=place[-1] != key))
         table = table[key]
     for key, value in keys.items():
         if value is None:
