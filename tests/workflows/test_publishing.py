@@ -53,7 +53,7 @@ def published(published_once, tmp_path):
 def test_every_command_stands_in_one_group_of_the_help(tmp_path):
     commands = typer.main.get_command(app).commands
     assert sorted(" ".join(GROUPS.values()).split()) == sorted(commands)
-    listed = re.findall(r"^  ([a-z]+)  ", Office(tmp_path).run("--help"), re.MULTILINE)
+    listed = re.findall(r"^  ([a-z][a-z-]+)  ", Office(tmp_path).run("--help"), re.MULTILINE)
     assert sorted(listed) == sorted(commands)
 
 
