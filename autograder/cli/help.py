@@ -11,7 +11,7 @@ GROUPS = {
     "For markers": "mark comment rubric regrades replay similar",
     "For instructors: grading": "grade extend received settle drop history undo export",
     "For instructors: people": "roster people link separate accommodate teams sections",
-    "For instructors: the course site": "serve mail invite open quiz close publish",
+    "For instructors: the course site": "serve mail lms invite open quiz close publish",
     "For instructors: the term": "scores rename remove",
     "For instructors: the course's data": "backup restore erase next-term",
 }

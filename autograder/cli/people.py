@@ -57,7 +57,7 @@ def roster(
     with changing(out, course, create=bool(file)) as book:
         if undo:
             undone, said = who.take_back_roster(book)
-            say_lines([*_changes(undone), said])
+            say_lines([*changes_of(undone), said])
         if file:
             say_lines(set_roster(book, file, say))
         found = find_course(course)
@@ -75,27 +75,40 @@ def set_roster(book: Book, file: Path, tell: Callable[[str], None]) -> list[str]
     proposal, notices = who.propose_roster(book, file)
     for notice in notices:
         tell(notice)
+    return apply_or_ask(book, proposal)
+
+
+def apply_or_ask(book: Book, proposal: Proposal) -> list[str]:
+    from ..workflows.grading import people as who
+
     if proposal.questions:
         first = (
             f"The roster raises {count(len(proposal.questions), 'question')}, so nothing has "
             "changed. Answer, and then give it again."
         )
         lines = ["\n  ".join([first, *map(_asked, proposal.questions)])]
-        if current := who.current_roster(book):
+        if proposal.likely:
+            lines.append(
+                f"In {len(proposal.likely):,} of them a name and an address or a number agree, and "
+                "fit nobody else. `ltgrade people --likely` links all of those."
+            )
+        elif current := who.current_roster(book):
             lines.append(
                 f"If the earlier roster, {current.place}, was the wrong one, take it back "
                 "instead, with `ltgrade roster --undo`."
             )
         raise UserError("\n".join(lines))
     said = who.apply_roster(book, proposal.id)
-    return [*_changes(proposal), said]
+    return [*changes_of(proposal), said]
 
 
-def _changes(proposal: Proposal) -> list[str]:
+def changes_of(proposal: Proposal) -> list[str]:
     from ..workflows.grading.people import roster_changes
 
     changes = roster_changes(proposal)
     said = ["\n  ".join([f"{what} ({len(lines)}):", *lines]) for what, lines in changes]
+    if proposal.nameless:
+        said.append(f"The LMS gives no name for {count(proposal.nameless, 'student')}.")
     return said or ["Nobody joins, leaves or changes."]
 
 
@@ -110,6 +123,12 @@ def people(
         int | None,
         typer.Option(metavar="N", min=1, max=2**62, help="Undo this decision of staff's."),
     ] = None,
+    likely: Annotated[
+        bool,
+        typer.Option(
+            "--likely", help="For a roster that waits: link each LMS user who fits one student."
+        ),
+    ] = False,
     out: OutOption = GRADES,
     course: CourseOption = None,
 ) -> None:
@@ -120,6 +139,11 @@ def people(
     if undo:
         with changing(out, course) as book:
             return say(who.undo_decision(book, undo))
+    if likely:
+        with changing(out, course) as book:
+            if (waiting := who.proposed_roster(book)) is None:
+                raise UserError("No roster waits. Read one with `ltgrade lms roster`.")
+            return say(who.link_likely(book, waiting.id, len(waiting.likely)))
     with open_book(out) as book:
         sections = who.doubts(book)
         waiting = who.proposed_roster(book)

@@ -123,7 +123,10 @@ def invite(
             set_roster(book, roster, warn)  # Standard output is the CSV of links.
         if revoke:
             if staff:
+                caveat = people.way_back(book, staff)
                 ended = people.revoke_staff(book, staff)
+                if caveat:
+                    say(f"{staff} {caveat}.")
             else:
                 ended = people.revoke_students(book, students or [])
             say(f"Revoked {count(ended, 'link')}.")

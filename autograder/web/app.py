@@ -46,6 +46,8 @@ from . import (
     teams,
     wrong_answers,
 )
+from .lti import public as lti
+from .lti import staff as lms
 from .pages import LONGEST_TEXT, render
 from .site import Site, site
 from .workspace import checks, draft, earlier, trial
@@ -59,6 +61,7 @@ _EVERYONE = (STUDENT, *_STAFF)
 _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     entrance.routes: (None, MB),
     my_link.routes: (None, MB),
+    lti.routes: (None, MB),
     student.routes: ((STUDENT,), FILE_BYTES + MB // 2),
     own_team.routes: ((STUDENT,), MB),
     teams.routes: (_INSTRUCTORS, LARGEST_REQUEST),
@@ -84,14 +87,15 @@ _PARTS: dict[Blueprint, tuple[tuple[str, ...] | None, int]] = {
     people.routes: (_INSTRUCTORS, LARGEST_REQUEST),
     more_time.routes: (_INSTRUCTORS, MB),
     mail.routes: (_INSTRUCTORS, MB),
+    lms.routes: (_INSTRUCTORS, MB),
     settings.routes: (_INSTRUCTORS, MB),
 }
 # The bars and plots of the reports are sized by style attributes, which can load nothing.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'{nonce}; "
     "style-src-attr 'unsafe-inline'; "
-    "img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; "
-    "font-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action {forms}; "
+    "font-src 'self'; base-uri 'none'; frame-ancestors {frames}"
 )
 _PDF_POLICY = "frame-ancestors 'self'"  # A stricter one stops the browser's own viewer.
 _LONG_TEXTS = ("comment", "reason", "answer", "sentence")
@@ -121,9 +125,14 @@ class _GuardedApp(Flask):
                 g.user = entrance.signed_in()
                 if g.user.role not in roles:
                     abort(403)
-            self.extensions["csrf"].protect()
+            if not _is_for_an_lms():
+                self.extensions["csrf"].protect()
             with acting_as(g.user.name if roles else ""):
                 return (roles and scores.divert()) or super().dispatch_request(*context)
+
+
+def _is_for_an_lms() -> bool:
+    return request.blueprint == lti.routes.name
 
 
 def _host_name() -> str:
@@ -176,12 +185,16 @@ def _with_headers(response: Response) -> Response:
         response.status_code = 422
     is_pdf = response.mimetype == "application/pdf"
     nonce = f" 'nonce-{g.style_nonce}'" if "style_nonce" in g else ""
-    policy = _PDF_POLICY if is_pdf else _POLICY.format(nonce=nonce)
+    forms = g.get("form_target", "'self'")
+    frames = "*" if _is_for_an_lms() else "'none'"  # An LMS's pages may be on any host of its own.
+    policy = _PDF_POLICY if is_pdf else _POLICY.format(nonce=nonce, forms=forms, frames=frames)
     response.headers["Content-Security-Policy"] = policy
     response.headers["X-Content-Type-Options"] = "nosniff"
     # The address of a sign-in link is a secret, also on the page that refuses it.
     is_link = "/enter/" in request.path
     response.headers["Referrer-Policy"] = "no-referrer" if is_link else "same-origin"
+    if _is_for_an_lms():  # Its addresses hold secrets too, and its forms must name their origin.
+        response.headers["Referrer-Policy"] = "strict-origin"
     if response.location and response.location.startswith(request.host_url):
         # A proxy may have put its own name for the site in place of the public one.
         response.location = "/" + response.location.removeprefix(request.host_url).lstrip("/")
@@ -224,6 +237,8 @@ def _wants_json() -> bool:
 def _refusal(title: str, text: str, status: int) -> ResponseReturnValue:
     if _wants_json():
         return {"error": text}, status
+    if _is_for_an_lms():
+        return lti.refusal(text), status
     asks = status == 401 and my_link.is_offered()
     return render("refused.html", title=title, text=text, unsaved=_unsaved(), asks=asks), status
 

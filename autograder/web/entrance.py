@@ -1,4 +1,4 @@
-"""Signing in and out. A link or a proxy's header says who somebody is; there are no passwords."""
+"""Signing in and out. A link, an LMS or a proxy says who somebody is; there are no passwords."""
 
 from typing import Any
 
@@ -65,10 +65,14 @@ def home() -> Page:
 def enter(token: str) -> Page:
     _holder(token)
     note_opened(book(), token)
+    begin_session(token)
+    return go_to("entrance.home")
+
+
+def begin_session(token: str) -> None:
     if session.get("link") != token:  # Forms in other tabs stay valid.
         session.clear()
         session["link"] = token
-    return go_to("entrance.home")
 
 
 @routes.post("/leave")

@@ -12,9 +12,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..errors import UserError
+from ..hosts import USUAL_PORTS
 from ..text import warn
 
-_USUAL_PORTS = {"http": 80, "https": 443}
 _ADDRESS = re.compile(r"(?i:https?)://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d+)?(/[A-Za-z0-9_.~-]+)*")
 
 
@@ -149,7 +149,7 @@ def _as_browsers_write(url: str) -> str:
         parts = urlsplit(url.rstrip("/"))
         name = parts.hostname or ""
         name = f"[{ipaddress.ip_address(name)}]" if ":" in name else name.encode("idna").decode()
-        port = "" if parts.port in (None, _USUAL_PORTS[parts.scheme]) else f":{parts.port}"
+        port = "" if parts.port in (None, USUAL_PORTS[parts.scheme]) else f":{parts.port}"
     except ValueError:
         raise refusal from None
     return f"{parts.scheme}://{name}{port}{parts.path}"

@@ -9,6 +9,7 @@ from werkzeug import Response
 
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
+from ..gradebook.lti import users
 from ..gradebook.people.class_list import Member, former_members, members
 from ..gradebook.people.sections import people_by_section, sections_of_markers
 from ..gradebook.site import addresses, links, mail_server
@@ -33,6 +34,7 @@ def people() -> Page:
     response = act(
         roster=_propose_roster,
         apply=lambda: who.apply_roster(book(), hidden_number("roster")),
+        likely=lambda: who.link_likely(book(), hidden_number("roster"), hidden_number("pairs")),
         discard=partial(who.discard_roster, book()),
         take_back=lambda: who.take_back_roster(book(), hidden_number("roster"))[1],
         link=lambda: who.link(book(), *_pair()),
@@ -66,6 +68,7 @@ def _page() -> str:
         students=members(book()),
         former=former_members(book()),
         linked={each.person for each in links.holders(book())},
+        from_the_lms=users.people_in_courses(book()),
         staff=invite.staff(book()),
         sections=list(filter(None, people_by_section(book()))),
         marker_sections=sections_of_markers(book()),
@@ -169,5 +172,6 @@ def _mail_staff() -> str:
 
 
 def _revoke_staff() -> str:
+    caveat = invite.way_back(book(), typed("staff"))
     invite.revoke_staff(book(), typed("staff"))
-    return f"{typed('staff')} can no longer sign in."
+    return f"{typed('staff')} {caveat or 'can no longer sign in'}."

@@ -40,7 +40,7 @@ routes = Blueprint("scores", __name__, url_prefix="/term")
 _SHEETS = "scores"
 _ASKED = "asked.json"
 # An item of outside scores has no work, so of an assignment's pages it has only these.
-_SHARED_PAGES = ("scores.", "publishing.", "exports.", "grades.changes")
+_SHARED_PAGES = ("scores.", "publishing.", "exports.", "lms.", "grades.changes")
 
 
 def divert() -> Response | None:

@@ -10,11 +10,13 @@ from flask import url_for
 from ..gradebook.grades import unsettled
 from ..gradebook.people.class_list import members
 from ..gradebook.people.decisions import open_questions
+from ..gradebook.people.rosters import FROM_THE_LMS, waiting_place
 from ..gradebook.site import jobs, runs
 from ..gradebook.store.states import OPEN, WITHDRAWN
 from ..text import count
 from ..workflows.site.life.daily import backup_problem
 from ..workflows.site.life.erase import erasure_problem
+from ..workflows.site.lti.status import assignment_problem, course_problem
 from ..workflows.site.mail.status import needs_attention
 from ..workflows.site.sections import unstaffed
 from .listed import Listed
@@ -61,7 +63,12 @@ def _of_the_course(listed: Sequence[Listed]) -> Iterator[Need]:
         yield Need(problem, "Choose their markers", url_for("people.people"))
     if problem := needs_attention(book()):
         yield Need(problem, "Look at the mail", url_for("mail.settings"))
-    if not members(book()):
+    if problem := course_problem(book()):
+        yield Need(problem, "Look at the LMS", url_for("lms.settings"))
+    if waiting_place(book()) == FROM_THE_LMS:
+        address = url_for("people.people", _anchor="proposed")
+        yield Need("The LMS's roster differs from the one here.", "Review", address)
+    elif not members(book()):
         yield Need("The course has no students yet.", "Upload the roster", url_for("people.people"))
     if not listed:
         yield Need("The course has no assignment yet.", "Add the first", url_for("adding.page"))
@@ -91,6 +98,8 @@ def _to_grade(each: Listed) -> Iterator[Need]:
     if each.requests:
         address = url_for("regrades.requests", name=each.name)
         yield need(f"{count(each.requests, 'regrade request')} to answer.", "Answer", address)
+    if problem := assignment_problem(book(), each.name):
+        yield need(problem, "See why", url_for("lms.delivery", name=each.name))
     if not each.has_begun or each.state == OPEN:
         return
     found = each.unpublished

@@ -35,7 +35,11 @@ WRITTEN_BY_PEOPLE = {
 }
 OF_AN_ATTEMPT = ("source", "origin", "reason", "notes", "flags")
 
-IMPERSONAL = ("settings", "bundles", "draws", "variants", "rubric_edits", "states")
+IMPERSONAL = (
+    *("settings", "bundles", "draws", "variants", "rubric_edits", "states"),
+    *("lms_platforms", "lms_hosts", "lms_invitations", "lms_nonces", "lms_courses"),
+    *("lms_assignments", "lms_columns"),
+)
 """These hold nothing of any student."""
 
 

@@ -49,7 +49,8 @@ def all_traces(own: Collection[Identity]) -> Traces:
 
 def _spellings(identities: Collection[Identity]) -> Iterator[str]:
     for identity in identities:
-        yield from filter(_words, (identity.name, *(value for _, value in identity.ids)))
+        ids = (value for _, value in identity.ids)
+        yield from filter(_words, (identity.name, *ids, *identity.claims))
 
 
 def _is_telling(text: str) -> bool:

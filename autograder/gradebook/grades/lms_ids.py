@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ...intake.roster import Roster
-from ..people.directory import NAMESAKE, SAME_ID, Directory, read_directory
+from ..people.directory import NAMESAKE, SAME_ID, Directory, Matching, read_directory
 from ..people.identity import LMS_SYSTEMS, of_roster
-from ..people.matching import Matching, match
+from ..people.matching import match
 from ..people.students import Student
 from ..store.attempts import Attempt
 from .assignment_grades import AssignmentGrades

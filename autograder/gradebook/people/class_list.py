@@ -91,7 +91,7 @@ def _members(book: Book, condition: str) -> list[Member]:
                 person=person,
                 id=identity.id,
                 name=identity.name,
-                email=identity.email,
+                email=identity.contact,
                 section=section,
                 logins=frozenset(logins),
             )

@@ -1,6 +1,7 @@
 """What staff decide of who is who: linking two people, separating them, and undoing either."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...errors import TwoWayError, UserError
@@ -9,7 +10,7 @@ from ..store.changes import of_kind, undo
 from ..store.database import Book, author_name, insert, now, signature, transaction
 from ..store.entries import Drop
 from .directory import BY_ID, BY_STAFF, LINK, Join, Question, read_directory
-from .identity import Identity, get_identity, loose, person_with, read_identities
+from .identity import Identity, first_of_account, get_identity, loose, person_with, read_identities
 from .persons import STUDENT, end_join, update_people
 from .rows import word_question
 
@@ -36,6 +37,7 @@ def decide(book: Book, kind: str, first: str, second: str) -> tuple[Identity, Id
     with transaction(book):
         ours = _identities_called(book, first)
         theirs = _identities_called(book, second)
+        ours, theirs = _either_side(book, ours, theirs), _either_side(book, theirs, ours)
         if shared := set(ours) & set(theirs):
             source = "roster" if get_identity(book, min(shared)).listed else "download"
             advice = "There is nothing to link." if kind == LINK else f"Correct the {source}."
@@ -45,6 +47,24 @@ def decide(book: Book, kind: str, first: str, second: str) -> tuple[Identity, Id
         if not last or (last["kind"], *last[2:4], last["undone"]) != (kind, *ends.values(), ""):
             _apply(book, kind, ends)
     return get_identity(book, ours[0]), get_identity(book, theirs[0])
+
+
+def _either_side(book: Book, numbers: list[int], others: list[int]) -> list[int]:
+    """An LMS's account is joined by its first identity, and has its roster row's id as well."""
+    firsts = [first_of_account(book, number) for number in numbers]
+    theirs = {first_of_account(book, n) for n in others if get_identity(book, n).account}
+    return [number for number in firsts if number not in theirs] or firsts
+
+
+def link_all(book: Book, pairs: Sequence[Pair]) -> None:
+    """Answer several questions on an LMS's accounts alike. Each answer can be undone by itself."""
+    with transaction(book):
+        for pair in pairs:
+            ends = {"first": first_of_account(book, pair.first), "second": pair.second}
+            how = {"kind": LINK, "at": now(), "author": author_name()}
+            decision = insert(book, "decisions", **ends, **how)
+            insert(book, "joins", **ends, how=BY_STAFF, made_by=decision)
+        update_people(book)
 
 
 def _apply(book: Book, kind: str, ends: dict[str, int]) -> None:

@@ -45,6 +45,17 @@ class Question(NamedTuple):
     second: int
 
 
+@dataclass(frozen=True)
+class Matching:
+    """Who is who. Each person is known here by the lowest number among their identities."""
+
+    person: dict[int, int]  # for each identity
+    certain: dict[int, int]  # the same, were it not for the guesses
+    joins: list[Join]  # the new ones
+    overruled: list[Join]  # the earlier guesses that ids now contradict
+    questions: list[Question]  # all that are open, new or not
+
+
 @dataclass
 class Class:
     """The identities that one assignment knows of."""
@@ -100,6 +111,8 @@ _SENT = """SELECT s.assignment, download, sender, min(a.id) FROM standing_sighti
     GROUP BY assignment, sender ORDER BY 4"""
 # A link does not keep a row alive whose roster was taken back.
 _LINKED = "SELECT identity FROM links EXCEPT SELECT identity FROM listings"
+_ACCOUNTS = """SELECT identity FROM lms_accounts WHERE counts
+    UNION SELECT latest FROM lms_accounts WHERE counts"""
 _DECISIONS = "SELECT first, second, kind FROM decisions WHERE undone = '' ORDER BY id"
 
 
@@ -126,6 +139,7 @@ def read_directory(book: Book) -> Directory:
     active = {*directory.assignments, *directory.teams}
     active.update(number for decision in decisions for number in decision[:2])
     active.update(number for (number,) in book.execute(_LINKED))
+    active.update(number for (number,) in book.execute(_ACCOUNTS))
     linked = book.execute("SELECT identity FROM links")
     active.update(number for (number,) in linked if number in directory.removed)
     directory.identities = {

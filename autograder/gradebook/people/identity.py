@@ -18,7 +18,11 @@ TEAM = "team"
 STAFF = "staff"
 """The systems of the identity that a team has together, and of the name of a member of staff."""
 
-LMS_SYSTEMS = (CANVAS, BRIGHTSPACE, MOODLE, CANVAS_ANONYMOUS)
+ACCOUNT = "LMS"
+"""The system of the id that stands for somebody's account in an LMS that they launch from."""
+_CLAIM = "claimed"
+
+LMS_SYSTEMS = (CANVAS, BRIGHTSPACE, MOODLE, CANVAS_ANONYMOUS, ACCOUNT)
 """Their numbers mean nothing outside them, and nobody has two in one of them."""
 OF_ONE_ASSIGNMENT = (MOODLE, CANVAS_ANONYMOUS)
 
@@ -32,6 +36,12 @@ class Identity:
     listed: bool = False  # true for a roster's row
     assignment: int = 0  # set where the first id holds in that assignment alone
     group: str = ""  # a Moodle participant's group
+    claims: tuple[str, ...] = ()  # what they can type into an LMS themselves, which is no id
+
+    @property
+    def account(self) -> str:
+        """Return the id of their account, if this is what an LMS calls them by LTI."""
+        return next((value for system, value in self.ids if system == ACCOUNT), "")
 
     @property
     def id(self) -> str:
@@ -47,6 +57,11 @@ class Identity:
         """Return their address. Canvas's gradebook has no column for it, but may as the login."""
         addresses = (value for _, value in self.ids if "@" in value)
         return dict(self.ids).get(EMAIL) or next(addresses, "")
+
+    @property
+    def contact(self) -> str:
+        """Return where their mail goes, which may be only their own word."""
+        return self.email or next((each for each in self.claims if "@" in each), "")
 
     @property
     def label(self) -> str:
@@ -106,7 +121,8 @@ def add_identity(book: Book, identity: Identity) -> int:
         scope=identity.assignment or None,
         moodle_group=identity.group,
     )
-    for position, (system, value) in enumerate(identity.ids):
+    claims = ((_CLAIM, value) for value in identity.claims)
+    for position, (system, value) in enumerate((*identity.ids, *claims)):
         insert(book, "ids", identity=number, position=position, system=system, value=value)
     aliases = {identity.id, identity.label, *(value for _, value in identity.ids)}
     if identity.listed and identity.system == MOODLE:
@@ -142,14 +158,24 @@ def read_identities(book: Book, numbers: str, *values: object) -> dict[int, Iden
     )
     found = {}
     for (number, name, listed, scope, group), own in groupby(rows, lambda row: row[:5]):
+        pairs = [row[5:] for row in own if row["system"] is not None]
         found[number] = Identity(
-            ids=tuple(row[5:] for row in own if row["system"] is not None),
+            ids=tuple(pair for pair in pairs if pair[0] != _CLAIM),
+            claims=tuple(value for system, value in pairs if system == _CLAIM),
             name=name,
             listed=bool(listed),
             assignment=scope or 0,
             group=group,
         )
     return found
+
+
+def first_of_account(book: Book, number: int) -> int:
+    """Return the first identity of the account that this one is of, or else this one."""
+    if not (account := get_identity(book, number).account):
+        return number
+    query = "SELECT min(identity) FROM aliases JOIN lms_accounts USING (identity) WHERE alias = ?"
+    return int(single(book, query, account) or number)
 
 
 def person_with(book: Book, identity: int) -> int | None:

@@ -6,11 +6,12 @@ nobody unless ids show that a guess was wrong.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, product
 
 from ...intake.spreadsheets import squash
 from ...intake.submission import EMAIL, MOODLE
+from .accounts import place_accounts
 from .directory import (
     BY_ID,
     BY_LIKELY_ID,
@@ -20,6 +21,7 @@ from .directory import (
     SAME_NAME,
     Directory,
     Join,
+    Matching,
     Question,
 )
 from .identity import FILE, LMS_SYSTEMS, Identity, loose
@@ -27,17 +29,6 @@ from .names import are_forms_of_one, is_like_a_groups, may_be_spelt, name_keys, 
 
 # A name that more people than this share, such as "Anonymous", tells nothing.
 _MOST_NAMESAKES = 100
-
-
-@dataclass(frozen=True)
-class Matching:
-    """Who is who. Each person is known here by the lowest number among their identities."""
-
-    person: dict[int, int]  # for each identity
-    certain: dict[int, int]  # the same, were it not for the guesses
-    joins: list[Join]  # the new ones
-    overruled: list[Join]  # the earlier guesses that ids now contradict
-    questions: list[Question]  # all that are open, new or not
 
 
 _List = tuple[int, bool]
@@ -73,7 +64,11 @@ class _Person:
 
 def match(directory: Directory, new: Collection[int], may_join: bool = True) -> Matching:
     """Place the identities `new`. Unless it `may_join`, this only finds the questions."""
-    return _Matcher(directory, set(new), may_join).run()
+    others = {n: each for n, each in directory.identities.items() if not each.account}
+    matching = _Matcher(replace(directory, identities=others), others.keys() & new, may_join).run()
+    if len(others) == len(directory.identities):
+        return matching
+    return place_accounts(directory, matching, set(new) if may_join else set())
 
 
 class _Matcher:

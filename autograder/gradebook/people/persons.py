@@ -6,9 +6,9 @@ from collections.abc import Collection
 from ..store.accommodations import accommodations_by_person, touch_in_every_assignment
 from ..store.database import Book, insert, transaction
 from ..store.variants import touch_assignments_with_variants
-from .directory import BY_STAFF, Directory, Question, read_directory
+from .directory import BY_STAFF, Directory, Matching, Question, read_directory
 from .identity import TEAM, get_identity
-from .matching import Matching, match
+from .matching import match
 from .rows import store_rows
 from .seats import seat_members
 from .sections import moves_by_person, section_in_force
@@ -170,10 +170,14 @@ def _hand_on(
 
 
 def _naming_identity(directory: Directory, own: list[int]) -> int:
-    """Choose that on the course's roster, else on the newest of any, else the first sender's."""
+    """Choose that on the course's roster, else on the newest of any, else the first sender's.
 
-    def rank(number: int) -> tuple[bool, int, int]:
-        rosters = directory.lists[number] if directory.identities[number].listed else ()
-        return number in (directory.course_roster or ()), max(rosters, default=0), -number
+    A file's row goes before an LMS's account, whose holder can change its name.
+    """
+
+    def rank(number: int) -> tuple[bool, int, bool, int]:
+        identity = directory.identities[number]
+        newest = max(directory.lists[number] if identity.listed else (), default=0)
+        return number in (directory.course_roster or ()), newest, not identity.account, -number
 
     return max(own, key=rank)

@@ -1,6 +1,7 @@
 """Storing a roster. One for the whole course is proposed first, to see what it would change."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...errors import TwoWayError, UserError
@@ -8,16 +9,26 @@ from ...intake.roster import Roster
 from ...intake.submission import MOODLE
 from ..store.attempts import stored_time
 from ..store.database import Book, author_name, insert, now, single, transaction
-from .class_list import Member, members
+from .accounts import undisputed
+from .class_list import Member, members, members_ever
 from .decisions import Pair, as_pair
-from .directory import read_directory
-from .identity import Identity, of_roster, person_with, put_identity, read_identities
+from .directory import Directory, Matching, read_directory
+from .identity import ACCOUNT, Identity, of_roster, person_with, put_identity, read_identities
 from .matching import match
 from .persons import update_people
 from .sections import moves_by_person, section_in_force
 
 PROPOSED = "proposed"
 APPLIED = "applied"
+
+FROM_THE_LMS = "from the LMS"
+FROM_LAUNCHES = "of those who have come from the LMS"
+"""These stand in the place of a file's name."""
+
+_COUNT_ACCOUNTS = f"""UPDATE lms_accounts SET counts = 1, latest = l.identity
+    FROM listings l CROSS JOIN ids own ON (own.identity, own.system) = (l.identity, '{ACCOUNT}')
+    CROSS JOIN aliases a ON a.alias = own.value
+    WHERE l.roster = ? AND a.identity = lms_accounts.identity"""
 
 
 class Listing(NamedTuple):
@@ -44,6 +55,13 @@ class Proposal:
     leavers: list[str]
     changes: list[str]
     questions: list[Pair]
+    likely: list[Pair] = field(default_factory=list)  # those of them that one press can answer
+    nameless: int = 0  # how many of an LMS's users it has with no name
+    listings: dict[int, Listing] = field(default_factory=dict)  # as they would be applied
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not (self.joiners or self.leavers or self.changes or self.questions)
 
 
 def listings_of(book: Book, roster: Roster, assignment: int = 0) -> dict[int, Listing]:
@@ -76,8 +94,13 @@ def propose(book: Book, roster: Roster, place: str) -> Proposal:
     if roster.lms == MOODLE:  # Its own numbers hold in one assignment alone.
         roster = _without_participants(roster)
     with transaction(book):
+        return propose_listings(book, listings_of(book, roster), place)
+
+
+def propose_listings(book: Book, listings: dict[int, Listing], place: str) -> Proposal:
+    with transaction(book):
         discard_proposal(book)
-        add_roster(book, place, listings_of(book, roster), PROPOSED)
+        add_roster(book, place, listings, PROPOSED)
         found = proposal(book)
     assert found
     return found
@@ -93,6 +116,11 @@ def discard_proposal(book: Book) -> None:
         book.execute("UPDATE rosters SET state = 'discarded' WHERE state = ?", (PROPOSED,))
 
 
+def waiting_place(book: Book) -> str:
+    """Say where the proposed roster is from, if there is one."""
+    return str(single(book, "SELECT place FROM rosters WHERE state = ?", PROPOSED) or "")
+
+
 def proposal(book: Book) -> Proposal | None:
     """Match the proposed roster, if there is one, and store nothing."""
     row = book.execute("SELECT id, place FROM rosters WHERE state = ?", (PROPOSED,)).fetchone()
@@ -101,11 +129,22 @@ def proposal(book: Book) -> Proposal | None:
     listings = stored_listings(book, row["id"])
     rows = read_identities(book, "SELECT identity FROM listings WHERE roster = ?", row["id"])
     directory = read_directory(book)
+    in_force = directory.course_roster or {}
     asked_before = match(directory, ()).questions
     directory.add_roster(rows, directory.classes)
     directory.rostered.clear()
     directory.rostered.update({number: set(directory.classes) for number in rows})
     matching = match(directory, [number for number in rows if person_with(book, number) is None])
+    of_accounts = {matching.person[number] for number in rows if rows[number].account}
+    if of_accounts:
+        listings = _as_files_have_them(book, listings, directory, matching, in_force)
+        rows = {number: directory.identities[number] for number in listings}
+    questions = [
+        q
+        for q in matching.questions
+        if q not in asked_before
+        or (directory.identities[q.first].account and matching.person[q.first] in of_accounts)
+    ]
     present = {matching.person[member.identity]: member for member in members(book)}
     coming = {matching.person[number]: number for number in rows}
     moves = moves_by_person(book, matching.person)
@@ -125,15 +164,38 @@ def proposal(book: Book) -> Proposal | None:
         joiners=[str(rows[number]) for person, number in coming.items() if person not in present],
         leavers=[str(member) for person, member in present.items() if person not in coming],
         changes=changes,
-        questions=[as_pair(book, q) for q in matching.questions if q not in asked_before],
+        questions=[as_pair(book, q) for q in questions],
+        likely=[as_pair(book, q) for q in undisputed(directory, matching) if q in questions],
+        nameless=sum(bool(each.account and not each.name) for each in rows.values()),
+        listings=listings,
     )
+
+
+def _as_files_have_them(
+    book: Book,
+    accounts: Collection[int],
+    directory: Directory,
+    matching: Matching,
+    sections: dict[int, str],
+) -> dict[int, Listing]:
+    """An LMS says who is in the course. Whoever a file has listed keeps that row and section."""
+    known = {matching.person[member.identity]: member for member in members_ever(book)}
+    listings = {}
+    for person, number in {matching.person[n]: n for n in accounts}.items():
+        member = known.get(person)
+        row = directory.identities[member.identity] if member else None
+        if member and row and row.listed and not row.account:
+            listings[member.identity] = Listing(sections.get(member.identity, member.section), "")
+        else:
+            listings[number] = Listing("", "")
+    return listings
 
 
 def _differences(member: Member, then: Identity | Member, section: str) -> str:
     facts = (
         ("id", member.id, then.id),
         ("name", member.name, then.name),
-        ("address", member.email, then.email),
+        ("address", member.email, then.contact if isinstance(then, Identity) else then.email),
         ("section", member.section, section),
     )
     return ", ".join(
@@ -149,7 +211,8 @@ def apply_proposal(book: Book, number: int) -> Proposal:
             raise UserError("That roster has been applied or replaced meanwhile. Look again.")
         if found.questions:
             raise UserError("The roster has a question, so nothing has changed. Answer it first.")
-        listings = stored_listings(book, number)
+        listings = found.listings
+        book.execute(_COUNT_ACCOUNTS, (number,))
         newest = single(book, "SELECT max(id) FROM standing_rosters")
         current = course_roster(book)
         if not (current and current.id == newest and stored_listings(book, newest) == listings):
@@ -215,9 +278,10 @@ def joined_at(book: Book) -> dict[int, str]:
     A roster that lists none of today's students was another class's, and is passed over.
     """
     rows = book.execute(
-        "SELECT person, min(r.id), at FROM standing_rosters r JOIN listings l ON roster = r.id "
-        "JOIN identities i ON i.id = l.identity JOIN people p ON p.id = person "
-        "WHERE enrolled GROUP BY person"
+        "SELECT person, min(r.id), at, added FROM standing_rosters r "
+        "JOIN listings l ON roster = r.id JOIN identities i ON i.id = l.identity "
+        "JOIN people p ON p.id = person WHERE enrolled AND place != ? GROUP BY person",
+        (FROM_LAUNCHES,),
     ).fetchall()
-    first = min((roster for _, roster, _ in rows), default=None)
-    return {person: at for person, roster, at in rows if roster != first}
+    first = min((roster for _, roster, _, _ in rows), default=None)
+    return {person: added or at for person, roster, at, added in rows if added or roster != first}

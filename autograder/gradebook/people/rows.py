@@ -143,7 +143,14 @@ def _difference(first: Identity, second: Identity) -> str:
 
 def word_question(question: Question, who: dict[int, Identity]) -> str:
     pair = (who[question.first], who[question.second])
-    a, b = (f"{each}, {each.email}," if each.email not in ("", each.id) else each for each in pair)
+    a, b = (f"{e}, {e.contact}," if e.contact not in ("", e.id) else e for e in pair)
+    if pair[0].account and question.kind == SAME_ID:
+        return f"The LMS's user {a} has an id of {b} but that alone does not show who they are."
+    if pair[0].account:
+        return (
+            f"The LMS's user {a} may be {b} but they share only a name, an address or the like, "
+            "which users can change themselves."
+        )
     if question.kind == SAME_ID and pair[0].system == FILE and pair[1].system != FILE:
         return f"The work that is named {a} may be that of {b} or somebody else's."
     if question.kind == SAME_ID:

@@ -46,7 +46,7 @@ def recipient(book: Book, identity: int) -> Recipient | None:
     if row["role"] != STUDENT:
         address = staff_address(book, row["identity"])
     elif row["enrolled"] and named.listed:
-        address = named.email
+        address = named.contact
     else:
         return None
     return Recipient(

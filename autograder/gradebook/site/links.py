@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 
-from ..people.identity import STAFF, Identity, person_with, put_identity
+from ..people.identity import STAFF, Identity, find_identity, person_with, put_identity
 from ..people.persons import STUDENT
 from ..store.database import Book, author_name, insert, now, signature, single, transaction
 from . import mail
@@ -18,6 +18,7 @@ OWNER = "owner"
 MOST_UNOPENED = 3
 MOST_OPENED = 20
 """How many of the links that somebody has asked for go on working."""
+MOST_LAUNCHES = 50
 
 _ASKED = "asked AND revoked = '' AND identity IN (SELECT id FROM identities WHERE person = ?)"
 _HOLDERS = f"""SELECT role, p.id AS person, l.identity,
@@ -40,13 +41,21 @@ class User:
 
 def staff_member(book: Book, name: str, role: str) -> User:
     """Find the member of staff of this name, or add them, and give them `role`."""
-    key = f"{OWNER} {name}" if role == OWNER else f"{STAFF} {name}"
-    identity = put_identity(book, Identity(ids=((STAFF, key),), name=name))
+    identity = put_identity(book, _staff_identity(name, role))
     if (person := person_with(book, identity)) is None:
         person = insert(book, "people", role=role, first_identity=identity, identity=identity)
         book.execute("UPDATE identities SET person = ? WHERE id = ?", (person, identity))
     book.execute("UPDATE people SET role = ? WHERE id = ?", (role, person))
     return User(role=role, person=person, identity=identity, name=name)
+
+
+def _staff_identity(name: str, role: str) -> Identity:
+    key = f"{OWNER} {name}" if role == OWNER else f"{STAFF} {name}"
+    return Identity(ids=((STAFF, key),), name=name)
+
+
+def was_ever_staff(book: Book, name: str) -> bool:
+    return find_identity(book, _staff_identity(name, MARKER)) is not None
 
 
 def issue(book: Book, identity: int, asked: bool = False) -> str:
@@ -55,6 +64,27 @@ def issue(book: Book, identity: int, asked: bool = False) -> str:
     how = {"at": now(), "author": author_name(), "asked": asked}
     insert(book, "links", digest=_digest(token), identity=identity, **how)
     return token
+
+
+def issue_for_launch(book: Book, identity: int, lms_course: int) -> str:
+    """Return a link that only a browser's session will hold. Their oldest such ones end."""
+    token = issue(book, identity)
+    book.execute("UPDATE links SET lms_course = ? WHERE digest = ?", (lms_course, _digest(token)))
+    book.execute(
+        "DELETE FROM links WHERE id IN (SELECT id FROM links WHERE identity = ? "
+        "AND lms_course IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET ?)",
+        (identity, MOST_LAUNCHES),
+    )
+    return token
+
+
+def end_launches(book: Book, lms_course: int, identity: int | None = None) -> None:
+    """End the sessions that began in an LMS's course, or one identity's."""
+    book.execute(
+        "UPDATE links SET revoked = ?1 WHERE revoked = '' AND lms_course = ?2 "
+        "AND identity = coalesce(?3, identity)",
+        (signature(), lms_course, identity),
+    )
 
 
 def forget(book: Book, token: str) -> None:

@@ -9,7 +9,7 @@ from ...spec import Exercise, Question, Spec
 from ...variants import Values
 from . import rubrics
 from .changes import of_kind
-from .database import Book, insert
+from .database import Book, insert, single
 from .entries import FINAL, GivenMark, RubricEdit
 from .variants import draw_of, rename_draw
 
@@ -129,6 +129,13 @@ def all_former_names(book: Book) -> set[str]:
     }
 
 
+def present_name(book: Book, name: str) -> str:
+    """Return what an assignment that once had this name is called now."""
+    query = """SELECT name FROM assignments a, json_each(former_names) WHERE value = ?1
+        AND NOT EXISTS (SELECT 1 FROM assignments WHERE name = ?1) ORDER BY a.id DESC"""
+    return str(single(book, query, name) or name)
+
+
 def get_setup(book: Book, name: str, removed: bool = False) -> Setup:
     if name not in (names := numbers_by_name(book, removed)):
         raise TwoWayError(
@@ -185,6 +192,8 @@ def rename(book: Book, old: str, new: str) -> None:
     book.execute("UPDATE OR REPLACE verdicts SET name = ? WHERE name = ?", (new, old))
     book.execute("UPDATE draft_edits SET name = ? WHERE name = ?", (new, old))
     book.execute("UPDATE jobs SET name = ? WHERE name = ?", (new, old))
+    book.execute("UPDATE lms_columns SET name = ? WHERE name = ?", (new, old))
+    book.execute("UPDATE OR REPLACE lms_assignments SET name = ? WHERE name = ?", (new, old))
     if old not in numbers:  # It has only been released.
         return
     setup = get_setup(book, old, removed=True)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...errors import UserError
 from ...gradebook.people import decisions, rosters
 from ...gradebook.people.decisions import Pair
 from ...gradebook.people.directory import BY_LIKELY_ID, BY_NAME, LINK, SEPARATE
 from ...gradebook.people.rosters import Proposal, StoredRoster
-from ...gradebook.store.database import Book, snapshot
+from ...gradebook.store.database import Book, snapshot, transaction
 from ...intake.roster import read_roster
 from ...text import count, printable
 
@@ -56,6 +57,16 @@ def proposed_roster(book: Book) -> Proposal | None:
 
 def apply_roster(book: Book, proposal: int) -> str:
     return f"The roster has {count(rosters.apply_proposal(book, proposal).size, 'student')}."
+
+
+def link_likely(book: Book, proposal: int, how_many: int) -> str:
+    """Answer the questions of a roster where a name and an address agree, and fit nobody else."""
+    with transaction(book):
+        found = rosters.proposal(book)
+        if found is None or (found.id, len(found.likely)) != (proposal, how_many):
+            raise UserError("Those questions have changed meanwhile. Look again.")
+        decisions.link_all(book, found.likely)
+    return f"Linked {count(how_many, 'user')} of the LMS to the student whom each fits."
 
 
 def current_roster(book: Book) -> StoredRoster | None:

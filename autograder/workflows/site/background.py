@@ -15,6 +15,11 @@ from ...text import warn
 RETRY_SECONDS = 30
 
 
+def delay_after(tries: int, first: int, longest: int) -> int:
+    """Return how many seconds to wait, which doubles with each failure."""
+    return min(first << min(tries - 1, 20), longest)
+
+
 def keep_running(serve: Callable[[], None], stopped: threading.Event) -> None:
     """Call `serve` in a child process, and in a new one whenever that dies."""
     while not stopped.is_set():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...errors import TwoWayError, UserError
+from ...gradebook.lti import users
 from ...gradebook.people.class_list import Member, find_member, former_members, members
 from ...gradebook.people.persons import STUDENT
 from ...gradebook.site import addresses, links
@@ -100,6 +101,13 @@ def revoke_staff(book: Book, name: str) -> int:
             addresses.put_staff_address(book, user.identity, "")
             return links.revoke(book, user.person)
     raise UserError(f"No member of staff called {name!r} has a link. Check the spelling.")
+
+
+def way_back(book: Book, name: str) -> str:
+    """Say how a member of staff can return once their links are revoked, if they can."""
+    if any(each.name == name and users.is_from_an_lms(book, each.identity) for each in staff(book)):
+        return "is signed out, but can come from the LMS again until their role there is taken away"
+    return ""
 
 
 def as_csv(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -26,6 +26,8 @@ from ..grading.grade import Options, Progress, grade_class
 from ..grading.opened import opened_on_site
 from .background import RETRY_SECONDS, forever
 from .life.daily import serve_backups
+from .lti.roster import serve_roster
+from .lti.sender import Sender
 from .mail.mailer import Mailer
 from .opening import Releasing, as_last_graded
 from .publish import describe, preview
@@ -50,13 +52,16 @@ class JobRunner:
 
     def serve(self) -> None:
         with lock(self.out, "jobs"):
-            upkeep = Upkeep(find_course(self.root), self.out)
-            what = "Writing the reports"
-            threading.Thread(target=forever, args=(what, upkeep.serve), daemon=True).start()
-            mailing = ("Sending mail", Mailer(find_course(self.root), self.out).serve)
-            threading.Thread(target=forever, args=mailing, daemon=True).start()
-            backups = partial(serve_backups, find_course(self.root), self.out)
-            threading.Thread(target=forever, args=("Backing up", backups), daemon=True).start()
+            course = find_course(self.root)
+            chores = {
+                "Writing the reports": Upkeep(course, self.out).serve,
+                "Sending mail": Mailer(course, self.out).serve,
+                "Sending grades to the LMS": Sender(course, self.out).serve,
+                "Reading the LMS's roster": partial(serve_roster, self.out),
+                "Backing up": partial(serve_backups, course, self.out),
+            }
+            for chore in chores.items():
+                threading.Thread(target=forever, args=chore, daemon=True).start()
             forever("The site's jobs", partial(self._start_jobs, {}))
 
     def _start_jobs(self, running: dict[str, threading.Thread]) -> None:

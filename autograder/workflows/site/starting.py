@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...gradebook.lti import cells
 from ...gradebook.site import jobs, links, runs
 from ...gradebook.site.links import OWNER
 from ...gradebook.store.database import Book, author_name, transaction
@@ -25,6 +26,7 @@ def start_site(book: Book, address: str) -> Started:
         put_setting(book, "address", address)
         runs.try_all_now(book)
         jobs.try_all_now(book)
+        cells.end_waits(book)
         for user in links.holders(book):
             if user.role == OWNER:
                 links.revoke(book, user.person)

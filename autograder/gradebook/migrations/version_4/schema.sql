@@ -136,6 +136,7 @@ CREATE TABLE listings (
     identity INTEGER NOT NULL REFERENCES identities,
     section TEXT NOT NULL,
     time TEXT NOT NULL, -- of the student's submission
+    added TEXT NOT NULL DEFAULT '', -- when a launch from an LMS put them on it
     PRIMARY KEY (roster, identity)
 );
 CREATE INDEX times_by_identity ON listings (identity) WHERE time != '';
@@ -174,6 +175,7 @@ CREATE TABLE links (
     author TEXT NOT NULL,
     asked INTEGER NOT NULL DEFAULT 0, -- 1 if it was asked for on the signed-out page
     opened TEXT NOT NULL DEFAULT '', -- when such a one was last opened
+    lms_course INTEGER REFERENCES lms_courses, -- set if it is only the session of a launch
     revoked TEXT NOT NULL DEFAULT '' -- when and by whom
 );
 
@@ -578,6 +580,94 @@ CREATE TABLE staff_addresses (
     identity INTEGER PRIMARY KEY REFERENCES identities,
     address TEXT NOT NULL,
     alias TEXT NOT NULL -- as in aliases
+);
+
+-- The LMSs that the site is a tool of, by LTI. What waits to be sent is not stored: it is
+-- whatever is published, and is not in lms_scores as accepted.
+
+CREATE TABLE lms_platforms (
+    id INTEGER PRIMARY KEY,
+    issuer TEXT NOT NULL,
+    client_id TEXT NOT NULL,
+    auth_url TEXT NOT NULL,
+    token_url TEXT NOT NULL,
+    keys_url TEXT NOT NULL,
+    audience TEXT NOT NULL,
+    deployments TEXT NOT NULL, -- JSON
+    removed TEXT NOT NULL DEFAULT '', -- when and by whom
+    UNIQUE (issuer, client_id)
+);
+CREATE TABLE lms_hosts ( -- those that a platform's launches have named, beside its own
+    platform INTEGER NOT NULL REFERENCES lms_platforms,
+    origin TEXT NOT NULL,
+    allowed INTEGER, -- NULL until staff have said
+    PRIMARY KEY (platform, origin)
+);
+CREATE TABLE lms_invitations (
+    digest TEXT PRIMARY KEY,
+    until TEXT NOT NULL
+);
+CREATE TABLE lms_nonces ( -- of the launches that have come, and could still be sent again
+    nonce TEXT PRIMARY KEY,
+    until TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE lms_courses (
+    id INTEGER PRIMARY KEY,
+    platform INTEGER NOT NULL REFERENCES lms_platforms,
+    deployment TEXT NOT NULL,
+    context TEXT NOT NULL,
+    title TEXT NOT NULL DEFAULT '',
+    roster_url TEXT NOT NULL DEFAULT '',
+    columns_url TEXT NOT NULL DEFAULT '',
+    linked TEXT NOT NULL, -- when and by whom, and '' once it is unlinked
+    columns_due TEXT NOT NULL DEFAULT '', -- when its columns may next be listed
+    columns_problem TEXT NOT NULL DEFAULT '',
+    tries INTEGER NOT NULL DEFAULT 0, -- these three say why it takes no grade for now
+    not_before TEXT NOT NULL DEFAULT '',
+    problem TEXT NOT NULL DEFAULT '',
+    UNIQUE (platform, deployment, context)
+);
+CREATE TABLE lms_accounts (
+    identity INTEGER PRIMARY KEY REFERENCES identities, -- the first that the LMS gave them
+    latest INTEGER NOT NULL REFERENCES identities,
+    issuer TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    is_staff INTEGER NOT NULL,
+    counts INTEGER NOT NULL, -- 0 while they are only on a roster that has not been applied
+    UNIQUE (issuer, subject, is_staff)
+);
+CREATE TABLE lms_members (
+    course INTEGER NOT NULL REFERENCES lms_courses,
+    account INTEGER NOT NULL REFERENCES lms_accounts,
+    is_listed INTEGER NOT NULL, -- 0 if its last roster lacked them
+    PRIMARY KEY (course, account)
+);
+CREATE TABLE lms_assignments ( -- what staff have decided of each
+    name TEXT PRIMARY KEY, -- of an assignment, which the gradebook may not have yet
+    is_sent INTEGER NOT NULL -- 1 has any missing column made, and 0 keeps its grades here
+);
+CREATE TABLE lms_columns (
+    id INTEGER PRIMARY KEY,
+    course INTEGER NOT NULL REFERENCES lms_courses,
+    url TEXT NOT NULL,
+    known_as TEXT NOT NULL, -- the assignment's name in the LMS
+    name TEXT NOT NULL, -- and here, where it may have been renamed
+    is_gone INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (course, url)
+);
+CREATE TABLE lms_scores ( -- the last try for each cell of a column
+    column_id INTEGER NOT NULL REFERENCES lms_columns,
+    account INTEGER NOT NULL REFERENCES lms_accounts,
+    published INTEGER NOT NULL, -- the row of published_grades that was tried, or 0 to empty it
+    state TEXT NOT NULL CHECK (state IN ('accepted', 'refused', 'unanswered')),
+    stamp TEXT NOT NULL, -- the time that the try bore
+    accepted TEXT NOT NULL, -- JSON, of the last that the LMS took
+    accepted_at TEXT NOT NULL,
+    is_in_doubt INTEGER NOT NULL, -- 1 if a later one may have reached it
+    tries INTEGER NOT NULL,
+    not_before TEXT NOT NULL,
+    problem TEXT NOT NULL,
+    PRIMARY KEY (column_id, account)
 );
 
 -- What follows from the rest, kept so that one student can be read without the class.

@@ -10,6 +10,7 @@ from ....course import find_course
 from ....course.course import SOLUTIONS
 from ....course.scaffold import write_git_ignore
 from ....errors import UserError
+from ....gradebook.lti import cells
 from ....gradebook.migrations import SCHEMA_VERSION
 from ....gradebook.opening import open_book
 from ....gradebook.site import jobs, links, mail
@@ -55,7 +56,7 @@ def restore(path: Path, folder: Path) -> Restored:
                 _check_paths(path, book)
                 names = [user.name for user in staff(book)]
                 ended = links.revoke_all(book)
-                notices += filter(None, [mail.after_restore(book)])
+                notices += filter(None, [mail.after_restore(book), cells.after_restore(book)])
     return Restored(
         record=record,
         has_gradebook=has_gradebook,

@@ -17,6 +17,7 @@ from ....gradebook.site.mail_server import Server, Trouble
 from ....gradebook.store.database import Book, acting_as, now, transaction
 from ....gradebook.store.settings import site_key
 from ....text import warn
+from ..background import delay_after
 from ..invite import link_with
 from ..mail_addresses import plain_address
 from . import asking, letters
@@ -29,10 +30,6 @@ _FIRST_DELAY = 30
 _LONGEST_DELAY = 3600
 _PATIENCE_DAYS = 3
 _MOST_A_CONNECTION = 20
-
-
-def delay_after(tries: int) -> int:
-    return min(_FIRST_DELAY << min(tries - 1, 20), _LONGEST_DELAY)
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,9 @@ class Mailer:
     def _try(self, book: Book, server: Server, connection: Connection, item: Mail) -> None:
         token = ""
         with transaction(book):  # So that a link is either revoked with the others, or not made.
-            if not mail.begin_try(book, item, delay_after(item.tries + 1)):
+            if not mail.begin_try(
+                book, item, delay_after(item.tries + 1, _FIRST_DELAY, _LONGEST_DELAY)
+            ):
                 return
             to = recipient(book, item.identity)
             if to is None or (item.kind == mail.ASKED_LINK and not asking.may_ask(book, to)):
@@ -160,7 +159,7 @@ def _put_off_everything(book: Book, server: Server, error: ServerTrouble) -> Non
             return
         before = mail_server.trouble(book)
         tries = before.tries + 1 if before else 1
-        delay = _LONGEST_DELAY if error.is_lasting else min(delay_after(tries), 600)
+        delay = _LONGEST_DELAY if error.is_lasting else delay_after(tries, _FIRST_DELAY, 600)
         trouble = Trouble(
             problem=str(error),
             tries=tries,

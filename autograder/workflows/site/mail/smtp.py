@@ -1,7 +1,6 @@
 """Talking to the SMTP server, and telling what kind of failure each of its refusals is."""
 
 import base64
-import ipaddress
 import re
 import smtplib
 import socket
@@ -13,6 +12,7 @@ from email.message import EmailMessage
 
 from ....errors import UserError
 from ....gradebook.site.mail_server import Server
+from ....hosts import is_loopback
 from ....text import printable, shorten
 from .headers import name_and_address
 
@@ -68,13 +68,6 @@ class _Plain(smtplib.SMTP):
 
 class _Encrypted(_Plain, smtplib.SMTP_SSL):
     pass
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class Connection:

@@ -11,8 +11,8 @@ from ....gradebook.site.mail import Mail
 from ....gradebook.site.mail_server import Server, Trouble
 from ....gradebook.store.database import Book, now, single
 from ....gradebook.store.settings import site_address
+from ....hosts import is_loopback
 from ....text import count
-from .smtp import is_loopback
 
 _MOST_LISTED = 50
 _TRIES_BEFORE_TELLING = 3
