@@ -16,12 +16,12 @@ def find():
 
 
 @contextmanager
-def opened(path=None, width=360):
+def opened(path=None, width=360, flags=()):
     """A page of the browser, showing the file at `path`."""
     quiet = ["background-networking", "component-update", "sync", "quic"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=find(), args=[f"--disable-{what}" for what in quiet]
+            executable_path=find(), args=[*(f"--disable-{what}" for what in quiet), *flags]
         )
         page = browser.new_page(viewport={"width": width, "height": 740})
         if path:

@@ -5,7 +5,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-collect_ignore = ["minicourse", "formats/v1", "formats/v2"]
+collect_ignore = ["minicourse", "formats/v1", "formats/v2", "lti/open_edx.py"]
 # Several share one module name, which the search for doctests would refuse.
 collect_ignore_glob = ["*conftest.py"]
 
@@ -26,7 +26,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(100_000)
 
 # These folders have the longest files. One of them that started last would leave a core idle.
-FIRST = ("platforms", "product", "terms", "integrations", "web", "course", "workflows")
+FIRST = ("platforms", "product", "terms", "integrations", "lti", "web", "course", "workflows")
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,6 +1,7 @@
 """A real `ltgrade serve` on loopback, and visitors who use it over HTTP."""
 
 import csv
+import html
 import io
 import re
 import subprocess
@@ -76,6 +77,13 @@ def wait_until_settled(office, seconds=240):
             written NOT LIKE edition || ' %'
             OR EXISTS (SELECT 1 FROM touches WHERE assignment = a.id AND id > touch_seen))"""
     wait_for(lambda: not office.sql(unfinished), seconds)
+
+
+def hidden_fields(response, form=""):
+    """Those of a page, or of its first form that has the text `form`."""
+    text = next(each for each in response.text.split("<form")[1:] if form in each)
+    pairs = re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', text)
+    return [(name, html.unescape(value)) for name, value in pairs]
 
 
 def links_in(text):

@@ -4,7 +4,7 @@ import html
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from serving import Visitor
+from serving import Visitor, hidden_fields
 from stand_in_lms import CONTEXT, INSTRUCTOR
 
 from autograder.course import find_course
@@ -13,13 +13,6 @@ from autograder.workflows.site.lti import roster
 from autograder.workflows.site.lti.sender import Sender
 
 CLASS = {"ada": "Ada Quill", "ben": "Ben Moss", "cy": "Cy Reed", "dot": "Dot Hazel"}
-
-
-def hidden_fields(response, form=""):
-    """Those of a page, or of its first form that has the text `form`."""
-    text = next(each for each in response.text.split("<form")[1:] if form in each)
-    pairs = re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', text)
-    return [(name, html.unescape(value)) for name, value in pairs]
 
 
 class Campus:

@@ -8,8 +8,9 @@ import pytest
 import time_machine
 from exams import words
 from flask import Response, request
-from launching import CLASS, hidden_fields, who
+from launching import CLASS, who
 from office import MINICOURSE, Office
+from serving import hidden_fields
 from stand_in_lms import (
     ASSISTANT,
     CONTEXT,

@@ -11,8 +11,8 @@ import pytest
 import time_machine
 from cryptography.hazmat.primitives import serialization
 from exams import copy_of, words
-from launching import Campus, hidden_fields, who
-from serving import Visitor
+from launching import Campus, who
+from serving import Visitor, hidden_fields
 from stand_in_lms import CHOOSING, CLAIM, CONTEXT, Listener, Lms, key_named
 from still_site import still_site
 

@@ -20,7 +20,7 @@ from still_site import still_site
 from autograder.lti import transport
 from autograder.lti.services import Services
 
-FIRST = {"u-ada": 10, "u-ben": 6, "u-cy": 4}
+FIRST = {"u-ada": 10, "u-ben": 6, "u-cy": 4, "u-dot": 0}
 
 
 @pytest.fixture
@@ -65,8 +65,8 @@ def test_a_grade_goes_when_it_is_published_and_again_when_that_changes(campus):
     campus.send()  # Within a second or so of the first, which Moodle could not tell apart.
     assert campus.column.cells == FIRST | {"u-ben": 7.5}
     campus.send()
-    assert len(campus.lms.scores) == 4
-    assert "3 accepted, 1 nothing to send" in report(campus)
+    assert len(campus.lms.scores) == 5
+    assert "4 accepted." in report(campus)
 
 
 def test_an_unsettled_grade_is_not_sent(campus):
@@ -85,15 +85,15 @@ def test_a_new_comment_sends_nothing(campus):
     campus.office.run("mark", "mini", "ben", "final", 6, "--comment", "Well done.")
     publish(campus)
     campus.send()
-    assert len(campus.lms.scores) == 3
-    assert "3 accepted" in report(campus)
+    assert len(campus.lms.scores) == 4
+    assert "4 accepted" in report(campus)
     assert not any("comment" in score for score in campus.lms.scores)
 
 
 @pytest.mark.parametrize("vendor", [Canvas, Moodle])
 def test_withdrawing_empties_only_the_cells_that_the_site_filled(campus):
     campus.column.cells["u-dot"] = 1  # typed in the LMS
-    publish(campus)
+    publish(campus, dot="EX")
     campus.send()
     campus.office.run("publish", "mini", "--withdraw")
     campus.send()
@@ -147,9 +147,9 @@ def test_a_refusal_is_shown_in_its_own_words_and_tried_again(campus, clock):
     publish(campus)
     campus.send()
     page = words(campus.site.staff.page("/course/mini/lms"))
-    assert "3 refused" in page
+    assert "4 refused" in page
     assert "This assignment is still unpublished" in page
-    assert "The LMS has not accepted 3 grades." in campus.today()
+    assert "The LMS has not accepted 4 grades." in campus.today()
     campus.column.is_published = True
     campus.send()
     assert campus.column.cells == {}
@@ -164,7 +164,7 @@ def test_one_who_cannot_be_graded_holds_up_nobody(campus):
     campus.lms.courses[campus.column.context].remove("u-ada")
     publish(campus)
     campus.send()
-    assert campus.column.cells == {"u-ben": 6, "u-cy": 4}
+    assert campus.column.cells == {"u-ben": 6, "u-cy": 4, "u-dot": 0}
     assert "Ada Quill (ada): 10. Refused." in report(campus)
 
 
@@ -175,7 +175,7 @@ def test_nor_does_one_on_whom_the_lms_fails(campus, clock):
     for _ in range(2):
         campus.send()
         clock.shift(7)
-    assert campus.column.cells == {"u-ben": 6, "u-cy": 4}
+    assert campus.column.cells == {"u-ben": 6, "u-cy": 4, "u-dot": 0}
 
 
 @pytest.mark.parametrize("vendor", [Brightspace])
@@ -228,7 +228,7 @@ def test_an_hour_down_with_a_restart_and_a_regrade_loses_nothing(campus, clock):
     clock.shift(600)
     campus.send()
     sent = [(score["userId"], score["scoreGiven"]) for score in campus.lms.scores]
-    assert sent == [("u-ada", 10), ("u-cy", 4), ("u-ben", 9)]
+    assert sent == [("u-ada", 10), ("u-cy", 4), ("u-dot", 0), ("u-ben", 9)]
     assert "takes no grade" not in campus.today()
 
 
@@ -253,7 +253,7 @@ def test_a_request_that_hangs_and_lands_late_cannot_undo_a_regrade(campus):
     publish(campus, ben=6)  # It is what the LMS last accepted, which may no longer be there.
     campus.office.run("lms", "retry")
     campus.send()
-    assert len(campus.lms.scores) == 4
+    assert len(campus.lms.scores) == 5
     checked = threading.Event()
     check = campus.lms.check_score
     campus.lms.check_score = lambda *score: (check(*score), checked.set())[0]
@@ -351,7 +351,8 @@ def test_each_of_two_courses_gets_its_own_students_grades(campus):
     campus.follow()
     publish(campus)
     campus.send()
-    assert (campus.column.cells, evening.cells) == ({"u-ada": 10, "u-ben": 6}, {"u-cy": 4})
+    assert campus.column.cells == {"u-ada": 10, "u-ben": 6, "u-dot": 0}
+    assert evening.cells == {"u-cy": 4}
     assert "Refused" not in report(campus)
 
 
@@ -385,7 +386,7 @@ def test_a_column_on_another_host_gets_nothing_until_staff_allow_that(campus):
     assert f"The LMS names {other.address}" in campus.today()
     campus.office.run("lms", "host", 1, other.address)
     campus.send()
-    assert other.requests == ["/1/scores"] * 3
+    assert other.requests == ["/1/scores"] * 4
     other.close()
 
 
@@ -437,10 +438,7 @@ def test_a_reply_that_is_too_large_is_given_up():
     other.close()
 
 
-@pytest.mark.parametrize(
-    ("vendor", "seed"),
-    [(Canvas, 0), *(pytest.param(v, n, marks=pytest.mark.full) for n, v in enumerate(VENDORS, 1))],
-)
+@pytest.mark.parametrize(("seed", "vendor"), list(enumerate(VENDORS)))
 def test_whatever_goes_wrong_the_lms_ends_with_what_is_published(campus, clock, seed, monkeypatch):
     """And each cell goes through values that were published for its student, in that order."""
     random = Random(seed)
@@ -459,9 +457,8 @@ def test_whatever_goes_wrong_the_lms_ends_with_what_is_published(campus, clock, 
 
     with monkeypatch.context() as patch:
         patch.setattr(Services, "send_score", unreliable)
-        campus.lms.interfere = lambda: random.choice(
-            [None] * 9 + [Response("", 429), Response("", 502)]
-        )
+        replies = [None] * 9 + [Response("", 429), Response("", 502)]
+        campus.lms.interfere = lambda: random.choice(replies)
         for _ in range(14):
             if seen(campus.office) and random.random() < 0.2:
                 campus.office.run("publish", "mini", "--withdraw")
@@ -469,7 +466,7 @@ def test_whatever_goes_wrong_the_lms_ends_with_what_is_published(campus, clock, 
                 publish(campus, **{random.choice(["ada", "ben", "dot"]): random.randrange(3)})
             now = seen(campus.office)
             for sub, values in ever.items():
-                values.append(now.get(sub[2:]))
+                values.append(now[sub[2:]] or 0 if now else None)
             for _ in range(2):
                 clock.shift(random.choice([0, 6, 700]))
                 try:

@@ -7,9 +7,9 @@ import jwt
 import pytest
 import time_machine
 from exams import words
-from launching import hidden_fields, who
+from launching import who
 from office import POLICY, copy_assignment
-from serving import Visitor
+from serving import Visitor, hidden_fields
 from stand_in_lms import (
     CHOOSING,
     CONTEXT,
@@ -61,7 +61,8 @@ def test_from_one_pasted_address_to_a_grade(new_campus, vendor):
     campus.follow()
     campus.office.run("publish", "mini")
     campus.send()  # Nobody has opened the link, so its column is found by its tag.
-    assert [column.cells for column in campus.lms.columns] == [{"u-ada": 10, "u-ben": 6, "u-cy": 4}]
+    [column] = campus.lms.columns
+    assert column.cells == {"u-ada": 10, "u-ben": 6, "u-cy": 4, "u-dot": 0}
 
 
 def test_an_invitation_works_once_for_two_weeks_and_nothing_is_fetched_without_one(new_campus):

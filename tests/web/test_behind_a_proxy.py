@@ -10,7 +10,8 @@ import pytest
 from browser import opened
 from office import WORK, Office
 from proxies import Caddy, Nginx
-from serving import links_in, wait_for
+from serving import hidden_fields, links_in, wait_for
+from stand_in_lms import CONTEXT, Lms
 
 pytestmark = pytest.mark.full
 
@@ -55,6 +56,7 @@ def running(kind, path, course, folder, sign_on=None):
         root = shutil.copytree(course.root, folder / "course")
         server = stack.enter_context(proxy.serve(root))
         proxy.owners_link = server.link
+        proxy.course = root
         yield proxy
     assert "Traceback" not in server.errors
 
@@ -159,6 +161,22 @@ def test_the_sign_on_knows_staff_only_by_a_whole_address(signing_on, who, status
 @pytest.mark.parametrize(("who", "status"), [("ada", 403), ("", 401)])
 def test_a_visitors_own_header_counts_for_nothing(signing_on, header, who, status):
     assert visit(signing_on, who, "/mark/", **{header: "una@example.edu"}).status_code == status
+
+
+def test_an_lms_needs_no_sign_on_but_its_student_does(signing_on):
+    lms = Lms(signing_on.url)
+    office = Office(signing_on.course)
+    office.run("lms", "add", *lms.options, "--context", CONTEXT)
+    lms.enrol("u-ben", "Ben Moss", number="ben")
+    assert signing_on.visitor().get("/lti/jwks").json()["keys"]
+    ben = signing_on.visitor()
+    fields = lms.login_fields(lms.claims("u-ben"))
+    form = hidden_fields(ben.session.post(f"{signing_on.url}/lti/login", fields))
+    onward = ben.session.post(f"{signing_on.url}/lti/launch", form)
+    assert onward.status_code == 401
+    ben.session.cookies.set("who", "ben")
+    assert ben.session.get(onward.url).url == f"{signing_on.url}/work/mini/"
+    lms.close()
 
 
 def test_an_upload_of_some_megabytes_gets_through(signing_on):

@@ -57,8 +57,8 @@ class Cell:
 
     @property
     def wanted(self) -> int:
-        """Return the number of the grade that belongs in it, or 0 if it should be empty."""
-        return self.grade.id if self.grade and self.grade.final is not None else 0
+        """Return the number of the grade that belongs in it, or 0 if there is none."""
+        return self.grade.id if self.grade else 0
 
     @property
     def is_up_to_date(self) -> bool:

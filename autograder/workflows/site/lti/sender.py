@@ -9,17 +9,12 @@ from pathlib import Path
 
 from ....course import Course
 from ....errors import UserError, site_wording
-from ....gradebook.grades.assignment_grades import AssignmentGrades
-from ....gradebook.grades.attempt_times import in_order
-from ....gradebook.grades.feedback import Feedback
-from ....gradebook.grades.late_policy import readings
 from ....gradebook.lti import cells, courses, platforms
 from ....gradebook.lti.cells import ACCEPTED, REFUSED, UNANSWERED, Cell
 from ....gradebook.lti.courses import LmsCourse
 from ....gradebook.opening import open_book
 from ....gradebook.store.assignments import numbers_by_name
 from ....gradebook.store.database import Book, now, single, snapshot, transaction
-from ....gradebook.store.published import published_feedback
 from ....gradebook.store.states import is_published
 from ....lti.columns import Score
 from ....lti.services import ColumnGone, Services
@@ -29,6 +24,7 @@ from ...grading.opened import opened_on_site
 from ..background import delay_after
 from .choosing import offer_of
 from .own_side import services_of
+from .published_scores import score_of
 
 _POLL_SECONDS = 2
 _IDLE_SECONDS = 10  # With nothing written, only the end of a wait can bring work.
@@ -36,19 +32,6 @@ _FIRST_DELAY = 5
 _LONGEST_PAUSE = 600
 _LONGEST_DELAY = 3600
 _COLUMNS_SECONDS = 600
-
-
-def score_of(grades: AssignmentGrades, cell: Cell) -> Score:
-    if not (cell.grade and cell.wanted):
-        return Score()
-    seen = Feedback.read(published_feedback(grades.book, cell.grade), "", "").grade
-    zone = grades.policy.zone
-    attempts = (each for own in grades.students(cell.person) for each in in_order(own, zone))
-    when = next((each.time for each in attempts if each.attempt.id == cell.grade.attempt), None)
-    instant = when and readings(when, zone)[0]
-    is_past = instant and instant <= datetime.now(timezone.utc)  # Canvas refuses any other.
-    handed_in = instant.isoformat(timespec="milliseconds") if instant and is_past else ""
-    return Score(points=cell.grade.final, out_of=seen.max_final, handed_in=handed_in)
 
 
 @dataclass
@@ -123,7 +106,8 @@ class Sender:
             found = [c for c in cells.cells_of(book, listed.column, listed.account) if _is_due(c)]
             if not found:
                 return
-            score = score_of(grades, cell := found[0])
+            cell = found[0]
+            score = score_of(grades, cell.grade)
         if cell.last.has_left(score):  # Only its feedback has changed.
             return _put_accepted(book, cell, score, cell.last.stamp, cell.last.accepted_at)
         stamp = _next_stamp(cell)

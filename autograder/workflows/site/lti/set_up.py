@@ -26,10 +26,9 @@ def add_platform(book: Book, platform: Platform, deployment: str, context: str =
     deployment = checked_id(deployment, "The deployment id")
     with transaction(book):
         old = platforms.find_platform(book, platform.issuer, platform.client_id)
-        linked = (
-            c.deployment for c in courses.linked_courses(book) if old and c.platform == old.id
-        )
-        deployments = tuple(dict.fromkeys([*(old.deployments if old else ()), *linked, deployment]))
+        linked = (each for each in courses.linked_courses(book) if old and each.platform == old.id)
+        known = [*(old.deployments if old else ()), *(each.deployment for each in linked)]
+        deployments = tuple(dict.fromkeys([*known, deployment]))
         number = platforms.put_platform(book, replace(platform, deployments=deployments))
         cells.end_waits(book)
         said = f"{platform} is {'brought up to date' if old else 'registered'}."

@@ -20,6 +20,7 @@ from ....hosts import origin_of
 from ....lti.columns import Score
 from ....lti.platform import Platform
 from ....text import count, points
+from .published_scores import points_of
 from .roster import Following, following
 
 ACCEPTED = "Accepted"
@@ -127,16 +128,17 @@ def delivery(grades: AssignmentGrades) -> Delivery:
     lines = []
     for student in whole_class(grades):
         grade = published.get(student.person)
+        final = points_of(grades, grade)
+        written = "" if final is None else points(final)
         for cell, obstacle in own[student.person]:
             place = f"In {linked[cell.column.course]}. " if len(linked) > 1 else ""
-            state, why = _state(cell, obstacle)
+            state, why = _state(cell, final, obstacle)
             accepted = _written(cell.last.accepted)
-            lines.append(Line(student, state, _final(grade), accepted, f"{place}{why}".strip()))
+            lines.append(Line(student, state, written, accepted, f"{place}{why}".strip()))
         if not own[student.person]:
             why = "The LMS has no column for it." if student.person in known else _NO_ACCOUNT
-            has_points = grade and grade.final is not None
-            state, why = (NOT_SENT, why) if has_points else (NOTHING, _why_nothing(grade))
-            lines.append(Line(student, state, _final(grade), "", why))
+            state, why = (NOT_SENT, why) if written else (NOTHING, _why_nothing(grade))
+            lines.append(Line(student, state, written, "", why))
     failed = (course for course in lacking if course.columns_problem)
     problems = (f"The columns of {each} cannot be had. {each.columns_problem}" for each in failed)
     return Delivery(
@@ -158,9 +160,9 @@ def _obstacle(book: Book, course: LmsCourse, column: Column, is_sent: bool) -> s
     return _PAUSED if cells.is_paused(book) else ""
 
 
-def _state(cell: Cell, obstacle: str) -> tuple[str, str]:
+def _state(cell: Cell, final: float | None, obstacle: str) -> tuple[str, str]:
     accepted = cell.last.accepted
-    if cell.is_up_to_date and not cell.wanted:
+    if final is None and cell.last.has_left(Score()):
         return NOTHING, _why_nothing(cell.grade)
     if cell.is_up_to_date:
         is_above = (accepted.points or 0) > (accepted.out_of or 0)
@@ -168,7 +170,7 @@ def _state(cell: Cell, obstacle: str) -> tuple[str, str]:
         return ACCEPTED, f"At {cell.last.accepted_at[:16]} UTC.{cap}"
     if obstacle:
         return NOT_SENT, obstacle
-    doubt = "" if cell.wanted else "The cell is to be emptied. "
+    doubt = "The cell is to be emptied. " if final is None else ""
     if not (cell.failure and cell.failure.problem):
         return WAITING, doubt
     left = "" if cell.is_listed else " The LMS's roster no longer has them."
@@ -179,11 +181,7 @@ def _state(cell: Cell, obstacle: str) -> tuple[str, str]:
 def _why_nothing(grade: PublishedGrade | None) -> str:
     if grade is None:
         return "No grade of theirs is published."
-    return "Their grade has no points, as when they are excused. LTI cannot say that for you."
-
-
-def _final(grade: PublishedGrade | None) -> str:
-    return points(grade.final) if grade and grade.final is not None else ""
+    return "Their grade has no points. If they are excused, excuse them in the LMS too."
 
 
 def _written(score: Score) -> str:

@@ -71,10 +71,9 @@ class Mailer:
 
     def _try(self, book: Book, server: Server, connection: Connection, item: Mail) -> None:
         token = ""
+        delay = delay_after(item.tries + 1, _FIRST_DELAY, _LONGEST_DELAY)
         with transaction(book):  # So that a link is either revoked with the others, or not made.
-            if not mail.begin_try(
-                book, item, delay_after(item.tries + 1, _FIRST_DELAY, _LONGEST_DELAY)
-            ):
+            if not mail.begin_try(book, item, delay):
                 return
             to = recipient(book, item.identity)
             if to is None or (item.kind == mail.ASKED_LINK and not asking.may_ask(book, to)):
