@@ -1,5 +1,6 @@
 """What an LMS says: a launch, a page of its roster, and a column of its gradebook."""
 
+import re
 from typing import Annotated, Any, Literal
 from urllib.parse import parse_qs, urlsplit
 
@@ -14,6 +15,7 @@ DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 _GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 _ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 _CHOOSING = f"{DEEP_LINKING}deep_linking_settings"
+_OWN_PAGE = re.compile(r"/work/([^/]+)/?$")
 
 ASSIGNMENT = "assignment"
 """The custom parameter of a link that holds its assignment's name, and so survives a copy."""
@@ -124,8 +126,9 @@ class Launch(LmsUser):
     @property
     def assignment(self) -> str:
         """Return the name that the link has for its assignment, if it has one."""
-        in_address = parse_qs(urlsplit(self.target).query).get(ASSIGNMENT, [""])
-        return self.named_assignment or _as_detail(in_address[0])
+        target = urlsplit(self.target)
+        in_address = parse_qs(target.query).get(ASSIGNMENT) or _OWN_PAGE.findall(target.path)
+        return self.named_assignment or _as_detail(next(iter(in_address), ""))
 
     @property
     def urls(self) -> list[str]:

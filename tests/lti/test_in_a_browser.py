@@ -25,7 +25,7 @@ expect.set_options(timeout=60_000)
 
 # It is AGPL and brings Django, so it is kept apart.
 PLATFORM = ("lti-consumer-xblock==11.4.4", "cryptography")
-STUDENTS = 110  # That is two pages.
+STUDENTS = 201  # That is three pages.
 
 
 @contextmanager
@@ -135,7 +135,7 @@ def test_a_course_in_open_edx_from_linking_to_a_regrade(tmp_path):
         enrolled = "SELECT count(*) FROM people WHERE enrolled"
         wait_for(lambda: office.sql(enrolled) == [(STUDENTS,)])
         wait_for(lambda: office.sql("SELECT 1 FROM states WHERE state = 'open'"))
-        assert (tmp_path / "edx.log").read_text().count("/memberships?limit=100") == 2
+        assert (tmp_path / "edx.log").read_text().count("/memberships?limit=100") == 3
 
         student = open_link(new_page(), f"{edx['issuer']}/unit/107")
         student.wait_for_url("**/work/mini/")

@@ -259,8 +259,9 @@ def test_empty_and_unfilled_details_make_no_two_people_one(campus):
     assert "nothing to ask" in campus.office.run("people")
 
 
-def test_a_link_that_was_typed_names_its_assignment_in_its_address(campus):
-    target = f"{campus.site.address}/lti/launch?assignment=mini"
+@pytest.mark.parametrize("path", ["/lti/launch?assignment=mini", "/work/mini/"])
+def test_a_link_that_was_typed_names_its_assignment_in_its_address(campus, path):
+    target = campus.site.address + path
     changed = {f"{CLAIM}custom": [], f"{CLAIM}target_link_uri": target}  # PHP's empty object
     ada = campus.launch("u-ada", changed=changed)
     assert ada.path_of(ada.landed) == "/work/mini/"

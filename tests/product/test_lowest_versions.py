@@ -18,6 +18,7 @@ TESTS = (
     "gradebook",
     "formats",
     "test_formulas.py",
+    "lti",
     "course/test_authoring_release.py",
     "course/test_handout_page.py",
     "integrations/test_import_reading.py",

@@ -203,7 +203,7 @@ def test_only_those_who_can_still_write_or_start_are_unsettled(room):
 def test_a_quiz_that_somebody_can_still_sit_is_published_only_if_staff_insist(room):
     room.office.run("accommodate", "cy", "--factor", "2")
     room.at(70)
-    assert "1 student can still sit" in room.office.run("publish", "mini", status=2)
+    assert "1 student can still sit" in room.office.run("publish", "mini", status=1)
     assert room.office.sql("SELECT count(*) FROM published_grades") == [(0,)]
     assert "Published" in room.office.run("publish", "mini", "--early", status=None)
 
