@@ -1,6 +1,7 @@
 """The one way in which the site makes a request: limited in time and size, with no redirect."""
 
 import asyncio
+import json
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -118,7 +119,17 @@ def _reason(response: httpx2.Response, body: bytes, sent: dict[str, str]) -> str
     """Quote the LMS's own words, less our token. Moodle has them in the status line."""
     is_page = "html" in response.headers.get("Content-Type", "")
     text = "" if is_page else body[:10_000].decode(errors="replace")
-    words = " ".join(f"{response.reason_phrase} {text}".split())
+    with suppress(ValueError, RecursionError):
+        text = ": ".join(_texts_in(json.loads(text)))
+    words = " ".join((text or response.reason_phrase).split())
     if token := sent.get("Authorization", "").removeprefix("Bearer "):
         words = words.replace(token, "...")
     return f" ({printable(shorten(words))})" if words else ""
+
+
+def _texts_in(data: object) -> list[str]:
+    if isinstance(data, dict):
+        return _texts_in(list(data.values()))
+    if isinstance(data, list):
+        return [text for each in data for text in _texts_in(each)]
+    return [data] if isinstance(data, str) else []

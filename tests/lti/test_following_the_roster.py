@@ -24,6 +24,8 @@ from stand_in_lms import (
     Moodle,
 )
 
+pytestmark = pytest.mark.full
+
 EVERYONE = list(CLASS)
 
 

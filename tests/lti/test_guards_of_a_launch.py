@@ -180,6 +180,7 @@ def test_an_instructor_of_another_course_cannot_link_it_themselves(campus):
 def test_nor_can_a_student_who_is_signed_in_here(campus):
     ada = campus.launch("prof", campus.site.as_("ada"), context="chemistry")
     assert "not linked to this site" in words(ada.landed)
+    assert ada.post("/settings/lms/link", "link").status_code == 403
     assert campus.office.sql("SELECT context FROM lms_courses") == [(CONTEXT,)]
 
 

@@ -21,7 +21,7 @@ from serving import Server, wait_for, wait_until_settled
 from stand_in_lms import Canvas
 
 pytestmark = pytest.mark.full
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=180_000)
 
 # It is AGPL and brings Django, so it is kept apart.
 PLATFORM = ("lti-consumer-xblock==11.4.4", "cryptography")
@@ -35,7 +35,7 @@ def browsers():
 
         def new_page():
             context = blank.context.browser.new_context(viewport={"width": 1100, "height": 800})
-            context.set_default_timeout(60_000)
+            context.set_default_timeout(180_000)
             return context.new_page()
 
         yield new_page

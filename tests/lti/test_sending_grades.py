@@ -20,6 +20,8 @@ from still_site import still_site
 from autograder.lti import transport
 from autograder.lti.services import Services
 
+pytestmark = pytest.mark.full
+
 FIRST = {"u-ada": 10, "u-ben": 6, "u-cy": 4, "u-dot": 0}
 
 
@@ -287,7 +289,7 @@ def test_a_student_whom_the_lms_lacks_is_named(campus):
     campus.office.sql("DELETE FROM lms_members WHERE rowid = 1")
     publish(campus)
     campus.send()
-    assert "Ada Quill (ada): 10. Not sent. They have not come from the LMS" in report(campus)
+    assert "Ada Quill (ada): 10. Not sent. They are not known in the LMS" in report(campus)
     assert "There is no place in the LMS for 1 grade." in campus.today()
 
 

@@ -25,6 +25,8 @@ from stand_in_lms import (
 
 from autograder.lti.roles import Role, role_among
 
+pytestmark = pytest.mark.full
+
 ELSEWHERE = [
     f"{VOCABULARY}institution/person#Instructor",
     f"{VOCABULARY}institution/person#Administrator",

@@ -39,6 +39,7 @@ ONLY_ON_THE_SITE = {
     "site.hidden_inputs.show_hidden_inputs": "`grade --show-hidden` says it at each grading.",
     "grading.similar.earlier": "`similar --earlier` names the terms at each comparison.",
     "grading.people.discard_roster": "`roster` applies one at once, or the next replaces it.",
+    "site.lti.set_up.link_course": "It needs a launch. `lms add --context` links by an id.",
     "marking.on_site": "It is `mark`, with a guard against a page that is out of date.",
     "marking.wrong_answers.mark_group": "`mark --sheet` marks many at once.",
     # Staff can try an assignment as a student, which changes nothing for the class.

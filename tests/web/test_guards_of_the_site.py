@@ -78,11 +78,16 @@ ROUTES = {
     "/people/more-time": INSTRUCTOR,
     "/course/<name>/quiz": INSTRUCTOR,
     "/settings/mail": INSTRUCTOR,
+    "/settings/lms": INSTRUCTOR,
+    "/course/<name>/lms": INSTRUCTOR,
     "/settings/course": INSTRUCTOR,
     "/course/<name>/marks.csv": INSTRUCTOR,
 }
 OPEN_TO_ALL = {"/", "/enter/<token>", "/leave", "/assets/<path:name>.<any(css, js, woff2):kind>"}
 OPEN_TO_ALL |= {"/my-link"}
+# These need a launch, so tests/lti guards them.
+FOR_AN_LMS = {f"/lti/{each}" for each in ("login", "launch", "open", "leave-frame", "choose")}
+FOR_AN_LMS |= {"/lti/jwks", "/lti/register", "/settings/lms/link"}
 
 
 def rules():
@@ -111,6 +116,8 @@ def addresses(shared):
     shared.run("scores", "exam", shared.write("exam.csv", "id,score\nada,4\n"), "--out-of", 5)
     scores = {"sheet": ("exam.csv", "id,score\nben,3\n")}
     waiting = instructor.do("/term/scores/exam/", "sheet", scores)
+    lms = dict.fromkeys(("issuer", "auth_url", "token_url", "keys_url"), "https://lms.invalid")
+    instructor.do("/settings/lms", "add", client_id=1, deployment=1, context=1, **lms)
     instructor.do("/settings/backups", "back_up")
     backup = wait_for(lambda: next(shared.out.glob("site-backups/*.zip"), None))
     values = {
@@ -139,7 +146,7 @@ def entries(site):
 
 
 def test_the_table_has_every_route():
-    assert rules().keys() == ROUTES.keys() | OPEN_TO_ALL
+    assert rules().keys() == ROUTES.keys() | OPEN_TO_ALL | FOR_AN_LMS
 
 
 @pytest.mark.parametrize("who", ["stranger", "ada", "ben", "Tam", "instructor"])

@@ -145,10 +145,10 @@ def word_question(question: Question, who: dict[int, Identity]) -> str:
     pair = (who[question.first], who[question.second])
     a, b = (f"{e}, {e.contact}," if e.contact not in ("", e.id) else e for e in pair)
     if pair[0].account and question.kind == SAME_ID:
-        return f"The LMS's user {a} has an id of {b} but that alone does not show who they are."
+        return f"In the LMS, {a} has an id of {b} but that alone does not show who they are."
     if pair[0].account:
         return (
-            f"The LMS's user {a} may be {b} but they share only a name, an address or the like, "
+            f"In the LMS, {a} may be {b} but they share only a name, an address or the like, "
             "which users can change themselves."
         )
     if question.kind == SAME_ID and pair[0].system == FILE and pair[1].system != FILE:

@@ -32,7 +32,7 @@ STATES = (NOT_ACCEPTED, NOT_SENT, WAITING, ACCEPTED, NOTHING)
 
 _TRIES_BEFORE_TELLING = 4
 _PAUSED = "No grade is sent to the LMS, since this course was restored from a backup."
-_NO_ACCOUNT = "They have not come from the LMS, and its roster has not shown who they are there."
+_NO_ACCOUNT = "They are not known in the LMS until they come from it, or its roster lists them."
 
 
 @dataclass(frozen=True)
