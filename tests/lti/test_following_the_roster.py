@@ -235,3 +235,50 @@ def test_staff_who_have_left_the_lms_are_signed_out(campus):
     campus.lms.courses[CONTEXT].remove("ta")
     campus.follow()
     assert (who(tam), who(prof)) == (None, "Pat Ford (LMS)")
+
+
+def test_a_roster_that_waits_holds_up_no_grade_of_those_whom_it_knows(campus):
+    campus.lms.courses[CONTEXT].remove("u-dot")
+    campus.follow()
+    campus.office.run("publish", "mini")
+    campus.send()
+    assert campus.column.cells == {"u-ada": 10, "u-ben": 6, "u-cy": 4}
+    assert campus.enrolled() == EVERYONE
+
+
+def test_numbers_that_the_lms_puts_right_move_the_accounts_once_staff_have_seen_that(campus):
+    roster = campus.office.write("new.csv", "student,name\ns1,Wei Li\ns2,Wei Li\n")
+    campus.office.run("roster", roster)
+    campus.lms.courses[CONTEXT] = []
+    first = campus.lms.enrol("u-1", "Wei Li", number="s2")
+    second = campus.lms.enrol("u-2", "Wei Li", number="s1")
+    for before, after in (("s2", "s1"), ("s1", "s2")):
+        campus.office.run("lms", "roster", "--apply")
+        first.number, second.number = after, before
+        assert "after all" in campus.office.run("lms", "roster")
+        assert who(campus.launch("u-1")) == before
+        campus.office.run("lms", "roster", "--apply")
+        assert [who(campus.launch(sub)) for sub in ("u-1", "u-2")] == [after, before]
+
+
+def test_taking_back_a_wrong_file_keeps_those_who_have_launched_since(campus):
+    campus.office.run("roster", campus.office.write("wrong.csv", "student,name\nzed,Zed Oak\n"))
+    campus.lms.enrol("u-eve", "Eve Lark", number="eve")
+    campus.launch("u-eve")
+    campus.office.run("roster", "--undo")
+    assert campus.enrolled() == [*EVERYONE, "eve"]
+
+
+def test_a_section_whose_students_have_all_moved_holds_up_no_roster(campus):
+    campus.lms.courses["evening"] = ["u-cy"]
+    campus.register("evening")
+    campus.launch("u-cy", context="evening")
+    campus.lms.courses["evening"] = []
+    assert "is now as the LMS has it" in campus.office.run("lms", "roster")
+
+
+def test_unlinking_a_course_takes_its_waiting_roster_away(campus):
+    campus.lms.courses[CONTEXT].remove("u-dot")
+    campus.follow()
+    campus.office.run("lms", "unlink", 1)
+    assert "roster differs" not in campus.today()

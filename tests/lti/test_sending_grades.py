@@ -12,7 +12,7 @@ import time_machine
 from exams import words
 from flask import Response, request
 from launching import Campus
-from office import Office
+from office import WORK, Office
 from published import last_change, seen
 from stand_in_lms import GRADES, SUBMISSION, VENDORS, Brightspace, Canvas, Listener, Moodle
 from still_site import still_site
@@ -484,3 +484,31 @@ def test_whatever_goes_wrong_the_lms_ends_with_what_is_published(campus, clock, 
         place = 0
         for score in (each for each in campus.lms.scores if each["userId"] == sub):
             place = values.index(score.get("scoreGiven"), place)
+
+
+def test_choosing_makes_no_second_column_and_ends_no_keeping_out(campus):
+    """The LMS makes its own only when the instructor saves, which may be minutes later."""
+    campus.lms.columns.clear()
+    campus.office.sql("DELETE FROM lms_columns")
+    publish(campus)
+    campus.lms.add_column, add_column = lambda **_: None, campus.lms.add_column
+    campus.choose("prof", "mini")
+    campus.lms.add_column = add_column
+    campus.send()
+    assert campus.lms.columns == []
+    report(campus, "--keep-out")
+    campus.choose("prof", "mini")
+    campus.launch("u-ada")
+    campus.send()
+    assert campus.lms.scores == []
+
+
+def test_linking_two_rows_leaves_the_grade_of_the_one_with_the_work(campus):
+    campus.lms.enrol("u-d", "Dorothy H", number="s9")
+    campus.launch("u-d").upload({"mini.py": WORK["ada"]})
+    campus.office.run("grade", "mini", "--jobs", 1)
+    publish(campus)
+    campus.office.run("link", "s9", "dot")
+    campus.send()
+    assert campus.column.cells["u-d"] == seen(campus.office)["dot"] == 10
+    assert campus.office.column("name")["dot"] == "Dot Hazel"

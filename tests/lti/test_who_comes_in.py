@@ -8,7 +8,7 @@ from exams import words
 from hypothesis import given
 from hypothesis import strategies as st
 from launching import who
-from office import AREA, MINICOURSE, Office
+from office import AREA, MINICOURSE, Office, table
 from stand_in_lms import (
     ASSISTANT,
     CLAIM,
@@ -283,3 +283,27 @@ def test_an_erased_student_leaves_no_trace_of_their_account(campus):
     campus.office.run("erase", "s5005", "--yes")
     stored = b"".join(path.read_bytes() for path in campus.office.out.glob("gradebook.*"))
     assert not any(trace in stored for trace in (b"opaque-9f8e7d", b"Eve Lark", b"eve@example"))
+
+
+def test_with_no_name_an_id_does_not_outweigh_another_address(campus):
+    campus.lms.enrol("u-mal", email="mal@other.example", username="ben")
+    campus.office.run("publish", "mini")
+    assert campus.launch("u-mal").get("/work/mini/feedback").status_code == 404
+
+
+def test_an_instructor_who_comes_as_a_learner_is_signed_out_as_staff(campus):
+    earlier = campus.launch("prof")
+    campus.lms.users["prof"].roles = (LEARNER,)
+    campus.launch("prof")
+    assert who(earlier) is None
+
+
+def test_one_who_is_known_only_from_launches_is_found_on_the_lmss_sheet(campus):
+    campus.lms.enrol("u-eve", "Eve Lark", email="eve@example.edu")
+    campus.launch("u-eve").upload({"mini.py": AREA})
+    campus.office.run("grade", "mini", "--jobs", 1)
+    campus.office.run("close", "mini")
+    sheet = "Student,ID,SIS Login ID,Section,mini (9)\nPoints Possible,,,,10\n"
+    campus.office.write("sheet.csv", f'{sheet}"Lark, Eve",4105,eve@example.edu,A,\n')
+    campus.office.run("export", "mini", "--to", "canvas", "--sheet", "sheet.csv", status=None)
+    assert table(campus.office.folder / "canvas.csv")[-1][-1] == "4"

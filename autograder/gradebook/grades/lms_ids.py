@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ...intake.roster import Roster
+from ..people.accounts import undisputed
 from ..people.directory import NAMESAKE, SAME_ID, Directory, Matching, read_directory
 from ..people.identity import LMS_SYSTEMS, of_roster
 from ..people.matching import match
@@ -37,6 +38,9 @@ def find_on_sheet(grades: AssignmentGrades, sheet: Roster, everyone: bool = Fals
     directory.sheet = rows.keys()
     matching = match(directory, rows)
     row_of = {matching.person[number]: number for number in rows}
+    # One who is known only from launches has on the sheet the name and address that those gave.
+    likely = (each for each in undisputed(directory, matching) if each.second in rows)
+    row_of |= {matching.person[each.first]: each.second for each in likely}
     in_doubt = _in_doubt(matching)
     claims: dict[int, list[Student]] = defaultdict(list)
     students = [

@@ -82,18 +82,18 @@ def put_column(book: Book, course: int, url: str, known_as: str, may_move: bool)
         "WHERE (is_gone AND known_as = ?3) OR (?5 AND known_as != ?3)",
         (course, url, known_as, present_name(book, known_as), may_move),
     )
+    forget_met_wishes(book)
 
 
-def assignment_of_link(book: Book, course: int, known_as: str) -> str:
+def assignment_of_link(book: Book, course: int, known_as: str, column_url: str) -> str:
     """Return the present name of the assignment that a link was made for."""
-    query = "SELECT name FROM lms_columns WHERE (course, known_as) = (?, ?) ORDER BY id DESC"
-    return str(single(book, query, course, known_as) or present_name(book, known_as))
+    query = """SELECT name FROM lms_columns WHERE (course, known_as) = (?, ?)
+        ORDER BY url = ? DESC, id DESC"""
+    return str(single(book, query, course, known_as, column_url) or present_name(book, known_as))
 
 
 def put_gone(book: Book, column: Column) -> None:
-    """Whoever deleted a column may not want another, so staff are asked again."""
     book.execute("UPDATE lms_columns SET is_gone = 1 WHERE id = ?", (column.id,))
-    book.execute("DELETE FROM lms_assignments WHERE name = ? AND is_sent", (column.name,))
     update_course(book, column.course, columns_due="")
 
 
@@ -107,3 +107,13 @@ def put_choice(book: Book, name: str, is_sent: bool) -> None:
     add = "INSERT OR REPLACE INTO lms_assignments (name, is_sent) VALUES (?, ?)"
     book.execute(add, (name, is_sent))
     book.execute("UPDATE lms_courses SET columns_due = ''")
+    forget_met_wishes(book)
+
+
+def forget_met_wishes(book: Book) -> None:
+    """A column is made once for each asking. One that was deleted may not be wanted again."""
+    book.execute(
+        "DELETE FROM lms_assignments AS a WHERE is_sent AND NOT EXISTS ("
+        "SELECT 1 FROM lms_courses WHERE linked != '' AND id NOT IN ("
+        "SELECT course FROM lms_columns WHERE name = a.name AND NOT is_gone))"
+    )

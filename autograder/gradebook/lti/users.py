@@ -13,7 +13,7 @@ from ...lti.platform import Platform
 from ...text import shorten
 from ..people import rosters
 from ..people.class_list import members
-from ..people.identity import ACCOUNT, Identity, get_identity, put_identity
+from ..people.identity import ACCOUNT, Identity, add_identity, first_of_account, get_identity
 from ..people.persons import update_people
 from ..site import links
 from ..store.database import Book, insert, now, single
@@ -73,12 +73,27 @@ def _filled_in(chief: Identity, other: Identity) -> Identity:
     )
 
 
+def _put_newest(book: Book, identity: Identity) -> int:
+    """Of an account's identities the highest is the newest, also if a change is changed back."""
+    newest = single(book, "SELECT max(identity) FROM aliases WHERE alias = ?", identity.account)
+    is_the_same = newest and get_identity(book, newest) == identity
+    return int(newest) if is_the_same else add_identity(book, identity)
+
+
+def count_accounts(book: Book, identities: Collection[int]) -> None:
+    """Let the accounts of some rows of a roster count, as they would after a launch."""
+    update = "UPDATE lms_accounts SET counts = 1, latest = ? WHERE identity = ? AND NOT counts"
+    pairs = [(number, first_of_account(book, number)) for number in identities]
+    if book.executemany(update, pairs).rowcount:
+        update_people(book)
+
+
 def listed_learner(book: Book, platform: Platform, user: LmsUser) -> tuple[int, int]:
     """Store a row of the LMS's roster. Return their account, and the identity that it lists."""
     identity = _identity_of(platform, user)
     if account := _find(book, platform, user.subject, is_staff=False):
         identity = _filled_in(identity, get_identity(book, account.latest))
-    number = put_identity(book, identity)
+    number = _put_newest(book, identity)
     account = account or _add(book, platform, user.subject, number, is_staff=False)
     return account.identity, number
 
@@ -91,7 +106,8 @@ def enrolled_learner(book: Book, platform: Platform, user: LmsUser) -> int:
     identity = _identity_of(platform, user)
     if account := _find(book, platform, user.subject, is_staff=False):
         identity = _filled_in(get_identity(book, account.latest), identity)
-    latest = put_identity(book, identity)
+    is_unchanged = account and identity == get_identity(book, account.latest)
+    latest = account.latest if account and is_unchanged else _put_newest(book, identity)
     account = account or _add(book, platform, user.subject, latest, is_staff=False)
     if not account.counts or account.latest != latest:
         update = "UPDATE lms_accounts SET counts = 1, latest = ? WHERE identity = ?"
@@ -171,10 +187,15 @@ def put_members(book: Book, course: int, accounts: Collection[int]) -> None:
         put_member(book, course, account)
 
 
-def has_members(book: Book, course: int) -> bool:
-    query = """SELECT 1 FROM lms_members m JOIN identities i ON i.id = account
-        JOIN people p ON p.id = i.person WHERE course = ? AND enrolled"""
-    return bool(single(book, query, course))
+def enrolled_subjects(book: Book, course: int) -> set[str]:
+    """Give the LMS's ids of the students here who are in one of its courses."""
+    rows = book.execute(
+        "SELECT subject FROM lms_members JOIN lms_accounts a ON a.identity = account "
+        "JOIN identities i ON i.id = account JOIN people p ON p.id = i.person "
+        "WHERE course = ? AND enrolled AND is_listed",
+        (course,),
+    )
+    return {subject for (subject,) in rows}
 
 
 def people_in_courses(book: Book) -> set[int]:

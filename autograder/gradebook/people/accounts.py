@@ -23,7 +23,7 @@ class _Account:
     """All that an LMS has ever called one of its users."""
 
     numbers: list[int]  # of those identities, the oldest first
-    keys: set[_Key]
+    keys: set[_Key]  # as it last gave them
     hints: set[_Key]
     names: set[str]
 
@@ -60,6 +60,7 @@ class _Placing:
         self._new = new
         self._accounts = _accounts(self._who)
         own = {n: account.numbers[0] for account in self._accounts for n in account.numbers}
+        self._newest = {n: each.numbers[-1] for each in self._accounts for n in each.numbers}
         self._people = _Groups(others.person | own)
         self._certain = _Groups(others.certain | own)
         self._apart = defaultdict(set)
@@ -68,7 +69,8 @@ class _Placing:
             self._apart[second].add(first)
         self._holders: dict[_Key, list[int]] = defaultdict(list)
         self._alike: dict[_Key, list[int]] = defaultdict(list)
-        for number in sorted(self._people.of, reverse=True):
+        outdated = {number for account in self._accounts for number in account.numbers[:-1]}
+        for number in sorted(self._people.of.keys() - outdated, reverse=True):
             for key in _keys(self._who[number]):
                 self._holders[key].append(number)
             for hint in () if number in own else _hints(self._who[number]):
@@ -76,10 +78,14 @@ class _Placing:
         self._joins: list[Join] = []
 
     def run(self) -> Matching:
-        for first, second, *_ in self._directory.joins:
-            is_present = first in self._people.of and second in self._people.of
-            if is_present and (self._who[first].account or self._who[second].account):
-                self._merge(first, second)
+        overruled = []
+        for join in self._directory.joins:
+            ends = (join.first, join.second)
+            if all(n in self._people.of for n in ends) and any(self._who[n].account for n in ends):
+                if self._is_disproved(join):
+                    overruled.append(join)
+                else:
+                    self._merge(*ends)
         for account in self._accounts:
             self._join_by_id(account)
         person = self._people.of
@@ -91,8 +97,17 @@ class _Placing:
             person=person,
             certain=self._certain.of,
             joins=self._others.joins + self._joins,
+            overruled=self._others.overruled + overruled,
             questions=[*still_open, *by_pair.values()],
         )
+
+    def _is_disproved(self, join: Join) -> bool:
+        """Tell whether the LMS has corrected the id that made a join, to another student's."""
+        if join.how != BY_ID or (newest := self._newest[join.first]) not in self._new:
+            return False
+        holders = (n for key in _keys(self._who[newest]) for n in self._holders[key])
+        people = {self._others.person[n] for n in holders if not self._who[n].account}
+        return bool(people) and self._others.person[join.second] not in people
 
     def _merge(self, first: int, second: int) -> None:
         self._people.merge(first, second)
@@ -138,13 +153,15 @@ class _Placing:
                 self._joins.append(Join(own, number, BY_ID))
 
     def _agrees(self, account: _Account, number: int) -> bool:
-        """An id may be another system's, so a name, an address or a second id must confirm it."""
+        """An id may be another system's, so the names, or else the addresses, must not differ."""
         known = [self._who[n] for n in self._certain.beside(number)]
         named = [each for each in known if each.name]
         addresses = {("", value) for _, value in account.hints if "@" in value}
         shared = (account.keys | addresses) & {key for each in known for key in _keys(each)}
-        if not (account.names and named) or len(shared) > 1:
+        if len(shared) > 1 or shared & addresses:
             return True
+        if not (account.names and named):
+            return not (addresses and any(each.email for each in known))
         return any(
             are_forms_of_one(name, each.name) if each.listed else may_be_spelt(name, each.name)
             for name in account.names
@@ -186,7 +203,7 @@ def _accounts(who: dict[int, Identity]) -> list[_Account]:
     return [
         _Account(
             numbers=own,
-            keys={key for n in own for key in _keys(who[n])},
+            keys=_keys(who[own[-1]]),
             hints={hint for n in own for hint in _hints(who[n])},
             names={who[n].name for n in own} - {""},
         )

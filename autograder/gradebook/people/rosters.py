@@ -56,6 +56,7 @@ class Proposal:
     changes: list[str]
     questions: list[Pair]
     likely: list[Pair] = field(default_factory=list)  # those of them that one press can answer
+    recognised: list[int] = field(default_factory=list)  # an LMS's rows of present students
     nameless: int = 0  # how many of an LMS's users it has with no name
     listings: dict[int, Listing] = field(default_factory=dict)  # as they would be applied
 
@@ -135,7 +136,8 @@ def proposal(book: Book) -> Proposal | None:
     directory.rostered.clear()
     directory.rostered.update({number: set(directory.classes) for number in rows})
     matching = match(directory, [number for number in rows if person_with(book, number) is None])
-    of_accounts = {matching.person[number] for number in rows if rows[number].account}
+    accounts = [number for number in rows if rows[number].account]
+    of_accounts = {matching.person[number] for number in accounts}
     if of_accounts:
         listings = _as_files_have_them(book, listings, directory, matching, in_force)
         rows = {number: directory.identities[number] for number in listings}
@@ -166,6 +168,7 @@ def proposal(book: Book) -> Proposal | None:
         changes=changes,
         questions=[as_pair(book, q) for q in questions],
         likely=[as_pair(book, q) for q in undisputed(directory, matching) if q in questions],
+        recognised=[number for number in accounts if matching.person[number] in present],
         nameless=sum(bool(each.account and not each.name) for each in rows.values()),
         listings=listings,
     )
@@ -244,6 +247,7 @@ def take_back_roster(book: Book, number: int | None = None) -> Proposal:
         before = {member.person: member for member in members(book)}
         book.execute("UPDATE rosters SET state = 'discarded' WHERE id = ?", (current.id,))
         update_people(book)
+        _keep_those_who_launched(book, current.id)
         after = {member.person: member for member in members(book)}
     return Proposal(
         id=current.id,
@@ -258,6 +262,16 @@ def take_back_roster(book: Book, number: int | None = None) -> Proposal:
         ],
         questions=[],
     )
+
+
+def _keep_those_who_launched(book: Book, taken_back: int) -> None:
+    """They were added to a roster by their own launches, and not by whoever gave it."""
+    add = """INSERT OR IGNORE INTO listings (roster, identity, section, time, added)
+        SELECT ?, l.identity, '', '', added FROM listings l
+        JOIN identities i ON i.id = l.identity JOIN people p ON p.id = i.person
+        WHERE roster = ? AND added != '' AND NOT enrolled"""
+    if (current := course_roster(book)) and book.execute(add, (current.id, taken_back)).rowcount:
+        update_people(book)
 
 
 def adopt_roster(book: Book) -> None:

@@ -85,7 +85,8 @@ def _rows(
             for person in pair:
                 asked[person].append(word_question(question, who))
     teams = _teams(directory, directory.classes[assignment], people)
-    in_force = {people[number]: who[number].name for number in roster or ()}
+    files_last = sorted(roster or (), key=lambda number: not who[number].account)
+    in_force = {people[number]: who[number].name for number in files_last}
     elsewhere = {people[n]: each.name for n, each in who.items() if each.listed and each.name}
     for person, numbers in owned.items():
         own = [who[number] for number in numbers if number not in directory.teams]

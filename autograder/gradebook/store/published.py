@@ -1,7 +1,7 @@
 """The grades that students were given. A publication adds a row for each that has changed."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from .database import Book, insert, people_between, single
 from .states import WITHDRAWN, last_change
@@ -21,8 +21,10 @@ class PublishedGrade:
     id: int = 0
 
 
+_FIELDS = [each.name for each in fields(PublishedGrade)]
 # A row follows its identity when people are separated, and nobody sees another's work in it.
-_LAST = """SELECT p.id, i.person, p.identity, p.attempt, final, slip_days, digest
+_LAST = """SELECT p.id, i.person, p.identity, p.attempt, final, slip_days, digest,
+        p.change, p.person = i.person AS is_own
     FROM identities i CROSS JOIN published_grades p ON p.identity = i.id
     CROSS JOIN standing_changes c ON c.id = p.change
     LEFT JOIN attempts a ON a.id = p.attempt LEFT JOIN identities s ON s.id = a.sender
@@ -44,8 +46,15 @@ def last_published(
     """Return the grade that everyone sees, or one person, by person."""
     since = last_change(book, assignment, WITHDRAWN)
     rows = book.execute(_LAST, (assignment, since, *people_between(person)))
-    last = {row["person"]: PublishedGrade(**row) for row in rows}
-    return {owner: grade for owner, grade in last.items() if grade.digest}
+    last = {(row["person"], row["is_own"]): row for row in rows}
+    found = {}
+    for (owner, is_own), row in last.items():
+        # Of two people who have become one, the work stands, and not the lack of it.
+        other = last.get((owner, False))
+        has_work = other and other["attempt"] and other["change"] >= row["change"]
+        if not (is_own and has_work and row["attempt"] is None and row["final"] is None):
+            found[owner] = PublishedGrade(**{name: row[name] for name in _FIELDS})
+    return {owner: grade for owner, grade in found.items() if grade.digest}
 
 
 def put_published(

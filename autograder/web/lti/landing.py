@@ -14,7 +14,7 @@ def landing_page(role: str, name: str) -> Response:
         return go_to("entrance.home")
     grades = grades_of(name) if name in numbers_by_name(book()) else None
     if not (grades or name in site().course.names()):
-        tell(f"The link in the LMS is for {name}, which this course does not have.")
+        tell("That link in the LMS is for an assignment which this course does not have.")
         return go_to("entrance.home")
     if role not in (STUDENT, MARKER):
         return go_to("course.assignment", name=name)

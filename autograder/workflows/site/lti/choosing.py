@@ -7,7 +7,7 @@ from pathlib import Path
 from ....course import Course
 from ....errors import UserError
 from ....gradebook.grades.late_policy import Policy, due, instant
-from ....gradebook.lti import courses, platforms
+from ....gradebook.lti import platforms
 from ....gradebook.store.assignments import all_former_names, numbers_by_name
 from ....gradebook.store.database import Book, transaction
 from ....hosts import origin_of
@@ -83,8 +83,5 @@ def choose(book: Book, out: Path, course: Course, arrival: Arrival, names: Colle
         raise UserError("One of those has been renamed or removed meanwhile. Choose again.")
     if not chosen or (chosen[1:] and not arrival.launch.accepts_several):
         raise UserError("Choose one assignment.")
-    with transaction(book):
-        for offer in chosen:
-            courses.put_choice(book, offer.name, is_sent=True)
     launch_url = tool_of(book, course).launch_url
     return chosen_links(arrival.platform, arrival.launch, chosen, launch_url, keys_in(out))

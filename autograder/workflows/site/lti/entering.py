@@ -47,6 +47,8 @@ def course_of(book: Book, arrival: Arrival) -> LmsCourse | None:
 def enter(book: Book, arrival: Arrival, link_in_use: str) -> Entrance:
     """Enrol whoever has come. A session of theirs goes on, so their other tabs keep working."""
     launch = arrival.launch
+    if launch.role not in STAFF_ROLES:
+        _sign_out_as_staff(book, arrival)
     with transaction(book), acting_as(AUTHOR):
         if (course := course_of(book, arrival)) is None:
             raise UserError(NOT_LINKED)
@@ -61,8 +63,15 @@ def enter(book: Book, arrival: Arrival, link_in_use: str) -> Entrance:
         holder = links.holder(book, link_in_use)
         if not (holder and holder.person == person_with(book, identity)):
             link_in_use = links.issue_for_launch(book, identity, course.id)
-        name = launch.assignment and courses.assignment_of_link(book, course.id, launch.assignment)
+        name = courses.assignment_of_link(book, course.id, launch.assignment, launch.column_url)
     return Entrance(link_in_use, name)
+
+
+def _sign_out_as_staff(book: Book, arrival: Arrival) -> None:
+    former = users.staff_accounts(book, arrival.platform.issuer).get(arrival.launch.subject)
+    if former and (course := course_of(book, arrival)):
+        with acting_as(AUTHOR):
+            links.end_launches(book, course.id, former[0])
 
 
 def new_hosts(platform: Platform, launch: Launch) -> list[str]:

@@ -111,10 +111,11 @@ def _fetch_all(book: Book, out: Path, reply_seconds: float) -> list[_Fetched]:
             course.roster_url, course.context
         )
         found.append(_Fetched(platform, course, [each for each in people if each.is_active]))
-    has_any = any(each.learners for each in found)
-    for each in found:
-        if not each.learners and (users.has_members(book, each.course.id) or not has_any):
-            raise LmsError(f"The LMS lists no student in {each.course}.")
+        _sign_out_former_staff(book, found[-1])
+    listed = {user.subject for each in found for user in each.learners}
+    for each in (each for each in found if not each.learners):
+        if users.enrolled_subjects(book, each.course.id) - listed or not listed:
+            raise LmsError(f"The LMS lists no student in {each.course}. If it is over, unlink it.")
     return found
 
 
@@ -124,7 +125,6 @@ def _take_up(book: Book, fetched: list[_Fetched], is_asked_for: bool) -> Proposa
         own = dict(users.listed_learner(book, each.platform, user) for user in each.learners)
         users.put_members(book, each.course.id, own)
         rows |= own
-        _sign_out_former_staff(book, each)
     has_a_file = rosters.waiting_place(book) not in ("", FROM_THE_LMS)
     is_news = _digest(book, rows) != following(book).seen
     if not is_asked_for and (has_a_file or not is_news):
@@ -134,6 +134,8 @@ def _take_up(book: Book, fetched: list[_Fetched], is_asked_for: bool) -> Proposa
     needs_staff = not (proposed.changes_nothing or _is_a_first_roster(book, proposed))
     if not needs_staff:
         rosters.apply_proposal(book, proposed.id)
+    else:
+        users.count_accounts(book, proposed.recognised)  # Their grades need not wait for the rest.
     _note(book, seen=_digest(book, rows))
     return proposed if needs_staff else None
 
@@ -146,7 +148,7 @@ def _is_a_first_roster(book: Book, proposed: Proposal) -> bool:
     """Tell whether the course has had no roster, and this one displaces nobody."""
     current = rosters.course_roster(book)
     has_had_one = current.place != FROM_LAUNCHES if current else bool(members(book))
-    return not (has_had_one or proposed.leavers or proposed.questions)
+    return not (has_had_one or following(book).seen or proposed.leavers or proposed.questions)
 
 
 def _sign_out_former_staff(book: Book, fetched: _Fetched) -> None:

@@ -31,7 +31,7 @@ _IDLE_SECONDS = 10  # With nothing written, only the end of a wait can bring wor
 _FIRST_DELAY = 5
 _LONGEST_PAUSE = 600
 _LONGEST_DELAY = 3600
-_COLUMNS_SECONDS = 600
+_COLUMNS_SECONDS = 120
 
 
 @dataclass

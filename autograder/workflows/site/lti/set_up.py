@@ -6,6 +6,7 @@ from pathlib import Path
 from ....errors import TwoWayError, UserError
 from ....gradebook.lti import cells, courses, platforms
 from ....gradebook.lti.courses import LmsCourse
+from ....gradebook.people import rosters
 from ....gradebook.site import links
 from ....gradebook.store.database import Book, lock, transaction
 from ....hosts import host_of, is_loopback, origin_of
@@ -86,6 +87,9 @@ def unlink_course(book: Book, number: int) -> str:
             )
         courses.update_course(book, number, linked="")
         links.end_launches(book, number)
+        if rosters.waiting_place(book) == rosters.FROM_THE_LMS:
+            rosters.discard_proposal(book)
+        read_soon(book)
     return (
         f"{course} is no longer linked, and whoever came from it is signed out. "
         "Their work stays here, and the grades that were sent stay there."

@@ -32,7 +32,7 @@ STATES = (NOT_ACCEPTED, NOT_SENT, WAITING, ACCEPTED, NOTHING)
 
 _TRIES_BEFORE_TELLING = 4
 _PAUSED = "No grade is sent to the LMS, since this course was restored from a backup."
-_NO_ACCOUNT = "They are not known in the LMS until they come from it, or its roster lists them."
+_NO_ACCOUNT = "They are not known in the LMS yet. See whether a question on them waits."
 
 
 @dataclass(frozen=True)
