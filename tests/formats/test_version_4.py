@@ -53,6 +53,11 @@ def test_the_unpublished_change_is_still_unpublished(office):
     assert "cy (Cy Reed): 6 -> 7" in office.run("publish", "mini", "--dry-run", status=None)
 
 
+def test_the_lms_still_has_what_it_accepted(office):
+    assert "Course 1: theory-101" in office.run("lms")
+    assert "Cy Reed (cy): 6. Accepted. The LMS took 6 of 13." in office.run("lms", "grades", "mini")
+
+
 @pytest.mark.full
 def test_a_link_leads_to_the_feedback_as_it_was_published(server):
     page = server.visitor(LINKS["cy"]).page("/work/mini/feedback")
