@@ -35,6 +35,8 @@ from autograder.engine.workers.worker import Worker
 from autograder.handed_in.written import find_answers
 from autograder.result import Outcome, Result, Status
 
+pytestmark = pytest.mark.full
+
 GUIDE = (Path(__file__).parents[2] / "docs" / "importing.md").read_text(encoding="utf-8")
 ONE = "part one.ipynb"
 
@@ -87,7 +89,6 @@ def test_the_handout_has_the_files_and_nothing_private(office):
         assert private not in released
 
 
-@pytest.mark.full
 def test_the_gate_refuses_an_answer_that_staff_copy_into_the_handout(office, tmp_path):
     copy = shutil.copytree(office.root, tmp_path / "copy")
     (copy / "solutions/hw/source/tips.txt").write_text(SECOND["count"])
@@ -247,7 +248,6 @@ def test_markers_get_the_written_answers_and_the_figure(office, grade):
     )
 
 
-@pytest.mark.full
 def test_a_student_checks_and_submits_from_the_handout_alone(office, tmp_path):
     with zipfile.ZipFile(office.root / "dist" / "hw.zip") as archive:
         archive.extractall(tmp_path)
@@ -264,7 +264,6 @@ def test_a_student_checks_and_submits_from_the_handout_alone(office, tmp_path):
     assert "10 of the 10 points are not protected" in (office.folder / "report.html").read_text()
 
 
-@pytest.mark.full
 def test_it_runs_in_gradescope(office):
     office.run("export", "hw", "--to", "gradescope")
     with TemporaryDirectory() as folder:  # Unlike tmp_path, any user may enter it.
@@ -277,7 +276,6 @@ def test_it_does_not_go_back_to_nbgrader(office):
     assert "was imported" in office.run("export", "hw", "--to", "nbgrader", status=1)
 
 
-@pytest.mark.full
 def test_the_guide_protects_a_test(office, tmp_path):
     """Code that rewrites the cells to come fakes a notebook test, but not a protected one."""
     copy = Importer(tmp_path)
@@ -298,7 +296,6 @@ def test_the_guide_protects_a_test(office, tmp_path):
     assert (rows["eve"]["mean"], rows["eve"]["partial"]) == ("0", "2")
 
 
-@pytest.mark.full
 def test_an_otter_master_from_release_to_marking(tmp_path):
     office = Importer(tmp_path)
     office.bring(otter_master(tmp_path / "old", ok_format=True))

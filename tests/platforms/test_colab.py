@@ -16,6 +16,8 @@ from autograder.course.handout.contents import handout_files, handout_zip
 from autograder.engine.source import make_plan, wanted
 from autograder.handed_in.written import PROMPT
 
+pytestmark = pytest.mark.full
+
 ANSWERS = {"area": "return width * height", "dice_mean": "return rng.integers(1, 7, n).mean()"}
 NO_STAFF = "import sys; sys.modules.update(autograder=None, lt_reference=None)"
 

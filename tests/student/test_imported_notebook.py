@@ -11,6 +11,8 @@ from autograder.course.handout.contents import handout_files
 from autograder.files import write_file
 from autograder.student.notebook import for_handout
 
+pytestmark = pytest.mark.full
+
 MANIFEST = """
 version = 1
 title = "Two numbers"

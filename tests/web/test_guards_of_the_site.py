@@ -149,6 +149,7 @@ def test_the_table_has_every_route():
     assert rules().keys() == ROUTES.keys() | OPEN_TO_ALL | FOR_AN_LMS
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("who", ["stranger", "ada", "ben", "Tam", "instructor"])
 def test_each_route_admits_only_its_roles(shared, addresses, who):
     visitor = shared.server.visitor() if who == "stranger" else shared.as_(who)
@@ -160,6 +161,7 @@ def test_each_route_admits_only_its_roles(shared, addresses, who):
     assert set(statuses.values()) <= ({401} if who == "stranger" else {200, 403, 404})
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("who", ["stranger", "ben", "Tam"])
 def test_a_form_with_a_good_token_needs_the_role_too(shared, addresses, who):
     visitor = shared.server.visitor() if who == "stranger" else shared.as_(who)
@@ -173,6 +175,7 @@ def test_a_form_with_a_good_token_needs_the_role_too(shared, addresses, who):
     assert set(statuses.values()) == ({401} if who == "stranger" else {403})
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("forgery", ["none", "another session's"])
 def test_a_forged_form_changes_nothing(shared, addresses, forgery):
     before, token = entries(shared), shared.as_("ben").token if forgery != "none" else ""
@@ -183,6 +186,7 @@ def test_a_forged_form_changes_nothing(shared, addresses, forgery):
     assert entries(shared) == before
 
 
+@pytest.mark.full
 def test_a_student_sees_their_own_feedback_whatever_they_ask_for(shared, addresses):
     page = shared.as_("ben").page("/work/mini/feedback?student=ada&person=1")
     assert "Ben Moss" in page and "Ada" not in page

@@ -12,6 +12,8 @@ from serving import PDF, links_in, with_answer
 
 from autograder.web.claims import Claims
 
+pytestmark = pytest.mark.full
+
 QUESTION = "/mark/mini/questions/why/"
 HALVED = b"""import math
 HALF = 0.5
@@ -26,7 +28,6 @@ def answer_of(marker, name):
     return marker.get(re.search(rf'href="([^"]+)"><bdi>{name}', marker.page(QUESTION))[1])
 
 
-@pytest.mark.full
 def test_two_markers_at_once_mark_each_answer_once(site):
     roster = "student,name\n" + "".join(f"s{number},Made Up{number}\n" for number in range(12))
     links = links_in(site.run("invite", "--roster", site.write("more.csv", roster)))
@@ -133,7 +134,6 @@ def test_a_rubric_in_use_cannot_turn_into_one_of_deductions(stopped):
     assert stopped.column("why")["ada"] == "0"
 
 
-@pytest.mark.full
 def test_anonymous_marking_shows_no_name_id_or_file_name(stopped):
     stopped.write("course.toml", 'version = 1\ntitle = "Mini"\nanonymous_marking = true\n')
     with stopped.serve():
@@ -173,7 +173,6 @@ def test_a_group_is_marked_only_as_it_was_seen(site, group):
     assert [row["final"] for row in rows[2:]] == [9, 7]
 
 
-@pytest.mark.full
 def test_a_group_becomes_a_named_mistake_that_passes_the_gate(site, group):
     tam, sentence = site.as_("Tam"), 'That is a """triangle"""\\.'
     assert "small letters" in tam.post(group, "name", label="a b", sentence=sentence).text
@@ -196,7 +195,6 @@ def mark_all(marker, *ticks, wrong):
     return sorted(offered)
 
 
-@pytest.mark.full
 def test_where_the_best_counts_each_attempt_that_could_win_is_marked(site):
     """Ada repeats her proof late. Ben mends his with worse code. Cy hands in the same again."""
     ada, ben, cy = map(site.as_, ("ada", "ben", "cy"))
@@ -214,7 +212,6 @@ def test_where_the_best_counts_each_attempt_that_could_win_is_marked(site):
     assert site.exported("final") == {"ada": "13", "ben": "11", "cy": "7", "dot": ""}
 
 
-@pytest.mark.full
 def test_points_for_earlier_code_are_listed_until_they_are_set_again(site):
     site.run("mark", "mini", "ben", "area", "1")
     site.as_("ben").upload({"mini.py": AREA + DICE})
@@ -227,7 +224,6 @@ def test_points_for_earlier_code_are_listed_until_they_are_set_again(site):
     assert site.exported("final")["ben"] == "10"
 
 
-@pytest.mark.full
 def test_a_comment_on_code_follows_that_code_when_two_people_are_separated(site):
     site.write("inbox/zed.py", AREA)
     site.grade()

@@ -14,6 +14,8 @@ from serving import pdf, photograph, wait_for, with_answer
 from autograder.handed_in.packing import pack
 from autograder.handed_in.written import PROMPT
 
+pytestmark = pytest.mark.full
+
 GOOD = AREA + DICE
 OTHER_WEEK = b"def variance(values):\n    return 0\n"
 DRAFT = pdf("draft")
