@@ -12,7 +12,7 @@ import time_machine
 from exams import words
 from flask import Response, request
 from launching import Campus
-from office import WORK, Office
+from office import WORK, Office, copy_assignment
 from published import last_change, seen
 from stand_in_lms import GRADES, SUBMISSION, VENDORS, Brightspace, Canvas, Listener, Moodle
 from still_site import still_site
@@ -341,6 +341,27 @@ def test_a_renamed_assignment_keeps_its_link_and_its_column(campus):
     campus.office.run("publish", "first")
     campus.send()
     assert campus.column.cells == FIRST
+
+
+def test_a_name_that_two_assignments_have_had_fills_no_column_by_guess(campus):
+    copy_assignment(campus.office, "first")
+    campus.office.run("rename", "mini", "first")
+    campus.office.grade()
+    campus.lms.courses["copy"] = ["prof", "u-ada"]
+    copied = campus.lms.add_column(context="copy")
+    campus.register("copy")
+    campus.launch("prof", context="copy")
+    campus.launch("u-ada", context="copy")
+    campus.office.run("publish", "first")
+    publish(campus, ada=3)
+    campus.send()
+    assert (campus.column.cells, copied.cells) == (FIRST, {})
+    assert "Its grades have no column in the LMS." in campus.today()
+    assert "a link could mean either" in words(campus.choose("prof", "mini"))
+    report(campus, "--send")
+    campus.send()
+    assert (campus.column.cells, copied.cells) == (FIRST, {})
+    assert [column.cells["u-ada"] for column in campus.lms.columns[2:]] == [3, 3]
 
 
 def test_each_of_two_courses_gets_its_own_students_grades(campus):

@@ -32,7 +32,7 @@ class Column:
     course: int
     url: str
     known_as: str  # its assignment's name in the LMS
-    name: str  # and here
+    name: str  # and here, or "" if several have had that name
 
 
 def linked_courses(book: Book) -> list[LmsCourse]:
@@ -81,6 +81,15 @@ def put_column(book: Book, course: int, url: str, known_as: str, may_move: bool)
         "ON CONFLICT DO UPDATE SET is_gone = 0, known_as = ?3, name = iif(known_as = ?3, name, ?4) "
         "WHERE (is_gone AND known_as = ?3) OR (?5 AND known_as != ?3)",
         (course, url, known_as, present_name(book, known_as), may_move),
+    )
+    forget_met_wishes(book)
+
+
+def put_made_column(book: Book, course: int, url: str, name: str) -> None:
+    """Note a column that the site has just made, so that there is no doubt whose it is."""
+    put_column(book, course, url, name, may_move=False)
+    book.execute(
+        "UPDATE lms_columns SET name = ? WHERE (course, url) = (?, ?)", (name, course, url)
     )
     forget_met_wishes(book)
 

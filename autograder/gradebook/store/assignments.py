@@ -9,7 +9,7 @@ from ...spec import Exercise, Question, Spec
 from ...variants import Values
 from . import rubrics
 from .changes import of_kind
-from .database import Book, insert, single
+from .database import Book, insert
 from .entries import FINAL, GivenMark, RubricEdit
 from .variants import draw_of, rename_draw
 
@@ -130,10 +130,12 @@ def all_former_names(book: Book) -> set[str]:
 
 
 def present_name(book: Book, name: str) -> str:
-    """Return what an assignment that once had this name is called now."""
-    query = """SELECT name FROM assignments a, json_each(former_names) WHERE value = ?1
-        AND NOT EXISTS (SELECT 1 FROM assignments WHERE name = ?1) ORDER BY a.id DESC"""
-    return str(single(book, query, name) or name)
+    """Return what the assignment that has or had this name is called now, or "" if several fit."""
+    query = """SELECT name FROM assignments
+        WHERE name = ?1 OR ?1 IN (SELECT value FROM json_each(former_names)) ORDER BY id DESC"""
+    bearers = [each for (each,) in book.execute(query, (name,))]
+    counting = [each for each in bearers if REMOVED not in each]
+    return "" if len(counting) > 1 else str((counting or bearers or [name])[0])
 
 
 def get_setup(book: Book, name: str, removed: bool = False) -> Setup:

@@ -8,7 +8,7 @@ from ....course import Course
 from ....errors import UserError
 from ....gradebook.grades.late_policy import Policy, due, instant
 from ....gradebook.lti import platforms
-from ....gradebook.store.assignments import all_former_names, numbers_by_name
+from ....gradebook.store.assignments import all_former_names, numbers_by_name, present_name
 from ....gradebook.store.database import Book, transaction
 from ....hosts import origin_of
 from ....lti.columns import LINK_TYPE, Offer, chosen_links
@@ -83,5 +83,10 @@ def choose(book: Book, out: Path, course: Course, arrival: Arrival, names: Colle
         raise UserError("One of those has been renamed or removed meanwhile. Choose again.")
     if not chosen or (chosen[1:] and not arrival.launch.accepts_several):
         raise UserError("Choose one assignment.")
+    if shared := [offer.name for offer in chosen if not present_name(book, offer.name)]:
+        raise UserError(
+            f"Another assignment was once called {shared[0]} too, so a link could mean either. "
+            "Give this one a short name that none has had, and choose again."
+        )
     launch_url = tool_of(book, course).launch_url
     return chosen_links(arrival.platform, arrival.launch, chosen, launch_url, keys_in(out))

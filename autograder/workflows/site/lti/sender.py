@@ -89,7 +89,7 @@ class Sender:
             for name in filter(courses.choices(book).get, _lacking(book, course)):
                 offer = offer_of(book, self.out, self.course, name)
                 url = services.make_column(course.columns_url, offer)
-                courses.put_column(book, course.id, url, name, may_move=False)
+                courses.put_made_column(book, course.id, url, name)
         except UserError as error:
             courses.update_course(book, course.id, columns_problem=site_wording(error))
         else:
