@@ -185,6 +185,18 @@ def test_the_command_asks_the_same(campus):
     assert who(campus.launch("u-ada")) == "ada"
 
 
+def test_a_dropped_account_that_one_press_links_takes_nobodys_row_away(campus):
+    without_ids(campus)
+    campus.office.run("mark", "mini", "dot", "final", 7)
+    campus.launch("u-dot")
+    (stray,) = set(campus.enrolled()) - set(EVERYONE)
+    campus.office.run("drop", "mini", stray)
+    read(campus)
+    campus.office.run("people", "--likely")
+    campus.office.run("export", "mini", "--to", "csv", status=None)
+    assert campus.office.column("final").get("dot") == "7"
+
+
 @pytest.mark.parametrize("vendor", [Canvas])
 def test_an_anonymous_roster_is_not_applied_unseen(campus):
     campus.lms.is_anonymous = True

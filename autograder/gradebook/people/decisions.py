@@ -61,14 +61,21 @@ def link_all(book: Book, pairs: Sequence[Pair]) -> None:
     with transaction(book):
         for pair in pairs:
             ends = {"first": first_of_account(book, pair.first), "second": pair.second}
-            how = {"kind": LINK, "at": now(), "author": author_name()}
-            decision = insert(book, "decisions", **ends, **how)
-            insert(book, "joins", **ends, how=BY_STAFF, made_by=decision)
+            _join(book, ends, _record(book, LINK, ends))
         update_people(book)
 
 
+def _record(book: Book, kind: str, ends: dict[str, int]) -> int:
+    return insert(book, "decisions", kind=kind, **ends, at=now(), author=author_name())
+
+
+def _join(book: Book, ends: dict[str, int], decision: int) -> None:
+    _undo_drops(book, *ends.values())
+    insert(book, "joins", **ends, how=BY_STAFF, made_by=decision)
+
+
 def _apply(book: Book, kind: str, ends: dict[str, int]) -> None:
-    decision = insert(book, "decisions", kind=kind, **ends, at=now(), author=author_name())
+    decision = _record(book, kind, ends)
     joins = read_directory(book).joins
     while path := _path(joins, *ends.values()):
         weakest = min(path, key=lambda join: (not join.is_guess, join.how == BY_ID, -join.id))
@@ -77,8 +84,7 @@ def _apply(book: Book, kind: str, ends: dict[str, int]) -> None:
         end_join(book, weakest.id, decision)  # A link takes the place of a guess.
         joins.remove(weakest)
     if kind == LINK:
-        _undo_drops(book, *ends.values())
-        insert(book, "joins", **ends, how=BY_STAFF, made_by=decision)
+        _join(book, ends, decision)
     update_people(book, list(ends.values()), decision)
 
 
