@@ -6,6 +6,9 @@ from ..errors import UserError
 from ..hosts import host_of, is_private_way, origin_of
 from ..text import shorten
 
+SETTINGS = ("issuer", "client_id", "auth_url", "token_url", "keys_url", "audience")
+"""What is typed or sent to register a platform."""
+
 _LONGEST = 2000
 _BRIGHTSPACE_TOKENS = "auth.brightspace.com"
 _BRIGHTSPACE_AUDIENCE = "https://api.brightspace.com/auth/token"

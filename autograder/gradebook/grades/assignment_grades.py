@@ -52,7 +52,7 @@ class AssignmentGrades:
 
     @property
     def max_final(self) -> float:
-        return max_final(self.setup, self.policy)
+        return max_final(self.setup.items.values(), self.policy)
 
     def students(self, person: int | None = None) -> list[Student]:
         """Read those who have a row, or just one person if they have."""

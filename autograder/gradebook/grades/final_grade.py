@@ -75,7 +75,7 @@ def final_grade(
 ) -> FinalGrade:
     """Work out the grade from the attempt that counts, or as if the one `chosen` did."""
     chosen = chosen or counted(policy, scored)
-    most = max_final(setup, policy)
+    most = max_final(setup.items.values(), policy)
     attempt = chosen.attempt
     result = chosen.result
     marks = tuple(marks_of(setup, chosen, most))

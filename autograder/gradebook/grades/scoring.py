@@ -1,11 +1,12 @@
 """Scoring each of a student's attempts with its marks and its penalty, and which one counts."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
 from ...result import Result, Status
+from ...spec import Exercise, Question
 from ..people.students import Student
 from ..store.assignments import Setup
 from ..store.attempts import Attempt
@@ -217,9 +218,9 @@ class ScoredAttempt:
         return None if self.earned is None else round(self.earned - self.penalty, 4)
 
 
-def max_final(setup: Setup, policy: Policy) -> float:
+def max_final(items: Iterable[Exercise | Question], policy: Policy) -> float:
     """Return what the assignment is out of. Bonus items count on top of that."""
-    return round(sum(i.points for i in setup.items.values() if i.name not in policy.bonus_items), 6)
+    return round(sum(i.points for i in items if i.name not in policy.bonus_items), 6)
 
 
 def penalty_on(earned: float, percent: float) -> float:

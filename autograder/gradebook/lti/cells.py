@@ -13,6 +13,7 @@ from ..store.database import Book
 from ..store.published import PublishedGrade, last_published
 from ..store.settings import get_setting, put_setting
 from .courses import Column, linked_courses
+from .platforms import end_invitations
 
 ACCEPTED = "accepted"
 REFUSED = "refused"
@@ -134,7 +135,7 @@ def after_restore(book: Book) -> str:
 
     The LMS may have newer grades than the backup, so what it holds is no longer known.
     """
-    book.execute("DELETE FROM lms_invitations")
+    end_invitations(book)
     book.execute("UPDATE lms_scores SET state = ?, is_in_doubt = 1, problem = ''", (UNANSWERED,))
     if not linked_courses(book):
         return ""

@@ -74,6 +74,12 @@ def live_columns(book: Book) -> list[Column]:
     return [Column(**row) for row in rows]
 
 
+def sent_columns(book: Book, course: int) -> list[Column]:
+    """List a course's columns, but for those whose grades staff keep out."""
+    decided = choices(book)
+    return [c for c in live_columns(book) if c.course == course and decided.get(c.name, True)]
+
+
 def put_column(book: Book, course: int, url: str, known_as: str, may_move: bool) -> None:
     """Note a column. Only if it `may_move` can it pass from one assignment to another."""
     book.execute(

@@ -1,15 +1,14 @@
 """The registered LMSs, the hosts that each may use, and the invitations to register."""
 
-import hashlib
 import json
 import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...lti.platform import Platform
+from ...lti.platform import SETTINGS, Platform
+from ..site.links import token_digest
 from ..store.database import Book, insert, now, signature, single
 
-_ADDRESSES = ("issuer", "client_id", "auth_url", "token_url", "keys_url", "audience")
 _MOST_HOSTS = 50
 
 
@@ -26,7 +25,7 @@ def platforms(book: Book) -> list[Platform]:
     rows = book.execute("SELECT * FROM lms_platforms WHERE removed = '' ORDER BY id").fetchall()
     return [
         Platform(
-            **{name: row[name] for name in _ADDRESSES},
+            **{name: row[name] for name in SETTINGS},
             deployments=tuple(json.loads(row["deployments"])),
             more_hosts=tuple(origin for (origin,) in book.execute(allowed, (row["id"],))),
             id=row["id"],
@@ -46,7 +45,7 @@ def find_platform(book: Book, issuer: str, client_id: str) -> Platform | None:
 
 def put_platform(book: Book, platform: Platform) -> int:
     """Store a registration, in place of any with its issuer and client id. Return its number."""
-    columns = {name: getattr(platform, name) for name in _ADDRESSES}
+    columns = {name: getattr(platform, name) for name in SETTINGS}
     columns |= {"deployments": json.dumps(platform.deployments), "removed": ""}
     names = ", ".join(columns)
     values = ", ".join(f":{name}" for name in columns)
@@ -89,14 +88,14 @@ def named_hosts(book: Book) -> list[NamedHost]:
 def put_invitation(book: Book, seconds: float) -> str:
     """Return the secret part of an invitation, which takes the place of any earlier one."""
     token = secrets.token_urlsafe(24)
-    book.execute("DELETE FROM lms_invitations")
-    insert(book, "lms_invitations", digest=_digest(token), until=now(later_by=seconds))
+    end_invitations(book)
+    insert(book, "lms_invitations", digest=token_digest(token), until=now(later_by=seconds))
     return token
 
 
 def is_invited(book: Book, token: str) -> bool:
     query = "SELECT 1 FROM lms_invitations WHERE digest = ? AND until > ?"
-    return bool(single(book, query, _digest(token), now()))
+    return bool(single(book, query, token_digest(token), now()))
 
 
 def end_invitations(book: Book) -> None:
@@ -108,7 +107,3 @@ def use_nonce(book: Book, nonce: str, seconds: float) -> bool:
     book.execute("DELETE FROM lms_nonces WHERE until < ?", (now(),))
     add = "INSERT OR IGNORE INTO lms_nonces (nonce, until) VALUES (?, ?)"
     return bool(book.execute(add, (nonce, now(later_by=seconds))).rowcount)
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -62,14 +62,16 @@ def issue(book: Book, identity: int, asked: bool = False) -> str:
     """Return the secret part of a new link."""
     token = secrets.token_urlsafe(24)
     how = {"at": now(), "author": author_name(), "asked": asked}
-    insert(book, "links", digest=_digest(token), identity=identity, **how)
+    insert(book, "links", digest=token_digest(token), identity=identity, **how)
     return token
 
 
 def issue_for_launch(book: Book, identity: int, lms_course: int) -> str:
     """Return a link that only a browser's session will hold. Their oldest such ones end."""
     token = issue(book, identity)
-    book.execute("UPDATE links SET lms_course = ? WHERE digest = ?", (lms_course, _digest(token)))
+    book.execute(
+        "UPDATE links SET lms_course = ? WHERE digest = ?", (lms_course, token_digest(token))
+    )
     book.execute(
         "DELETE FROM links WHERE id IN (SELECT id FROM links WHERE identity = ? "
         "AND lms_course IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET ?)",
@@ -89,7 +91,7 @@ def end_launches(book: Book, lms_course: int, identity: int | None = None) -> No
 
 def forget(book: Book, token: str) -> None:
     """Delete a link that reached nobody."""
-    book.execute("DELETE FROM links WHERE digest = ?", (_digest(token),))
+    book.execute("DELETE FROM links WHERE digest = ?", (token_digest(token),))
 
 
 def forget_unopened(book: Book, person: int) -> None:
@@ -101,9 +103,11 @@ def note_opened(book: Book, token: str) -> None:
     """Note the use of a link that was asked for, and delete any that was long unused."""
     query = """SELECT person FROM links JOIN identities i ON i.id = identity
         WHERE digest = ? AND asked"""
-    if person := single(book, query, _digest(token)):
+    if person := single(book, query, token_digest(token)):
         with transaction(book):
-            book.execute("UPDATE links SET opened = ? WHERE digest = ?", (now(), _digest(token)))
+            book.execute(
+                "UPDATE links SET opened = ? WHERE digest = ?", (now(), token_digest(token))
+            )
             _keep_newest(book, person, "opened != ''", MOST_OPENED)
 
 
@@ -117,7 +121,7 @@ def _keep_newest(book: Book, person: int, condition: str, most: int) -> None:
 
 def holder(book: Book, token: str) -> User | None:
     """Return whom a link signs in, unless it is unknown or revoked."""
-    found = book.execute(f"{_HOLDERS} AND digest = ?", (_digest(token),)).fetchone()
+    found = book.execute(f"{_HOLDERS} AND digest = ?", (token_digest(token),)).fetchone()
     return User(**found) if found else None
 
 
@@ -156,5 +160,5 @@ def revoke_all(book: Book) -> int:
     return book.execute("UPDATE links SET revoked = ? WHERE revoked = ''", (signature(),)).rowcount
 
 
-def _digest(token: str) -> str:
+def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

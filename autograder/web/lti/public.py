@@ -38,6 +38,7 @@ TO_LINK = "course to link"
 _HINTS = ("login_hint", "lti_message_hint")
 _LOGIN_FIELDS = ("iss", "client_id", "lti_deployment_id", "target_link_uri", *_HINTS)
 _LONGEST_FIELD = 8000
+_NOT_BY_HAND = "This address is for the LMS to use. Open the course's link in the LMS."
 _NO_COOKIE = (
     "This browser did not keep the site's cookie while it came from the LMS, so it is not signed "
     "in. Allow cookies for this site, and open the link in the LMS again, in a new tab."
@@ -74,7 +75,7 @@ def _require_own(target: str) -> None:
 def login() -> Page:
     given = {name: request.values[name] for name in _LOGIN_FIELDS if name in request.values}
     if not {"iss", "login_hint"} <= given.keys() or max(map(len, given.values())) > _LONGEST_FIELD:
-        raise UserError("This address is for the LMS to use. Open the course's link in the LMS.")
+        raise UserError(_NOT_BY_HAND)
     names = (given.get(each, "") for each in ("iss", "client_id", "lti_deployment_id"))
     platform = logins.platform_asking(book(), *names)
     _require_own(target := given.get("target_link_uri", ""))
@@ -115,7 +116,7 @@ def launch() -> Page:
             "load its page again, and open the link once more."
         )
     if "id_token" not in form:
-        raise UserError("This address is for the LMS to use. Open the course's link in the LMS.")
+        raise UserError(_NOT_BY_HAND)
     keys = waiting().keys
     arrival = logins.arrive(book(), site().key, keys, form.get("state", ""), form["id_token"])
     _require_own(arrival.launch.target)

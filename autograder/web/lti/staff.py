@@ -7,7 +7,7 @@ from flask import Blueprint, abort, session
 from ...errors import UserError
 from ...gradebook.lti.courses import linked_courses
 from ...lti.messages import CUSTOM_PARAMETERS
-from ...lti.platform import checked_platform
+from ...lti.platform import SETTINGS, checked_platform
 from ...workflows.site.lti import entering, grade_controls, roster, set_up, status
 from ..pages import (
     Page,
@@ -26,8 +26,6 @@ from .public import TO_LINK, tool
 from .waiting import waiting
 
 routes = Blueprint("lms", __name__)
-
-_ADDRESSES = ("issuer", "client_id", "auth_url", "token_url", "keys_url", "audience")
 
 
 @routes.record_once
@@ -58,7 +56,7 @@ def settings() -> Page:
 
 
 def _add() -> str:
-    platform = checked_platform(**{name: typed(name) for name in _ADDRESSES})
+    platform = checked_platform(**{name: typed(name) for name in SETTINGS})
     return set_up.add_platform(book(), platform, typed("deployment"), typed("context"))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from ....course import Course
 from ....errors import UserError
 from ....gradebook.grades.late_policy import Policy, due, instant
+from ....gradebook.grades.scoring import max_final
 from ....gradebook.lti import platforms
 from ....gradebook.store.assignments import all_former_names, numbers_by_name, present_name
 from ....gradebook.store.database import Book, transaction
@@ -26,10 +27,8 @@ def offer_of(book: Book, out: Path, course: Course, name: str) -> Offer:
         return _offer(name, grades.setup.spec.title, grades.max_final, grades.policy)
     assignment = course.assignment(name)
     policy = planned_policy(course, name)
-    worth = {each.name: each.points for each in assignment.spec.exercises}
-    worth |= {each.name: each.points for each in assignment.questions}
-    points = sum(most for item, most in worth.items() if item not in policy.bonus_items)
-    return _offer(name, assignment.spec.title, round(points, 6), policy)
+    points = max_final([*assignment.spec.exercises, *assignment.questions], policy)
+    return _offer(name, assignment.spec.title, points, policy)
 
 
 def _offer(name: str, title: str, points: float, policy: Policy) -> Offer:

@@ -140,13 +140,8 @@ def _columns_in_use(book: Book, course: int) -> list[courses.Column]:
     """A column on a host that staff have not allowed waits, and holds up no other."""
     linked = courses.get_course(book, course)
     platform = linked and platforms.get_platform(book, linked.platform)
-    choices = courses.choices(book)
-    return [
-        column
-        for column in courses.live_columns(book)
-        if column.course == course and choices.get(column.name, True)
-        if platform and platform.owns(column.url)
-    ]
+    columns = courses.sent_columns(book, course)
+    return [column for column in columns if platform and platform.owns(column.url)]
 
 
 def _lacking(book: Book, course: LmsCourse) -> list[str]:

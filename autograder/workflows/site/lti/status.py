@@ -99,13 +99,8 @@ def _troubles(book: Book, linked: list[LmsCourse]) -> Iterator[str]:
 
 
 def _has_waiting(book: Book, course: LmsCourse) -> bool:
-    own = (column for column in _sent_columns(book) if column.course == course.id)
+    own = courses.sent_columns(book, course.id)
     return any(not cell.is_up_to_date for column in own for cell in cells.cells_of(book, column))
-
-
-def _sent_columns(book: Book) -> list[Column]:
-    choices = courses.choices(book)
-    return [column for column in courses.live_columns(book) if choices.get(column.name, True)]
 
 
 def _next_try(time: str) -> str:
