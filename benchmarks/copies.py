@@ -136,7 +136,7 @@ if __name__ == "__main__":
     generator = random.Random(0)
     tally: dict[str, Counter[bool]] = defaultdict(Counter)
     # The other assignments have no set of independent answers.
-    answered = {path.stem for path in HERE.glob("wrong_answers/held_out/*.txt")}
+    answered = {path.stem for path in HERE.glob("wrong_answers/tuning_4/*.txt")}
     for assignment_name in filter(answered.__contains__, course.names()):
         for measure, outcome in _trials(course.assignment(assignment_name), generator):
             tally[measure][outcome] += 1

@@ -5,7 +5,7 @@
 wrong_answers/SET/ holds answers that a model wrote from the handouts alone, each with its cause and
 with `# BUG` on its faulty lines. verdicts.json has another model's word on each diagnosis: true,
 false, or "vague" if it holds but does not lead to the cause. One with no verdict is reported.
-The default SET is held_out. The explainer was tuned to the others.
+The default SET is fresh. The explainer was tuned to the others.
 """
 
 import argparse
@@ -118,7 +118,7 @@ def report(rows, verdicts):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("set", nargs="?", default="held_out")
+    parser.add_argument("set", nargs="?", default="fresh")
     parser.add_argument("--only", default="*", help="one assignment")
     parser.add_argument("--list", type=Path, help="write each answer's results here, as JSON")
     options = parser.parse_args()

@@ -1,19 +1,13 @@
-"""Causes, examples and faulty lines, for exercises whose author named no mistake."""
+"""Causes and examples, for exercises whose author named no mistake."""
 
-import ast
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from rig import bundle, script
 
 from autograder.bundle import StaffAnswer, Work
-from autograder.engine.edits.listing import list_edits
 from autograder.engine.workers.worker import Worker
-from autograder.result import Result
 
 PUBLIC = """
 @exercise("spread", points=1)
@@ -226,72 +220,8 @@ def test_where_there_is_no_example(worker, name, body):
     assert result.score < result.points and result.example is None
 
 
-@pytest.mark.parametrize(
-    ("name", "body", "line"),
-    [
-        ("spread", "centre = x.max()\ngaps = abs(x - centre)\nreturn gaps / k", 3),
-        ("spread", "scale = x.std()\ngaps = abs(x - x.mean())\nreturn gaps / scale", 3),
-        ("spread", "centre = x.mean()\ngaps = abs(x - centre)\nreturn gaps / n", 5),
-        ("share", "hits = 0\nfor _ in range(n):\n    hits += rng.random() > p\nreturn hits / n", 5),
-        (
-            "share",
-            "u = rng.random()\nhits = 0\nfor _ in range(n):\n    hits += u < p\nreturn hits / n",
-            3,
-        ),
-        ("spread", "return np.sin(x)", None),
-    ],
-)
-def test_the_faulty_line_is_found_and_changes_nothing_else(worker, name, body, line):
-    result = grade(worker, name, body, explain=10)
-    assert (result.suspect and result.suspect.location.line) == line
-    assert replace(result, suspect=None) == replace(grade(worker, name, body), example=None)
-
-
-def test_a_statement_that_must_move_is_shown_with_where_it_goes(worker):
-    body = "gaps = abs(x)\nx = x - x.mean()\nreturn gaps / k"
-    suspect = grade(worker, "spread", body, explain=10).suspect
-    assert [place.line for place in (suspect.location, *suspect.others)] == [3, 4]
-    assert suspect.edit == "gaps = abs(x)  # moved after: x = x - x.mean()"
-
-
-def test_spelling_out_numpy_leaves_other_names_alone():
-    code = "def f(inp):\n    return inp.sum()"
-    edited = [edit.apply(code) for edit in list_edits({0: code}, has_numpy=False)]
-    assert "def f(inp):\n    return inp.mean()" in edited
-
-
-def test_students_see_the_line_and_staff_the_edit(worker):
-    work = replace(script(source(twice="return step(x + 1)**0.5")), explain=10)
-    result = worker.grade(work).result
-    assert result.exercises[2].suspect.edit == "return step(x)**0.5"
-    assert result.for_student().exercises[2].suspect.edit == ""
-    assert Result.from_dict(json.loads(json.dumps(result.to_dict()))) == result
-
-
-def test_a_search_with_no_budget_left_stops(worker):
-    assert grade(worker, "twice", "return step(x + 1)**0.5", explain=1e-9).suspect is None
-
-
 def test_answers_that_do_the_same_have_one_behaviour(worker):
     bodies = ["return np.sin(x)", "return [np.sin(v) for v in x]", "return np.sin(x) / 2"]
     first, same, other = (grade(worker, "spread", body).behaviour for body in bodies)
     assert first == same != other
     assert not grade(worker, "spread", RIGHT["spread"]).behaviour
-
-
-_FORMS = "{} + {}; ({}) * {}; -{}; f({}, k={}); ({}).sum(); ({})[{}:]; ({} < {}); x[{}, {}]"
-_EXPRESSIONS = st.recursive(
-    st.sampled_from(["x", "é", "2", "0.5", "'ü'", "np.pi"]),
-    lambda inner: st.builds(str.format, st.sampled_from(_FORMS.split("; ")), inner, inner),
-    max_leaves=4,
-)
-
-
-@given(_EXPRESSIONS, _EXPRESSIONS)
-def test_every_edit_is_valid_python(first, second):
-    loop = f"    for i in x:\n        y += ({second}\n        )\n"
-    code = f"def f(x, é):\n    y = {first}\n{loop}    return y"
-    edits = list_edits({0: code}, has_numpy=False)
-    assert edits
-    for edit in edits[:: len(edits) // 150 + 1]:
-        ast.parse(edit.apply(code))

@@ -68,7 +68,7 @@ def test_the_course_page_lists_every_exercise():
     [
         ("reliability.py bayes --seeds 2 --alternatives 1", r"\| `bayes` \| [1-9]\d* \| 0 \|"),
         ("full_points.py --only week7 --secrets 1", r"\| `week7` \| [1-9]\d* \| \d+ \| 0 \|"),
-        ("explanations.py --only surrogates", r"\| The right line \| [1-9]"),
+        ("explanations.py tuning_4 --only surrogates", r"\| The right line \| [1-9]"),
         ("course_site.py --students 8 --seconds 6 --megabytes 1", r"middle \| 8 of 8 kept"),
         ("speed.py floors --runs 1 --only networks", r"\| `networks` against its floor \|"),
     ],
