@@ -63,15 +63,16 @@ def _public_tests(file: Path | None, course_folder: Path | None) -> "Bundle":
         if course_folder is None and (folder / DESCRIPTION).exists():
             return read_handout(folder)
 
-    from ..course import find_course
+    from ..course.course import Shelf, find_course
 
     work = gather(here, file)
     course = find_course(course_folder)
     found = []
     faults = []
+    shelf = Shelf()
     for name in course.names():
         try:
-            assignment = course.assignment(name)
+            assignment = shelf.assignment(course, name)
         except UserError as error:
             faults.append(error)
             continue

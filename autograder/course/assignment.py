@@ -25,7 +25,8 @@ from .lines import Lines, joined
 from .parameters import with_variant
 from .scripts.script import Script, make_scripts, with_ends
 from .source import fault, parse, read_text
-from .toml_file import key_fault, line_of
+from .toml_file import key_fault
+from .toml_lines import line_of
 
 # A public test of a variable's value would give it away. This one tells only that it is set.
 _ANSWERED_TEST = '''

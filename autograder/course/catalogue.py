@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..errors import UserError
+from .assignment import Assignment
 from .composing.bank import Bank
 from .config import BUILT_IN
-from .course import SOLUTIONS, Course, builtin_root, find_course
+from .course import SOLUTIONS, Course, Shelf, builtin_root, find_course
 
 WRITTEN = "written"
 
@@ -43,9 +44,10 @@ def entries(bank: Bank) -> Iterator[Entry]:
 def catalogue_of(course: Course, warn: Callable[[str], None]) -> Iterator[Entry]:
     """List the course's own, and those of the built-in assignments of which it has no copy."""
     own = [] if course.builtin else course.names()
+    shelf = Shelf()
     for name in own:
         try:
-            yield from _written_in(course, name, name)
+            yield from _written_in(shelf.assignment(course, name), name)
         except UserError as error:
             warn(f"{name} is left out. {error}")
     for name in find_course(builtin_root()).source_names():
@@ -54,17 +56,16 @@ def catalogue_of(course: Course, warn: Callable[[str], None]) -> Iterator[Entry]
 
 
 def _is_a_copy(course: Course, name: str) -> bool:
-    """One that only takes from others has no script."""
+    """Tell whether the course has its own script of this name, and does not only take items."""
     return (course.root / SOLUTIONS / name / f"{name}.py").exists()
 
 
 @cache
 def _built_in(name: str) -> list[Entry]:
-    return _written_in(find_course(builtin_root()), name, BUILT_IN + name)
+    return _written_in(find_course(builtin_root()).assignment(name), BUILT_IN + name)
 
 
-def _written_in(course: Course, name: str, label: str) -> list[Entry]:
-    assignment = course.assignment(name)
+def _written_in(assignment: Assignment, label: str) -> list[Entry]:
     if assignment.is_imported:
         return []
     listed = entries(Bank(assignment, label))

@@ -12,7 +12,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from ..spec import BASE_PACKAGES, NOTEBOOK, STEPS, VARIABLE, Exercise, spelling
 from ..text import suggest
-from .toml_file import Key, TomlTable, key_fault, read_toml
+from .toml_file import TomlTable, key_fault, read_toml
+from .toml_lines import Key
 
 # Each exercise and question heads a column of grades.csv, beside these.
 COLUMNS = frozenset(

@@ -66,45 +66,18 @@ class Course:
 
     def source_names(self) -> list[str]:
         """List in order the assignments that take nothing from another."""
-        return [n for n in self.names() if not read_manifest(self._folder(n) / MANIFEST).sources]
+        return [n for n in self.names() if not read_manifest(self.folder(n) / MANIFEST).sources]
 
     def folder_names(self) -> list[str]:
         """List the assignments in no order, which is quicker."""
         return [folder.name for folder in self._folders()]
 
-    def assignment(self, name: str, takers: tuple[Path, ...] = ()) -> Assignment:
-        """Read an assignment. `takers` are the folders that are being composed from it."""
-        folder = self._folder(name)
-        draft = read_draft(folder)
-        if sources := draft.manifest.sources:
-            from .composing.compose import compose  # Most commands never need all of that.
+    def assignment(self, name: str) -> Assignment:
+        """Read an assignment as it is now, with all that it takes from others."""
+        return Shelf().assignment(self, name)
 
-            banks = {label: self._bank(label, draft, (*takers, folder)) for label in sources}
-            draft = compose(draft, banks)
-        return make_assignment(draft, self.packages)
-
-    def _bank(self, label: str, draft: Draft, takers: tuple[Path, ...]) -> "Bank":
-        from .composing.bank import Bank
-
-        course = find_course(builtin_root()) if label.startswith(BUILT_IN) else self
-        name = label.removeprefix(BUILT_IN)
-        problem = ""
-        if name not in course.folder_names():
-            labels = [*self.names(), *(BUILT_IN + n for n in find_course(builtin_root()).names())]
-            near = BUILT_IN + name if BUILT_IN + name in labels else label
-            advice = suggest(near, labels, "`ltgrade catalogue` lists what can be taken.")
-            problem = f"there is no assignment {label}. {advice}"
-        elif course._folder(name) in takers:
-            circle = " takes from ".join([*(each.name for each in takers), name])
-            problem = f"{circle}. Take from the assignment in which each item is written."
-        elif not (source := course.assignment(name, takers)).is_imported:
-            return Bank(source, label)
-        else:
-            problem = f"{label} was imported, and its tests need all of its notebook. Set it whole."
-        key = next(key for key, table in draft.manifest.items.items() if table.source == label)
-        raise key_fault(draft.folder / MANIFEST, (*key, "from"), problem)
-
-    def _folder(self, name: str) -> Path:
+    def folder(self, name: str) -> Path:
+        """Return an assignment's folder, or refuse a name that has none."""
         for folder in self._folders():
             if folder.name == name:
                 return folder
@@ -152,6 +125,50 @@ class Course:
             for folder in (self.root / SOLUTIONS).glob("[!._]*")
             if (folder / MANIFEST).exists() or (folder / f"{folder.name}.py").exists()
         ]
+
+
+class Shelf:
+    """Reads each assignment once, however many take from it. It sees no later edit."""
+
+    def __init__(self) -> None:
+        self._assignments: dict[Path, Assignment] = {}
+        self._banks: dict[tuple[Path, str], Bank] = {}
+
+    def assignment(self, course: Course, name: str, takers: tuple[Path, ...] = ()) -> Assignment:
+        """Read an assignment. `takers` are the folders that are being composed from it."""
+        folder = course.folder(name)
+        if folder not in self._assignments:
+            draft = read_draft(folder)
+            if sources := draft.manifest.sources:
+                from .composing.compose import compose  # Most commands never need all of that.
+
+                takers = (*takers, folder)
+                banks = {label: self._bank(course, label, draft, takers) for label in sources}
+                draft = compose(draft, banks)
+            self._assignments[folder] = make_assignment(draft, course.packages)
+        return self._assignments[folder]
+
+    def _bank(self, own: Course, label: str, draft: Draft, takers: tuple[Path, ...]) -> "Bank":
+        from .composing.bank import Bank
+
+        course = find_course(builtin_root()) if label.startswith(BUILT_IN) else own
+        name = label.removeprefix(BUILT_IN)
+        if name not in course.folder_names():
+            labels = [*own.names(), *(BUILT_IN + n for n in find_course(builtin_root()).names())]
+            near = BUILT_IN + name if BUILT_IN + name in labels else label
+            advice = suggest(near, labels, "`ltgrade catalogue` lists what can be taken.")
+            problem = f"there is no assignment {label}. {advice}"
+        elif course.folder(name) in takers:
+            circle = " takes from ".join([*(each.name for each in takers), name])
+            problem = f"{circle}. Take from the assignment in which each item is written."
+        elif (source := self.assignment(course, name, takers)).is_imported:
+            problem = f"{label} was imported, and its tests need all of its notebook. Set it whole."
+        else:
+            if (source.folder, label) not in self._banks:
+                self._banks[source.folder, label] = Bank(source, label)
+            return self._banks[source.folder, label]
+        key = next(key for key, table in draft.manifest.items.items() if table.source == label)
+        raise key_fault(draft.folder / MANIFEST, (*key, "from"), problem)
 
 
 def builtin_root() -> Path:

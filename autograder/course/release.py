@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..files import Files, write_file
 from . import Assignment, Course
+from .course import Shelf
 from .gate.options import FRESH, GateOptions
 from .gate.verify import Verification, verify
 from .handout import generated
@@ -58,9 +59,10 @@ def stale_files(course: Course, root: Path, name: str | None = None) -> list[Pat
     """List what under assignments/ differs from its source, or has lost it."""
     names = [name] if name else course.names()
     stale = []
+    shelf = Shelf()
     for each in names:
         folder = root / ASSIGNMENTS / each
-        stale += generated.differences(folder, folder_files(course.assignment(each)))
+        stale += generated.differences(folder, folder_files(shelf.assignment(course, each)))
     if not name:
         records = sorted((root / ASSIGNMENTS).glob(f"*/{generated.RECORD}"))
         stale += [record.parent for record in records if record.parent.name not in names]

@@ -11,15 +11,15 @@ from graphlib import TopologicalSorter
 from itertools import count
 from pathlib import Path
 
-from ..engine.source.names import names_of
 from ..errors import UserError
-from ..spec import Step
+from ..spec import VARIABLE, Step
 from ..variants import PLACEHOLDER
 from .config import ExerciseTable, Manifest, StepTable
 from .lines import Line, Lines, joined, read_lines, spaced
 from .scripts.cells import CODE_HEAD, TEXT_HEAD, cells_of
-from .scripts.solution_markers import BEGIN, END
+from .scripts.solution_markers import BEGIN, END, defines
 from .source import parse
+from .toml_lines import line_of
 
 TAG = "steps"
 """The tag of the cell that lists a proof's steps."""
@@ -109,15 +109,13 @@ class Proof:
 
 def proofs_in(path: Path, manifest: Manifest) -> dict[str, Proof]:
     """Give the proofs of the manifest at `path` by their names."""
-    tables = [table for table in manifest.exercises if table.steps]
+    tables = {index: table for index, table in enumerate(manifest.exercises) if table.steps}
     lines = read_lines(path) if tables else ()
-
-    def place(name: str) -> Line:
-        """Search for the name, since `line_of` parses a long manifest too often."""
-        naming = re.compile(rf"""\bname\s*=\s*["']{name}["']""")
-        return next((line for line in lines if naming.search(line.text)), lines[0])
-
-    return {table.name: Proof(table, place(table.name)) for table in tables}
+    text = joined(lines)
+    return {
+        table.name: Proof(table, lines[line_of(text, ("exercises", index, "name")) - 1])
+        for index, table in tables.items()
+    }
 
 
 def _code(salt: str, text: str) -> str:
@@ -150,7 +148,7 @@ def with_cells(scripts: dict[Path, Lines], proofs: Iterable[Proof]) -> dict[Path
 def _span_of_blank(lines: Lines, path: Path, name: str) -> range | None:
     """Find the line `name = ...`, with the head of its cell if nothing stands between them."""
     tree = parse(joined(lines), path)
-    for node in (each for each in tree.body if name in names_of(ast.unparse(each), each).binds):
+    for node in (each for each in tree.body if defines(each, name, VARIABLE)):
         above = [n for n, line in enumerate(lines[: node.lineno - 1]) if line.text.strip()]
         is_marked = bool(above) and lines[above[-1]].text.strip() == BEGIN
         if is_marked or ast.unparse(node) != f"{name} = ...":

@@ -1,7 +1,6 @@
 """Reading a TOML file into a pydantic model, with errors that name the line and the fix."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -12,8 +11,7 @@ from pydantic_core import ErrorDetails
 from ..errors import UserError
 from ..text import shorten, suggest
 from .source import fault, read_text
-
-Key = tuple[str | int, ...]
+from .toml_lines import Key, line_of
 
 _FIXES = {
     "float_type": "Write a number, without quotes.",
@@ -63,7 +61,7 @@ def read_toml(
     version = data.get("version")
     if isinstance(version, int) and version > newest:
         message = f"version {version} is newer than this ltgrade reads. Upgrade ltgrade."
-        raise key_fault(path, ("version",), message)
+        raise fault(path, line_of(text, ("version",)), message)
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -107,33 +105,3 @@ def _keys_at(model: Any, place: Key) -> list[str]:
         model = items[-1] if items else model.model_fields[part].annotation
         model = get_args(model)[0] if type(None) in get_args(model) else model
     return [field.alias or name for name, field in model.model_fields.items()]
-
-
-def line_of(text: str, key: Key) -> int:
-    """Find the line on which a key starts or, if it is absent, that of the table that lacks it.
-
-    tomllib keeps no positions, so this finds the shortest run of lines that holds the key.
-    """
-    lines = text.split("\n")
-    start = 1
-    depth = 0
-    found = 1
-    for end in range(1, len(lines) + 1):
-        with suppress(tomllib.TOMLDecodeError):
-            reached = _depth(tomllib.loads("\n".join(lines[:end])), key)
-            if reached > depth:
-                depth = reached
-                found = start
-            start = end + 1
-        if depth == len(key):
-            break
-    return found
-
-
-def _depth(data: Any, key: Key) -> int:
-    for depth, part in enumerate(key):
-        try:
-            data = data[part]
-        except (LookupError, TypeError):
-            return depth
-    return len(key)

@@ -1,21 +1,20 @@
 """The public tests' checks, at every corner of the stated ranges and at random places inside."""
 
-# Each import stands alone, so that a homework gets only the checks of the exercises that it takes.
-# ruff: noqa: I001
-
 from itertools import product
 
 import numpy as np
 import pytest
-from test_public import verify_bad_minimum
-from test_public import verify_cheapest_errors
-from test_public import verify_decoy_design
-from test_public import verify_greedy_trap
-from test_public import verify_harmful_input
-from test_public import verify_heaviest_tail
-from test_public import verify_not_a_kernel
-from test_public import verify_unlucky_design
-from test_public import verify_uphill_step
+from test_public import (
+    verify_bad_minimum,
+    verify_cheapest_errors,
+    verify_decoy_design,
+    verify_greedy_trap,
+    verify_harmful_input,
+    verify_heaviest_tail,
+    verify_not_a_kernel,
+    verify_unlucky_design,
+    verify_uphill_step,
+)
 
 
 def log_uniform_draw(rng, low, high):

@@ -5,16 +5,15 @@ from itertools import product
 
 import numpy as np
 import pytest
-
-# isort: off
-# One name a line, so that an assignment that takes one exercise imports only what it needs.
-from test_public import heavy_mean_problem
-from test_public import median_risk_problem
-from test_public import neighbour_errors_problem
-from test_public import noisy_ridge_problem
-from test_public import sgd_paths_problem
-from test_public import steps_taken
-from test_public import tuned_kernel_problem
+from test_public import (
+    heavy_mean_problem,
+    median_risk_problem,
+    neighbour_errors_problem,
+    noisy_ridge_problem,
+    sgd_paths_problem,
+    steps_taken,
+    tuned_kernel_problem,
+)
 
 
 @pytest.mark.exercise("measure_heavy_mean", points=5)

@@ -13,6 +13,7 @@ from office import MINICOURSE, Office
 from autograder.bundle import Work
 from autograder.course import find_course
 from autograder.course.composing.references import numbers_in, renumbered
+from autograder.course.course import Shelf
 from autograder.course.gate.verify import verify
 from autograder.engine.workers.worker import Worker
 from autograder.errors import UserError
@@ -385,6 +386,42 @@ def test_an_exercise_keeps_its_limits_unless_the_manifest_sets_others(course):
     assert [exercise.cpu_seconds for exercise in homework.spec.exercises] == [3, 9]
 
 
+def test_hints_and_a_rubric_in_place_of_the_sources_may_name_an_exercise(course):
+    fence = 'shapes.fence hints = ["As in exercise {{ square }}."]'
+    growth = 'shapes.growth rubric = [{ id = "all", points = 3, text = "Cites {{ cube }}." }]'
+    homework = course.take(fence, "shapes.square", "shapes.cube", growth)
+    assert homework.spec.exercises[0].hints == ("As in exercise 2.",)
+    assert homework.questions[0].rubric[0].text == "Cites 3."
+
+
+def with_shared_example(course, line, example):
+    """Have the hidden test of `fence` take its side from the public file, where that is 5."""
+    hidden = SHAPES["test_hidden.py"].replace("fence(9), 36", f"fence({example}), 20")
+    public = SHAPES["test_public.py"] + "\n\nSPARE = 1\n"
+    hidden = f"{line}\n{hidden}"
+    course.source("shapes", {"test_hidden.py": hidden, "test_public.py": public})
+
+
+def test_a_hidden_test_imports_its_own_sources_helper_where_two_have_one_name(course):
+    with_shared_example(course, "from test_public import EXAMPLE", "EXAMPLE")
+    homework = course.take("pentagons.around", "shapes.fence")
+    with Worker(homework.bundle(SECRET)) as worker:
+        assert worker.grade(homework.model).result.score == 4
+
+
+def test_an_import_of_all_the_public_file_is_refused_where_its_names_change(course):
+    with_shared_example(course, "import test_public", "test_public.EXAMPLE")
+    said = course.refusal("pentagons.around", "shapes.fence")
+    assert re.search(r"test_hidden.py, line 1: .*`from test_public import NAME`", said)
+
+
+def test_of_one_import_from_the_public_file_only_what_is_used_comes_along(course):
+    with_shared_example(course, "from test_public import (\n  SPARE,\n  EXAMPLE as E,\n)", "E")
+    tests = course.take("shapes.fence").tests
+    assert b"from test_public import EXAMPLE as E\n" in tests["test_hidden.py"]
+    assert b"SPARE" not in b"".join(tests.values())
+
+
 OWN_SCRIPT = """# %% [markdown] tags=["introduction"]
 # # My homework
 #
@@ -458,6 +495,17 @@ def test_a_composed_assignment_can_be_taken_from(course, mixed):
     assert verify(second, SECRET).defects == ()
 
 
+def test_a_shelf_reads_a_source_once_and_the_course_reads_it_anew(course):
+    course.take("shapes.square", name="exam")
+    course.take("shapes.fence")
+    found = find_course(course.root)
+    shelf = Shelf()
+    shelf.assignment(found, "hw")
+    course.source("shapes", {"shapes.py": SHAPES["shapes.py"].replace("The area.", "Edited.")})
+    assert "Edited." not in shelf.assignment(found, "exam").scripts[0].source
+    assert "Edited." in found.assignment("exam").scripts[0].source
+
+
 def test_what_is_lacking_is_refused_once_with_a_cure_that_works(course):
     said = course.refusal("shapes.growth")
     assert "growth needs cube of shapes" in said and "growth needs square of shapes" in said
@@ -486,6 +534,14 @@ def test_a_slip_in_the_manifest_is_refused_at_its_line(course, items, words):
     assert re.search(
         rf"(?s)hw/assignment.toml, line \d+: .*{re.escape(words)}", course.refusal(*items)
     )
+
+
+def test_a_slip_in_a_list_of_inline_tables_is_refused_at_its_own_line(course):
+    tables = (f'  {{ name = "{name}", from = "shapes" }},\n' for name in ("square", "fense"))
+    manifest = f'version = 1\ntitle = "T"\nexercises = [\n{"".join(tables)}]\n'
+    course.write("solutions/hw/assignment.toml", manifest)
+    with pytest.raises(UserError, match="line 5: shapes has no fense"):
+        find_course(course.root).assignment("hw")
 
 
 def test_a_question_that_is_listed_as_an_exercise_is_told_its_table(course):

@@ -16,6 +16,7 @@ from ..lines import Lines, joined, rewritten
 from ..parameters import parameter_cells
 from ..scripts.cells import Cell
 from ..scripts.script import Script
+from .public_imports import public_names, with_single_imports
 from .references import names_in, numbers_in
 from .sections import Section, sections_of
 from .statements import Module, Statement
@@ -84,7 +85,10 @@ class Bank:
         self.pages = [Page(script, assignment) for script in assignment.scripts]
         self.exercises = {each.name: each for each in assignment.spec.exercises}
         self.questions = {each.name: each for each in assignment.questions}
-        self.tests = {name: Module(assignment.modules.get(name, ())) for name in TEST_FILES}
+        self.tests = {
+            PUBLIC_TESTS: Module(assignment.modules.get(PUBLIC_TESTS, ())),
+            HIDDEN_TESTS: Module(with_single_imports(assignment.modules.get(HIDDEN_TESTS, ()))),
+        }
         self.own_wants = cache(self._own_wants)
 
     @cached_property
@@ -145,9 +149,7 @@ class Bank:
         tests = [test for test, own in self._graded_by[file].items() if own & graded]
         found = module.reach([*tests, *filter(_concerns_every_test, module.statements)])
         if file == PUBLIC_TESTS:
-            hidden = self.tests_of(HIDDEN_TESTS, graded)
-            paths = (path.split(".") for each in hidden for path in each.aliases.values())
-            shared = (path[-1] for path in paths if path[0] == "test_public")
+            shared = public_names(self.tests_of(HIDDEN_TESTS, graded))
             found |= module.reach(s for name in shared for s in module.binders.get(name, ()))
         return found if graded else set()
 

@@ -35,8 +35,9 @@ def compose(draft: Draft, banks: Mapping[str, Bank]) -> Draft:
     questions = {each.name: text.own_question(each) for each in draft.questions}
     needs = dict(draft.needs)
     for selection in selections:
-        exercises |= {each.name: each for each in selection.exercises(text.wording(selection))}
-        questions |= {each.name: each for each in selection.questions(text.wording(selection))}
+        wording = text.wording(selection)
+        exercises |= {each.name: each for each in selection.exercises(wording, text.own_words)}
+        questions |= {each.name: each for each in selection.questions(wording, text.own_words)}
         declared = selection.bank.assignment.needs
         for name in selection.tables:
             needs[name] = tuple(text.renamed(selection, each) for each in declared[name])

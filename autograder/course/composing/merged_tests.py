@@ -1,13 +1,16 @@
 """The tests of a composed assignment: its own, and below them those that it has taken."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 
+from ...bundle import HIDDEN_TESTS, PUBLIC_TESTS
 from ...errors import UserError
 from ..config import MANIFEST
 from ..draft import Draft
 from ..lines import Lines, joined, rewritten, spaced
 from .bank import TEST_FILES, markers
+from .public_imports import with_public_renames
 from .selection import Selection, scaled
 from .statements import Edit, Module, Namespace, Statement, edited, lines_of, renaming
 from .text import Composition
@@ -16,13 +19,15 @@ from .text import Composition
 def merged_tests(draft: Draft, selections: list[Selection], text: Composition) -> dict[str, Lines]:
     """Return the test files and the modules beside them. A TA's own lines keep their numbers."""
     modules = dict(draft.modules)
+    own = {file: Module(draft.modules.get(file, ())) for file in TEST_FILES}
+    names = {file: Namespace() for file in TEST_FILES}
     for file in TEST_FILES:
-        own = Module(draft.modules.get(file, ()))
-        names = Namespace()
-        names.admit(own.statements, "")
-        taken = spaced(b for each in selections for b in _tests(each, file, names, text))
-        gap = own.lines[-1].beside("") if own.lines and taken else ()
-        if lines := (*own.lines, *gap, *taken):
+        names[file].admit(own[file].statements, "")
+    blocks = [_taken_tests(selection, names, text) for selection in selections]
+    for file in TEST_FILES:
+        taken = spaced(block for each in blocks for block in each[file])
+        gap = own[file].lines[-1].beside("") if own[file].lines and taken else ()
+        if lines := (*own[file].lines, *gap, *taken):
             modules[file] = lines
     for selection in selections:
         for file, lines in selection.modules.items():
@@ -34,16 +39,27 @@ def merged_tests(draft: Draft, selections: list[Selection], text: Composition) -
     return modules
 
 
-def _tests(selection: Selection, file: str, names: Namespace, text: Composition) -> Iterator[Lines]:
-    module = selection.bank.tests[file]
-    statements = selection.tests(file)
-    statements -= {each for each in statements if names.has(each)}
-    edits = list(renaming(module, statements, names.admit(statements, selection.suffix)))
-    edits += [edit for each in statements for edit in _rescaling(selection, each)]
-    lines = edited(module.lines, edits)
+def _taken_tests(
+    selection: Selection, names: Mapping[str, Namespace], text: Composition
+) -> dict[str, list[Lines]]:
+    """Return one source's blocks for each file, and add their names to that file's `names`."""
     first = next(iter(selection.tables))
-    for block in lines_of(lines, statements):
-        yield rewritten(block, lambda old: text.renumbered(selection, first, old))
+    blocks = {}
+    renames: dict[str, str] = {}
+    for file in (PUBLIC_TESTS, HIDDEN_TESTS):
+        module = selection.bank.tests[file]
+        statements = selection.tests(file)
+        if file == HIDDEN_TESTS:
+            module, statements = with_public_renames(module, statements, renames)
+        statements = {each for each in statements if not names[file].has(each)}
+        renames = names[file].admit(statements, selection.suffix)
+        edits = list(renaming(module, statements, renames))
+        edits += [edit for each in statements for edit in _rescaling(selection, each)]
+        blocks[file] = [
+            rewritten(block, partial(text.renumbered, selection, first))
+            for block in lines_of(edited(module.lines, edits), statements)
+        ]
+    return blocks
 
 
 def _rescaling(selection: Selection, statement: Statement) -> Iterator[Edit]:

@@ -70,19 +70,20 @@ class Selection:
         before = (self.bank.exercises.get(name) or self.bank.questions[name]).points
         return table.points / before if "points" in table.model_fields_set and before else 1.0
 
-    def exercises(self, wording: Wording) -> Iterator[Exercise]:
+    def exercises(self, wording: Wording, own_words: Callable[[str], str]) -> Iterator[Exercise]:
+        """Yield the exercises. `own_words` resolves the references in the manifest's own texts."""
         for name, table in self.tables.items():
             if isinstance(table, ExerciseTable):
                 old = self.bank.exercises[name].reworded(partial(wording, name))
                 yield replace(
                     old,
                     points=table.points if "points" in table.model_fields_set else old.points,
-                    hints=tuple(table.hints) or old.hints,
+                    hints=tuple(map(own_words, table.hints)) or old.hints,
                     cpu_seconds=table.cpu_seconds or old.cpu_seconds,
                     memory_mb=table.memory_mb or old.memory_mb,
                 )
 
-    def questions(self, wording: Wording) -> Iterator[Question]:
+    def questions(self, wording: Wording, own_words: Callable[[str], str]) -> Iterator[Question]:
         for name, table in self.tables.items():
             if isinstance(table, QuestionTable):
                 old = self.bank.questions[name]
@@ -92,7 +93,7 @@ class Selection:
                     for item in old.rubric
                 )
                 points = table.points if "points" in table.model_fields_set else old.points
-                own = (RubricItem(item.id, item.points, item.text) for item in table.rubric)
+                own = (RubricItem(i.id, i.points, own_words(i.text)) for i in table.rubric)
                 has_own = "rubric" in table.model_fields_set
                 yield replace(old, points=points, rubric=tuple(own if has_own else rubric))
 

@@ -83,7 +83,7 @@ class Composition:
 
         return word
 
-    def _own_words(self, text: str) -> str:
+    def own_words(self, text: str) -> str:
         """Resolve a TA's references: `{{ name }}`, and the numbers in their own headings."""
         sections = (each for own in self._own.values() for each in own if each.exercises)
         new = {int(s.heading[2]): s.exercises[0] for s in sections if s.heading and s.heading[2]}
@@ -91,10 +91,10 @@ class Composition:
         return fill(text, self._numbers)
 
     def own_exercise(self, exercise: Exercise) -> Exercise:
-        return exercise.reworded(self._own_words)
+        return exercise.reworded(self.own_words)
 
     def own_question(self, question: Question) -> Question:
-        rubric = (replace(item, text=self._own_words(item.text)) for item in question.rubric)
+        rubric = (replace(item, text=self.own_words(item.text)) for item in question.rubric)
         return replace(question, rubric=tuple(rubric))
 
     def scripts(self) -> dict[Path, Lines]:
@@ -115,7 +115,7 @@ class Composition:
 
     def _own_cell(self, cell: Cell) -> Lines:
         head = re.sub(rf"""\s+({"|".join(PLACINGS)})=["']\w+["']""", "", cell.head)
-        body = rewritten(cell.body, self._own_words) if cell.is_text else cell.body
+        body = rewritten(cell.body, self.own_words) if cell.is_text else cell.body
         parameters = self._draft.variants[0] if self._draft.variants else {}
         known = [*parameters, *(name for each in self._selections for name in each.parameters)]
         for line in body if cell.is_text else ():

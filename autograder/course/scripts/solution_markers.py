@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -72,7 +73,7 @@ def find_regions(
         for begin, end in pairs
     )
     for name, kind in kinds.items():
-        found = [node for node in tree.body if _defines(node, name, kind)]
+        found = [node for node in tree.body if defines(node, name, kind)]
         if not found:
             message = f"the exercise {name} is missing. Add a top-level `{_HEADS[kind] % name}`."
             raise fault(path, source.rstrip().count("\n") + 1, message)
@@ -84,13 +85,20 @@ def find_regions(
             body = "a method's body" if kind == CLASS else "its body"
             message = f"{name} has no solution markers. Put {BEGIN} and {END} around {body}."
             raise fault(path, found[0].lineno, message)
-    for count, region in enumerate(regions, 1):
-        try:
-            ast.parse(strip_solutions(source, regions[:count]))
-        except SyntaxError:
-            message = "the file is not valid Python without this region. Mark whole statements."
-            raise fault(path, region.begin, message) from None
+    if not _is_python(strip_solutions(source, regions)):
+        stubs = (strip_solutions(source, regions[: index + 1]) for index in range(len(regions)))
+        first = next(index for index, stub in enumerate(stubs) if not _is_python(stub))
+        message = "the file is not valid Python without this region. Mark whole statements."
+        raise fault(path, regions[first].begin, message)
     return regions
+
+
+def _is_python(source: str) -> bool:
+    try:
+        ast.parse(source)
+    except SyntaxError:
+        return False
+    return True
 
 
 def strip_solutions(source: str, regions: Iterable[Region]) -> str:
@@ -109,7 +117,7 @@ def strip_markers(source: str) -> str:
 def defined_in(source: str, path: Path, kinds: Mapping[str, str]) -> set[str]:
     """Those of the exercises that a script defines."""
     body = parse(source, path).body
-    return {name for name in kinds if any(_defines(node, name, kinds[name]) for node in body)}
+    return {name for name in kinds if any(defines(node, name, kinds[name]) for node in body)}
 
 
 def _marker(line: str) -> str:
@@ -167,7 +175,8 @@ def _resembles_marker(line: str) -> bool:
 def _region(
     begin: int, end: int, tree: ast.Module, lines: list[str], path: Path, kinds: Mapping[str, str]
 ) -> Region:
-    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+    near = [node for node in tree.body if node.lineno < end and begin < (node.end_lineno or 0)]
+    statements = [node for top in near for node in ast.walk(top) if isinstance(node, ast.stmt)]
     inside = [node for node in statements if begin < node.lineno < end]
     if not inside:
         message = (
@@ -190,7 +199,7 @@ def _region(
         raise fault(path, begin, message)
     own = [node for node in tree.body if begin < node.lineno < end]
     variables = (name for name, kind in kinds.items() if kind == VARIABLE)
-    assigned = tuple(name for name in variables if any(_defines(n, name, VARIABLE) for n in own))
+    assigned = tuple(name for name in variables if any(defines(n, name, VARIABLE) for n in own))
     line = lines[first.lineno - 1]
     return Region(
         begin=begin,
@@ -201,12 +210,18 @@ def _region(
     )
 
 
-def _defines(node: ast.stmt, name: str, kind: str) -> bool:
+def defines(node: ast.stmt, name: str, kind: str) -> bool:
+    """Tell whether a top-level statement defines the exercise `name`, which is of this kind."""
     if kind == VARIABLE:
-        return name in names_of(ast.unparse(node), node).binds
+        return name in _bound_by(node)
     if kind == CLASS:
         return isinstance(node, ast.ClassDef) and node.name == name
     return isinstance(node, ast.FunctionDef) and node.name == name
+
+
+@lru_cache(maxsize=1024)
+def _bound_by(node: ast.stmt) -> set[str]:
+    return names_of(ast.unparse(node), node).binds
 
 
 def _check_variable(

@@ -12,7 +12,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from ...course.toml_file import Key, TomlTable, key_fault, read_toml
+from ...course.toml_file import TomlTable, key_fault, read_toml
+from ...course.toml_lines import Key
 from ...text import suggest
 from .late_policy import YEARS, Policy, Term, readings, to_the_end_of_the_day
 
