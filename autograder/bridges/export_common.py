@@ -11,7 +11,8 @@ from ..bundle import Bundle, TestInfo
 from ..course import Assignment
 from ..course.gate.leaks import find_leaks
 from ..course.handout import generated
-from ..course.handout.contents import HandoutCell, rules
+from ..course.handout.contents import HandoutCell
+from ..course.handout.general_text import rules
 from ..engine.fingerprint import reference_files
 from ..engine.workers.worker import Worker
 from ..errors import UserError

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from ..bundle import Bundle
 from ..engine.workers.worker import Worker
 from ..result import ExerciseResult, Result, Status
-from ..student.workspace import gather
+from ..student.work_files import gather
 from ..text import printable
 
 

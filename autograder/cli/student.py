@@ -56,7 +56,7 @@ def _public_tests(file: Path | None, course_folder: Path | None) -> "Bundle":
     """Find the tests of the work's handout, or else of the assignment that it answers most of."""
     from ..engine.source import make_plan, wanted
     from ..student.handout import DESCRIPTION, read_handout
-    from ..student.workspace import gather
+    from ..student.work_files import gather
 
     here = Path.cwd()
     for folder in (file.parent if file else here, here):

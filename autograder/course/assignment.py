@@ -1,6 +1,5 @@
 """An assignment as read from its folder under solutions/."""
 
-import ast
 import hmac
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,23 +7,22 @@ from pathlib import Path
 
 from ..bundle import ANSWERED, PUBLIC_TESTS, Bundle, StaffAnswer, Work
 from ..engine.source.statements import guard_digests
-from ..errors import UserError
 from ..files import Files
 from ..handed_in.written import as_markdown, uncommented
 from ..spec import BASE_PACKAGES, VARIABLE, Exercise, Question, Spec
-from ..text import suggest
 from ..typesetting.macros import comments_of, macros_in
 from ..variants import Values, fill
 from .config import MANIFEST, read_manifest
-from .draft import ALTERNATIVES, MISTAKES, Draft, Taken, answer_key, read_draft
 from .imported.cell_markers import ANSWER
 from .imported.notebooks import StaffNotebook
 from .imported.outline import answer_span, outlines
 from .imported.reading import homes_of, read_imported, with_places
 from .lines import Lines, joined
 from .parameters import with_variant
+from .raw_assignment import RawAssignment, Taken, read_raw
 from .scripts.script import Script, make_scripts, with_ends
-from .source import fault, parse, read_text
+from .source import read_text
+from .staff_answers import ALTERNATIVES, MISTAKES, answer_key, with_taken
 from .toml_file import key_fault
 from .toml_lines import line_of
 
@@ -164,14 +162,14 @@ class Assignment:
 
 def read_assignment(folder: Path, packages: Sequence[str] = ()) -> Assignment:
     """Read and validate a folder that takes nothing from another."""
-    return make_assignment(read_draft(folder), packages)
+    return make_assignment(read_raw(folder), packages)
 
 
-def make_assignment(draft: Draft, packages: Sequence[str]) -> Assignment:
-    """Validate a draft. `packages` are the extra ones that the whole course allows."""
-    folder = draft.folder
-    manifest = draft.manifest
-    allowed = (*BASE_PACKAGES, *packages, *manifest.packages, *draft.taken.packages)
+def make_assignment(raw: RawAssignment, packages: Sequence[str]) -> Assignment:
+    """Check what was read. `packages` are the extra ones that the whole course allows."""
+    folder = raw.folder
+    manifest = raw.manifest
+    allowed = (*BASE_PACKAGES, *packages, *manifest.packages, *raw.taken.packages)
     allowed = tuple(dict.fromkeys(allowed))
     scripts: tuple[Script, ...] = ()
     notebooks: tuple[StaffNotebook, ...] = ()
@@ -179,26 +177,26 @@ def make_assignment(draft: Draft, packages: Sequence[str]) -> Assignment:
     if manifest.imported:
         notebooks = read_imported(folder, manifest)
         homes = homes_of(folder, manifest, notebooks)
-        placed = with_places(draft.questions, notebooks)
+        placed = with_places(raw.questions, notebooks)
         outline_files = outlines(manifest, notebooks, placed, allowed)
     else:
-        kinds = {exercise.name: exercise.kind for exercise in draft.exercises}
-        scripts = make_scripts(draft.scripts, kinds, draft.questions)
+        kinds = {exercise.name: exercise.kind for exercise in raw.exercises}
+        scripts = make_scripts(raw.scripts, kinds, raw.questions)
         homes = {name: script.stem for script in scripts for name in script.exercises}
-        placed = with_ends(draft.questions, scripts)
+        placed = with_ends(raw.questions, scripts)
     texts = [comments_of(script.stub) for script in scripts]
     texts += [cell.stub for each in notebooks for cell in each.cells if cell.kind == "markdown"]
     spec = Spec(
         name=folder.name,
         title=manifest.title,
-        exercises=tuple(_exercises(draft, scripts, homes)),
+        exercises=tuple(_exercises(raw, scripts, homes)),
         packages=allowed,
         main_guard=tuple(digest for script in scripts for digest in guard_digests(script.stub)),
         macros=macros_in(texts),
     )
     names = [exercise.name for exercise in spec.protected_exercises]
     model = {script.name: script.source.encode() for script in scripts}
-    tests = {PUBLIC_TESTS: ""} | {name: joined(lines) for name, lines in draft.modules.items()}
+    tests = {PUBLIC_TESTS: ""} | {name: joined(lines) for name, lines in raw.modules.items()}
     if answered := "".join(_answered_test(e) for e in spec.exercises if e.kind == VARIABLE):
         tests[PUBLIC_TESTS] += f"\n\nimport pytest\n{answered}"
     return Assignment(
@@ -207,14 +205,14 @@ def make_assignment(draft: Draft, packages: Sequence[str]) -> Assignment:
         order=manifest.order,
         questions=tuple(replace(question, macros=spec.macros) for question in placed),
         scripts=scripts,
-        tests={name: text.encode() for name, text in tests.items()} | outline_files | draft.data,
-        mistakes=_staff_answers(folder / MISTAKES, names, model, draft.taken.mistakes),
-        alternatives=_staff_answers(folder / ALTERNATIVES, names, model, draft.taken.alternatives),
+        tests={name: text.encode() for name, text in tests.items()} | outline_files | raw.data,
+        mistakes=with_taken(folder / MISTAKES, names, model, raw.taken.mistakes),
+        alternatives=with_taken(folder / ALTERNATIVES, names, model, raw.taken.alternatives),
         notebooks=notebooks,
-        modules=draft.modules,
-        needs=draft.needs,
-        variants=draft.variants,
-        taken=draft.taken,
+        modules=raw.modules,
+        needs=raw.needs,
+        variants=raw.variants,
+        taken=raw.taken,
     )
 
 
@@ -224,71 +222,16 @@ def _answered_test(variable: Exercise) -> str:
 
 
 def _exercises(
-    draft: Draft, scripts: Sequence[Script], homes: dict[str, str]
+    raw: RawAssignment, scripts: Sequence[Script], homes: dict[str, str]
 ) -> Iterator[Exercise]:
     """Complete the exercises. `homes` has the stem of the notebook that holds each."""
-    for index, exercise in enumerate(draft.exercises):
+    for index, exercise in enumerate(raw.exercises):
         name = exercise.name
         if used := next((each for each in exercise.uses if homes[each] != homes[name]), None):
             message = f"{used} is in another notebook, where {name} cannot reach it. Move one."
-            raise key_fault(draft.folder / MANIFEST, ("exercises", index, "uses"), message)
+            raise key_fault(raw.folder / MANIFEST, ("exercises", index, "uses"), message)
         yield replace(
             exercise,
             methods=tuple(method for script in scripts for method in script.methods(name)),
-            notebook="" if homes[name] == draft.folder.name else homes[name],
+            notebook="" if homes[name] == raw.folder.name else homes[name],
         )
-
-
-def _staff_answers(
-    path: Path, exercises: Sequence[str], model: Files, taken: Sequence[StaffAnswer]
-) -> tuple[StaffAnswer, ...]:
-    own = read_staff_answers(path, exercises, model)
-    for answer in own:
-        if answer_key(answer) in map(answer_key, taken):
-            raise UserError(
-                f"{path}: {answer.exercise} has come with one called {answer.name} already. "
-                "Give yours another label."
-            )
-    return (*taken, *own)
-
-
-def read_staff_answers(
-    path: Path, exercises: Sequence[str], model: Files
-) -> tuple[StaffAnswer, ...]:
-    """Make a StaffAnswer for each function or class `<exercise>__<label>`, named by its label."""
-    if not path.exists():
-        return ()
-    text = read_text(path)
-    tree = parse(text, path)
-    files = {path.name: text.encode(), **model}
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    variants: dict[str, StaffAnswer] = {}
-    for node in tree.body:
-        if isinstance(node, ast.Assign) and any(
-            ast.unparse(node.targets[0]).startswith(f"{name}__") for name in exercises
-        ):
-            raise fault(path, node.lineno, "an assignment is never graded. Write this with `def`.")
-        if not isinstance(node, ast.FunctionDef | ast.ClassDef) or node.name.startswith("_"):
-            continue
-        exercise, separator, label = node.name.partition("__")
-        if not separator and (node.name in used or isinstance(node, ast.ClassDef)):
-            continue
-        sentence = " ".join((ast.get_docstring(node) or "").split())
-        if not label:
-            problem = f"{node.name} would never run. Name it <exercise>__<label>, or remove it."
-        elif exercise not in exercises:
-            problem = f"there is no exercise {exercise}. {suggest(exercise, exercises)}"
-        elif node.name in variants:
-            problem = f"{node.name} is defined twice. Give each its own label."
-        elif path.name == MISTAKES and not sentence:
-            problem = f"{node.name} has no docstring. Add the sentence that a student should read."
-        else:
-            work = Work(
-                files=files, exercises=(exercise,), entries={exercise: node.name}, main=path.name
-            )
-            variants[node.name] = StaffAnswer(
-                exercise=exercise, name=label, sentence=sentence, work=work
-            )
-            continue
-        raise fault(path, node.lineno, problem)
-    return tuple(variants.values())

@@ -20,7 +20,16 @@ COLUMNS = frozenset(
     {"student", "status", "score", "max_score", "final", "max_final", "penalty", "name"}
     | {"submitted_at", "checksum", "reason", "flags"}
 )
-_MODULES = {*BASE_PACKAGES, "pytest", "lt", "conftest", "mistakes", "alternatives", "autograder"}
+_STAFF_PACKAGES = ("lt_reference", "autograder")
+_MODULES = {
+    *BASE_PACKAGES,
+    *_STAFF_PACKAGES,
+    "pytest",
+    "lt",
+    "conftest",
+    "mistakes",
+    "alternatives",
+}
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
 VERSION = 1
 MANIFEST = "assignment.toml"
@@ -42,7 +51,7 @@ def item_problem(name: str) -> str | None:
 
 def assignment_problem(name: str) -> str | None:
     """Say why this cannot name an assignment, whose script Python must be able to import."""
-    if name in _MODULES or name in sys.stdlib_module_names or name == "lt_reference":
+    if name in _MODULES or name in sys.stdlib_module_names:
         return f"{name}.py would hide the module {name}. Choose another name, such as hw_{name}."
     if name.startswith("test_") or name.endswith("_test"):
         return f"pytest would take {name}.py for a test file. Choose a name without 'test'."
@@ -78,7 +87,7 @@ def _rule(problem: Callable[[str], str | None]) -> AfterValidator:
 
 
 def _package_problem(name: str) -> str | None:
-    if name in ("lt_reference", "autograder"):
+    if name in _STAFF_PACKAGES:
         return f"{name} would give students the answers. Remove it."
     if not name.isidentifier():
         return f"{name!r} is not a top-level import name. Write sklearn, not scikit-learn."

@@ -15,7 +15,7 @@ from ..files import PACKAGE
 from ..text import suggest
 from .assignment import Assignment, make_assignment
 from .config import BUILT_IN, COURSE_MANIFEST, MANIFEST, read_course_manifest, read_manifest
-from .draft import Draft, read_draft
+from .raw_assignment import RawAssignment, read_raw
 from .toml_file import key_fault
 
 if TYPE_CHECKING:
@@ -138,17 +138,19 @@ class Shelf:
         """Read an assignment. `takers` are the folders that are being composed from it."""
         folder = course.folder(name)
         if folder not in self._assignments:
-            draft = read_draft(folder)
-            if sources := draft.manifest.sources:
+            raw = read_raw(folder)
+            if sources := raw.manifest.sources:
                 from .composing.compose import compose  # Most commands never need all of that.
 
                 takers = (*takers, folder)
-                banks = {label: self._bank(course, label, draft, takers) for label in sources}
-                draft = compose(draft, banks)
-            self._assignments[folder] = make_assignment(draft, course.packages)
+                banks = {label: self._bank(course, label, raw, takers) for label in sources}
+                raw = compose(raw, banks)
+            self._assignments[folder] = make_assignment(raw, course.packages)
         return self._assignments[folder]
 
-    def _bank(self, own: Course, label: str, draft: Draft, takers: tuple[Path, ...]) -> "Bank":
+    def _bank(
+        self, own: Course, label: str, raw: RawAssignment, takers: tuple[Path, ...]
+    ) -> "Bank":
         from .composing.bank import Bank
 
         course = find_course(builtin_root()) if label.startswith(BUILT_IN) else own
@@ -167,8 +169,8 @@ class Shelf:
             if (source.folder, label) not in self._banks:
                 self._banks[source.folder, label] = Bank(source, label)
             return self._banks[source.folder, label]
-        key = next(key for key, table in draft.manifest.items.items() if table.source == label)
-        raise key_fault(draft.folder / MANIFEST, (*key, "from"), problem)
+        key = next(key for key, table in raw.manifest.items.items() if table.source == label)
+        raise key_fault(raw.folder / MANIFEST, (*key, "from"), problem)
 
 
 def builtin_root() -> Path:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from ..files import Files
-from ..handed_in.written import question_headed, uncommented
+from ..handed_in.written import first_heading, uncommented
 from ..spec import Question
 from .assignment import Assignment
 from .handout.contents import pasted_pictures
 from .imported.cell_markers import ANSWER, SHARED, version
 from .imported.notebooks import StaffNotebook
 from .imported.outline import answer_span
-from .scripts.answer_cells import CELL, IS_TEXT
+from .scripts.cells import CELL, MARKDOWN_CELL
 from .scripts.script import Script
 
 
@@ -46,10 +46,7 @@ def _in_scripts(
             if lines is None:
                 run = []
                 continue
-            headed = (
-                (n, q) for n, line in enumerate(lines) if (q := question_headed(line, unplaced))
-            )
-            end, answered = next(headed, (len(lines), None))
+            end, answered = first_heading(lines, unplaced)
             if text := "\n".join(lines[:end]).strip("\n"):
                 run.append(Asked(text))
                 if (
@@ -72,7 +69,7 @@ def _text_cells(script: str) -> Iterator[list[str] | None]:
     for is_break, run in groupby(script.split("\n"), lambda line: bool(CELL.match(line))):
         lines = list(run)
         if is_break:
-            is_text = bool(IS_TEXT.match(lines[-1]))
+            is_text = bool(MARKDOWN_CELL.match(lines[-1]))
         else:
             yield list(map(uncommented, lines)) if is_text else None
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from textwrap import indent
 
 from ..course import Assignment
-from ..course.draft import ALTERNATIVES
 from ..course.handout.contents import cells, notebook
 from ..course.handout.generated import make_zip
 from ..course.scripts.solution_markers import strip_markers, strip_solutions
+from ..course.staff_answers import ALTERNATIVES
 from ..files import Files
 from ..handed_in.written import PROMPT
 from .students import MadeUpStudent

@@ -92,6 +92,16 @@ def question_headed(line: str, questions: Sequence[Question]) -> Question | None
     return next((each for each in questions if words == _words(heading(each))), None)
 
 
+def first_heading(
+    lines: Sequence[str], questions: Sequence[Question]
+) -> tuple[int, Question | None]:
+    """Find the first line that heads an answer, and its question. With none, give the end."""
+    for index, line in enumerate(lines):
+        if question := question_headed(line, questions):
+            return index, question
+    return len(lines), None
+
+
 def _words(line: str) -> str:
     return " ".join(line.casefold().split()).strip("#*_ ")
 
@@ -326,18 +336,23 @@ def _any_variant_of(line: str) -> Callable[[str], bool]:
     )
 
 
+def _ending_test(ends_at: str) -> Callable[[str], bool]:
+    """Make a test for the first line of what follows an answer: `ends_at`, or how to hand in."""
+    is_next = _any_variant_of(ends_at)
+    return lambda line: bool(words := _words(line)) and (words == _words(HAND_IN) or is_next(words))
+
+
 def ends_answer(line: str, question: Question) -> bool:
     """Tell whether a line would be taken for the start of what follows a question's answer."""
-    words = _words(line)
-    return bool(words) and (words == _words(HAND_IN) or _any_variant_of(question.ends_at)(words))
+    return _ending_test(question.ends_at)(line)
 
 
 def _up_to_the_next_cell(blocks: list[_Block], ends_at: str) -> list[_Block]:
     """Cut an answer at the handout's next cell or, if that was changed, at the next code."""
-    ends = _any_variant_of(ends_at)
+    ends = _ending_test(ends_at)
     for place, block in enumerate(blocks):
         for index, line in enumerate(block.lines):
-            if (words := _words(line)) and (words == _words(HAND_IN) or ends(words)):
+            if ends(line):
                 rest = [] if block.is_code else [replace(block, lines=block.lines[:index])]
                 return [*blocks[:place], *rest]
     return list(takewhile(lambda block: not (ends_at and block.is_code), blocks))

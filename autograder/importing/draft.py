@@ -10,7 +10,6 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from ..course.config import item_problem
-from ..course.draft import is_litter, read_files
 from ..course.imported.cell_markers import (
     ANSWER,
     BEGIN_HIDDEN,
@@ -22,6 +21,7 @@ from ..course.imported.cell_markers import (
     loose_marker,
 )
 from ..course.imported.notebooks import Role, StaffCell
+from ..course.raw_assignment import is_litter, read_files
 from ..course.scripts.solution_markers import BEGIN, END
 from ..errors import UserError
 

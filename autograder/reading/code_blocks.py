@@ -10,16 +10,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers.python import PythonLexer
 
 from ..engine.source.read import Unreadable, read
 from ..files import Files
 from ..result import Location
-from ..text import printable
 
-LEXER = PythonLexer(stripnl=False)
 MOST_LINES = 5000
 _LONGEST_LINE = 1000
 _STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\W\d]|@|# ?%%")
@@ -43,8 +38,9 @@ class Block:
 
     def lines(self) -> list[tuple[Location, Markup]]:
         """Return each line's place, and its text as HTML."""
-        coloured = highlight(printable(self.text), LEXER, HtmlFormatter(nowrap=True)).split("\n")
-        pairs = zip(self.text.split("\n"), coloured, strict=False)
+        from .colouring import coloured  # Pygments is slow to load, and grading needs none of it.
+
+        pairs = zip(self.text.split("\n"), coloured(self.text).split("\n"), strict=False)
         return [
             (
                 Location(file=self.file, cell=self.cell, line=self.line + index, text=text.strip()),

@@ -19,7 +19,7 @@ from ..spec import Spec
 from ..text import say, warn
 from .display import Report, summary
 from .handout import read_handout
-from .workspace import gather, to_hand_in
+from .work_files import gather, to_hand_in
 
 _POLL_SECONDS = 0.3
 _INTERRUPTED = 130

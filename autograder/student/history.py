@@ -13,7 +13,7 @@ from ..engine.source.read import Cell, Unreadable, read_saved_cells
 from ..engine.source.statements import parse
 from ..spec import Spec
 from . import colab
-from .workspace import plans_of
+from .work_files import plans_of
 
 _COMMAND = re.compile(r"\s*(lt|grader)\.(check|submit)\(.*\s*")
 

@@ -15,7 +15,7 @@ from . import colab, commands
 from .display import Report
 from .handout import read_handout
 from .history import History, unsaved_names
-from .workspace import gather, to_hand_in, with_data
+from .work_files import gather, to_hand_in, with_data
 
 # A place then reads "this notebook as run, cell 7, line 2", where 7 is the cell's `In [7]`.
 _HISTORY = "this notebook as run"

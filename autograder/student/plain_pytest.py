@@ -18,7 +18,7 @@ from ..rendering.as_text import explain_test
 from ..result import Outcome, TestResult
 from ..text import printable
 from .handout import read_handout
-from .workspace import gather
+from .work_files import gather
 
 
 def configure(config: pytest.Config, folder: Path) -> None:

@@ -24,7 +24,7 @@ _FORBIDDEN = re.compile(r"\\futurelet|\\.*@.*")
 _PARAMETERS = tuple("123456789")
 
 
-class Unreadable(Exception):
+class BadFormula(Exception):
     """A formula cannot be typeset. The message tells its author why."""
 
 
@@ -62,7 +62,7 @@ def define(latex: str, macros: dict[str, Macro]) -> list[str]:
         if _DEFINER.fullmatch(token := tokens.take()):
             try:
                 _define(token, tokens, macros)
-            except Unreadable:
+            except BadFormula:
                 continue
             definitions.append(_joined(tokens.taken))
     return definitions
@@ -85,14 +85,14 @@ class Expansion:
             if macro := self._macros.get(token):
                 expansions += 1
                 if expansions > _MOST_EXPANSIONS:
-                    raise Unreadable(f"{token} is used too often, or is defined by itself")
+                    raise BadFormula(f"{token} is used too often, or is defined by itself")
                 self._expand(token, macro)
             elif _DEFINER.fullmatch(token):
                 _define(token, self._tokens, self._macros)
             elif token == "\\":
-                raise Unreadable("It ends with a backslash")
+                raise BadFormula("It ends with a backslash")
             elif _FORBIDDEN.fullmatch(token):
-                raise Unreadable(f"{token} is not a known command")
+                raise BadFormula(f"{token} is not a known command")
             else:
                 done.append(token)
         return _joined(done)
@@ -115,7 +115,7 @@ class Expansion:
                 piece = arguments[int(following) - 1] if is_known else (token, following)
             self.cost += max(1, len(piece))
             if self.cost > _MOST_TOKENS:
-                raise Unreadable(f"{name} grows too long, or is defined by itself")
+                raise BadFormula(f"{name} grows too long, or is defined by itself")
             expanded += piece
         self._tokens.put_back(expanded)
 
@@ -147,7 +147,7 @@ class _Tokens:
         if self.skip("{"):
             return self._up_to("}")
         if not self._rest or self._rest[-1] == "}":
-            raise Unreadable(f"{command} lacks an argument")
+            raise BadFormula(f"{command} lacks an argument")
         return (self.take(),)
 
     def optional(self) -> tuple[str, ...] | None:
@@ -162,14 +162,14 @@ class _Tokens:
                 return tuple(inside)
             depth += {"{": 1, "}": -1}.get(token, 0)
             inside.append(token)
-        raise Unreadable(f"A {closer} is missing")
+        raise BadFormula(f"A {closer} is missing")
 
 
 def _define(definer: str, tokens: _Tokens, macros: dict[str, Macro]) -> None:
     has_star = tokens.skip("*")
     name = "".join(tokens.argument(definer)).strip()
     if not (name.startswith("\\") and _TOKEN.fullmatch(name)):
-        raise Unreadable(f"{definer} must be followed by the name of a command")
+        raise BadFormula(f"{definer} must be followed by the name of a command")
     if definer == "\\let":
         tokens.skip("=")
         macro = _alias("".join(tokens.argument(definer)), macros)
@@ -185,7 +185,7 @@ def _define(definer: str, tokens: _Tokens, macros: dict[str, Macro]) -> None:
     else:
         count = "".join(tokens.optional() or "0").strip()
         if count not in ("0", *_PARAMETERS):
-            raise Unreadable(f"{name} must have from 0 to 9 arguments")
+            raise BadFormula(f"{name} must have from 0 to 9 arguments")
         default = tokens.optional()
         macro = Macro(tokens.argument(definer), int(count), default)
     if definer != "\\providecommand" or name not in macros:
@@ -194,7 +194,7 @@ def _define(definer: str, tokens: _Tokens, macros: dict[str, Macro]) -> None:
 
 def _alias(target: str, macros: dict[str, Macro]) -> Macro:
     if _DEFINER.fullmatch(target) or _FORBIDDEN.fullmatch(target) or not _TOKEN.fullmatch(target):
-        raise Unreadable(f"\\let cannot take {target}")
+        raise BadFormula(f"\\let cannot take {target}")
     # With a space, it is the name of no macro, so it keeps its meaning if one is defined later.
     return macros.get(target) or Macro((f"{target} ",))
 
@@ -204,7 +204,7 @@ def _plain_definition(definer: str, tokens: _Tokens) -> Macro:
     while count < len(_PARAMETERS) and tokens.skip("#") and tokens.skip(_PARAMETERS[count]):
         count += 1
     if not tokens.skip("{"):
-        raise Unreadable(f"{definer} takes only #1, #2 and so on before its braces")
+        raise BadFormula(f"{definer} takes only #1, #2 and so on before its braces")
     tokens.put_back([tokens.taken.pop()])
     return Macro(tokens.argument(definer), count)
 

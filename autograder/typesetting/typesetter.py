@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ..text import printable, shorten
 from .katex import Reply, Request, render_all
-from .macros import Expansion, Macro, Unreadable, define
+from .macros import BadFormula, Expansion, Macro, define
 
 _ROOM = 100_000  # characters of LaTeX in one document, with its macros expanded
 _LEAST_COST = 10
@@ -95,7 +95,7 @@ class Typesetter:
         expansion = Expansion(formula.latex, self._macros)
         try:
             latex = _in_katex_dialect(expansion.result())
-        except Unreadable as error:
+        except BadFormula as error:
             self._room -= _LEAST_COST + expansion.cost
             return Reply("", str(error))
         self._room -= _LEAST_COST + max(expansion.cost, len(latex))
@@ -113,12 +113,12 @@ def _defined(macros: str) -> dict[str, Macro]:
 
 def _in_katex_dialect(latex: str) -> str:
     if len(latex) > _LONGEST_FORMULA:
-        raise Unreadable("It is too long")
+        raise BadFormula("It is too long")
     for name, columns in _BEGIN.findall(latex):
         if not name:
-            raise Unreadable("\\begin needs the name of an environment, in braces")
+            raise BadFormula("\\begin needs the name of an environment, in braces")
         if name in ("alignat", "alignedat") and not columns:
-            raise Unreadable(f"{name} needs the number of its columns, in braces")
+            raise BadFormula(f"{name} needs the number of its columns, in braces")
     latex = _WORDS.sub(lambda words: re.sub("[_#&]", r"\\\g<0>", words[0]), latex)
     return _INDICATOR.sub(r"\\mathbf{1}", _ENVIRONMENT.sub(_renamed, latex))
 

@@ -15,7 +15,7 @@ from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 
 from ..course import steps
-from ..course.handout.contents import rules
+from ..course.handout.general_text import rules
 from ..errors import UserError, site_wording
 from ..gradebook.opening import open_book
 from ..gradebook.store.assignments import get_setup, numbers_by_name

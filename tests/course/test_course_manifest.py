@@ -168,6 +168,13 @@ def test_reading_a_course_imports_nothing_heavy():
     assert not {"jupytext", "nbformat", "matplotlib", "numpy"} & set(loaded)
 
 
+def test_cutting_code_into_blocks_does_not_load_what_colours_it():
+    code = "import sys, autograder.reading.code_blocks; print(*sys.modules)"
+    assert (
+        "pygments" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    )
+
+
 @given(st.integers(0, 15), st.sampled_from(["", "points = ", "hints = ", "name = "]), st.text())
 def test_any_line_is_read_or_refused_with_its_place(tmp_path_factory, index, key, value):
     lines = (MINI / "solutions/mini/assignment.toml").read_text().split("\n")

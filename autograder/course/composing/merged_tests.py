@@ -7,8 +7,8 @@ from functools import partial
 from ...bundle import HIDDEN_TESTS, PUBLIC_TESTS
 from ...errors import UserError
 from ..config import MANIFEST
-from ..draft import Draft
 from ..lines import Lines, joined, rewritten, spaced
+from ..raw_assignment import RawAssignment
 from .bank import TEST_FILES, markers
 from .public_imports import with_public_renames
 from .selection import Selection, scaled
@@ -16,10 +16,12 @@ from .statements import Edit, Module, Namespace, Statement, edited, lines_of, re
 from .text import Composition
 
 
-def merged_tests(draft: Draft, selections: list[Selection], text: Composition) -> dict[str, Lines]:
+def merged_tests(
+    raw: RawAssignment, selections: list[Selection], text: Composition
+) -> dict[str, Lines]:
     """Return the test files and the modules beside them. A TA's own lines keep their numbers."""
-    modules = dict(draft.modules)
-    own = {file: Module(draft.modules.get(file, ())) for file in TEST_FILES}
+    modules = dict(raw.modules)
+    own = {file: Module(raw.modules.get(file, ())) for file in TEST_FILES}
     names = {file: Namespace() for file in TEST_FILES}
     for file in TEST_FILES:
         names[file].admit(own[file].statements, "")
@@ -33,7 +35,7 @@ def merged_tests(draft: Draft, selections: list[Selection], text: Composition) -
         for file, lines in selection.modules.items():
             if joined(modules.setdefault(file, lines)) != joined(lines):
                 raise UserError(
-                    f"{draft.folder / MANIFEST}: the tests need both {modules[file][0].path} and "
+                    f"{raw.folder / MANIFEST}: the tests need both {modules[file][0].path} and "
                     f"{lines[0].path}. Rename one, or move its contents into its test_hidden.py."
                 )
     return modules

@@ -10,7 +10,7 @@ from functools import cached_property
 from ...engine.source.names import imported_paths, names_of
 from ...errors import UserError
 from ..lines import Lines, joined
-from ..scripts.answer_cells import CELL
+from ..scripts.cells import CELL
 from ..source import parse
 
 _MUTATORS = ("append", "extend", "insert", "update", "add", "setdefault", "sort", "remove", "pop")

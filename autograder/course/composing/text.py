@@ -12,9 +12,9 @@ from ...spec import Exercise, Question
 from ...text import suggest
 from ...variants import fill
 from ..config import MANIFEST
-from ..draft import Draft
 from ..lines import Line, Lines, rewritten, spaced
 from ..parameters import CELL_HEAD
+from ..raw_assignment import RawAssignment
 from ..scripts.cells import CODE_HEAD, TEXT_HEAD, Cell
 from ..scripts.script import make_scripts
 from ..scripts.solution_markers import BEGIN, END
@@ -27,18 +27,18 @@ from .statements import Module, Namespace, edited, lines_of, renaming
 
 
 class Composition:
-    """Lays out what is taken among a draft's own sections. It all goes into the last script."""
+    """Lays out what is taken among a TA's own sections. It all goes into the last script."""
 
-    def __init__(self, draft: Draft, selections: list[Selection]) -> None:
-        self._draft = draft
+    def __init__(self, raw: RawAssignment, selections: list[Selection]) -> None:
+        self._raw = raw
         self._selections = selections
-        self._top = Line("", draft.folder / MANIFEST, 1)
-        kinds = {exercise.name: exercise.kind for exercise in draft.exercises}
-        scripts = make_scripts(draft.scripts, kinds, draft.questions)
+        self._top = Line("", raw.folder / MANIFEST, 1)
+        kinds = {exercise.name: exercise.kind for exercise in raw.exercises}
+        scripts = make_scripts(raw.scripts, kinds, raw.questions)
         modules = {script.path: Module(script.lines) for script in scripts}
-        self._own = {s.path: sections_of(s, modules[s.path], draft.questions) for s in scripts}
+        self._own = {s.path: sections_of(s, modules[s.path], raw.questions) for s in scripts}
         last = scripts[-1].path
-        self._order = self._own | {last: in_order(draft.manifest, self._own[last], selections)}
+        self._order = self._own | {last: in_order(raw.manifest, self._own[last], selections)}
         with_exercises = (s for own in self._order.values() for s in own if s.exercises)
         self._numbers = {
             name: number
@@ -57,7 +57,7 @@ class Composition:
         }
 
     def _refuse_shadows(self, own: Module, taken: list[str]) -> None:
-        questions = {table.name for table in self._draft.manifest.questions}
+        questions = {table.name for table in self._raw.manifest.questions}
         for statement in own.statements:
             for name in statement.binds.intersection(taken) - questions:
                 raise UserError(
@@ -103,7 +103,7 @@ class Composition:
     def _cells(self, path: Path) -> Iterator[Lines]:
         opening = self._own[path][0]
         if not (opening.heading and len(opening.heading[1]) == 1):
-            yield self._top.beside(TEXT_HEAD, f"# # {' '.join(self._draft.manifest.title.split())}")
+            yield self._top.beside(TEXT_HEAD, f"# # {' '.join(self._raw.manifest.title.split())}")
         for section in self._order[path]:
             if section in self._own[path]:
                 cells = [self._own_cell(cell) for cell in section.cells]
@@ -116,7 +116,7 @@ class Composition:
     def _own_cell(self, cell: Cell) -> Lines:
         head = re.sub(rf"""\s+({"|".join(PLACINGS)})=["']\w+["']""", "", cell.head)
         body = rewritten(cell.body, self.own_words) if cell.is_text else cell.body
-        parameters = self._draft.variants[0] if self._draft.variants else {}
+        parameters = self._raw.variants[0] if self._raw.variants else {}
         known = [*parameters, *(name for each in self._selections for name in each.parameters)]
         for line in body if cell.is_text else ():
             for name in set(re.findall(r"\{\{\s+(\w+)\s+\}\}", line.text)) - set(known):
@@ -199,7 +199,7 @@ class Composition:
 
     def _title(self, name: str) -> str:
         taken = (each.bank.exercises[name] for each in self._selections if name in each.tables)
-        return next(e for e in (*self._draft.exercises, *taken) if e.name == name).title
+        return next(e for e in (*self._raw.exercises, *taken) if e.name == name).title
 
 
 def _helper_blocks(selection: Selection, page: Page, lines: Lines) -> Iterator[Lines]:

@@ -11,9 +11,9 @@ from ...bundle import DATA, HIDDEN_DATA
 from ...typesetting.finding import find_formulas, with_gaps
 from .. import Assignment
 from ..config import MANIFEST
-from ..draft import data_folders, is_litter
 from ..handout.contents import cells, handout_files
 from ..handout.page import PAGE
+from ..raw_assignment import data_folders, is_litter
 
 _HTML_LINK = re.compile(r"""<(?:img|a)\s[^>]*?(?:src|href)=["']([^"']+)""", re.IGNORECASE)
 _FOR_STAFF = (".md", ".ipynb")  # notes, and the notebooks that jupytext pairs with scripts

@@ -20,15 +20,15 @@ from ...student.handout import runtime_files
 from .. import Assignment
 from ..config import MANIFEST
 from ..course import SECRET
-from ..draft import ALTERNATIVES, MISTAKES
 from ..handout.contents import handout_files, web_page
 from ..handout.page import PAGE
 from ..imported.cell_markers import ANSWER, HIDDEN
 from ..imported.notebooks import StaffCell
-from ..scripts.answer_cells import CELL
+from ..scripts.cells import CELL
 from ..scripts.script import Script
 from ..scripts.solution_markers import BEGIN, END
 from ..source import imports
+from ..staff_answers import ALTERNATIVES, MISTAKES
 
 # Code shorter than this, spaces aside, turns up by chance: `return x`, `return 0.5`.
 _TELLING = 16

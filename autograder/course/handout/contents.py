@@ -20,6 +20,7 @@ from .. import Assignment, steps
 from ..imported.notebooks import HAND_IN_TEXT, METADATA, StaffNotebook
 from ..scripts.script import Script
 from ..scripts.solution_markers import strip_markers, strip_solutions
+from .general_text import instructions, points_section
 from .generated import make_zip
 from .page import PAGE, Block, page
 
@@ -29,26 +30,6 @@ _HEADS = {
     CLASS: r"^class +%s\b",
     VARIABLE: r"^(\w+, *)*%s(, *\w+)* *(:.*)?=(?!=)",
 }
-_VARIABLES = (
-    " Where a name is set to `...`, put your value there. It is graded as it stands at the end of"
-    " the file, so use the name for nothing else."
-)
-_NOTEBOOKS = """\
-## How to check and submit
-
-Work in {names}. Keep the cells that you are given, and add your own as you like.
-The grader runs a notebook from top to bottom, so restart the kernel and run all before handing in.
-
-You need {packages} and pytest. Run these in this folder:
-
-| Command | In the notebook | Does |
-| --- | --- | --- |
-| `python lt.py check` | `lt.check()` | Runs the public tests and says what is wrong |
-| `python lt.py submit` | `lt.submit()` | Writes the zip that you upload |"""
-_WRITTEN = (
-    "Answer each written question under its heading, in Markdown with `$...$` for mathematics. Or "
-    "put a PDF or a picture in this folder, named after the question, as in `{name}.pdf`."
-)
 
 
 @dataclass(frozen=True)
@@ -103,7 +84,7 @@ def with_checks(assignment: Assignment, content: list[HandoutCell]) -> list[Hand
         ]
     set_up = colab.set_up_cell(assignment.spec.name, assignment.scripts[0].stem)
     checked.insert(place_of_set_up(checked), HandoutCell(set_up))
-    checked.insert(0 if checked[0].code else 1, HandoutCell(_points(assignment), code=False))
+    checked.insert(0 if checked[0].code else 1, HandoutCell(points_section(assignment), code=False))
     return [*checked, HandoutCell(HAND_IN_TEXT, code=False), HandoutCell("lt.submit()")]
 
 
@@ -132,7 +113,9 @@ def readme(assignment: Assignment) -> str:
     ]
     titled = blocks and blocks[0].startswith("# ")
     opening = blocks.pop(0) if titled else f"# {assignment.spec.title}"
-    return "\n\n".join([opening, _points(assignment), _instructions(assignment), *blocks]) + "\n"
+    return (
+        "\n\n".join([opening, points_section(assignment), instructions(assignment), *blocks]) + "\n"
+    )
 
 
 def web_page(assignment: Assignment, *, solved: bool = False) -> str:
@@ -143,7 +126,7 @@ def web_page(assignment: Assignment, *, solved: bool = False) -> str:
     ]
     titled = blocks and not blocks[0].code and blocks[0].text.startswith("# ")
     opening = blocks.pop(0) if titled else Block(f"# {assignment.spec.title}")
-    general = [Block(_points(assignment)), Block(_instructions(assignment))]
+    general = [Block(points_section(assignment)), Block(instructions(assignment))]
     return page(assignment.spec.title, [opening, *general, *blocks], assignment.public.handed_out)
 
 
@@ -212,74 +195,3 @@ def handout_zip(assignment: Assignment, *, solved: bool = False) -> bytes:
     files |= handout_files(assignment, solved=solved) | runtime_files()
     folder = assignment.spec.name + ("-solutions" if solved else "")
     return make_zip({f"{folder}/{path}": content for path, content in files.items()})
-
-
-def rules(exercise: Exercise) -> Iterator[str]:
-    """Yield a sentence for what an exercise may not use, and one for what it may build on."""
-    if exercise.forbid:
-        yield f"`{exercise.name}` earns nothing if it uses {_listed(exercise.forbid)}."
-    if exercise.uses:
-        yield (
-            f"`{exercise.name}` may use {_listed(exercise.uses)}. The grader does not take points "
-            "twice for a mistake there."
-        )
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
-
-
-def _points(assignment: Assignment) -> str:
-    spec = assignment.spec
-    only_functions = {e.kind for e in spec.exercises} == {FUNCTION} and not assignment.questions
-    heading = "Function" if only_functions else "Name"
-    rows = [("Exercise", heading, "Points", "Limits for each test"), ("---",) * 4]
-    rows += [
-        (e.title, f"`{e.name}`", points(e.points), f"{e.cpu_seconds:g} CPU s, {e.memory_mb} MB")
-        for e in spec.exercises
-    ]
-    rows += [
-        (q.title, f"`{q.name}`", points(q.points), "marked by hand") for q in assignment.questions
-    ]
-    rows += [("Total", "", points(spec.points + sum(q.points for q in assignment.questions)), "")]
-    escaped = ([" ".join(text.split()).replace("|", r"\|") for text in row] for row in rows)
-    table = "\n".join(f"| {' | '.join(row)} |" for row in escaped)
-    sentences = [sentence for exercise in spec.exercises for sentence in rules(exercise)]
-    if assignment.questions and not assignment.is_imported:
-        sentences.append(_WRITTEN.format(name=assignment.questions[0].name))
-    return "\n\n".join(["## Points", table, *sentences])
-
-
-def _instructions(assignment: Assignment) -> str:
-    spec = assignment.spec
-    places = ", and ".join(f"in `{s.name}` or in `{s.stem}.ipynb`" for s in assignment.scripts)
-    if assignment.is_imported:
-        return _NOTEBOOKS.format(
-            names=_listed(each.name for each in assignment.notebooks),
-            packages=", ".join(spec.packages),
-        )
-    if not spec.exercises:
-        return (
-            f"## How to submit\n\nWork {places}, as you like. Then run `python lt.py submit` in "
-            "this folder, and upload the zip that it writes. That needs numpy, scipy, matplotlib "
-            "and pytest."
-        )
-    variables = _VARIABLES if any(e.kind == VARIABLE for e in spec.exercises) else ""
-    return f"""\
-## How to check and submit
-
-Work {places}, as you like. Replace each `raise NotImplementedError`,
-and keep the functions' names and arguments.{variables}
-
-You may import Python's standard library and {", ".join(spec.packages)}.
-The checks also need pytest. Run these in this folder:
-
-| Command | In the notebook | Does |
-| --- | --- | --- |
-| `python lt.py check` | `lt.check("name")` | Runs the public tests and says what is wrong |
-| `python lt.py submit` | `lt.submit()` | Writes the zip that you upload |
-
-Add `--hints` to `check` when you are stuck. Plain `pytest` runs the public tests too.
-The grader also runs hidden tests on other inputs.
-
-In Google Colab, upload the notebook and run its first cell, which asks for this handout's zip."""

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from ...bundle import OUTLINE
 from ...files import Files
 from ...handed_in.cell_text import bound_names, is_for_jupyter
-from ...handed_in.written import question_headed
+from ...handed_in.written import first_heading
 from ...spec import Exercise, Question
 from ...typesetting.macros import macros_in
 from ...typesetting.typesetter import Typesetter
@@ -85,8 +85,7 @@ def _script_cells(
             )
             continue
         lines = cell.source.split("\n")
-        headed = ((n, q) for n, line in enumerate(lines) if (q := question_headed(line, unplaced)))
-        end, question = next(headed, (len(lines), None))
+        end, question = first_heading(lines, unplaced)
         if text := "\n".join(lines[:end]).strip("\n"):
             yield SheetCell(TEXT, TEXT, text, lists_steps=cell.lists_steps)
         if question:

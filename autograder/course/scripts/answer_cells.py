@@ -9,10 +9,8 @@ from pathlib import Path
 from ...handed_in.written import PROMPT, heading, question_headed, uncommented
 from ...spec import Question
 from ..source import fault
+from .cells import CELL, MARKDOWN_CELL, TEXT_HEAD
 
-CELL = re.compile(r"\s*# ?%%(\s|$)")
-_TEXT_CELL = "# %% [markdown]"
-IS_TEXT = re.compile(r"\s*# ?%%.*\[(markdown|md)\]")
 _NAMED = re.compile(r"""question["']?\s*[:=]\s*["'](\w+)""")
 
 
@@ -26,14 +24,14 @@ class AnswerCell:
 
 def blank_cell(question: Question) -> list[str]:
     """Return the lines of the cell in which a student answers."""
-    return [_TEXT_CELL, f"# {heading(question)}", "#", f"# {PROMPT}"]
+    return [TEXT_HEAD, f"# {heading(question)}", "#", f"# {PROMPT}"]
 
 
 def in_text_cell(lines: list[str], begin: int, end: int) -> bool:
     """Tell whether the markers on these lines, counted from 1, stand around text in a text cell."""
     start = _cell_start(lines, begin)
     only_text = all(line.startswith("#") or not line.strip() for line in lines[begin : end - 1])
-    return bool(IS_TEXT.match(lines[start])) and only_text
+    return bool(MARKDOWN_CELL.match(lines[start])) and only_text
 
 
 def answer_cell(
@@ -46,7 +44,7 @@ def answer_cell(
     if question is None:
         names = ", ".join(each.name for each in questions) or "none; add a [[questions]] table"
         message = (
-            f'say which question this answers: start its cell with {_TEXT_CELL} question="NAME". '
+            f'say which question this answers: start its cell with {TEXT_HEAD} question="NAME". '
             f"The questions are: {names}."
         )
         raise fault(path, begin, message)
@@ -54,7 +52,7 @@ def answer_cell(
     if any(question_headed(line, [question]) for line in above[-1:]):
         placeholder = placeholder[-1:]
     if any(uncommented(line).strip() for line in below):
-        placeholder += ["", _TEXT_CELL]
+        placeholder += ["", TEXT_HEAD]
     return AnswerCell(question.name, placeholder)
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..lines import Lines, joined
-from .answer_cells import CELL
 
+CELL = re.compile(r"\s*# ?%%(\s|$)")
+MARKDOWN_CELL = re.compile(r"\s*# ?%%.*\[(markdown|md)\]")
 CODE_HEAD = "# %%"
 TEXT_HEAD = "# %% [markdown]"
 _IS_TEXT = re.compile(r"\[(markdown|md|raw)\]")

@@ -10,7 +10,8 @@ from ...handed_in.written import question_headed, uncommented
 from ...spec import Question
 from ..lines import Lines, joined
 from ..source import fault
-from .answer_cells import CELL, blank_cell
+from .answer_cells import blank_cell
+from .cells import CELL
 from .solution_markers import Region, defined_in, find_regions, strip_markers, strip_solutions
 
 

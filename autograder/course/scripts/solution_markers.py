@@ -12,7 +12,8 @@ from pathlib import Path
 from ...engine.source.names import names_of
 from ...spec import CLASS, FUNCTION, PLOT, VARIABLE, Question
 from ..source import fault, parse
-from .answer_cells import CELL, AnswerCell, answer_cell, in_text_cell
+from .answer_cells import AnswerCell, answer_cell, in_text_cell
+from .cells import CELL
 
 BEGIN = "### BEGIN SOLUTION"
 END = "### END SOLUTION"

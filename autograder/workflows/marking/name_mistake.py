@@ -8,9 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...course import Assignment
-from ...course.assignment import read_staff_answers
-from ...course.draft import MISTAKES
 from ...course.source import read_text
+from ...course.staff_answers import MISTAKES, read_staff_answers
 from ...engine.confinement.isolation import Isolation
 from ...engine.source.names import names_of
 from ...engine.workers.worker import Worker

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pygments.token import Comment, Name, String, Text
 
-from ....reading.code_blocks import LEXER
+from ....reading.colouring import LEXER
 
 NAME = "name"
 """Stands for any name that its author was free to choose."""

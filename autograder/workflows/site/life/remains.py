@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ....course import Course
 from ....course.course import SET_ASIDE, SOLUTIONS
-from ....course.draft import MISTAKES
 from ....course.source import read_text
+from ....course.staff_answers import MISTAKES
 from ....errors import UserError
 from ....gradebook.erasure.rows import mates_of
 from ....gradebook.erasure.whom import Whom, possible_doubles

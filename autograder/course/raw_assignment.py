@@ -22,10 +22,9 @@ from .config import MANIFEST, Manifest, assignment_problem, read_manifest
 from .lines import Lines, joined, read_lines
 from .parameters import VARIANTS, draw_variants, parameter_cells
 from .source import parse
+from .staff_answers import ALTERNATIVES, MISTAKES
 from .steps import proofs_in, with_cells, with_tests
 
-MISTAKES = "mistakes.py"
-ALTERNATIVES = "alternatives.py"
 _DATA_BYTES = 100_000_000
 _LITTER = re.compile(r"(^|/)(\.|~\$|__pycache__/|Thumbs\.db$|desktop\.ini$)|(~|#|\.bak|\.orig)$")
 
@@ -36,19 +35,15 @@ class Taken:
 
     folders: tuple[Path, ...] = ()
     packages: tuple[str, ...] = ()
-    manifests: dict[str, Path] = field(default_factory=dict)  # that which describes each exercise
+    manifests: dict[str, Path] = field(default_factory=dict)  # where each item is written
     mistakes: tuple[StaffAnswer, ...] = ()
     alternatives: tuple[StaffAnswer, ...] = ()
     answer_paths: dict[str, Path] = field(default_factory=dict)  # by `answer_key`
 
 
-def answer_key(answer: StaffAnswer) -> str:
-    return f"{answer.work.main}::{answer.exercise}__{answer.name}"
-
-
 @dataclass(frozen=True)
-class Draft:
-    """What one folder holds. Composing adds what its manifest takes from other assignments."""
+class RawAssignment:
+    """An assignment's files, read but not yet checked. Composing adds what its manifest takes."""
 
     folder: Path
     manifest: Manifest
@@ -62,7 +57,7 @@ class Draft:
     taken: Taken = field(default_factory=Taken)
 
 
-def read_draft(folder: Path) -> Draft:
+def read_raw(folder: Path) -> RawAssignment:
     """Read a folder. Its exercises and questions lack those that it takes from elsewhere."""
     if problem := assignment_problem(folder.name):
         raise UserError(f"{folder}: {problem}")
@@ -105,7 +100,7 @@ def read_draft(folder: Path) -> Draft:
         modules[HIDDEN_TESTS] = with_tests(
             modules.get(HIDDEN_TESTS, ()), proofs.values(), parameters
         )
-    return Draft(
+    return RawAssignment(
         folder=folder,
         manifest=manifest,
         exercises=exercises,
