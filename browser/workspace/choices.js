@@ -16,11 +16,13 @@ export function attachChoices(group, draft, cell) {
     if (text === read) return;
     read = text;
     const literal = literalOf(text, name);
-    const chosen = literal && spelling(valueOf(literal));
+    const value = literal ? valueOf(literal) : NaN;
+    const chosen = Number.isNaN(value) ? null : spelling(value);
     for (const button of buttons) button.checked = spelling(JSON.parse(button.value)) === chosen;
   });
 }
 
+/** Read a Python text or number. Anything else, such as the starter's dots, gives NaN. */
 function valueOf(literal) {
   try {
     return JSON.parse(literal);

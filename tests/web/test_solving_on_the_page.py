@@ -326,6 +326,18 @@ def states(page):
     yield "one earlier draft"
 
 
+def test_the_starters_dots_are_not_taken_for_the_choice_nan(week):
+    def with_that_choice(route):
+        reply = route.fetch()
+        route.fulfill(response=reply, body=reply.text().replace("bias", "nan"))
+
+    with visiting(week, "cy") as page:
+        page.route(page.url, with_that_choice)
+        page.reload()
+        page.wait_for_selector("#workspace[data-ready]")
+        assert not page.get_by_role("radio", name="nan").is_checked()
+
+
 def test_every_state_is_accessible_wide_and_narrow_light_and_dark(week):
     with visiting(week, "cy") as page:
         assert [fault for state in states(page) for fault in faults_of(page, state)] == []
