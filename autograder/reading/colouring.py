@@ -11,4 +11,4 @@ LEXER = PythonLexer(stripnl=False)
 
 def coloured(code: str) -> str:
     """Return HTML that has a line for each line of the code."""
-    return highlight(printable(code), LEXER, HtmlFormatter(nowrap=True))
+    return str(highlight(printable(code), LEXER, HtmlFormatter(nowrap=True)))
