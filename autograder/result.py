@@ -159,6 +159,13 @@ class ExerciseResult:
         return round(sum(test.score for test in self.tests) + self.regained, 6)
 
     @property
+    def likely_cause(self) -> str:
+        """The diagnosis as a student reads it. A match shows only behaviour, and so says that."""
+        if self.mistake and self.diagnosis:
+            return f"On the tests, your answer behaves as if it had this mistake: {self.diagnosis}"
+        return self.diagnosis
+
+    @property
     def outcome(self) -> Outcome:
         """A fault if any test had one; else that of the first test that did not pass."""
         outcomes = [test.outcome for test in self.tests] or [Outcome.NOT_ATTEMPTED]

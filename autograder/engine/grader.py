@@ -283,13 +283,13 @@ class Grader:
         if is_graded and (exercise.kind == VARIABLE or not mistake):
             result = replace(result, fits=variants_fitted(self._bundle, passes, exercise, trial))
         ran = any(seen.transcript.calls or seen.transcript.raised for seen in trial.seen)
-        result = with_causes(result, passes, exercise, trial) if ran else result
-        if not (ran and self._bundle.model) or exercise.kind == VARIABLE or work.entries:
+        model = self._model_run(work, exercise) if ran else []
+        result = with_causes(result, passes, exercise, trial, model) if ran else result
+        if not model or exercise.kind == VARIABLE or work.entries:
             return result
         # The public tests alone are too few to tell a mended line from a lucky edit.
         if self._bundle.is_practice and not any(seen.result.hidden for seen in trial.seen):
             return result
-        model = self._staff_run("", self._bundle.model, exercise, self._bundle.key, work.variant)
         if work.explain:
             wrong = {e.name for e, each in all_of.items() if not each.trial.passed()}
             right = {each.name for each in self._bundle.spec.exercises} - wrong
@@ -302,6 +302,11 @@ class Grader:
             varies = partial(self._varies, exercise)
             return replace(result, example=find_example(passes, exercise, trial, model, varies))
         return result
+
+    def _model_run(self, work: Work, exercise: Exercise) -> list[Observation]:
+        """What the model answer does on the tests that `work` gets, if there is one."""
+        model = self._bundle.model
+        return self._staff_run("", model, exercise, self._bundle.key, work.variant) if model else []
 
     def _has_random_inputs(self, exercise: Exercise, info: TestInfo) -> bool:
         if self._bundle.is_practice:  # It runs no other hidden test.

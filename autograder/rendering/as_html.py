@@ -19,7 +19,7 @@ def card(exercise: ExerciseResult, hints: tuple[str, ...], unfolded: bool) -> st
     passed = exercise.outcome is Outcome.PASSED
     counted = f" ({tally(exercise)} public tests). {HIDDEN_TOO if passed else ''}"
     parts = [f"<div>{tag('b', f'{exercise.name}: {verdict(exercise)}')}{counted}</div>"]
-    causes = [exercise.diagnosis, *also_noticed(exercise)]
+    causes = [exercise.likely_cause, *also_noticed(exercise)]
     parts += [f"<p>{prose(each)}</p>" for each in causes if each]
     for test, more in failures(exercise):
         label = f"<b>{prose(test.label)}</b>{more_like_it(more)}"

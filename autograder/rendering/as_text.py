@@ -29,7 +29,7 @@ def failure_facts(test: TestResult) -> dict[str, str]:
 
 def explain_causes(exercise: ExerciseResult) -> str:
     """Word all that is known of why an exercise is wrong, as plain text."""
-    lines = [plain(exercise.diagnosis), *also_noticed(exercise)]
+    lines = [plain(exercise.likely_cause), *also_noticed(exercise)]
     if example := exercise.example:
         facts = (f"  {name}: {text}" for name, text in vars(example).items() if text)
         lines += ["A fresh example on which it fails:", *facts]

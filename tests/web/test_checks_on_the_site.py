@@ -85,6 +85,7 @@ def test_a_failed_public_test_shows_its_call_and_its_named_mistake(site):
     html = area_of(Checker(site.as_("ben")).check({"area": PERIMETER.decode()}))["html"]
     assert "area(3, 4)" in html
     assert "the distance around the rectangle" in html
+    assert "behaves as if it had this mistake" in html
 
 
 def test_only_full_feedback_gives_a_hidden_verdict(site):

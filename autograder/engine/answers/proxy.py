@@ -28,12 +28,14 @@ class Remote(Foreign):
         self._is_answer = is_answer
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
-        call = Call(name=self.__name__, args=args, keywords=keywords, of_answer=self._is_answer)
+        call = Call(
+            name=self.__name__, args=args, keywords=keywords, of_answer=self._is_answer, target=self
+        )
         return self._session.ask([call], 1, "call", self._number, [args, keywords])[0]
 
     def map(self, cases: Iterable[Sequence[Any]]) -> list[Any]:
         calls = [
-            Call(name=self.__name__, args=tuple(case), keywords={}, of_answer=self._is_answer)
+            Call(name=self.__name__, args=tuple(case), of_answer=self._is_answer, target=self)
             for case in cases
         ]
         batch: list[Any] = [[call.args, {}] for call in calls]
@@ -82,7 +84,8 @@ class Remote(Foreign):
     def _apply(self, label: str, operation: str, *arguments: Any) -> Any:
         """Do one of the child's operations on the object. `label` words it."""
         request = ("apply", self._number, operation, *arguments)
-        value = self._session.ask([Call(label)], 1, *request)[0]
+        call = Call(label, target=self, operation=(operation, *arguments))
+        value = self._session.ask([call], 1, *request)[0]
         if isinstance(value, Remote):
             value.__name__ = label
         return value

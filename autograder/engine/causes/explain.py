@@ -17,9 +17,13 @@ from .relations import relation
 
 
 def with_causes(
-    result: ExerciseResult, passes: Passes, exercise: Exercise, trial: Trial
+    result: ExerciseResult,
+    passes: Passes,
+    exercise: Exercise,
+    trial: Trial,
+    model: Sequence[Observation],
 ) -> ExerciseResult:
-    """Add what the runs show. A named mistake's sentence stands."""
+    """Add what the runs show. `model` is the model answer's run, if there is one."""
     tried = zip(passes.tests(exercise), trial.seen, strict=True)
     # One wrong value is another mistake in each variant.
     varies = any(i.uses_variant and each.result.outcome is Outcome.FAILED for i, each in tried)

@@ -23,6 +23,8 @@ class Call:
     of_answer: bool = False  # false for a call of a handle
     repeated: bool = False  # if so, the result is a list
     result: Any = None
+    target: Any = None  # the handle that was called or operated on
+    operation: tuple[Any, ...] = ()  # the name of an operation, and then its operands
 
     @property
     def arguments(self) -> list[Any]:
@@ -59,6 +61,8 @@ class Comparison:
     atol: float = 0.0
     cap: float | None = None
     sampled: bool = False  # whether the value is a set of random draws
+    # Whether the check only holds the draws under a ceiling, which many a mistake exceeds alike.
+    coarse: bool = False
 
     @cached_property
     def origin(self) -> Origin | None:

@@ -11,8 +11,10 @@ from pathlib import PurePath
 from typing import Any
 
 from ...files import Files
+from ..checks.callback_log import CallbackLog
 from ..checks.evidence import Call
 from ..checks.failure import Failure, Misuse
+from ..checks.histories import Histories
 from ..confinement.quota import FULL
 from ..wire.frames import Frame, Packer, Unpacker, WireError
 from .passed_objects import PassedObject, is_function, passed_object
@@ -98,6 +100,8 @@ class Transcript:
         self.sent_generator = False
         self.sent_object = False
         self.used: set[int] = set()
+        self.callbacks = CallbackLog()
+        self.histories = Histories()
         self.noticed: Any = None
         self.sent = 0
         self.received = 0
@@ -113,6 +117,15 @@ class Transcript:
         else:
             self.recent.clear()
         self.recent.append(calls)
+        if not has_room:
+            self.histories.complete = False
+        for call in calls if self.histories.complete else ():
+            self.histories.add(call)
+
+    def add_callback(self, function: Any, args: Any, keywords: Any, result: Any) -> None:
+        """Enter a call that the answer made of one of the test's functions."""
+        size = self.sent + self.received
+        self.callbacks.add(len(self.calls), function, args, keywords, result, size)
 
     @property
     def returned(self) -> list[list[Any]]:
@@ -320,6 +333,7 @@ class Connection:
         self._nesting += 1
         try:
             value = function(*args, **keywords)
+            self.transcript.add_callback(function, args, keywords, value)
             if self.on_reply:
                 self.on_reply(value)
             return self._frame(["return"], self.parcel(value))
