@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..course import Assignment
     from ..course.gate.mutation import Mutation
     from ..course.gate.seeds import Reliability
+    from ..course.gate.unnamed import Unnamed
     from ..course.gate.verify import Verification
 
 app = typer.Typer()
@@ -24,8 +25,11 @@ app = typer.Typer()
 def verify(
     name: AnyName = None,
     course: CourseOption = None,
-    exercise: Annotated[
-        str | None, typer.Option("--exercise", metavar="EXERCISE", help="Check only this one.")
+    exercises: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--exercise", metavar="EXERCISE", help="Check only this one. May be repeated."
+        ),
     ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Run again even what has passed and not changed.")
@@ -34,7 +38,10 @@ def verify(
         int, typer.Option(min=0, metavar="N", help="Repeat with N more seeds; print the rates.")
     ] = 0,
     mutate: Annotated[
-        bool, typer.Option("--mutate", help="List changes to the model answer that no test sees.")
+        bool,
+        typer.Option(
+            "--mutate", help="List small changes that no test sees, or that no named mistake fits."
+        ),
     ] = False,
     jobs: JobsOption = None,
     out: OutOption = GRADES,
@@ -43,8 +50,9 @@ def verify(
     from ..course import find_course
 
     found = find_course(course)
-    if exercise is not None and not name:
-        raise UserError(f"Name the assignment too: ltgrade verify NAME --exercise {exercise}")
+    only = exercises or []
+    if only and not name:
+        raise UserError(f"Name the assignment too: ltgrade verify NAME {_choosing(only)}")
 
     def run(assignment: "Assignment") -> bool:
         from ..course.gate import mutation
@@ -52,6 +60,7 @@ def verify(
         from ..course.gate.cache import cache_folder
         from ..course.gate.options import GateOptions
         from ..course.gate.seeds import try_seeds
+        from ..course.gate.unnamed import find_unnamed
 
         secret = found.secret()
         assignment = _as_given_out(assignment, out)
@@ -59,7 +68,7 @@ def verify(
             options = GateOptions(
                 cache=cache_folder(found), fresh=fresh, jobs=jobs, progress=progress
             )
-            verification = gate.verify(assignment, secret, options, only=exercise)
+            verification = gate.verify(assignment, secret, options, only=only)
         print_verification(assignment, verification)
         if verification.defects:
             return False
@@ -67,7 +76,7 @@ def verify(
         if seeds:
             with showing_progress(assignment.spec.name) as progress:
                 rates = try_seeds(
-                    assignment, secret, seeds, jobs=jobs, only=exercise, progress=progress
+                    assignment, secret, seeds, jobs=jobs, only=only, progress=progress
                 )
             _print_reliability(rates)
             false_failures = rates.false_failures
@@ -76,10 +85,21 @@ def verify(
                 done = mutation.mutate(
                     assignment, secret, verification, jobs=jobs, progress=progress
                 )
-            _print_mutation(assignment, done)
+            _print_mutation(done)
+            with showing_progress(assignment.spec.name) as progress:
+                unnamed = find_unnamed(
+                    assignment, secret, verification, jobs=jobs, progress=progress
+                )
+            _print_unnamed(unnamed)
+        elif not assignment.is_imported and any(not e.steps for e in assignment.spec.exercises):
+            say("  to see the likely mistakes that have no name yet, add --mutate")
         return not false_failures
 
     for_assignments(found, name, run)
+
+
+def _choosing(exercises: list[str]) -> str:
+    return " ".join(f"--exercise {name}" for name in exercises)
 
 
 def _as_given_out(drawn: "Assignment", out: Path) -> "Assignment":
@@ -114,7 +134,7 @@ def print_verification(assignment: "Assignment", verification: "Verification") -
         for message in messages:
             say(f"  {kind}: {relative(message)}")
     if verification.only:
-        others = count(len(assignment.spec.exercises) - 1, "other exercise")
+        others = count(len(assignment.spec.exercises) - len(verification.only), "other exercise")
         say(
             f"  not checked: {others}, and the assignment as a whole, with its budget. "
             f"For those, run: ltgrade verify {assignment.spec.name}"
@@ -124,13 +144,14 @@ def print_verification(assignment: "Assignment", verification: "Verification") -
 def _print_verdict(assignment: "Assignment", verification: "Verification") -> None:
     spec = assignment.spec
     only = verification.only
-    name = f"{spec.name}, {only} alone" if only else spec.name
+    name = f"{spec.name}, {', '.join(only)} alone" if only else spec.name
     if verification.defects:
         say(f"{name}: refused, with {len(verification.defects)} defect(s)")
         return
-    worth = sum(each.points for each in spec.exercises if only in (None, each.name))
-    mistakes = [each for each in assignment.mistakes if only in (None, each.exercise)]
-    alternatives = [each for each in assignment.alternatives if only in (None, each.exercise)]
+    checked = only or [each.name for each in spec.exercises]
+    worth = sum(each.points for each in spec.exercises if each.name in checked)
+    mistakes = [each for each in assignment.mistakes if each.exercise in checked]
+    alternatives = [each for each in assignment.alternatives if each.exercise in checked]
     exercises = "" if only else f"{len(spec.exercises)} exercises, "
     say(
         f"{name}: ok. {exercises}{points(worth)} points, {len(verification.tests)} tests, "
@@ -149,16 +170,27 @@ def _print_reliability(found: "Reliability") -> None:
     for failure in found.false_failures[:10]:
         say(f"    {failure}")
     for each in found.detections:
-        only = " (by statistics alone)" if each.statistical else ""
-        say(f"    caught {each.caught}/{found.seeds}: {each.exercise}__{each.name}{only}")
+        how = " (by statistics alone)" if each.statistical else ""
+        say(f"    caught {each.caught}/{found.seeds}: {each.exercise}__{each.name}{how}")
 
 
-def _print_mutation(assignment: "Assignment", found: "Mutation") -> None:
+def _print_mutation(found: "Mutation") -> None:
     slow = f" ({found.timed_out} by the time limit)" if found.timed_out else ""
     say(f"  mutants: {found.killed}/{found.total} killed{slow}")
     for mutant in found.survivors:
-        place = relative(assignment.place(mutant.script.name, mutant.line))
-        lines = mutant.script.source.split("\n")
         change = f"{shorten(mutant.before, 80)} -> {shorten(mutant.after, 80)}"
-        say(f"    survived: {place}: {change}")
-        say(f"      in: {lines[mutant.line - 1].strip()}")
+        say(f"    survived: {relative(mutant.place)}: {change}")
+        say(f"      in: {mutant.old_line}")
+
+
+def _print_unnamed(found: list["Unnamed"]) -> None:
+    if not found:
+        say("  likely mistakes with no name: none found")
+        return
+    say("  likely mistakes with no name; add to mistakes.py those that a student might make:")
+    for each in found:
+        first, *others = each.mutants
+        alike = f" (like {count(len(others), 'other change')})" if others else ""
+        say(f"    {each.exercise}: {relative(first.place)}{alike}")
+        say(f"      right: {first.old_line}")
+        say(f"      wrong: {first.new_line}")

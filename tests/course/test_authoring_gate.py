@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from autograder.course.gate.mutants import make_mutants
+from autograder.course.gate.mutants import model_mutants
 from autograder.course.gate.mutation import mutate
 from autograder.course.gate.seeds import try_seeds
 from autograder.course.gate.verify import verify
@@ -147,7 +147,7 @@ def test_mutants_keep_to_the_regions_and_know_what_they_reach(draft):
     )
     draft.edit("mini.py", "import numpy as np", helper)
     draft.edit("mini.py", "return rolls.mean()", "return pick(rolls) or GIVEN")
-    mutants = make_mutants(draft.read())
+    mutants = model_mutants(draft.read())
     assert {m.after for m in mutants if m.exercises == ("area",)} == {"width / height"}
     assert {m.after for m in mutants if m.exercises == ("dice_mean",)} == {
         *("False", "é -= -np.argmin(é)", "np.argmin(é)", "np.argmax(é)", "min(é)", "é"),

@@ -85,7 +85,7 @@ def test_a_hidden_helper_and_a_nested_function_need_no_listing(draft):
 
 def test_a_misspelt_exercise_gets_a_suggestion(draft):
     with pytest.raises(UserError, match=r"no exercise 'aera'\. Did you mean area\?"):
-        chosen(draft.read(), "aera")
+        chosen(draft.read(), ["area", "aera"])
 
 
 def test_a_pipe_hears_of_a_long_run_on_standard_error(monkeypatch, capsys):
@@ -148,6 +148,15 @@ def test_one_exercise_passes_beside_a_broken_one_and_says_so(warm):
     assert "not checked: 1 other exercise" in result.stdout
     assert "mutants: 1/1 killed" in result.stdout
     assert "dice_mean" not in result.stdout
+
+
+def test_each_exercise_that_is_named_is_checked(draft):
+    draft.edit(*EDITS[1])
+    arguments = ["verify", "mini", "--exercise", "area", "--exercise", "dice_mean"]
+    result = CliRunner().invoke(app, [*arguments, "--course", str(draft.root)])
+    assert result.exit_code == 1
+    assert "test_area_example fails the model answer" in result.stdout
+    assert "not checked" not in result.stdout
 
 
 def play_random_edits(draft, seed, rounds):

@@ -122,14 +122,14 @@ def test_only_the_exercises_that_vary_run_for_each_variant(unlucky):
 
 @pytest.mark.full
 def test_a_seed_catches_a_mistake_only_if_it_does_in_every_variant(unlucky):
-    (detection,) = try_seeds(unlucky[0], SECRET, 1, jobs=1, only="square").detections
+    (detection,) = try_seeds(unlucky[0], SECRET, 1, jobs=1, only=["square"]).detections
     assert detection.caught == 0
 
 
 @pytest.mark.full
 def test_a_mutant_survives_only_if_it_does_in_every_variant(draft):
     mini = with_variants(draft, [2, 3]).read()  # With 2, `side * 2` is right.
-    verdict = verify(mini, SECRET, only="square")
+    verdict = verify(mini, SECRET, only=["square"])
     mutation = mutate(mini, SECRET, verdict, jobs=1)
     assert (mutation.total, mutation.survivors) == (2, ())
 

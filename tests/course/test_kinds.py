@@ -9,7 +9,7 @@ from kinds import RIGHT, fill, set_assignment
 
 from autograder.bundle import Work
 from autograder.course import find_course
-from autograder.course.gate.mutants import make_mutants
+from autograder.course.gate.mutants import model_mutants
 from autograder.course.gate.verify import verify
 from autograder.course.handout.contents import cells, notebook
 from autograder.engine.workers.worker import Worker
@@ -183,12 +183,12 @@ def test_a_slip_of_the_ta_is_named(course, tmp_path, file, old, new, message):
 def test_an_unmarked_nbgrader_solution_is_refused(course, tmp_path):
     cell = '# %% nbgrader={"grade": false, "solution": true}\nslope = -0.5\n\n# %%\nclass MeanModel'
     assignment = spoilt(course, tmp_path, "week2.py", "# %%\nclass MeanModel", cell)
-    (defect,) = verify(assignment, b"0123456789abcdef", only="MeanModel").defects
+    (defect,) = verify(assignment, b"0123456789abcdef", only=["MeanModel"]).defects
     assert "nbgrader takes this whole cell for an answer" in defect
 
 
 def test_the_other_choice_is_a_mutant(assignment):
-    changes = {(m.before, m.after) for m in make_mutants(assignment)}
+    changes = {(m.before, m.after) for m in model_mutants(assignment)}
     assert ("'bias'", "'variance'") in changes
 
 
@@ -201,4 +201,4 @@ def test_the_gate_refuses_a_rule_that_is_empty_or_that_the_model_breaks(
 ):
     rule = f'kind = "class"\nforbid = ["{entry}"]'
     assignment = spoilt(course, tmp_path, "assignment.toml", 'kind = "class"', rule)
-    assert defect in verify(assignment, b"0123456789abcdef", only="MeanModel").defects[0]
+    assert defect in verify(assignment, b"0123456789abcdef", only=["MeanModel"]).defects[0]

@@ -130,21 +130,31 @@ def test_labels_outlast_a_new_text_and_a_new_step(assignment, tmp_path):
     assert labels(changed) == labels(assignment)
 
 
-def test_a_manifest_alone_is_a_whole_assignment_and_counted_ids_get_a_warning(tmp_path):
+def chain(root, ids):
+    """An assignment with no file but its manifest, whose proof has each step after the last."""
     steps = [
-        f'{{ id = "s{n}", text = "Text {n}.", after = {json.dumps([f"s{n - 1}"] * (n > 0))} }}'
-        for n in range(100)
+        f'{{ id = "{name}", text = "Text {n}.", after = {json.dumps(ids[:n][-1:])} }}'
+        for n, name in enumerate(ids)
     ]
     table = (
         f'name = "long"\ntitle = "Long"\npoints = 1\nkind = "steps"\nsteps = [{",".join(steps)}]'
     )
     manifest = f'version = 1\ntitle = "T"\n[[exercises]]\n{table}'
-    write_file(tmp_path / "solutions/hw/assignment.toml", manifest.encode())
-    assignment = find_course(tmp_path).assignment("hw")
+    write_file(root / "solutions/hw/assignment.toml", manifest.encode())
+    return find_course(root).assignment("hw")
+
+
+def test_a_manifest_alone_is_a_whole_assignment(tmp_path):
+    ids = ["".join(letters) for letters in permutations("abcde")][:100]
+    assignment = chain(tmp_path, ids)
     verified = verify(assignment, b"0123456789abcdef")
-    assert verified.defects == ()
-    assert ["count its steps" in each for each in verified.warnings] == [True]
-    assert len({step.label for step in assignment.spec.exercises[0].steps}) == 100
+    assert (verified.defects, verified.warnings) == ((), ())
+    assert len({step.label for step in assignment.spec.exercises[0].steps}) == len(ids)
+
+
+def test_the_gate_refuses_ids_that_count_the_steps(tmp_path):
+    (defect,) = verify(chain(tmp_path, ["s1", "s2", "s3"]), b"0123456789abcdef").defects
+    assert "the ids of long count its steps" in defect
 
 
 def test_a_proof_that_is_taken_keeps_its_labels_and_has_its_points_scaled(assignment, tmp_path):

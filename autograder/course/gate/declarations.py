@@ -48,14 +48,14 @@ def incomplete(
 
 
 def guessable_labels(assignment: Assignment) -> Iterator[str]:
-    """Yield a warning for each proof of its own whose ids count its steps."""
+    """Yield a defect for each proof of its own whose ids count its steps."""
     path = assignment.folder / MANIFEST
     for name, proof in proofs_in(path, read_manifest(path)).items():
         if proof.has_counted_ids:
             yield (
                 f"{proof.place.place}: the ids of {name} count its steps. Labels are made from "
-                "ids, so a student who has ltgrade could work the order out. Before you release "
-                'it, name each step after what it says, as in id = "union_bound".'
+                "ids, so a student who has ltgrade could work the order out. "
+                'Name each step after what it says, as in id = "union_bound".'
             )
 
 

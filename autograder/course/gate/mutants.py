@@ -1,14 +1,15 @@
-"""Small changes to a model answer, each of which the tests ought to notice."""
+"""Small changes to a right answer, each of which the tests ought to notice."""
 
 import ast
 import copy
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
+from ...bundle import StaffAnswer, Work
 from .. import Assignment
-from ..scripts.script import Script
 
 _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),
@@ -51,51 +52,95 @@ _ABSOLUTE = ("abs", "absolute", "fabs")
 
 @dataclass(frozen=True)
 class Mutant:
-    """The model answer's script with one small change."""
+    """A right answer with one small change."""
 
-    script: Script
+    origin: Work  # the right answer, whose main file is the one that is changed
+    place: str  # where the TA wrote the line
     line: int
     before: str  # the text that is changed
     after: str  # what it becomes
-    source: str  # the whole script, changed
-    exercises: tuple[str, ...]  # those that run the changed line
+    source: str  # the whole file, changed
+    exercises: tuple[str, ...]  # those that run the changed line; its own comes first
+
+    def work(self, exercises: tuple[str, ...], variant: int) -> Work:
+        files = self.origin.files | {str(self.origin.main): self.source.encode()}
+        return replace(self.origin, files=files, exercises=exercises, variant=variant)
+
+    @property
+    def old_line(self) -> str:
+        return _source_of(self.origin).split("\n")[self.line - 1].strip()
+
+    @property
+    def new_line(self) -> str:
+        """The statement as it becomes, on one line and with no needless brackets."""
+        old = ast.unparse(ast.parse(_source_of(self.origin))).split("\n")
+        new = ast.unparse(ast.parse(self.source)).split("\n")
+        changed = (after for before, after in zip(old, new, strict=True) if before != after)
+        return next(changed).strip()
 
 
-def make_mutants(assignment: Assignment) -> list[Mutant]:
-    """Every single change between solution markers that some exercise can reach."""
+def model_mutants(assignment: Assignment) -> list[Mutant]:
+    """Make every single change between solution markers that some exercise can reach."""
     choices = {e.name: e.choices for e in assignment.spec.exercises if e.choices}
-    return [mutant for script in assignment.scripts for mutant in _mutants(script, choices)]
+    return [
+        mutant
+        for script in assignment.scripts
+        for mutant in _mutants(
+            origin=Work(files={script.name: script.source.encode()}, main=script.name),
+            entries={name: name for name in script.exercises},
+            place=partial(assignment.place, script.name),
+            choices=choices,
+        )
+        if any(mutant.line in region for region in script.regions)
+    ]
 
 
-def _mutants(script: Script, choices: dict[str, Any]) -> list[Mutant]:
-    source = script.source.encode()  # ast counts columns in bytes
+def alternative_mutants(assignment: Assignment, alternative: StaffAnswer) -> list[Mutant]:
+    """Make every single change of an alternative, and of its helpers in the same file."""
+    path = assignment.answer_path(alternative)
+    return _mutants(
+        origin=alternative.work,
+        entries=alternative.work.entries,
+        place=lambda line: f"{path}, line {line}",
+        choices={},
+    )
+
+
+def _mutants(
+    origin: Work, entries: dict[str, str], place: Callable[[int], str], choices: dict[str, Any]
+) -> list[Mutant]:
+    """Change what the `entries` depend on. They give each exercise's name in the main file."""
+    source = _source_of(origin).encode()  # ast counts columns in bytes
     starts = [0, *accumulate(map(len, source.splitlines(keepends=True)))]
     tree = ast.parse(source)
-    needs = {name: _needs(tree, name) for name in script.exercises}
+    needs = {name: _needs(tree, entry) for name, entry in entries.items()}
     mutants = []
     for statement in tree.body:
-        exercises = tuple(name for name, needed in needs.items() if statement in needed)
+        exercises = [name for name, needed in needs.items() if statement in needed]
+        provided = _provides(statement)
+        exercises.sort(key=lambda name: entries[name] not in provided)
         for node in _code(statement) if exercises else ():
-            if not any(node.lineno in region for region in script.regions):
-                continue
             start = starts[node.lineno - 1] + node.col_offset
             end = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
             for changed in _other_choices(node, statement, choices) or _changes(node):
                 after = ast.unparse(changed)
                 text = after if isinstance(node, ast.stmt) else f"({after})"
-                mutated = source[:start].decode() + text + source[end:].decode()
-                before = ast.unparse(node)
                 mutants.append(
                     Mutant(
-                        script=script,
+                        origin=origin,
+                        place=place(node.lineno),
                         line=node.lineno,
-                        before=before,
+                        before=ast.unparse(node),
                         after=after,
-                        source=mutated,
-                        exercises=exercises,
+                        source=source[:start].decode() + text + source[end:].decode(),
+                        exercises=tuple(exercises),
                     )
                 )
     return sorted(mutants, key=lambda mutant: mutant.line)
+
+
+def _source_of(work: Work) -> str:
+    return work.files[str(work.main)].decode()
 
 
 def _needs(tree: ast.Module, name: str) -> set[ast.stmt]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from ...bundle import Work
 from ...engine.workers.pool import on_workers
 from ...engine.workers.worker import Worker
 from ...errors import UserError
@@ -12,7 +11,7 @@ from ...text import shorten
 from .. import Assignment
 from .findings import described
 from .judging import placed, why_ungraded
-from .mutants import Mutant, make_mutants
+from .mutants import Mutant, model_mutants
 from .options import Progress, Tally, tell_nobody
 from .verify import Verification
 
@@ -34,36 +33,39 @@ class Mutation:
         return self.total - len(self.survivors)
 
 
+def patience(seconds: float) -> float:
+    """Return how long a mutant may take over what the model answer does in `seconds`."""
+    return max(_PATIENCE * seconds, _LEAST_SECONDS)
+
+
 def mutate(
     assignment: Assignment,
     secret: bytes,
-    verdict: Verification,
+    verification: Verification,
     *,
     jobs: int | None = None,
     progress: Progress = tell_nobody,
 ) -> Mutation:
-    """Grade each mutant until a test fails it. `verdict` is the gate's, and has no defect.
+    """Grade each mutant until a test fails it. `verification` is the gate's, and has no defect.
 
     A mutant survives only if it passes in every variant.
     """
     if assignment.is_imported:
         raise UserError("--mutate changes scripts, and an imported assignment has none. Drop it.")
 
-    checked = {test.exercise for test in verdict.tests}
+    checked = {test.exercise for test in verification.tests}
     # A change in a shared helper meets the tests of all who use it, even where one was chosen.
-    mutants = [each for each in make_mutants(assignment) if checked.intersection(each.exercises)]
+    mutants = [each for each in model_mutants(assignment) if checked.intersection(each.exercises)]
     tally = Tally(progress, len(mutants))
 
     def shortened(exercise: Exercise) -> Exercise:
         if exercise.name not in checked:
             return exercise
-        tests = (test for test in verdict.tests if test.exercise == exercise.name)
-        slowest = max(verdict.usage[test.id].cpu_seconds for test in tests)
-        limit = max(_PATIENCE * slowest, _LEAST_SECONDS)
+        limit = patience(max(verification.seconds_of(exercise.name)))
         return replace(exercise, cpu_seconds=min(exercise.cpu_seconds, limit))
 
     def outcome(worker: Worker, mutant: Mutant) -> Outcome:
-        varied = tuple(name for name in mutant.exercises if name in verdict.varied)
+        varied = tuple(name for name in mutant.exercises if name in verification.varied)
         cases = [(mutant.exercises, 1)]
         cases += [(varied, number) for number in range(2, len(assignment.variants) + 1) if varied]
         with tally.running(f"the mutant `{shorten(mutant.after, 40)}` of {mutant.exercises[0]}"):
@@ -82,15 +84,11 @@ def mutate(
 def _outcome(
     assignment: Assignment, worker: Worker, mutant: Mutant, exercises: tuple[str, ...], variant: int
 ) -> Outcome:
-    name = mutant.script.name
-    work = Work(
-        files={name: mutant.source.encode()}, exercises=exercises, main=name, variant=variant
-    )
-    run = worker.grade(work, fail_fast=True)
+    run = worker.grade(mutant.work(exercises, variant), fail_fast=True)
     if run.result.status is not Status.GRADED:
         where = f" in {described(variant, assignment.variants)}" if assignment.variants else ""
         raise UserError(
-            f"{assignment.place(name, mutant.line)}: with `{mutant.after}` the answer could not be "
+            f"{mutant.place}: with `{mutant.after}` the answer could not be "
             f"graded{where}. {placed(why_ungraded(run), assignment)} "
             "Make the test cope with such an answer."
         )

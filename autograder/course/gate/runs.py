@@ -29,7 +29,7 @@ Case = tuple[str, int]
 class _Check:
     """One run that is due once the model answer has passed."""
 
-    who: str
+    who: str  # what is run, in words
     work: Work
     cases: tuple[Case, ...]  # its own, and then any others in which the model must have passed
     key: Key
@@ -37,7 +37,7 @@ class _Check:
 
 
 class Runs:
-    """Makes the runs of the `chosen` exercises, or else of all, that are not remembered."""
+    """Makes the runs of the exercises `only`, or else of all, that are not remembered."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class Runs:
         crew: Crew,
         cache: Cache,
         tally: Tally,
-        chosen: str | None = None,
+        only: Sequence[str] = (),
     ) -> None:
         self._assignment = assignment
         self._bundle = bundle
@@ -55,8 +55,8 @@ class Runs:
         self._crew = crew
         self._cache = cache
         self._tally = tally
-        self._is_whole = chosen is None
-        self._exercises = {e.name: e for e in bundle.spec.exercises if chosen in (None, e.name)}
+        self._is_whole = not only
+        self._exercises = {e.name: e for e in bundle.spec.exercises if not only or e.name in only}
         self.tests = self._collect()
         self.varied = inputs.varied(self.tests)
         self._judge = Judge(assignment, bundle, self.tests)
@@ -83,9 +83,8 @@ class Runs:
         checks = [check for check in self._checks() if self._cache.get(check.key) is None]
         self._tally.total += len(checks)
         findings = self._first_steps(due)
-        if due != self._cases and any(
-            self._budget()
-        ):  # Let the grader name the test that overspends.
+        if due != self._cases and any(self._budget()):
+            # Let the grader name the test that overspends.
             findings = self._first_steps(self._cases)
         findings += self._budget()
         # Where the model answer fails, every other would only repeat the news.

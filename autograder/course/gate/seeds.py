@@ -1,7 +1,7 @@
 """How the tests do under other secrets than the course's."""
 
 import hmac
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -39,10 +39,12 @@ class Reliability:
 
 @dataclass(frozen=True)
 class _Round:
+    """What one seed showed."""
+
     check_runs: int
     false_failures: list[str]
-    caught: list[bool]
-    caught_exactly: list[bool]
+    caught: list[bool]  # for each mistake, whether it lost points in every variant
+    caught_exactly: list[bool]  # and whether it lost them in a test with no statistical check
 
 
 @dataclass(frozen=True)
@@ -79,15 +81,15 @@ def try_seeds(
     seeds: int,
     *,
     jobs: int | None = None,
-    only: str | None = None,
+    only: Sequence[str] = (),
     progress: Progress = tell_nobody,
 ) -> Reliability:
     """Grade every right answer and every mistake under `seeds` keys derived from the secret.
 
-    With `only`, those of one exercise. An exercise that varies is graded in every variant.
+    With `only`, those of these exercises. An exercise that varies is graded in every variant.
     """
     bundle = assignment.bundle(secret)
-    mistakes = [each for each in assignment.mistakes if only in (None, each.exercise)]
+    mistakes = [each for each in assignment.mistakes if not only or each.exercise in only]
     tally = Tally(progress, seeds)
     varied = cache(Inputs(assignment, bundle).varied)
 
@@ -122,10 +124,10 @@ def try_seeds(
     )
 
 
-def _round(grading: _Grading, only: str | None, mistakes: list[StaffAnswer]) -> _Round:
+def _round(grading: _Grading, only: Sequence[str], mistakes: list[StaffAnswer]) -> _Round:
     assignment = grading.assignment
-    right = {MODEL: replace(assignment.model, exercises=(only,) if only else None)}
-    alternatives = (each for each in assignment.alternatives if only in (None, each.exercise))
+    right = {MODEL: replace(assignment.model, exercises=tuple(only) or None)}
+    alternatives = (each for each in assignment.alternatives if not only or each.exercise in only)
     right |= {function_of(each): each.work for each in alternatives}
     check_runs = 0
     false_failures = []

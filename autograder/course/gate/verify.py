@@ -29,9 +29,13 @@ class Verification:
     warnings: tuple[str, ...] = ()
     tests: tuple[TestInfo, ...] = ()  # of the exercises that were checked
     usage: dict[str, Usage] = field(default_factory=dict)  # the model answer's, by test id
-    only: str | None = None  # the exercise that was checked, if the others were not
+    only: tuple[str, ...] = ()  # the exercises that were checked, if the others were not
     varied: tuple[str, ...] = ()  # the exercises that were checked for each variant
     remembered: tuple[str, ...] = ()  # those of which nothing had to be run again
+
+    def seconds_of(self, exercise: str) -> list[float]:
+        """List the model answer's CPU seconds in each test of an exercise that was checked."""
+        return [self.usage[test.id].cpu_seconds for test in self.tests if test.exercise == exercise]
 
     @property
     def cpu_seconds(self) -> float:
@@ -51,7 +55,7 @@ def verify(
     secret: bytes,
     options: GateOptions = FRESH,
     *,
-    only: str | None = None,
+    only: Sequence[str] = (),
     run_scripts: bool = False,
 ) -> Verification:
     """Grade the model answer, the stub, each alternative and each mistake; list every defect.
@@ -61,10 +65,12 @@ def verify(
     """
     exercises = chosen(assignment, only)
     names = [exercise.name for exercise in exercises]
+    only = tuple(names) if only and len(names) < len(assignment.spec.exercises) else ()
     defects = [
         *unmarked_answers(assignment),
         *declarations.unlisted_exercises(assignment),
         *declarations.unknown_forbids(assignment, exercises),
+        *declarations.guessable_labels(assignment),
         *variants.unfilled(assignment),
         *stray_files(assignment),
         *dead_links(assignment),
@@ -84,7 +90,6 @@ def verify(
     defects += variants.unfilled_labels(assignment, runs.tests)
     defects += _told(findings, Level.DEFECT, bundle)
     warnings = [*_told(findings, Level.WARNING, bundle), *alike]
-    warnings += declarations.guessable_labels(assignment)
     weaknesses = [
         *declarations.incomplete(assignment, exercises, runs.tests),
         *_told(findings, Level.WEAKNESS, bundle),
@@ -108,17 +113,17 @@ def verify(
     )
 
 
-def chosen(assignment: Assignment, only: str | None) -> list[Exercise]:
-    """Return the exercise that a TA named, or all if they named none."""
+def chosen(assignment: Assignment, only: Sequence[str]) -> list[Exercise]:
+    """Return the exercises that a TA named, or all if they named none."""
     exercises = assignment.spec.exercises
     names = [exercise.name for exercise in exercises]
-    if only is None or only in names:
-        return [exercise for exercise in exercises if only in (None, exercise.name)]
-    if not names or only in (question.name for question in assignment.questions):
-        advice = "A written question has nothing to run. Drop --exercise."
-    else:
-        advice = suggest(only, names)
-    raise UserError(f"{assignment.spec.name} has no exercise {only!r}. {advice}")
+    for name in (each for each in only if each not in names):
+        if not names or name in (question.name for question in assignment.questions):
+            advice = "A written question has nothing to run. Drop --exercise."
+        else:
+            advice = suggest(name, names)
+        raise UserError(f"{assignment.spec.name} has no exercise {name!r}. {advice}")
+    return [exercise for exercise in exercises if not only or exercise.name in only]
 
 
 def refuse_defects(name: str, defects: Sequence[str]) -> None:
