@@ -353,7 +353,7 @@ def randomised_risk(joint: ArrayLike, loss: ArrayLike, rule: ArrayLike) -> float
 
     Source:
         Bach (2020), Learning theory from first principles, lecture 1, section 3, as corrected in
-        docs/corrections.md.
+        solutions/CORRECTIONS.md.
 
     >>> randomised_risk([[0.75, 0.25]], [[0, 1], [1, 0]], [[0.75, 0.25]])
     0.375

@@ -75,7 +75,8 @@ class SquaredWeights:
     """f = theta^2 . x: only the linear predictors whose weights are non-negative.
 
     Source:
-        Chizat (2025), Topics in ML, lecture 1, section 5, as corrected in docs/corrections.md.
+        Chizat (2025), Topics in ML, lecture 1, section 5, as corrected in
+        solutions/CORRECTIONS.md.
 
     >>> predict(SquaredWeights(), [-1, 2], [[3, 4]]).tolist()
     [19.0]

@@ -248,7 +248,7 @@ def bernstein_radius(
 
     Source:
         Bach (2020), Learning theory from first principles, lecture 1, section 6.4, as corrected in
-        docs/corrections.md.
+        solutions/CORRECTIONS.md.
 
     >>> round(bernstein_radius(1000, 0.05, 0.01, 1.0), 4)
     0.011

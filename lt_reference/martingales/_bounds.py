@@ -29,8 +29,8 @@ def azuma_tail(t: ArrayLike, widths: ArrayLike, *, two_sided: bool = True) -> Re
 
     Source:
         Rigollet (2015), Mathematics of Machine Learning, lecture 3, section 2.1, as corrected in
-        docs/corrections.md. For the partial sums: Hoeffding (1963), Probability inequalities for
-        sums of bounded random variables, section 2.
+        solutions/CORRECTIONS.md. For the partial sums: Hoeffding (1963), Probability
+        inequalities for sums of bounded random variables, section 2.
 
     >>> round(azuma_tail(20, [2] * 100, two_sided=False), 4)
     0.1353
@@ -74,7 +74,7 @@ def mcdiarmid_tail(t: ArrayLike, c: ArrayLike, *, two_sided: bool = True) -> Rea
 
     Source:
         Rigollet (2015), Mathematics of Machine Learning, lecture 3, section 2.2, as corrected in
-        docs/corrections.md.
+        solutions/CORRECTIONS.md.
 
     >>> round(mcdiarmid_tail(0.4, [0.1] * 10), 3)
     0.082
@@ -138,7 +138,7 @@ def vector_mean_radius(n: ArrayLike, delta: ArrayLike, c: ArrayLike = 1.0) -> Re
 
     Source:
         An exercise in Bach (2020), Learning theory from first principles, lecture 1, section 6.3,
-        as corrected in docs/corrections.md.
+        as corrected in solutions/CORRECTIONS.md.
 
     >>> round(vector_mean_radius(100, 0.05), 3)
     0.372

@@ -11,10 +11,20 @@ from autograder.course import find_course
 
 ROOT = Path(__file__).parents[2]
 MANUAL = sorted(ROOT.glob("docs/*.md"))
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
+COURSE_PAGE = ROOT / "solutions/README.md"
+BESIDE_THE_COURSE = [
+    COURSE_PAGE,
+    ROOT / "solutions/CORRECTIONS.md",
+    ROOT / "lt_reference/README.md",
+]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL, *BESIDE_THE_COURSE]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def path_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=path_of)
 def test_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     targets = re.findall(r'(?:\]\(|src=")((?!https?:)[\w./-]+)[#)"]', text)
@@ -29,7 +39,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in shown}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=path_of)
 def test_links_to_a_section_find_its_heading(page):
     links = re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
     dead = [
@@ -42,7 +52,8 @@ def test_links_to_a_section_find_its_heading(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []
+    paths = map(path_of, [*MANUAL, *BESIDE_THE_COURSE])
+    assert [path for path in paths if f"({path})" not in readme] == []
 
 
 def test_each_stop_of_an_upload_is_in_the_file_that_the_architecture_page_names():
@@ -53,13 +64,13 @@ def test_each_stop_of_an_upload_is_in_the_file_that_the_architecture_page_names(
         assert re.search(rf"(?m)^(def|class) {name}\b", (ROOT / "autograder" / path).read_text())
 
 
-def test_the_course_page_lists_every_exercise():
-    course, text = find_course(ROOT), (ROOT / "docs/course.md").read_text(encoding="utf-8")
-    exercises = [
-        e for name in course.source_names() for e in course.assignment(name).spec.exercises
-    ]
-    assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == [e.name for e in exercises]
-    assert f"hold {len(exercises)} exercises" in text
+def test_the_course_page_counts_the_exercises_of_every_assignment():
+    course = find_course(ROOT)
+    text = COURSE_PAGE.read_text(encoding="utf-8")
+    counts = {name: len(course.assignment(name).spec.exercises) for name in course.source_names()}
+    rows = re.findall(r"(?m)^\| \[`(\w+)`\]\S+ \| (\d+) \|", text)
+    assert {name: int(count) for name, count in rows} == counts
+    assert f"{len(counts)} assignments that hold {sum(counts.values())} exercises" in text
 
 
 @pytest.mark.full

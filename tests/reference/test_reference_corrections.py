@@ -1,4 +1,4 @@
-"""The counterexamples of docs/corrections.md: the printed statement fails, the right one holds."""
+"""In each example of solutions/CORRECTIONS.md, the printed statement fails and ours holds."""
 
 import numpy as np
 import pytest

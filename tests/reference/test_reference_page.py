@@ -2,8 +2,10 @@ import doctest
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
+import lt_reference
+
 LIBRARY = Path(__file__).parents[2] / "lt_reference"
+PAGE = LIBRARY / "README.md"
 
 
 def citations(path):
@@ -20,3 +22,8 @@ def test_the_example_on_the_page_gives_what_it_shows():
 def test_the_page_lists_the_works_that_the_library_cites():
     cited = {work for path in LIBRARY.rglob("*.py") for work in citations(path)}
     assert cited == citations(PAGE)
+
+
+def test_the_page_lists_every_module():
+    table = PAGE.read_text(encoding="utf-8").split("## Modules")[1].split("\n\n")[1]
+    assert sorted(re.findall(r"`(\w+)`", table)) == sorted(lt_reference.__all__)
