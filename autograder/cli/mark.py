@@ -33,6 +33,7 @@ app = typer.Typer()
 _CURES = {
     "open": "Run `ltgrade close {name}` if it is open. Wait for any extension to end, or end it "
     "now with `--accept open`. An accommodation or a running quiz has to run out.",
+    "draft": "Wait for the deadline, or make it earlier in the policy.",
     "pending": "Run `ltgrade grade` again, unless the site is running, which grades it by itself.",
     "fault": "Put the fault right, and grade again.",
     "who": "`ltgrade people` has the questions to answer.",
@@ -42,8 +43,8 @@ _CURES = {
     "no-answer": "Mark it, or give 0 with `ltgrade settle {name} --accept no-answer`.",
     "late": "Enter the time with `ltgrade received`, or take it as on time with `ltgrade settle "
     "{name} --accept late`.",
-    "order": "Choose with `ltgrade settle {name} STUDENT --attempt N`, or keep the one that counts "
-    "now with `--accept order`.",
+    "order": "Grade any newer download, choose with `ltgrade settle {name} STUDENT --attempt N`, "
+    "or keep the attempt that counts now with `--accept order`.",
     "points": "Keep your points with `ltgrade settle {name} --accept points`, or take the tests' "
     "with `--accept tests`.",
     "no-score": "Run `ltgrade mark {name} STUDENT points N`, give 0 with `ltgrade settle {name} "

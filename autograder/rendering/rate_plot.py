@@ -15,6 +15,7 @@ _LEFT = 66
 _RIGHT = 464
 _TOP = 50
 _BOTTOM = 276
+_KEY_LENGTH = 23  # The legend starts at the very edge, since a phone gets larger letters.
 _YOURS = "#1f6fd0"
 _THEORY = "#2e9e5b"
 _OUTSIDE = "#d6402b"
@@ -85,8 +86,8 @@ def rate_svg(rate: Rate) -> str:
             f"<title>{value:.4g} at {size:g}; accepted: {low:.4g} to {high:.4g}</title></circle>"
         )
     for row, colour, label in ((14, _YOURS, yours), (32, _THEORY, theory)):
-        parts.append(_curve([f"{_LEFT},{row}", f"{_LEFT + 24},{row}"], colour))
-        parts.append(f'<text x="{_LEFT + 32}" y="{row + 4}">{label}</text>')
+        parts.append(_curve([f"0,{row}", f"{_KEY_LENGTH},{row}"], colour))
+        parts.append(f'<text x="{_KEY_LENGTH + 4}" y="{row + 4}">{label}</text>')
     return "".join(parts) + "</svg>"
 
 

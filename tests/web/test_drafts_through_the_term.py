@@ -383,6 +383,7 @@ def test_publishing_before_the_deadline_holds_back_one_who_has_only_a_draft(stop
     Tab(dot).save(SOLVED)
     assert "yet to be handed in, at the deadline (1): dot" in stopped.run("publish", "mini")
     assert "make it earlier" in still.staff.page("/course/mini/publish")
+    assert "make it earlier" in stopped.run("settle", "mini")
     assert dot.get("/work/mini/feedback").status_code == 404
 
 

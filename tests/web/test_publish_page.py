@@ -228,7 +228,7 @@ def doubtful(late_once, tmp_path):
     [
         ("late", "gives no time"),
         ("no-answer", "and it has no mark"),
-        ("order", "is the later"),
+        ("order", "is the latest"),
     ],
 )
 def test_a_control_settles_one_grade_or_all_that_were_listed(doubtful, way, reason):

@@ -153,6 +153,19 @@ def test_a_sheet_cannot_change_the_scale_of_scores_that_stand(exam):
     assert exam.totals()["ada"]["percent"] == "50"
 
 
+def test_new_full_marks_are_in_the_items_own_file_at_once(exam):
+    exam.run("scores", "exam", "--out-of", 80)
+    assert exam.rows("exam")["ada"]["max_final"] == "80"
+
+
+def test_a_sheet_that_states_other_full_marks_needs_the_word_of_staff(exam):
+    sheet = exam.write("other.csv", "student,score / 40\nada,30\n")
+    assert "add --out-of 50" in exam.run("scores", "exam", sheet, status=1)
+    assert scores(exam) == ENTERED
+    exam.run("scores", "exam", sheet, "--out-of", 50)
+    assert scores(exam)["ada"] == "30"
+
+
 def test_the_rules_for_homework_do_not_reach_an_exam(exam):
     exam.write("policy.toml", HOMEWORK_RULES)
     said = give(exam, "id,score\nada,10\nben,10\ncy,10\ndot,10\n", name="quiz", out_of=10)

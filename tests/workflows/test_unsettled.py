@@ -3,6 +3,7 @@
 import shutil
 import time
 import zipfile
+from datetime import datetime
 
 import pytest
 from downloads import wrap
@@ -126,7 +127,7 @@ def out_of_order(office):
     office.write("third/ada.py", WORK["ada"])
     office.grade("third")
     office.run("settle", "mini", "--accept", "no-answer")
-    assert "which of two attempts is the later (1): ada" in office.run("settle", "mini")
+    assert "which work is the latest (1): ada" in office.run("settle", "mini")
     return office
 
 
@@ -139,6 +140,46 @@ def test_a_choice_settles_attempts_whose_order_is_unknown(out_of_order, way, fin
     out_of_order.run("settle", "mini", "--accept", "no-answer")
     out_of_order.run("publish", "mini")
     assert seen(out_of_order)["ada"] == final
+
+
+def moodle_download(folder, who, day):
+    times = {"ada": datetime(2020, 3, day, 9)}
+    return wrap("moodle-4", as_class({"ada": WORK[who]}), folder, "mini", times=times)
+
+
+@pytest.fixture
+def overtaken(new_class, tmp_path):
+    """Ada's work of 4 points is graded, and the worksheet has the time of her next upload."""
+    old = moodle_download(tmp_path / "old", "cy", day=1)
+    new = moodle_download(tmp_path / "new", "ada", day=3)
+    new_class.grade(old.path, "--roster", old.roster)
+    new_class.grade(old.path, "--roster", new.roster)
+    new_class.run("settle", "mini", "--accept", "no-answer")
+    return new_class, new
+
+
+def test_a_grade_is_not_sent_while_the_lms_has_newer_work(overtaken):
+    office, new = overtaken
+    office.run("export", "mini", "--to", "moodle", "--sheet", new.roster, status=1)
+    assert grades_in(office.folder / "moodle.csv") == []
+    assert "Download the submissions again" in office.run("settle", "mini")
+
+
+@pytest.mark.full
+def test_downloading_the_newer_work_settles_the_grade(overtaken):
+    office, new = overtaken
+    office.grade(new.path)
+    office.run("settle", "mini", "--accept", "no-answer")
+    office.run("publish", "mini")
+    assert seen(office) == {"5501": 10}
+
+
+@pytest.mark.full
+def test_staff_can_keep_the_work_that_they_have_in_place_of_newer(overtaken):
+    office, _ = overtaken
+    office.run("settle", "mini", "--accept", "order")
+    office.run("publish", "mini")
+    assert seen(office) == {"5501": 4}
 
 
 @pytest.fixture(scope="module")

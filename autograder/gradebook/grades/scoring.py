@@ -200,13 +200,7 @@ class ScoredAttempt:
         facts = (policy, self.timed.time, self.timed.said_late, until)
         lateness = judge(*facts)
         if lateness.calls_for_slip_days and policy.term.slip_days and self._may_earn:
-            lateness = with_slip_days(*facts, self.scoring.slip_days_left())
-        if self.timed.doubted:
-            flag = (
-                f"The worksheet has an upload of {policy.show(self.timed.doubted)}, which is newer "
-                "than this work and costs it nothing. Download the submissions again."
-            )
-            lateness = replace(lateness, flag=flag)
+            return with_slip_days(*facts, self.scoring.slip_days_left())
         return lateness
 
     @property
@@ -328,12 +322,17 @@ def awaited(policy: Policy, scored: list[ScoredAttempt]) -> dict[int, int]:
 
 
 def order_in_doubt(student: Student, scored: list[ScoredAttempt], chosen: ScoredAttempt) -> str:
-    """Say why another attempt than `chosen` may be the latest, if one may."""
-    if (
-        (ours := chosen.attempt) is None
-        or chosen.is_chosen
-        or chosen.scoring.policy.attempt == BEST
-    ):
+    """Say why other work than `chosen` may be the latest, if any may."""
+    policy = chosen.scoring.policy
+    ours = chosen.attempt
+    if ours is None or chosen.is_chosen:
+        return ""
+    if (last := scored[-1].timed) and last.doubted:
+        return (
+            f"The worksheet has an upload of {policy.show(last.doubted)}, which is newer "
+            "than this work and costs it nothing. Download the submissions again."
+        )
+    if policy.attempt == BEST:
         return ""
     if ours.uploaded:
         for other in (each for each in scored if each.time is None and each.attempt):

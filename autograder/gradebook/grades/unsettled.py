@@ -32,7 +32,7 @@ REASONS = {
     TO_MARK: "A written answer is not marked",
     NO_ANSWER: "No answer to a written question was found, and it has no mark",
     LATE: "The LMS says late, and gives no time",
-    ORDER: "It is not known which of two attempts is the later",
+    ORDER: "It is not known which work is the latest",
     POINTS: "The tests give another score than when points were set by hand",
     NO_SCORE: "They have no score",
 }

@@ -25,6 +25,7 @@ from ...gradebook.store.assignments import (
 from ...gradebook.store.changes import record
 from ...gradebook.store.database import Book, transaction
 from ...gradebook.store.entries import Note
+from ...gradebook.store.touches import touch_everyone
 from ...intake.cell_values import fold, parse_number
 from ...spec import Question, Spec
 from ...text import points, printable
@@ -136,6 +137,7 @@ def describe_item(grades: AssignmentGrades, title: str, out_of: str, origin: str
             said.append(f"It is out of {points(most)}, not {points(before)}. No score is scaled.")
         if said:
             put_setup(book, new)
+            touch_everyone(book, grades.number)
             record(book, grades.number, [Note(text=" ".join(said))], origin)
     return said
 

@@ -81,11 +81,17 @@ class Plan:
         return [each for each in self.scores if not (each.new or each.student.has_left)]
 
     @property
-    def notices(self) -> list[str]:
+    def other_maximum(self) -> str:
+        """Say so, if the sheet states other full marks than the item has."""
         stated = self.sheet.maximum
         most = self.grades.max_final
-        doubt = f"The sheet says that it is out of {points(stated or 0)}, not {points(most)}."
-        return [*self.sheet.notices, *([doubt] if stated not in (None, most) else [])]
+        if stated is None or stated == most:
+            return ""
+        return f"The sheet says that it is out of {points(stated)}, not {points(most)}."
+
+    @property
+    def notices(self) -> list[str]:
+        return [*self.sheet.notices, *filter(None, [self.other_maximum])]
 
     @property
     def digest(self) -> str:
@@ -112,6 +118,12 @@ def enter_scores(
             raise UserError(
                 "Some scores have changed since you loaded this page, so nothing was entered. "
                 "Read it again, and confirm."
+            )
+        if plan.other_maximum and not (seen or asked.out_of):
+            most = points(plan.grades.max_final)
+            raise UserError(
+                f"{plan.other_maximum} Nothing was entered. If its scores are out of {most} all "
+                f"the same, add --out-of {most}."
             )
         entries = [CheckedEntry(each.student, each.entry) for each in plan.scores if each.entry]
         _, change = enter(plan.grades, entries, f"{SHEET}{asked.sheet.name}")
