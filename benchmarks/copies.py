@@ -18,7 +18,7 @@ from autograder.course import Assignment, find_course
 from autograder.reading.code_blocks import blocks
 from autograder.workflows.grading.similar.groups import find_groups
 from autograder.workflows.grading.similar.handout import Handout
-from autograder.workflows.grading.similar.models import Models
+from autograder.workflows.grading.similar.models import Models, is_a_finding
 from autograder.workflows.grading.similar.passages import CODE, Passages
 
 HERE = Path(__file__).parent
@@ -91,7 +91,7 @@ def _trials(assignment: Assignment, rng: random.Random) -> Iterator[tuple[str, b
         return handout.code(blocks({"a.py": disguised(source, rng, edits).encode()}))
 
     def is_reported(work: Passages) -> bool:
-        return sum(each.overlap.evidence for each in models.alike(work).values()) >= CODE.enough
+        return is_a_finding(CODE, models.alike(work))
 
     for edits, how in ((0, "renamed"), (1, "renamed, with an edit in every function")):
         work = copy(edits)

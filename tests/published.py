@@ -1,5 +1,7 @@
 """What the tests of publishing share: the students' view, and ways to move a grade."""
 
+import re
+
 from office import AREA, DICE
 
 from autograder.gradebook.grades.publishing import last_feedback
@@ -24,6 +26,15 @@ def seen(office, name="mini"):
 
 def last_change(office):
     return office.sql("SELECT max(id) FROM changes")[0][0]
+
+
+def history_by_id(office, *arguments):
+    """The history, with each "Ben Moss (ben)" that begins a line cut down to the id."""
+
+    def ids(line):
+        return "  " + ", ".join(re.findall(r"\(([^()]+)\)", line[1]))
+
+    return re.sub(r"(?m)^  ([^:\n]*\))(?=: )", ids, office.run("history", *arguments))
 
 
 def state(office):

@@ -14,6 +14,9 @@ from ..errors import UserError
 from ..text import count, say
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment.")]
+StudentArgument = Annotated[
+    str, typer.Argument(metavar="[STUDENT]", help="An id or an email address.", show_default=False)
+]
 CourseOption = Annotated[
     Path | None,
     typer.Option(
@@ -92,6 +95,14 @@ IsolationOption = Annotated[
 AloneOption = Annotated[
     bool, typer.Option("--alone", help="For this student, and not for the rest of their team.")
 ]
+
+
+def has_a_course(course: Path | None, out: Path) -> bool:
+    """Tell whether a course was named or lies around this folder, or `out` has its gradebook."""
+    from ..course.course import enclosing_course
+    from ..gradebook.store.database import FILE_NAME
+
+    return bool(course or enclosing_course() or (out / FILE_NAME).exists())
 
 
 def say_lines(lines: Iterable[str]) -> None:

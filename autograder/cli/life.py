@@ -8,7 +8,7 @@ import typer
 
 from ..errors import UserError
 from ..text import count, say
-from .common import GRADES, NO_COURSE, CourseOption, OutOption, say_lines
+from .common import GRADES, NO_COURSE, CourseOption, OutOption, has_a_course, say_lines
 
 if TYPE_CHECKING:
     from ..course import Course
@@ -30,7 +30,7 @@ def _course_and_gradebook(context: typer.Context) -> tuple["Course", Path]:
         out = own if (own / FILE_NAME).exists() or enclosing_course() else out
     elif not course and (out.resolve().parent / SOLUTIONS).is_dir():
         course = out.resolve().parent
-    if not (course or enclosing_course() or (out / FILE_NAME).exists()):
+    if not has_a_course(course, out):
         raise UserError(NO_COURSE)
     return find_course(Path(course) if course else None), out
 

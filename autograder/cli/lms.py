@@ -9,7 +9,7 @@ import typer
 
 from ..errors import UserError
 from ..text import name_and_id, say
-from .common import GRADES, NO_COURSE, CourseOption, Name, OutOption, say_lines
+from .common import GRADES, NO_COURSE, CourseOption, Name, OutOption, has_a_course, say_lines
 from .people import apply_or_ask, changes_of
 from .term import changing
 
@@ -30,11 +30,9 @@ _WHILE_SERVING = "Grades are sent while `ltgrade serve` runs."
 
 
 def _book(out: Path, course: Path | None) -> AbstractContextManager[Book]:
-    from ..course.course import enclosing_course
     from ..gradebook.opening import open_book
-    from ..gradebook.store.database import FILE_NAME
 
-    if not (course or enclosing_course() or (out / FILE_NAME).exists()):
+    if not has_a_course(course, out):
         raise UserError(NO_COURSE)
     return open_book(out, create=True)
 

@@ -11,7 +11,7 @@ import typer
 
 from ..errors import UserError
 from ..text import count, say
-from .common import GRADES, NO_COURSE, CourseOption, OutOption, say_lines
+from .common import GRADES, NO_COURSE, CourseOption, OutOption, has_a_course, say_lines
 
 if TYPE_CHECKING:
     from ..gradebook.site.mail_server import Server
@@ -54,7 +54,7 @@ def mail(
     course: CourseOption = None,
 ) -> None:
     """Set the server through which the site sends mail, or show what waits and what failed."""
-    from ..course.course import enclosing_course, find_course
+    from ..course.course import find_course
     from ..gradebook.opening import open_book
     from ..gradebook.site.mail_server import stored_server
     from ..gradebook.store.database import FILE_NAME
@@ -65,7 +65,7 @@ def mail(
     acts = sets or retry or discard or test is not None
     if (off and acts) or (retry and discard):
         raise UserError("Give --off by itself, and only one of --retry and --discard.")
-    if not (course or enclosing_course() or (out / FILE_NAME).exists()):
+    if not has_a_course(course, out):
         raise UserError(NO_COURSE)
     if not (sets or (out / FILE_NAME).exists()):
         if acts:

@@ -11,7 +11,15 @@ from ..errors import UserError
 from ..text import say
 from ..workflows.grading import wording
 from ..workflows.grading.opened import opened, opened_on_site
-from .common import GRADES, CourseOption, Name, OutOption, hand_in_due_drafts, say_lines
+from .common import (
+    GRADES,
+    CourseOption,
+    Name,
+    OutOption,
+    StudentArgument,
+    hand_in_due_drafts,
+    say_lines,
+)
 from .term import changing
 
 if TYPE_CHECKING:
@@ -20,10 +28,6 @@ if TYPE_CHECKING:
     from ..workflows.site.accommodations import Listed, ListedExtension
 
 app = typer.Typer()
-
-StudentArgument = Annotated[
-    str, typer.Argument(metavar="[STUDENT]", help="An id or an email address.", show_default=False)
-]
 
 
 @app.command()

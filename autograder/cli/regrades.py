@@ -7,7 +7,7 @@ import typer
 from ..errors import UserError
 from ..text import say
 from ..workflows.grading.opened import opened
-from .common import GRADES, CourseOption, Name, OutOption, PolicyOption, say_lines
+from .common import GRADES, CourseOption, Name, OutOption, PolicyOption, StudentArgument, say_lines
 
 app = typer.Typer()
 
@@ -15,9 +15,7 @@ app = typer.Typer()
 @app.command()
 def regrades(
     name: Name,
-    student: Annotated[
-        str, typer.Argument(metavar="[STUDENT]", help="An id or an email address.")
-    ] = "",
+    student: StudentArgument = "",
     item: Annotated[str, typer.Argument(metavar="[ITEM]", help="What they asked about.")] = "",
     answer: Annotated[str, typer.Option(metavar="TEXT", help="For the student to read.")] = "",
     points: Annotated[str, typer.Option(metavar="N", help="The item's new points, if any.")] = "",

@@ -19,6 +19,7 @@ from .common import (
     PortOption,
     SchedulerOption,
     hand_in_due_drafts,
+    has_a_course,
     say_lines,
 )
 from .grade import progress_bar
@@ -53,14 +54,13 @@ def serve(
 
     In an empty folder, it first makes a course with no assignments.
     """
-    from ..course.course import enclosing_course, find_course
+    from ..course.course import find_course
     from ..course.scaffold import init_course
-    from ..gradebook.store.database import FILE_NAME
     from ..web import server
     from ..web.listening import Hosting
     from ..workflows.grading.grade import Options
 
-    if not (course or enclosing_course() or (out / FILE_NAME).exists()):
+    if not has_a_course(course, out):
         # An empty file may be this command's own log.
         if any(each.is_dir() or each.stat().st_size for each in Path.cwd().glob("[!.]*")):
             raise UserError(f"{NO_COURSE} Or run `ltgrade serve` in an empty folder.")
@@ -166,14 +166,13 @@ def open_(
     course: CourseOption = None,
 ) -> None:
     """Release an assignment, and let students hand it in on the site."""
-    from ..course.course import enclosing_course, find_course
+    from ..course.course import find_course
     from ..gradebook.opening import open_book
     from ..gradebook.store.changes import COMMAND
-    from ..gradebook.store.database import FILE_NAME
     from ..workflows.grading.grade import Options
     from ..workflows.site import opening
 
-    if not (course or enclosing_course() or (out / FILE_NAME).exists()):
+    if not has_a_course(course, out):
         raise UserError(NO_COURSE)
     found = find_course(course)
     refuse_outside(out, name)

@@ -11,9 +11,7 @@ from ..result import Status
 from ..text import points
 from .grades.assignment_grades import AssignmentGrades, open_grades, policy_path
 from .grades.publishing import current_feedback, give
-from .people.directory import read_directory
-from .people.matching import match
-from .people.persons import store_matching
+from .people.persons import store_upgraded_people
 from .people.students import Student
 from .store.assignments import get_setup, numbers_by_name
 from .store.database import Book
@@ -28,8 +26,7 @@ _LISTED_IN = """SELECT download FROM owners o CROSS JOIN standing_rosters r USIN
 
 def finish_upgrade(book: Book, out: Path) -> list[str]:
     """Store each assignment's rows, and the grades that students saw. Return what to tell staff."""
-    directory = read_directory(book)
-    store_matching(book, directory, match(directory, directory.identities, may_join=False))
+    directory = store_upgraded_people(book)
     notices: list[str] = []
     for name, number in numbers_by_name(book).items():
         grades = _opened(book, out, name)

@@ -11,7 +11,7 @@ from ..errors import UserError
 from .cell_values import fold, is_day_first, parse_time, time_or_none
 from .id_columns import EMAIL_HEADINGS, ID_HEADINGS, damage
 from .moodle_worksheet import find_columns, is_moodle_worksheet
-from .spreadsheets import Table, read_table, say_skipped, squash
+from .spreadsheets import EMPTY_CELLS, Table, read_table, say_skipped, squash
 from .submission import BRIGHTSPACE, CANVAS, EMAIL, MOODLE
 
 NAMES = ("name", "full name", "student name")
@@ -21,7 +21,7 @@ _TIMES = ("submitted at", "submission time", "submission date", "submitted", "ti
 _SECTIONS = ("section", "sections", "section name", "lab section", "tutorial")
 _NOBODY = {"pointspossible", "studenttest", "teststudent"}
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f]")  # with a terminal's colour codes
-_BLANK = {"", "-", "--", "n/a", "#n/a", "null", "\N{EN DASH}", "\N{EM DASH}"}
+_BLANK = {*EMPTY_CELLS, "--", "n/a", "#n/a", "null"}
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,11 @@ from pathlib import Path
 from ..errors import TwoWayError, UserError
 from .cell_values import parse_number
 from .roster import RosterRow, describes_people, is_canvas_export, is_canvas_own, people_by_line
-from .spreadsheets import Table, read_table, squash
+from .spreadsheets import EMPTY_CELLS, Table, read_table, squash
 
 _SCORES = ("score", "points", "mark", "marks", "grade", "total", "total score", "total points")
 _COMMENTS = ("comment", "comments", "feedback")
 _MAXIMA = ("max points", "maximum grade", "maximum", "out of")
-_BLANK = ("", "-", "\N{EN DASH}", "\N{EM DASH}")
 # What Canvas, Brightspace and Moodle add to a title, and a maximum as people add it.
 _AFTER_TITLE = re.compile(r" (\(\d+\)|Points Grade.*|\(Real\)|\(?(/ ?|out of )[\d.]+\)?)$", re.I)
 
@@ -71,8 +70,8 @@ def read_scores(path: Path, column: str, titles: Collection[str]) -> ScoreSheet:
         ScoreRow(
             line=line,
             who=people.get(line),
-            cell="" if cells[index] in _BLANK else cells[index],
-            comment="" if comments is None or cells[comments] in _BLANK else cells[comments],
+            cell="" if cells[index] in EMPTY_CELLS else cells[index],
+            comment="" if comments is None or cells[comments] in EMPTY_CELLS else cells[comments],
         )
         for line, cells in zip(table.lines, table.rows, strict=True)
         if line in people or not (is_canvas and is_canvas_own(cells))

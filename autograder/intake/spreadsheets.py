@@ -24,6 +24,8 @@ _HEADING = re.compile(
     r"|identifier|email(address)?|surname|netid|points|score|grade|comments?|item|submittedat"
     r"|orgdefinedid"
 )
+EMPTY_CELLS = ("", "-", "\N{EN DASH}", "\N{EM DASH}")
+"""What people and an LMS write in a cell that has no value."""
 _HEADER_WITHIN = 30
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

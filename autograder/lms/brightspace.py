@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.people.students import Student
 from ..intake.roster import people_by_line
 from ..intake.spreadsheets import read_table
 from ..intake.submission import BRIGHTSPACE
-from .sheets import Cells, Column, Scale, roster_of, write_sheet
+from .sheets import Cells, Column, Scale, capped_cell, roster_of, write_sheet
 
 _KEYS = ("OrgDefinedId", "Username")
 _ITEM = re.compile(r"(.*) Points Grade(?: <.*>)?", re.IGNORECASE)
@@ -44,7 +44,7 @@ class BrightspaceSheet:
         rows = {
             people[n].id: row for n, row in zip(table.lines, table.rows, strict=True) if n in people
         }
-        cells = Cells(columns, _cell)
+        cells = Cells(columns, partial(capped_cell, BRIGHTSPACE))
         lines = []
         for person in self.roster.people:
             ids = [dict(person.ids).get(key.lower(), "") for key in keys]
@@ -56,8 +56,3 @@ class BrightspaceSheet:
         header = [*keys, *(table.header[each.index] for each in columns), "End-of-Line Indicator"]
         write_sheet(path, replace(table, original_header=header, delimiter=","), lines)
         return cells.notes
-
-
-def _cell(column: Column, student: Student, _before: str) -> str:
-    final = column.filled.within_maximum(column.grades.row(student), BRIGHTSPACE)
-    return "" if final is None else column.scale.write(final)

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.people.students import Student
 from ..intake.id_columns import damage
 from ..intake.roster import describes_people, people_by_line, read_roster
 from ..intake.spreadsheets import Table, read_table
 from ..intake.submission import MOODLE
 from ..text import points
-from .sheets import Cells, Column, Scale, write_sheet
+from .sheets import Cells, Column, Scale, capped_cell, write_sheet
 
 _ITEM = re.compile(r"(?:(?:Assignment|Quiz|External tool): )?(.*) \(Real\)")
 # With this column, Moodle refuses a file that is older than a grade which it would replace.
@@ -49,7 +49,7 @@ class MoodleGradebook:
         ids = [index for index, heading in enumerate(table.header) if describes_people(heading)]
         last = [index for index in [table.column(_EXPORTED)] if index is not None]
         people = people_by_line(table)
-        cells = Cells(columns, _cell)
+        cells = Cells(columns, partial(capped_cell, MOODLE))
         rows = []
         lines = []
         for line, row in zip(table.lines, table.rows, strict=True):
@@ -79,8 +79,3 @@ class MoodleGradebook:
             f"{self.table.path} has no column by which Moodle can find every student: "
             f"{', '.join(_KEYS)}. Export it again with one of those."
         )
-
-
-def _cell(column: Column, student: Student, _before: str) -> str:
-    final = column.filled.within_maximum(column.grades.row(student), MOODLE)
-    return "" if final is None else column.scale.write(final)

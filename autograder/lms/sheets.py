@@ -140,6 +140,12 @@ class Cells:
         return [note] if self._repeated else []
 
 
+def capped_cell(lms: str, column: Column, student: Student, _before: str) -> str:
+    """Write a student's cell for an LMS whose import knows no excusal and no bonus."""
+    final = column.filled.within_maximum(column.grades.row(student), lms)
+    return "" if final is None else column.scale.write(final)
+
+
 def columns_headed(sheet: GradebookSheet, wanted: Iterable[str]) -> list[int]:
     """List the columns whose heading or title is one of those `wanted`."""
     keys = set(map(_words, wanted))

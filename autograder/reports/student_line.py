@@ -8,6 +8,7 @@ from html import escape
 from urllib.parse import quote
 
 from ..gradebook.grades.final_grade import FinalGrade, Mark
+from ..gradebook.people.names import id_and_name
 from ..gradebook.store.entries import FINAL
 from ..result import ExerciseResult, Outcome, Status
 from ..text import name_and_id, points, printable
@@ -62,7 +63,7 @@ class StudentLine:
     requests: int = 0  # for a regrade, that wait for an answer
 
     def __str__(self) -> str:
-        return self.student if self.name in ("", self.student) else f"{self.student} ({self.name})"
+        return id_and_name(self.student, self.name)
 
 
 def student_line(grade: FinalGrade) -> StudentLine:

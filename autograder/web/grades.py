@@ -23,6 +23,7 @@ from ..text import count
 from ..workflows.grading import history
 from ..workflows.grading.replay import describe, replay
 from ..workflows.grading.term import totals_on_site
+from ..workflows.grading.undo import undo_change, undo_download
 from ..workflows.grading.write_reports import report
 from ..workflows.marking import marks, settle
 from ..workflows.marking.on_site import enter_on_site
@@ -163,7 +164,7 @@ def _submission_page(grades: AssignmentGrades, student: Student, replayed: list[
         is_current=seen and say_the_same(seen.digest, current_feedback(grades, student).digest),
         attempts=grades.scored(student) if student.attempts else [],
         extended=grades.extended_until(student),
-        changes=history.changes(grades, student, with_names=True),
+        changes=history.changes(grades, student),
         replayed=replayed,
     )
 
@@ -187,22 +188,22 @@ def changes(name: str) -> Page:
     grades = grades_of(name)
 
     def undo() -> str:
-        return history.undo_change(grades, hidden_number("change"), SITE)
+        return undo_change(grades, hidden_number("change"), SITE)
 
     def take_back() -> str:
-        download = history.undo_download(grades, hidden_number("download"))
+        download = undo_download(grades, hidden_number("download"))
         return f"{download.place} is taken back, with its {count(download.attempts, 'submission')}."
 
     if response := act(undo=undo, take_back=take_back):
         return response
-    found = history.changes(grades, with_names=True)[::-1]
+    found = history.changes(grades)[::-1]
     shown = found if "all" in request.args else found[:_MOST_CHANGES]
     return render(
         "course/history.html",
         name=name,
         setup=grades.setup,
         downloads=list_downloads(book(), grades.number)[::-1],
-        held_by=history.held_by,
+        held_by=history.contents_of,
         changes=shown,
         more=len(found) - len(shown),
     )

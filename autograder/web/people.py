@@ -10,7 +10,7 @@ from werkzeug import Response
 from ..errors import UserError
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.lti import users
-from ..gradebook.people.class_list import Member, former_members, members
+from ..gradebook.people.class_list import Member, leavers_with_links, members
 from ..gradebook.people.sections import people_by_section, sections_of_markers
 from ..gradebook.site import addresses, links, mail_server
 from ..gradebook.site.links import INSTRUCTOR
@@ -66,7 +66,7 @@ def _page() -> str:
     return render(
         "course/people.html",
         students=members(book()),
-        former=former_members(book()),
+        former=leavers_with_links(book()),
         linked={each.person for each in links.holders(book())},
         from_the_lms=users.people_in_courses(book()),
         staff=invite.staff(book()),
@@ -123,7 +123,7 @@ def _invite_all() -> Response:
 
 
 def _member() -> Member:
-    everyone = members(book()) + former_members(book())
+    everyone = members(book()) + leavers_with_links(book())
     person = hidden_number("student")
     return next((each for each in everyone if each.person == person), None) or abort(400)
 

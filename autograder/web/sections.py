@@ -8,8 +8,8 @@ from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..gradebook.grades.to_mark import MARKED
 from ..gradebook.people.sections import marked_in, people_by_section, sections_of_markers
 from ..gradebook.site.links import MARKER
-from ..gradebook.store import standings
-from ..gradebook.store.standings import ToMark
+from ..gradebook.store import marking
+from ..gradebook.store.marking import ToMark
 from ..spec import Question
 from ..workflows.marking import to_read
 from ..workflows.site.sections import markers_by_section
@@ -134,6 +134,6 @@ def next_to_mark(grades: AssignmentGrades, question: str, after: str) -> list[To
 def neighbours(grades: AssignmentGrades, question: str, key: str) -> tuple[str, str]:
     """Return the keys of the queue's answers before and after one."""
     if _queued(grades) is None:
-        return standings.neighbours(book(), grades.number, question, key)
+        return marking.neighbours(book(), grades.number, question, key)
     keys = [each.key for each in _round_from(grades, question, key)] or [key]
     return keys[-1], keys[0]

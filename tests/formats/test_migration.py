@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from office import Office, table
+from published import history_by_id
 
 TERM = Path(__file__).parent / "v1-term"
 UNCHANGED = ["by_name", "worksheet", "new_ids"]
@@ -49,7 +50,7 @@ def test_the_moodle_worksheet_is_the_same(office):
 
 @pytest.mark.parametrize("name", [*UNCHANGED, "best"])
 def test_the_history_is_the_same_below_the_downloads(office, name):
-    assert office.run("history", name).endswith((TERM / f"written/{name}-history.txt").read_text())
+    assert history_by_id(office, name).endswith((TERM / f"written/{name}-history.txt").read_text())
 
 
 def test_each_corrected_grade_is_listed_and_the_other_totals_are_the_same(office):

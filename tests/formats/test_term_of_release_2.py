@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from office import Office
+from published import history_by_id
 from serving import Server, wait_for
 
 TERM = Path(__file__).parent / "v3-term"
@@ -58,7 +59,7 @@ def test_a_grade_that_a_new_rule_corrects_is_an_unpublished_change(upgraded):
 
 def test_the_history_has_every_download_and_change_under_its_number(upgraded):
     old = (TERM / "written/uploads-history.txt").read_text().splitlines()
-    new = upgraded.run("history", "uploads").splitlines()
+    new = history_by_id(upgraded, "uploads").splitlines()
     assert [line for line in old if line not in new and "rubric of" not in line] == []
 
 
@@ -77,7 +78,7 @@ def test_a_published_grade_stays_when_the_policy_changes_afterwards(office):
     office.write("policy.toml", "version = 1\n")
     office.run("export", "pairs", "--to", "csv", status=None)
     assert office.rows("pairs")["ben"]["final"] == "7"
-    assert "ben: published as 3.5" in office.run("history", "pairs", "ben")
+    assert "ben: published as 3.5" in history_by_id(office, "pairs", "ben")
 
 
 @pytest.mark.full

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from office import Office
+from published import history_by_id
 
 V2 = Path(__file__).parent / "v2"
 
@@ -34,7 +35,7 @@ def test_the_totals(office):
 
 
 def test_the_history(office):
-    history = office.run("history", "mini")
+    history = history_by_id(office, "mini")
     for part in ("Download d2 (taken back", "Tam Reed", "s3: final = EX"):
         assert part in history
 

@@ -12,6 +12,7 @@ from browser import opened
 from downloads import wrap
 from office import AREA, DICE, PERIMETER
 from playwright.sync_api import expect
+from published import history_by_id
 from serving import PDF, links_in, with_answer
 
 expect.set_options(timeout=180_000)
@@ -306,7 +307,7 @@ def the_exports_hold_it_all_after_a_restart(term):
 
 
 def the_history_names_each_author(term):
-    history = term.site.run("history", "mini")
+    history = history_by_id(term.site, "mini")
     changes = re.findall(r"(?m)^Change \d+.*, (\w+), site\n((?:  .*\n)+)", history)
     changes = [(author, what.strip()) for author, lines in changes for what in lines.splitlines()]
     authors = {what: author for author, what in changes}

@@ -13,8 +13,8 @@ from still_site import still_site
 from teaming import STAFF, apply, copied, start, teams, with_seven, words
 
 from autograder.gradebook.store.changes import COMMAND
-from autograder.workflows.grading.history import undo_change
 from autograder.workflows.grading.opened import opened
+from autograder.workflows.grading.undo import undo_change
 from autograder.workflows.site.teams import by_staff
 from autograder.workflows.site.teams.listing import everyone
 from autograder.workflows.site.teams.wishes import Wishes
@@ -84,7 +84,7 @@ def test_an_override_or_a_mark_for_one_member_is_not_shared(office):
 def test_undoing_a_sheet_gives_everyone_their_own_work_again(office):
     change = re.search(r"undo mini (\d+)", give(office, "ada,Owls\nben,Owls"))[1]
     assert finals(office, "ada", "ben") == ["6", "6"]  # Ben's work is the later.
-    assert "ben: put into Owls" in office.run("history", "mini")
+    assert "Ben Moss (ben): put into Owls" in office.run("history", "mini")
     office.run("undo", "mini", change)
     assert (teams(office), finals(office, "ada", "ben")) == ({}, ["10", "6"])
 

@@ -83,7 +83,7 @@ def test_a_second_press_of_start_changes_nothing(room):
     room.start("dot")
     room.at(10)
     assert room.start("dot").state["seconds_left"] == 20 * 60
-    assert room.office.run("history", "mini").count("dot: started the quiz at") == 1
+    assert room.office.run("history", "mini").count("(dot): started the quiz at") == 1
 
 
 def test_the_start_page_says_how_long_a_late_starter_really_has(room):

@@ -126,6 +126,10 @@ def test_an_empty_cell_waits_for_the_word_of_staff(exam, way, percent):
     assert (totals["cy"]["percent"], totals["cy"]["total"]) == ("", "")
 
 
+def test_the_history_gives_each_name_beside_its_id(exam_once):
+    assert "Ben Moss (ben): points = 25" in exam_once.run("history", "exam")
+
+
 def test_the_same_sheet_again_changes_nothing(exam):
     assert "Nothing new to enter." in give(exam, EXAM)
 

@@ -3,6 +3,7 @@
 import pytest
 from downloads import wrap, write
 from office import WORK, as_class, copy_assignment, table
+from published import history_by_id
 
 TEN, SIX, FOUR = WORK.values()
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section,mini (1)\nPoints Possible,,,,,12\n"
@@ -105,7 +106,7 @@ def test_linking_the_namesake_moves_each_work_with_its_marks(in_doubt):
     in_doubt.run("extend", "mini", "s1", "2d")
     in_doubt.run("link", "s1", "Canvas:4999")
     assert in_doubt.column("final") == {"s1": "4", "4101": "12"}
-    assert "s1: extension 2d" in in_doubt.run("history", "mini")
+    assert "s1: extension 2d" in history_by_id(in_doubt, "mini")
 
 
 def test_an_id_that_comes_later_corrects_a_join_by_name(in_doubt):

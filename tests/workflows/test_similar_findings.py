@@ -89,6 +89,18 @@ def test_a_short_answer_is_not_reported_for_being_the_models(course):
     assert found(course) == []
 
 
+def test_the_one_natural_formula_is_not_reported_for_being_the_models(course):
+    """Its evidence is enough beside another answer's, and too little alone."""
+    formula = (
+        "    diagonal = (width**2 + height**2) ** 0.5\n"
+        "    s = (width + height + diagonal) / 2\n"
+        "    return 2 * (s - width) * (s - height)\n"
+    )
+    course.edit("mini.py", MODEL, formula)
+    take_in(course, {"ada.py": f"def area(width, height):\n{formula}"})
+    assert found(course) == []
+
+
 @pytest.mark.full
 def test_an_alternative_answer_is_found(course):
     course.append("alternatives.py", AREA.replace("def area", "\ndef area__strips"))

@@ -7,7 +7,7 @@ import pytest
 from classes import gradescope
 from coins import GENERAL, NAMES, PAGE, Coins, by_value, script_in, solved
 from downloads import write
-from published import last_change
+from published import history_by_id, last_change
 
 full = pytest.mark.full
 
@@ -91,7 +91,7 @@ def test_joining_the_roster_does_not_settle_such_work_by_chance(office):
 def test_a_variant_that_staff_choose_counts_until_it_is_undone(office):
     office.run("settle", "coins", "ben", "--variant", numbers(office)["ada"])
     assert (office.column("score")["ben"], office.column("flags")["ben"]) == ("5", "")
-    assert "ben: chose variant" in office.run("history", "coins")
+    assert "ben: chose variant" in history_by_id(office, "coins")
     office.run("undo", "coins", last_change(office))
     assert office.column("score")["ben"] == "0"
 

@@ -85,6 +85,11 @@ class AssignmentGrades:
     def quiz(self) -> QuizClock | None:
         return quiz_clock(self.book, self.schedule) if self.policy.minutes else None
 
+    @property
+    def policy_to_extend(self) -> Policy:
+        """Return the policy whose deadline an extension moves. A quiz's is its latest end."""
+        return self.quiz.ending if self.quiz else self.policy
+
     @cached_property
     def schedule(self) -> Schedule:
         return Schedule(self.policy, of_kind(self.book, self.number, StateChange))

@@ -7,6 +7,7 @@ from ...text import suggest
 from ..store.accommodations import Accommodation, accommodations_by_person
 from ..store.database import Book, single
 from .identity import LMS_SYSTEMS, get_identity, read_identities
+from .names import id_and_name
 from .persons import STUDENT
 from .students import Student, read_students
 
@@ -24,7 +25,7 @@ class Member:
     logins: frozenset[str]
 
     def __str__(self) -> str:
-        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
+        return id_and_name(self.id, self.name)
 
     def is_called(self, text: str) -> bool:
         return text == self.id or text.casefold() in self.logins
@@ -46,7 +47,7 @@ def enrolled_members(book: Book) -> list[Member]:
     return _members(book, "enrolled")
 
 
-def former_members(book: Book) -> list[Member]:
+def leavers_with_links(book: Book) -> list[Member]:
     """List those who are not on the roster, and still have a link."""
     linked = "SELECT person FROM links JOIN identities i ON i.id = identity WHERE revoked = ''"
     return _members(book, f"NOT coalesce(enrolled, {_HAS_A_ROW}) AND p.id IN ({linked})")

@@ -5,12 +5,11 @@ nobody unless ids show that a guess was wrong.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import combinations, pairwise, product
 
-from ...intake.spreadsheets import squash
-from ...intake.submission import EMAIL, MOODLE
+from ...intake.submission import EMAIL
 from .accounts import place_accounts
 from .directory import (
     BY_ID,
@@ -24,42 +23,12 @@ from .directory import (
     Matching,
     Question,
 )
-from .identity import FILE, LMS_SYSTEMS, Identity, loose
-from .names import are_forms_of_one, is_like_a_groups, may_be_spelt, name_keys, share_a_word, within
+from .evidence import Evidence, Joined, id_key, plain_ids
+from .identity import FILE, LMS_SYSTEMS, loose
+from .names import name_keys
 
 # A name that more people than this share, such as "Anonymous", tells nothing.
 _MOST_NAMESAKES = 100
-
-
-_List = tuple[int, bool]
-"""The number of a roster or a download, and whether it is a roster's."""
-
-
-@dataclass(frozen=True, eq=False)
-class _Person:
-    """Identities that have been joined, with all that could tell them from somebody else.
-
-    `plain_lists` are those that give them a student number or the like.
-    """
-
-    members: frozenset[int]
-    numbers: dict[tuple[str, int], str]
-    rosters: frozenset[int]
-    downloads: frozenset[int]
-    plain_lists: frozenset[_List]
-    emails: frozenset[str]
-    names: frozenset[str]
-
-    def __or__(self, other: "_Person") -> "_Person":
-        return _Person(
-            members=self.members | other.members,
-            numbers=self.numbers | other.numbers,
-            rosters=self.rosters | other.rosters,
-            downloads=self.downloads | other.downloads,
-            plain_lists=self.plain_lists | other.plain_lists,
-            emails=self.emails | other.emails,
-            names=self.names | other.names,
-        )
 
 
 def match(directory: Directory, new: Collection[int], may_join: bool = True) -> Matching:
@@ -76,22 +45,11 @@ class _Matcher:
         self._directory = directory
         self._new = new
         self._may_join = may_join
-        # Rosters come first, so that a sender is judged against whole people.
-        order = sorted(directory.identities.items(), key=lambda pair: (not pair[1].listed, pair[0]))
-        self._identities = {n: identity for n, identity in order if n not in directory.teams}
-        self._of = {number: self._alone(number) for number in self._identities}
-        self._apart: dict[int, set[int]] = defaultdict(set)
-        for first, second in directory.apart:
-            self._apart[first].add(second)
-            self._apart[second].add(first)
-        self._listed: dict[str, list[int]] = defaultdict(list)
-        for number, identity in self._identities.items():
-            for key in name_keys(identity.name) if identity.listed else ():
-                self._listed[key].append(number)
-        self._other_ids: dict[tuple[_List, _List], bool] = {}
-        self._group_names: dict[tuple[_List, _List], bool] = {}
+        self._evidence = Evidence(directory)
+        self._identities = self._evidence.identities
+        self._of = self._evidence.person_of
         self._doubted: dict[int, set[int]] = defaultdict(set)  # an id in common was not enough
-        self._certain: dict[int, _Person] = {}
+        self._certain: dict[int, Joined] = {}
         self._joins: list[Join] = []
         self._questions: list[Question] = []
 
@@ -99,7 +57,7 @@ class _Matcher:
         earlier = [j for j in self._directory.joins if {j.first, j.second} <= self._of.keys()]
         for join in earlier:
             if not join.is_guess:
-                self._merge(join.first, join.second)
+                self._evidence.merge(join.first, join.second)
         if self._new:
             self._join_by_id()
             self._join_by_loose_id()
@@ -119,10 +77,10 @@ class _Matcher:
     def _keep(self, guess: Join) -> bool:
         """Make an earlier guess again, unless something new shows that it was wrong."""
         ends = (guess.first, guess.second)
-        if self._involves_new(*ends) and self._differ(*map(self._of.__getitem__, ends)):
+        if self._involves_new(*ends) and self._evidence.differ(*map(self._of.__getitem__, ends)):
             self._new.update(ends)
             return False
-        self._merge(*ends)
+        self._evidence.merge(*ends)
         return True
 
     def _involves_new(self, *numbers: int) -> bool:
@@ -142,39 +100,18 @@ class _Matcher:
     def _is_open(self, question: Question) -> bool:
         a = self._of[question.first]
         b = self._of[question.second]
-        if a is b or self._kept_apart(a, b):
+        if a is b or self._evidence.are_kept_apart(a, b):
             return False
         if question.kind == NAMESAKE:
             half = self._certain[question.second]
-            return half.members != b.members and not self._surely_differ(a, half)
-        return question.kind == SAME_ID or not self._surely_differ(a, b)
-
-    def _alone(self, number: int) -> _Person:
-        identity = self._directory.identities[number]
-        lists = frozenset(self._directory.lists[number])
-        has_plain_id = bool(_plain_ids(identity)) and identity.system != FILE
-        return _Person(
-            members=frozenset([number]),
-            numbers={
-                (s, identity.assignment): value for s, value in identity.ids if s in LMS_SYSTEMS
-            },
-            rosters=lists if identity.listed else frozenset(),
-            downloads=frozenset() if identity.listed else lists,
-            plain_lists=frozenset((n, identity.listed) for n in lists if has_plain_id),
-            emails=frozenset(value.casefold() for system, value in identity.ids if system == EMAIL),
-            names=frozenset([identity.name] if squash(identity.name) else []),
-        )
-
-    def _merge(self, first: int, second: int) -> None:
-        if self._of[first] is not self._of[second]:
-            joined = self._of[first] | self._of[second]
-            self._of.update(dict.fromkeys(joined.members, joined))
+            return half.members != b.members and not self._evidence.surely_differ(a, half)
+        return question.kind == SAME_ID or not self._evidence.surely_differ(a, b)
 
     def _join(self, first: int, second: int, how: str = BY_ID) -> None:
         is_needed = self._of[first] is not self._of[second]
         is_allowed = self._may_join and not self._in_doubt(first, second)
         if is_needed and is_allowed and self._involves_new(first, second):
-            self._merge(first, second)
+            self._evidence.merge(first, second)
             self._joins.append(Join(first, second, how))
 
     def _in_doubt(self, first: int, second: int) -> bool:
@@ -183,69 +120,19 @@ class _Matcher:
         ours = (n for n in self._of[first].members if n in self._doubted)
         return any(not self._doubted[n].isdisjoint(theirs) for n in ours)
 
-    def _kept_apart(self, a: _Person, b: _Person) -> bool:
-        return any(not self._apart[n].isdisjoint(b.members) for n in a.members if n in self._apart)
-
-    def _differ(self, a: _Person, b: _Person) -> bool:
-        """Whether two people cannot be one: a roster, an LMS or staff has told them apart."""
-        return a is not b and (
-            not a.rosters.isdisjoint(b.rosters)
-            or any(b.numbers.get(system, value) != value for system, value in a.numbers.items())
-            or self._kept_apart(a, b)
-        )
-
-    def _surely_differ(self, a: _Person, b: _Person) -> bool:
-        """Whether two people differ, or are two named senders in one download."""
-        both_named = bool(a.names and b.names)
-        return self._differ(a, b) or (both_named and not a.downloads.isdisjoint(b.downloads))
-
-    def _disagree(self, a: _Person, b: _Person) -> bool:
-        """Whether anything speaks against a guess, as two different addresses or ids do."""
-        lists = list(product(a.plain_lists, b.plain_lists))
-        return (
-            self._surely_differ(a, b)
-            or bool(a.emails and b.emails)
-            or bool(lists and not any(self._has_other_ids(*pair) for pair in lists))
-        )
-
-    def _has_other_ids(self, first: _List, second: _List) -> bool:
-        """Whether two lists are one class under two kinds of id: most names agree, and no id."""
-        if (first, second) not in self._other_ids:
-            (ids, names) = self._rows(first)
-            (other_ids, other_names) = self._rows(second)
-            known = set[str]().union(*other_names)
-            shared = sum(not keys.isdisjoint(known) for keys in names)
-            most = 2 * shared > max(min(len(names), len(other_names)), 2)
-            self._other_ids[first, second] = most and ids.isdisjoint(other_ids)
-        return self._other_ids[first, second]
-
-    def _rows(self, which: _List) -> tuple[set[str], set[frozenset[str]]]:
-        """The plain ids on a list, and its different names."""
-        rows = self._on(which)
-        ids = {loose(value) for row in rows for _, value in _plain_ids(row)}
-        return ids, {name_keys(row.name) for row in rows}
-
-    def _on(self, which: _List) -> list[Identity]:
-        number, listed = which
-        return [
-            identity
-            for n, identity in self._identities.items()
-            if identity.listed == listed and number in self._directory.lists[n]
-        ]
-
     def _join_by_id(self) -> None:
         """Join those who have an LMS's number, an address or another id in common."""
         holders: dict[tuple[str, int, str], list[int]] = defaultdict(list)
         for number, identity in self._identities.items():
             if identity.system == FILE:
                 continue
-            keys = [_key(identity, system, value) for system, value in identity.ids]
+            keys = [id_key(identity, system, value) for system, value in identity.ids]
             others = [other for key in keys for other in holders[key]]
             fits = [
                 other
                 for key in keys
                 for other in sorted(holders[key], key=self._last_roster, reverse=True)
-                if self._vouches(key[0], number, other)
+                if self._evidence.vouches(key[0], number, other)
             ]
             vouched = {self._of[n] for n in (number, *fits)}
             for other in (n for n in others if self._of[n] not in vouched):
@@ -253,9 +140,11 @@ class _Matcher:
                 self._doubted[other].add(number)
             closest = [self._closest(number, other) for other in fits]
             self._join_one_of(number, closest, or_the_first=identity.listed)
-            self._questions += [Question(SAME_ID, number, n) for n in self._one_each(others)]
+            self._questions += [
+                Question(SAME_ID, number, n) for n in self._evidence.one_each(others)
+            ]
             for key in keys:
-                holders[key] = self._one_each([*holders[key], number])
+                holders[key] = self._evidence.one_each([*holders[key], number])
 
     def _last_roster(self, number: int) -> int:
         """An id that two people have had is that of whoever was listed last."""
@@ -264,14 +153,16 @@ class _Matcher:
     def _join_one_of(self, number: int, others: list[int], or_the_first: bool = False) -> None:
         """Join all of `others` that fit if they can be one person, and else the likeliest."""
         fits = [
-            n for n in self._one_each(others) if not self._differ(self._of[number], self._of[n])
+            n
+            for n in self._evidence.one_each(others)
+            if not self._evidence.differ(self._of[number], self._of[n])
         ]
         if any(
-            self._differ(self._of[a], self._of[b]) or self._in_doubt(a, b)
+            self._evidence.differ(self._of[a], self._of[b]) or self._in_doubt(a, b)
             for a, b in combinations(fits, 2)
         ):
-            best = max(self._likeness(number, n) for n in fits)
-            fits = [n for n in fits if self._likeness(number, n) == best]
+            best = max(self._evidence.likeness(number, n) for n in fits)
+            fits = [n for n in fits if self._evidence.likeness(number, n) == best]
             fits = fits[:1] if or_the_first or len(fits) == 1 else []
         for other in fits:
             self._join(number, other)
@@ -279,101 +170,7 @@ class _Matcher:
     def _closest(self, number: int, other: int) -> int:
         """Choose which of a person's identities to join, so as to stay with it if they part."""
         members = sorted(self._of[other].members, key=lambda n: (n != other, n))
-        return max(members, key=lambda n: self._likeness(number, n))
-
-    def _likeness(self, first: int, second: int) -> tuple[int, bool]:
-        """How many ids two identities have in common, and whether they have one name."""
-        a = self._identities[first]
-        b = self._identities[second]
-        has_one_name = not name_keys(a.name).isdisjoint(name_keys(b.name))
-        return len(_keys(a) & _keys(b)), has_one_name
-
-    def _one_each(self, numbers: Iterable[int]) -> list[int]:
-        firsts: dict[_Person, int] = {}
-        for number in numbers:
-            firsts.setdefault(self._of[number], number)
-        return list(firsts.values())
-
-    def _vouches(self, system: str, number: int, other: int) -> bool:
-        """Whether an id in common is enough. Where it can be somebody else's, the names tell."""
-        a = self._identities[number]
-        b = self._identities[other]
-        if system == MOODLE and b.listed and not a.listed:
-            # It may be a group's number. Moodle gives one name in the download and the worksheet,
-            # though a site may put more before it, or it hides the name in both.
-            return not a.name or any(key in squash(a.name) for key in name_keys(b.name))
-        are_listed = a.listed and b.listed
-        ours = self._of[number]
-        theirs = self._of[other]
-        pairs = list(product(ours.names, theirs.names))
-        if system in LMS_SYSTEMS and not are_listed:
-            is_spelt = not pairs or any(may_be_spelt(name, own) for own, name in pairs)
-            return is_spelt or self._may_be_a_group(number, other)
-        if are_listed and len(self._keys(ours) & self._keys(theirs)) > 1:
-            return True  # No two ids are given to somebody else at once.
-        if system == EMAIL and are_listed and pairs:
-            # An address may be a family's, or one that a class hands on.
-            has_two_ids = a.system == b.system != EMAIL and a.id != b.id
-            agree = are_forms_of_one if has_two_ids else share_a_word
-            return any(within(*pair) or agree(*pair) for pair in pairs)
-        if system == EMAIL or ours.emails & theirs.emails:
-            return True
-        has_two_addresses = bool(ours.emails and theirs.emails)
-        known = (self._identities[n] for n in theirs.members)
-        sources = {(each.listed, each.system) for each in known if each.name or each is b}
-        # Two sources of one kind spell a name alike, and two addresses need the name to agree.
-        if (a.listed, a.system) in sources or has_two_addresses:
-            is_unopposed = not (pairs or (are_listed and has_two_addresses))
-            return is_unopposed or any(within(*pair) for pair in pairs)
-        if are_listed and pairs and number not in self._directory.sheet:
-            return any(are_forms_of_one(*pair) for pair in pairs)  # A surname may be a sibling's.
-        return self._alike(number, other)
-
-    def _may_be_a_group(self, sender: int, other: int) -> bool:
-        """Whether a sender's name may be a group's, which Canvas puts beside a member's number."""
-        if is_like_a_groups(self._identities[sender].name):
-            return True
-        ours, theirs = (
-            [(each, self._identities[n].listed) for each in self._directory.lists[n]]
-            for n in (sender, other)
-        )
-        return any(self._has_group_names(*pair) for pair in product(ours, theirs))
-
-    def _has_group_names(self, first: _List, second: _List) -> bool:
-        """Whether two lists give several of an LMS's numbers other names, and fewer the same."""
-        if (first, second) not in self._group_names:
-            ours = self._names_by_number(first)
-            theirs = self._names_by_number(second)
-            agree = [may_be_spelt(theirs[key], ours[key]) for key in ours.keys() & theirs.keys()]
-            self._group_names[first, second] = agree.count(False) > max(agree.count(True), 1)
-        return self._group_names[first, second]
-
-    def _names_by_number(self, which: _List) -> dict[tuple[str, int, str], str]:
-        return {
-            _key(row, system, value): row.name
-            for row in self._on(which)
-            for system, value in row.ids
-            if system in LMS_SYSTEMS
-        }
-
-    def _keys(self, person: _Person) -> set[tuple[str, int, str]]:
-        return {key for number in person.members for key in _keys(self._identities[number])}
-
-    def _alike(self, number: int, other: int) -> bool:
-        """Whether two people's names may be one person's, or one of them has no name."""
-        ours = self._of[number]
-        theirs = self._of[other]
-        keys, other_keys = (
-            {k for name in p.names for k in name_keys(name)} for p in (ours, theirs)
-        )
-        if not (keys and other_keys) or keys & other_keys:
-            return True
-        # Ann Lee is not Sam Lee, if a roster has both.
-        if any(
-            self._differ(self._of[n], theirs) for key in keys for n in self._listed.get(key, ())
-        ):
-            return False
-        return any(share_a_word(a, b) for a, b in product(ours.names, theirs.names))
+        return max(members, key=lambda n: self._evidence.likeness(number, n))
 
     def _join_by_loose_id(self) -> None:
         """Join a file to whoever it is named after, and ids that differ in case or leading zeros.
@@ -412,17 +209,17 @@ class _Matcher:
                     unknown.add(number)
         senders = [n for n, identity in self._identities.items() if identity.system != FILE]
         for number in (*senders, *sorted(unknown)):
-            for _, text in _plain_ids(self._identities[number]):
+            for _, text in plain_ids(self._identities[number]):
                 found = index["loose", 0, loose(text)]
                 judged = len(index["exact", 0, text]) > 1
                 if not (judged or any(self._of[n] is self._of[number] for n in found)):
                     join = self._place_file if number in unknown else self._join_the_only
-                    join(number, [n for n in found if self._alike(number, n)])
+                    join(number, [n for n in found if self._evidence.are_alike(number, n)])
         asked = {question.first for question in self._questions}
         for numbers in files.values():
             for first, second in pairwise(n for n in numbers if n not in asked):
                 are_listed = self._of[first].rosters and self._of[second].rosters
-                if self._alike(first, second) and not are_listed:
+                if self._evidence.are_alike(first, second) and not are_listed:
                     self._join_one_of(second, [first])
 
     def _place_file(self, number: int, others: list[int]) -> None:
@@ -435,14 +232,14 @@ class _Matcher:
 
         `00417.py` and `417.py` in one download are two people, whoever the roster has.
         """
-        others = self._one_each(others)
+        others = self._evidence.one_each(others)
         person = self._of[number]
         if len(others) == 1 and person.downloads.isdisjoint(self._files_downloads(others[0])):
             self._join_one_of(number, others)
         self._questions += [
             Question(SAME_ID, number, self._with_a_name(n))
             for n in others
-            if not self._differ(person, self._of[n])
+            if not self._evidence.differ(person, self._of[n])
         ]
 
     def _with_a_name(self, number: int) -> int:
@@ -463,7 +260,7 @@ class _Matcher:
         """
         index: dict[tuple[int, str], list[int]] = defaultdict(list)
         for number, identity in self._identities.items():
-            plain = _plain_ids(identity) if identity.system != FILE else []
+            plain = plain_ids(identity) if identity.system != FILE else []
             for assignment, (_, value) in product(self._directory.assignments[number], plain):
                 index[assignment, loose(value)].append(number)
             if identity.listed and (address := dict(identity.ids).get(EMAIL)):
@@ -474,11 +271,13 @@ class _Matcher:
             if person.rosters and not is_number:
                 continue
             places = self._directory.assignments[number] if is_number else [0]
-            found = self._one_each(n for place in places for n in index[place, loose(identity.id)])
+            found = self._evidence.one_each(
+                n for place in places for n in index[place, loose(identity.id)]
+            )
             if len(found) != 1 or (other := self._of[found[0]]) is person:
                 continue
-            speaks_against = self._disagree if is_number else self._differ
-            if self._alike(number, found[0]) and not speaks_against(person, other):
+            speaks_against = self._evidence.disagree if is_number else self._evidence.differ
+            if self._evidence.are_alike(number, found[0]) and not speaks_against(person, other):
                 agree = any(name_keys(identity.name) & name_keys(name) for name in other.names)
                 self._join(number, found[0], BY_ID if agree else BY_LIKELY_ID)
 
@@ -486,12 +285,12 @@ class _Matcher:
         """Join those whose name is unique, and ask about the others who share one."""
         for numbers in self._namesakes():
             pairs = list(combinations(numbers, 2))
-            if not any(self._disagree(self._of[a], self._of[b]) for a, b in pairs):
+            if not any(self._evidence.disagree(self._of[a], self._of[b]) for a, b in pairs):
                 for other in numbers[1:]:
                     self._join(numbers[0], other, BY_NAME)
                 continue
             for a, b in pairs:
-                if not self._surely_differ(self._of[a], self._of[b]):
+                if not self._evidence.surely_differ(self._of[a], self._of[b]):
                     self._questions.append(Question(SAME_NAME, b, a))
                 else:
                     self._doubt_guesses(a, b)
@@ -505,7 +304,7 @@ class _Matcher:
     def _namesakes(self) -> Iterator[list[int]]:
         """Yield, for each name that several people have, one identity of each of them."""
         holders: dict[str, list[int]] = defaultdict(list)
-        keys: dict[_Person, set[str]] = defaultdict(set)
+        keys: dict[Joined, set[str]] = defaultdict(set)
         for number, identity in self._identities.items():
             person = self._of[number]
             for key in name_keys(identity.name if person.names else identity.id):
@@ -523,22 +322,6 @@ class _Matcher:
                 further = {other for n in holders[key] for other in keys[self._of[n]]} - seen
                 queue += sorted(further)
                 seen |= further
-            numbers = self._one_each(sorted(found))
+            numbers = self._evidence.one_each(sorted(found))
             if 1 < len(numbers) <= _MOST_NAMESAKES and any(self._of[n].names for n in numbers):
                 yield numbers
-
-
-def _key(identity: Identity, system: str, value: str) -> tuple[str, int, str]:
-    """What two ids must have in common to be the same. A roster's headings play no part."""
-    if system in LMS_SYSTEMS:
-        return system, identity.assignment, value
-    return (EMAIL, 0, value.casefold()) if "@" in value else ("", 0, value)
-
-
-def _keys(identity: Identity) -> set[tuple[str, int, str]]:
-    """A file's name is no id of any system."""
-    return {_key(identity, *pair) for pair in identity.ids if identity.system != FILE}
-
-
-def _plain_ids(identity: Identity) -> list[tuple[str, str]]:
-    return [(s, value) for s, value in identity.ids if s not in (*LMS_SYSTEMS, EMAIL)]

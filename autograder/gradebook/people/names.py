@@ -52,3 +52,8 @@ def within(first: str, second: str) -> bool:
     """Tell whether two names are the same, or differ only in that one has a further word."""
     shorter, longer = sorted((_words(first), _words(second)), key=len)
     return bool(name_keys(first) & name_keys(second)) or set(shorter) <= set(longer)
+
+
+def id_and_name(student: str, name: str) -> str:
+    """Write somebody for staff, who type the id: "ada (Ada Quill)"."""
+    return student if name in ("", student) else f"{student} ({name})"

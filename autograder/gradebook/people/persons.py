@@ -28,10 +28,17 @@ def update_people(book: Book, again: Collection[int] = (), decision: int | None 
         placed = _people_by_identity(book)
         new = directory.identities.keys() - placed.keys() - directory.teams.keys()
         new |= {*again, *_drop_stale_joins(book, directory, placed)}
-        store_matching(book, directory, match(directory, new), decision)
+        _store_matching(book, directory, match(directory, new), decision)
 
 
-def store_matching(
+def store_upgraded_people(book: Book) -> Directory:
+    """Give an upgraded gradebook its people and their rows, and join nobody who was apart."""
+    directory = read_directory(book)
+    _store_matching(book, directory, match(directory, directory.identities, may_join=False))
+    return directory
+
+
+def _store_matching(
     book: Book, directory: Directory, matching: Matching, decision: int | None = None
 ) -> None:
     for join in matching.joins:

@@ -3,7 +3,7 @@
 import hmac
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...intake.submission import EMAIL
 from ..store.database import Book
@@ -14,9 +14,23 @@ from .filenames import page_names
 from .identity import DOWNLOAD, FILE, LMS_SYSTEMS, Identity
 from .names import name_keys
 
-_COLUMNS = "person, identity, label, name, enrolled, has_left, page, key, team, questions"
 
-Row = tuple[int, int, str, str, bool | None, bool, str, str, int | None, str]
+class _Row(NamedTuple):
+    """A row of the table `students`. `Student` explains the fields."""
+
+    person: int
+    identity: int
+    label: str  # their id in this assignment
+    name: str
+    enrolled: bool | None
+    has_left: bool
+    page: str
+    key: str
+    team: int | None
+    questions: str  # one on each line
+
+
+_COLUMNS = ", ".join(_Row._fields)
 
 
 def store_rows(
@@ -71,7 +85,7 @@ def _rows(
     people: dict[int, int],
     questions: list[Question],
     key: bytes,
-) -> Iterator[Row]:
+) -> Iterator[_Row]:
     who = directory.identities
     roster = directory.classes[assignment].roster
     enrolled = {people[number] for number in roster or ()}
@@ -92,17 +106,17 @@ def _rows(
         own = [who[number] for number in numbers if number not in directory.teams]
         named = [each for each in own if each.listed] + [e for e in reversed(own) if not e.listed]
         names = [in_force.get(person), *(each.name for each in named), elsewhere.get(person)]
-        yield (
-            person,
-            numbers[0],
-            labels[person],
-            next(filter(None, names), ""),
-            None if roster is None else person in enrolled,
-            in_course is not None and person not in in_course and person not in enrolled,
-            pages[labels[person]],
-            hmac.digest(key, b"%d %d" % (assignment, person), "sha256").hex()[:10],
-            teams.get(person),
-            "\n".join(asked[person]),
+        yield _Row(
+            person=person,
+            identity=numbers[0],
+            label=labels[person],
+            name=next(filter(None, names), ""),
+            enrolled=None if roster is None else person in enrolled,
+            has_left=in_course is not None and person not in in_course and person not in enrolled,
+            page=pages[labels[person]],
+            key=hmac.digest(key, b"%d %d" % (assignment, person), "sha256").hex()[:10],
+            team=teams.get(person),
+            questions="\n".join(asked[person]),
         )
 
 

@@ -13,6 +13,7 @@ from datetime import datetime
 from ..store.database import Book, insert, single
 from .directory import Directory
 from .identity import TEAM, Identity, add_identity
+from .names import id_and_name
 from .teams import put_team
 
 # No two of these look alike.
@@ -108,7 +109,7 @@ class FormerMember:
     time: datetime  # of their leaving
 
     def __str__(self) -> str:
-        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
+        return id_and_name(self.id, self.name)
 
 
 def former_members(book: Book, assignment: int, team: int) -> list[FormerMember]:

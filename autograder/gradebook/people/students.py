@@ -14,6 +14,7 @@ from ..store.changes import in_force
 from ..store.database import Book, people_between, single
 from ..store.entries import Drop, Extension, OwnEntry
 from .identity import OF_ONE_ASSIGNMENT, STAFF, get_identity, loose
+from .names import id_and_name
 from .shared_work import Holdings, pooled, with_shared_entries
 
 Kind = TypeVar("Kind", bound=OwnEntry)
@@ -32,7 +33,7 @@ class Mate:
     accommodation: Accommodation = _NONE
 
     def __str__(self) -> str:
-        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
+        return id_and_name(self.id, self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ class Student:
     accommodation: Accommodation = _NONE
 
     def __str__(self) -> str:
-        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
+        return id_and_name(self.id, self.name)
 
     def all_of(self, kind: type[Kind]) -> list[Kind]:
         return [entry for entry in self.entries if isinstance(entry, kind)]

@@ -9,7 +9,7 @@ from ...spec import Exercise, Question, Spec
 from ...variants import Values
 from . import rubrics
 from .changes import of_kind
-from .database import Book, insert
+from .database import Book, insert, update_row
 from .entries import FINAL, GivenMark, RubricEdit
 from .variants import draw_of, rename_draw
 
@@ -85,14 +85,8 @@ def put_setup(book: Book, setup: Setup) -> int:
         book.execute("INSERT OR IGNORE INTO bundles VALUES (?, '{}')", (OUTSIDE,))
     if (number := numbers_by_name(book, removed=True).get(setup.name)) is None:
         return insert(book, "assignments", **_columns(setup))
-    _update(book, number, setup)
+    update_row(book, "assignments", number, **_columns(setup))
     return number
-
-
-def _update(book: Book, number: int, setup: Setup) -> None:
-    columns = _columns(setup)
-    settings = ", ".join(f"{name} = :{name}" for name in columns)
-    book.execute(f"UPDATE assignments SET {settings} WHERE id = :id", columns | {"id": number})
 
 
 def _columns(setup: Setup) -> dict[str, object]:
@@ -202,4 +196,4 @@ def rename(book: Book, old: str, new: str) -> None:
     former = tuple(dict.fromkeys([*setup.former_names, old]))
     title = new if setup.is_outside and setup.spec.title == old else setup.spec.title
     renamed = replace(setup, spec=replace(setup.spec, name=new, title=title), former_names=former)
-    _update(book, numbers[old], renamed)
+    update_row(book, "assignments", numbers[old], **_columns(renamed))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ...handed_in.written import page_order
-from .database import Book, insert, people_between, single
+from .database import Book, insert, people_between, single, update_row
 from .stored_files import Digests, get_code
 from .touches import touch
 
@@ -173,9 +173,7 @@ def add_attempt(book: Book, assignment: int, sender: int, code: StoredCode, **ho
 
 def put_code_of(book: Book, attempt: int, code: StoredCode) -> None:
     """Give an attempt other code and files than those that came with it."""
-    columns = _columns(code)
-    settings = ", ".join(f"{name} = :{name}" for name in columns)
-    book.execute(f"UPDATE attempts SET {settings} WHERE id = :id", columns | {"id": attempt})
+    update_row(book, "attempts", attempt, **_columns(code))
     put_attachments(book, attempt, code.files)
     touch_attempt(book, attempt)
 

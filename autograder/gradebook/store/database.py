@@ -72,6 +72,12 @@ def insert(book: Book, table: str, **columns: object) -> int:
     return int(book.execute(statement, tuple(columns.values())).lastrowid or 0)
 
 
+def update_row(book: Book, table: str, number: int, **columns: object) -> None:
+    """Set some columns of the row whose id is `number`."""
+    settings = ", ".join(f"{name} = ?" for name in columns)
+    book.execute(f"UPDATE {table} SET {settings} WHERE id = ?", (*columns.values(), number))
+
+
 def single(book: Book, query: str, *values: object) -> Any:
     """Return the first value that a query gives, or None."""
     row = book.execute(query, values).fetchone()

@@ -108,8 +108,7 @@ def _for_an_lms(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, set[
 
     with _grades(request, must_be_known=False) as (grades, reports):
         found = unsettled_lines(grades, reports.lines)
-        people = {line.person for lines in found.values() for line in lines}
-        held = set() if request.partial else people
+        held = held_people(request, found)
         is_on_site = bool(grades.state)
         yield grades, held
         if has_site(grades.book):
@@ -120,6 +119,13 @@ def _for_an_lms(request: ExportRequest) -> Iterator[tuple[AssignmentGrades, set[
         raise HeldBack("\n".join([first, *wording.unsettled(found)]))
     request.tell_all(sent_unsettled(found))
     refuse_unknown(grades, reports, is_on_site)
+
+
+def held_people(request: ExportRequest, unsettled: dict[str, list[StudentLine]]) -> set[int]:
+    """Choose those whose grade stays out of an LMS's file."""
+    if request.partial:
+        return set()
+    return {line.person for lines in unsettled.values() for line in lines}
 
 
 def sent_unsettled(found: dict[str, list[StudentLine]]) -> Iterator[str]:

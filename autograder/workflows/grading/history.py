@@ -1,35 +1,28 @@
-"""The audit trail of changes, downloads and attempts: reading it, and taking a part back."""
+"""The audit trail of changes, downloads and attempts, as lines for staff to read."""
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.scoring import counted
-from ...gradebook.people.persons import update_people
-from ...gradebook.people.seats import FormedTeam, formed_teams, renew_code
+from ...gradebook.people.seats import FormedTeam, formed_teams
 from ...gradebook.people.students import Student, names_by_id, owners_by_identity
-from ...gradebook.people.taking_in import take_back
 from ...gradebook.site.uploads import count_uploads
 from ...gradebook.store import entries as kinds
 from ...gradebook.store import rubrics
-from ...gradebook.store.assignments import Setup, get_setup
 from ...gradebook.store.attempts import attachments
-from ...gradebook.store.changes import COMMAND, of_kind, trail, undo
-from ...gradebook.store.database import transaction
+from ...gradebook.store.changes import trail
 from ...gradebook.store.downloads import StoredDownload, list_downloads
-from ...gradebook.store.published import PublishedGrade, last_published, published_by_change
+from ...gradebook.store.published import PublishedGrade, published_by_change
 from ...gradebook.store.results import gradings
-from ...gradebook.store.states import OPEN, PUBLISHED, READY
+from ...gradebook.store.states import READY
 from ...result import Location
 from ...text import count, name_and_id, points
 
-_STATES = {"": "Students cannot see the assignment now.", OPEN: "Students can hand in again."}
-
 
 @dataclass(frozen=True)
-class Change:
+class ListedChange:
     """All that one command or one form entered, with a line for each value."""
 
     number: int
@@ -40,75 +33,6 @@ class Change:
     can_be_undone: bool
     reaches_students: bool  # whether it gave them grades, or changed what they can do
     lines: list[str]
-
-
-def undo_change(grades: AssignmentGrades, change: int, origin: str = COMMAND) -> str:
-    """Take back what one command entered, so that whatever it replaced holds again. Say so."""
-    book = grades.book
-    with transaction(book):
-        before = last_published(book, grades.number)
-        state = replace(grades).state
-        _refuse_buried_publication(grades, change)
-        setup = get_setup(book, grades.setup.name)
-        undo(book, grades.number, setup.name, change, origin)
-        _unseat(grades, change)
-        _refuse_turned_rubrics(grades, setup, get_setup(book, setup.name))
-        after = last_published(book, grades.number)
-    said = f"Change {change} is undone."
-    if moved := [person for person in before | after if before.get(person) != after.get(person)]:
-        said += f" That changes what {count(len(moved), 'student')} can see of their grade."
-    if state != (new_state := replace(grades).state):
-        said += f" {_STATES.get(new_state, 'The assignment is closed.')}"
-    return said
-
-
-def _unseat(grades: AssignmentGrades, undone: int) -> None:
-    """Bring the teams in line with an undo. Whoever it takes out of one knows that team's code."""
-    everything = of_kind(grades.book, grades.number, kinds.Seat, undone_too=True)
-    if seats := [seat for seat in everything if seat.change == undone]:
-        for team in {seat.team for seat in seats if seat.team}:
-            renew_code(grades.book, team)
-        update_people(grades.book)
-
-
-def _refuse_turned_rubrics(grades: AssignmentGrades, before: Setup, after: Setup) -> None:
-    """A rubric that loses its last positive item would give each of its marks the full points."""
-    for name in rubrics.ticked_questions(grades.book, grades.number):
-        old = before.question(name)
-        new = after.question(name)
-        if not (old and old.rubric and new and new.rubric):
-            continue
-        if rubrics.deducts(old) != rubrics.deducts(new):
-            raise UserError(
-                f"Without that change, the marks for {name} would count from the other end, since "
-                "a rubric starts from 0 only while it has a positive item. Change the item instead."
-            )
-
-
-def _refuse_buried_publication(grades: AssignmentGrades, number: int) -> None:
-    """What was published later builds on a publication, and would go on showing a part of it."""
-    standing = {each.number: each for each in trail(grades.book, grades.number) if not each.undone}
-    change = standing.get(number)
-    if change is None or change.undoes or kinds.StateChange(state=PUBLISHED) not in change.entries:
-        return
-    given = published_by_change(grades.book, grades.number)
-    later = [
-        each.number
-        for each in standing.values()
-        if each.number > number
-        and not each.undoes
-        and (each.number in given or kinds.StateChange(state=PUBLISHED) in each.entries)
-    ]
-    if later:
-        raise UserError(
-            f"Change {max(later)} has published grades since change {number}. "
-            "Undo that one first, or withdraw the grades to hide them all."
-        )
-
-
-def undo_download(grades: AssignmentGrades, number: int) -> StoredDownload:
-    """Let a download and its roster count no longer."""
-    return take_back(grades.book, grades.number, grades.setup.name, number)
 
 
 def history(grades: AssignmentGrades, who: str | None = None) -> Iterator[str]:
@@ -123,12 +47,10 @@ def history(grades: AssignmentGrades, who: str | None = None) -> Iterator[str]:
         yield "Nothing has been entered by hand."
 
 
-def changes(
-    grades: AssignmentGrades, student: Student | None = None, with_names: bool = False
-) -> list[Change]:
+def changes(grades: AssignmentGrades, student: Student | None = None) -> list[ListedChange]:
     """List what was entered for the assignment, or for one student, oldest first."""
     owners = owners_by_identity(grades.book, grades.number)
-    names = names_by_id(grades.book, grades.number) if with_names else {}
+    names = names_by_id(grades.book, grades.number)
     given = published_by_change(grades.book, grades.number)
     teams = formed_teams(grades.book, grades.number)
     found = []
@@ -146,7 +68,7 @@ def changes(
         is_final = change.undoes or any(isinstance(each, kinds.Note) for each in change.entries)
         if lines:
             found.append(
-                Change(
+                ListedChange(
                     number=change.number,
                     at=change.at,
                     author=change.author,
@@ -235,7 +157,7 @@ def _with(words: str, comment: str) -> str:
     return f"{words} {comment!r}" if comment else words
 
 
-def held_by(download: StoredDownload) -> str:
+def contents_of(download: StoredDownload) -> str:
     held = [count(download.attempts, "submission")] if download.attempts else []
     held += [f"a roster of {download.listed:,}"] if download.listed else []
     return f"{download.place}: {' and '.join(held) or 'nothing'}"
@@ -245,7 +167,7 @@ def _downloads(grades: AssignmentGrades) -> Iterator[str]:
     for download in list_downloads(grades.book, grades.number):
         state = f" (taken back {download.taken_back})" if download.taken_back else ""
         yield f"Download d{download.id}{state}: {download.at}, {download.author}"
-        yield f"  {held_by(download)}"
+        yield f"  {contents_of(download)}"
     if uploads := count_uploads(grades.book, grades.number):
         yield f"Students have made {count(uploads, 'upload')} on the site."
 

@@ -25,7 +25,8 @@ from ...gradebook.store.answers import read_missing
 from ...gradebook.store.assignments import get_setup
 from ...gradebook.store.database import lock, snapshot, transaction
 from ...gradebook.store.entries import GivenMark
-from ...gradebook.store.standings import Standing, ToMark
+from ...gradebook.store.marking import ToMark, put_marking
+from ...gradebook.store.standings import Standing
 from ...gradebook.store.states import OPEN
 from ...gradebook.store.touches import last_touch, revision, touched_after
 from ...reports.student_line import StudentLine, student_line
@@ -164,7 +165,7 @@ def _store(grades: AssignmentGrades, person: int, worked: _Worked | None) -> Non
         standings.put_standing(book, grades.number, worked.standing)
     else:
         standings.clear_standing(book, grades.number, person)
-    standings.put_marking(book, grades.number, person, worked.answers if worked else ())
+    put_marking(book, grades.number, person, worked.answers if worked else ())
     queue_hidden(book, grades.number, person, worked.awaited if worked else {})
 
 

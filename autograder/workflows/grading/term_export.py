@@ -92,8 +92,7 @@ def _part(
 ) -> _Part:
     scale = sheet.scale(index, grades)
     unsettled = unsettled_lines(grades, reports.lines)
-    people = {line.person for lines in unsettled.values() for line in lines}
-    held = set() if request.partial else people
+    held = export.held_people(request, unsettled)
     students, filled = match_rows(grades, sheet.roster, held)
     filled.notes = scale.notes
     column = Column(index=index, grades=grades, scale=scale, students=students, filled=filled)

@@ -12,7 +12,7 @@ from ...gradebook.store.entries import FINAL, GivenMark
 from ...intake.cell_values import is_day_first, parse_number
 from ...intake.moodle_worksheet import find_columns, is_moodle_worksheet
 from ...intake.roster import is_canvas_export, read_roster
-from ...intake.spreadsheets import Table, read_table
+from ...intake.spreadsheets import EMPTY_CELLS, Table, read_table
 from ...intake.submission import CANVAS, MOODLE
 from ...text import points
 from .marks import CheckedEntry, extension, item_of, mark, received
@@ -23,7 +23,6 @@ _RUBRIC = ("rubric", "rubric items", "items")
 _COMMENT = ("comment", "comments", "feedback")
 _UNTIL = ("until", "extension", "deadline", "due")
 _TIME = ("submitted_at", "time", "submitted", "submission time", "last modified (submission)")
-_BLANK = ("", "-", "\N{EN DASH}", "\N{EM DASH}")
 _MOST_PROBLEMS = 20
 
 _Reader = Callable[[], CheckedEntry]
@@ -80,7 +79,7 @@ class _Columns:
         for line, student, row in zip(
             self.table.lines, self._students, self.table.rows, strict=True
         ):
-            cells = ["" if i is None or row[i] in _BLANK else row[i] for i in columns]
+            cells = ["" if i is None or row[i] in EMPTY_CELLS else row[i] for i in columns]
             if student is not None:  # An LMS's sheet has rows that are nobody's.
                 yield line, [student, *cells]
 

@@ -208,7 +208,7 @@ def extension(
         except UserError as error:
             problem = str(error).replace(ending, "", 1)
             raise UserError(f"{problem} Or give a length, such as 2d or 36h.") from None
-    policy = grades.quiz.ending if grades.quiz else grades.policy
+    policy = grades.policy_to_extend
     if (deadline := due(policy, "")) and due(policy, until) == deadline:
         problem = "adds nothing to" if is_duration(until) else "is not after"
         raise UserError(
@@ -227,7 +227,7 @@ def extension(
 
 
 def _extension_warning(grades: AssignmentGrades, student: Student, until: str) -> str:
-    if (end := due(grades.quiz.ending if grades.quiz else grades.policy, until)) is None:
+    if (end := due(grades.policy_to_extend, until)) is None:
         name = grades.setup.name
         return f"The policy sets no deadline for {name}, so extensions have no effect yet."
     if idle := idle_extension(grades.policy, student, until):

@@ -102,7 +102,7 @@ def _kept_until(grades: AssignmentGrades, student: Student, now: datetime) -> da
 
 def _ending(grades: AssignmentGrades, student: Student, now: datetime) -> Iterator[CheckedEntry]:
     """Cut short each extension that lets a student hand in. What they have sent stays on time."""
-    policy = grades.quiz.ending if grades.quiz else grades.policy
+    policy = grades.policy_to_extend
     mates = (
         each for mate in student.mates if mate.extension for each in grades.students(mate.person)
     )

@@ -1,9 +1,9 @@
 """What a marker's page reads. Each function first brings what it reads from up to date."""
 
 from ...gradebook.grades.assignment_grades import AssignmentGrades
-from ...gradebook.store import standings
+from ...gradebook.store import marking
 from ...gradebook.store.attempts import Attempt
-from ...gradebook.store.standings import ToMark
+from ...gradebook.store.marking import ToMark
 from ...gradebook.store.stored_files import get_listing
 from ...reading.code_blocks import Block
 from ...result import Result
@@ -18,20 +18,20 @@ def count_marked(grades: AssignmentGrades) -> dict[Question, tuple[int, int]]:
     """Count, for each question, the answers that need no marker any more, and all of them."""
     refresh(grades)
     return {
-        question: standings.count_marked(grades.book, grades.number, question.name)
+        question: marking.count_marked(grades.book, grades.number, question.name)
         for question in grades.setup.questions
     }
 
 
 def answers_to(grades: AssignmentGrades, question: str) -> list[ToMark]:
     refresh(grades)
-    return standings.answers_to(grades.book, grades.number, question)
+    return marking.answers_to(grades.book, grades.number, question)
 
 
 def next_to_mark(grades: AssignmentGrades, question: str, after: str) -> list[ToMark]:
     """List the next answers that need a marker, going round from the key `after`."""
     refresh(grades)
-    return standings.next_to_mark(grades.book, grades.number, question, after, _CANDIDATES)
+    return marking.next_to_mark(grades.book, grades.number, question, after, _CANDIDATES)
 
 
 def graded_part(code: list[Block], result: Result) -> list[Block]:

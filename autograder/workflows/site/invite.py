@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...errors import TwoWayError, UserError
 from ...gradebook.lti import users
-from ...gradebook.people.class_list import Member, find_member, former_members, members
+from ...gradebook.people.class_list import Member, find_member, leavers_with_links, members
 from ...gradebook.people.persons import STUDENT
 from ...gradebook.site import addresses, links
 from ...gradebook.site.links import INSTRUCTOR, MARKER, User
@@ -27,7 +27,7 @@ def chosen_members(book: Book, ids: Sequence[str]) -> list[Member]:
         )
     for text in ids:
         if not any(each.is_called(text) for each in everyone):
-            for left in (each for each in former_members(book) if each.is_called(text)):
+            for left in (each for each in leavers_with_links(book) if each.is_called(text)):
                 raise UserError(f"{left} is not on the roster. First give one that lists them.")
     return [find_member(everyone, text) for text in ids] or everyone
 
@@ -86,7 +86,7 @@ def revoke_student(book: Book, member: Member) -> int:
 
 def revoke_students(book: Book, ids: Sequence[str]) -> int:
     """End the links of students, on the roster or not. Return how many links that was."""
-    everyone = members(book) + former_members(book)
+    everyone = members(book) + leavers_with_links(book)
     with transaction(book):
         return sum(revoke_student(book, find_member(everyone, text)) for text in ids)
 

@@ -11,9 +11,7 @@ from tempfile import TemporaryDirectory
 
 from ....errors import UserError
 from ....gradebook.migrations import SCHEMA_VERSION, migrating
-from ....gradebook.people.directory import read_directory
-from ....gradebook.people.matching import match
-from ....gradebook.people.persons import store_matching
+from ....gradebook.people.persons import store_upgraded_people
 from ....gradebook.store.database import FILE_NAME, Book, connect, single
 
 KEPT = ".earlier"
@@ -106,9 +104,7 @@ def private_copy(term: EarlierTerm) -> Iterator[Book]:
                 _check_version(single(book, "PRAGMA user_version"), term.name)
                 with migrating(book, path) as backup:
                     if backup:
-                        directory = read_directory(book)
-                        matching = match(directory, directory.identities, may_join=False)
-                        store_matching(book, directory, matching)
+                        store_upgraded_people(book)
                 yield book
         except (sqlite3.DatabaseError, zlib.error) as error:
             raise UserError(

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from ....files import replacing
 from ....reading.code_blocks import Block
 from ....reports.tables import write_csv
+from ....text import name_and_id
 
 COPIES = "copies.csv"
 HEADER = ("finding", "kind", "source", "student", "name", "items", "shared", "like")
@@ -36,7 +37,7 @@ class Person:
     name: str
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
+        return name_and_id(self.name, self.id)
 
 
 @dataclass(frozen=True)

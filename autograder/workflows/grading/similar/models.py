@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ....course import Assignment, find_course
-from ....course.config import MANIFEST
+from ....course.config import MANIFEST, read_manifest
 from ....course.course import SOLUTIONS, builtin_root
 from ....errors import UserError
 from ....files import Files
@@ -22,6 +22,15 @@ class ModelOverlap:
 
     label: str  # says which model's, as "the course's model answer"
     overlap: Overlap
+
+
+def is_a_finding(medium: Medium, alike: dict[str, ModelOverlap]) -> bool:
+    """Tell whether a work is more like the models than right answers are by themselves.
+
+    An exercise may have one natural formula, so one answer alone needs as much as two students do.
+    """
+    evidence = [each.overlap.evidence for each in alike.values() if each.overlap.evidence]
+    return sum(evidence) >= (medium.enough if len(evidence) > 1 else medium.enough_for_two)
 
 
 class Models:
@@ -59,13 +68,16 @@ class Models:
                 self._add(item, label, answer)
 
     def add_built_in(self) -> None:
-        """Add each built-in assignment that has an exercise or a question of one of our names."""
+        """Add each built-in assignment in which an item of one of our names is written.
+
+        One that only takes such an item has the same answers, and is slow to compose.
+        """
         course = find_course(builtin_root())
         names = {*self._handout.items, *self._questions} - {OTHER_CODE}
         for name in sorted(course.folder_names()):
-            manifest = (course.root / SOLUTIONS / name / MANIFEST).read_text(encoding="utf-8")
-            if any(f'"{each}"' in manifest for each in names):
-                with suppress(UserError):  # In a checkout, it may be half edited.
+            with suppress(UserError):  # In a checkout, it may be half edited.
+                items = read_manifest(course.root / SOLUTIONS / name / MANIFEST).items
+                if any(item.name in names and not item.source for item in items.values()):
                     self.add_assignment(course.assignment(name), "ltgrade's public")
 
     def _add(self, item: str, label: str, answer: Passage) -> None:

@@ -13,19 +13,17 @@ from .tokens import Token, code_tokens, prose_tokens
 class Medium:
     """How code, or prose, is compared. benchmarks/copies.py measures what these figures give."""
 
-    unit: str  # what a token is called
     tokens: Callable[[str], tuple[Token, ...]]
     run: int  # a token is shared if it stands in this many in a row that both answers have
     least_share: float  # of the shorter answer's tokens, for two answers to be alike
     natural: int  # right answers may share this many tokens, which so are no evidence
     per_difference: float  # what each unshared token of the shorter answer takes from the evidence
-    enough: int  # the evidence that makes a finding, against the model answers
-    enough_for_two: int  # the same, between two students
+    enough: int  # the evidence that makes a finding, over several of the model answers
+    enough_for_two: int  # the same, between two students or in one model answer
     per_doubling: float  # what that rises by, each time that the class doubles
 
 
 CODE = Medium(
-    unit="token",
     tokens=code_tokens,
     run=6,
     least_share=0.75,
@@ -36,7 +34,6 @@ CODE = Medium(
     per_doubling=3,
 )
 PROSE = Medium(
-    unit="word",
     tokens=prose_tokens,
     run=4,
     least_share=0.5,

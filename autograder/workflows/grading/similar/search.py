@@ -10,7 +10,7 @@ from ....reading.documents import TEXT, TYPED
 from . import findings, passages
 from .findings import Comparison, Excerpt, Finding, Member, Person, Row, Side, StoredFile
 from .groups import Group, Overlaps, evidence, find_groups
-from .models import ModelOverlap, Models
+from .models import ModelOverlap, Models, is_a_finding
 from .passages import Medium, Overlap, Passage, Passages, shared_spans
 from .works import HandedIn
 
@@ -64,7 +64,7 @@ class Search:
 
         members = []
         for work, alike in ours.items():
-            if _model_evidence(alike) >= kind.medium.enough:
+            if is_a_finding(kind.medium, alike):
                 labels = {each.label for each in alike.values() if each.overlap.evidence}
                 like = labels.pop() if len(labels) == 1 else "several model answers"
                 shared = {item: each.overlap.shared for item, each in alike.items()}
@@ -160,15 +160,11 @@ class Search:
         )
 
 
-def _model_evidence(alike: dict[str, ModelOverlap]) -> float:
-    return sum(each.overlap.evidence for each in alike.values())
-
-
 def _is_one_model(medium: Medium, alike: dict[str, ModelOverlap], overlaps: Overlaps) -> bool:
     """Tell whether all that two works share is one model's answers, which is reported already."""
     telling = [item for item, each in overlaps.items() if each.evidence]
     labels = {alike[item].label if item in alike else "" for item in telling}
-    return len(labels) == 1 and "" not in labels and _model_evidence(alike) >= medium.enough
+    return len(labels) == 1 and "" not in labels and is_a_finding(medium, alike)
 
 
 def _finding(kind: str, members: list[Member], works: Sequence[HandedIn]) -> Finding:
