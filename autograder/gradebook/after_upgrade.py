@@ -85,7 +85,10 @@ def _publish_what_was_seen(grades: AssignmentGrades, students: list[Student]) ->
 
 
 def _with_only_own_times(grades: AssignmentGrades, student: Student) -> Student:
-    """A member whom a worksheet lacked did not have their team's time, so that is a change."""
+    """Return a student with only the listed times that they had before the upgrade.
+
+    A member whom a worksheet lacked did not have their team's time, so that is a change.
+    """
     if student.team is None:
         return student
     rows = grades.book.execute(_LISTED_IN, (grades.number, student.person))

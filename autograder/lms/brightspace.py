@@ -19,7 +19,10 @@ _MAXIMUM = re.compile(r" <Numeric Max ?Points:([^\s>]+)", re.IGNORECASE)
 
 
 class BrightspaceSheet:
-    """Brightspace takes back only its key columns and those of grade items."""
+    """Brightspace's export of its gradebook.
+
+    Brightspace takes back only its key columns and those of grade items.
+    """
 
     def __init__(self, path: Path) -> None:
         self.roster = roster_of(path, BRIGHTSPACE, "Grades > Enter Grades > Export")

@@ -31,7 +31,10 @@ _ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 
 
 class CanvasSheet:
-    """Canvas imports every cell that it is given, so it gets no column but the ids and ours."""
+    """Canvas's export of its gradebook.
+
+    Canvas imports every cell that it is given, so it gets no column but the ids and ours.
+    """
 
     def __init__(self, path: Path) -> None:
         self.roster = roster_of(path, CANVAS, "Grades > Export")

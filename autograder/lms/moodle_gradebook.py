@@ -27,7 +27,10 @@ def is_moodle_gradebook(table: Table) -> bool:
 
 
 class MoodleGradebook:
-    """The export has no item's maximum, so nothing can be scaled to it."""
+    """Moodle's export of its gradebook.
+
+    The export has no item's maximum, so nothing can be scaled to it.
+    """
 
     def __init__(self, path: Path) -> None:
         self.table = read_table(path)

@@ -11,6 +11,9 @@ from office import POLICY, WORK, Office, as_class, table
 from published import PAST, forgive_any_area, last_change, lose_results, seen
 from serving import pdf
 
+from autograder.cli import settle
+from autograder.gradebook.grades.unsettled import REASONS
+
 
 def unsettled(office):
     """The students whom `settle` lists, for any reason."""
@@ -22,6 +25,10 @@ def test_a_question_with_no_answer_and_no_mark_is_unsettled(office):
     said = office.run("settle", "mini")
     assert "No answer to a written question was found, and it has no mark (3)" in said
     assert "`ltgrade settle mini --accept no-answer`" in said
+
+
+def test_the_command_has_a_cure_for_every_reason():
+    assert settle._CURES.keys() == REASONS.keys()
 
 
 def test_missing_answers_are_given_0_for_one_student_or_for_all(office):

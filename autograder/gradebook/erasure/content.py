@@ -17,7 +17,10 @@ _DIGEST = re.compile(r"[0-9a-f]{64}")
 
 
 def delete_unused(book: Book) -> None:
-    """The caller keeps out all who store files, since theirs are unused until they commit."""
+    """Delete the files, works and results that no row names.
+
+    The caller keeps out all who store files, since theirs are unused until they commit.
+    """
     used = _in_use(book)
     for table, column in (
         ("results", "work"),

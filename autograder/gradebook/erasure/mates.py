@@ -132,7 +132,10 @@ def _own_variant(old: Held, new: Held) -> Iterator[Entry]:
 
 
 def _publish_in_place(held: Held) -> None:
-    """Only its words about the team differ. The balance of slip days stays as it was told."""
+    """Rewrite a team mate's published feedback without the erased student.
+
+    Only its words about the team differ. The balance of slip days stays as it was told.
+    """
     grades = held.grades
     person = held.student.person
     given = last_published(grades.book, grades.number, person).get(person)

@@ -12,11 +12,11 @@ from .late_policy import YEARS, readings
 
 @dataclass(frozen=True)
 class TimedAttempt:
-    """An attempt and its time, if known. A worksheet's `doubted` time may be of newer work."""
+    """An attempt and its time, if known."""
 
     attempt: Attempt
     time: datetime | None
-    doubted: datetime | None
+    doubted: datetime | None  # a worksheet's time that may be of newer work than this
     said_late: bool | None  # the word of the LMS, or of staff, where there is no time
 
 

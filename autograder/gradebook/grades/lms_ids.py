@@ -17,14 +17,11 @@ _SHEET_NUMBERS = 2**62  # No stored identity has such a number.
 
 @dataclass(frozen=True)
 class SheetRows:
-    """`students` is by the id of a sheet's row; a group stands in each of its members' rows.
+    """Where an assignment's students stand on an LMS's sheet."""
 
-    `left_out` have no row that is surely theirs, and `guessed` were found by name or number alone.
-    """
-
-    students: dict[str, Student]
-    left_out: list[str]
-    guessed: list[str]
+    students: dict[str, Student]  # by the id of a row; a group is in each of its members' rows
+    left_out: list[str]  # those who have no row that is surely theirs
+    guessed: list[str]  # those who were found by name or number alone
 
 
 def find_on_sheet(grades: AssignmentGrades, sheet: Roster, everyone: bool = False) -> SheetRows:
@@ -91,7 +88,10 @@ def ids_of_students(grades: AssignmentGrades) -> dict[str, list[tuple[str, str]]
 
 
 def _key(system: str, value: str) -> tuple[str, str]:
-    """An id is the same whatever a roster's heading calls it, and as the name of a file."""
+    """Return what two ids must have in common to be the same.
+
+    An id is the same whatever a roster's heading calls it, and as the name of a file.
+    """
     return system if system in LMS_SYSTEMS else "", value
 
 

@@ -13,7 +13,10 @@ FOREVER = datetime.max.replace(tzinfo=timezone.utc, microsecond=0)
 
 @dataclass(frozen=True)
 class Schedule:
-    """Nothing is stored when the clock passes a time, so it is no matter whether the site ran."""
+    """When one assignment opens and closes.
+
+    Nothing is stored when the clock passes a time, so it is no matter whether the site ran.
+    """
 
     policy: Policy
     changes: Sequence[StateChange]  # those that stand, oldest first

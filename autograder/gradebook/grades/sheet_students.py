@@ -25,7 +25,10 @@ def whole_class(grades: AssignmentGrades) -> list[Student]:
 
 
 class SheetStudents:
-    """A mistyped id may be another student's, so a row's ids and its name must agree."""
+    """Finds the student of each row of a sheet.
+
+    A mistyped id may be another student's, so a row's ids and its name must agree.
+    """
 
     def __init__(self, grades: AssignmentGrades) -> None:
         self._grades = grades

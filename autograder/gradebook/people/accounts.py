@@ -114,7 +114,10 @@ class _Placing:
         self._certain.merge(first, second)
 
     def _with_an_id_of(self, account: _Account) -> list[int]:
-        """Two who each have a roster's row are not made one, or asked about, by an account."""
+        """List the identities of other people who have one of an account's ids.
+
+        Two who each have a roster's row are not made one, or asked about, by an account.
+        """
         own = account.numbers[0]
         found = (number for key in sorted(account.keys) for number in self._holders[key])
         return [

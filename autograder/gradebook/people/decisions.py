@@ -50,7 +50,10 @@ def decide(book: Book, kind: str, first: str, second: str) -> tuple[Identity, Id
 
 
 def _either_side(book: Book, numbers: list[int], others: list[int]) -> list[int]:
-    """An LMS's account is joined by its first identity, and has its roster row's id as well."""
+    """Choose the identities that stand for one side of a decision.
+
+    An LMS's account is joined by its first identity, and has its roster row's id as well.
+    """
     firsts = [first_of_account(book, number) for number in numbers]
     theirs = {first_of_account(book, n) for n in others if get_identity(book, n).account}
     return [number for number in firsts if number not in theirs] or firsts

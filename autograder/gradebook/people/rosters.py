@@ -265,7 +265,10 @@ def take_back_roster(book: Book, number: int | None = None) -> Proposal:
 
 
 def _keep_those_who_launched(book: Book, taken_back: int) -> None:
-    """They were added to a roster by their own launches, and not by whoever gave it."""
+    """Keep on the roster those who joined it from the LMS, when the one before comes back.
+
+    They were added to a roster by their own launches, and not by whoever gave it.
+    """
     add = """INSERT OR IGNORE INTO listings (roster, identity, section, time, added)
         SELECT ?, l.identity, '', '', added FROM listings l
         JOIN identities i ON i.id = l.identity JOIN people p ON p.id = i.person

@@ -163,5 +163,8 @@ def held_under_lost_id(book: Book, draw: int, identity: int) -> int:
 
 
 def touch_assignments_with_variants(book: Book) -> None:
-    """A team's variant and a flag that names a variant's holders depend on other people's rows."""
+    """Have every grade worked out again in each assignment that has variants.
+
+    A team's variant and a flag that names a variant's holders depend on other people's rows.
+    """
     book.execute("UPDATE assignments SET revision = revision + 1 WHERE variants != '[]'")

@@ -127,7 +127,10 @@ def _scored_before(grades: AssignmentGrades, attempt: int) -> list[ScoredAttempt
 def _joined(
     grades: AssignmentGrades, found: Received, new: Parts, before: list[ScoredAttempt]
 ) -> Parts:
-    """A document that cannot be read is flagged, and counts only where there is no other."""
+    """Join new work to the parts of the attempt before it.
+
+    A document that cannot be read is flagged, and counts only where there is no other.
+    """
     new = new.flagging(*found.damaged.values())
     base = last_work(grades, before, for_its_code=bool(found.unfit)) if before else None
     if base is None:

@@ -89,7 +89,10 @@ def _grades(
 
 
 def refuse_unknown(grades: AssignmentGrades, reports: Reports, is_on_site: bool) -> None:
-    """Work that is pending is no fault on a site, which will grade it by itself."""
+    """End with an error while any student's score is unknown.
+
+    Work that is pending is no fault on a site, which will grade it by itself.
+    """
     wording.refuse_faults(reports)
     if not is_on_site and (pending := reports.students(lambda line: line.status == "pending")):
         name = grades.setup.name
