@@ -25,7 +25,7 @@ from .term import changing
 if TYPE_CHECKING:
     from ..gradebook.grades.assignment_grades import AssignmentGrades
     from ..gradebook.people.students import Student
-    from ..workflows.site.accommodations import Listed, ListedExtension
+    from ..workflows.site.accommodations import ListedAccommodation, ListedExtension
 
 app = typer.Typer()
 
@@ -85,7 +85,7 @@ def accommodate(
             say_lines(["Changes:", *map(_accommodation, changes)])
 
 
-def _accommodation(listed: Listed) -> str:
+def _accommodation(listed: ListedAccommodation) -> str:
     reason = f" {listed.reason!r}" if listed.reason else ""
     return f"  {listed.member}: {listed.what}{reason} ({listed.at}, {listed.author})"
 

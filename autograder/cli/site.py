@@ -145,10 +145,12 @@ def invite(
         if staff is not None:
             with inviting(book, staff, section or ()):
                 rows = people.invite_staff(book, staff, instructor, email)
+        elif students:
+            rows = people.invite_students(book, people.chosen_members(book, students))
         else:
-            rows = people.invite_students(
-                book, people.chosen_members(book, students or []), replacing=bool(students)
-            )
+            rows, left_out = people.invite_everyone(book)
+            for student in left_out:
+                warn(f"{student} is left out, as you revoked their links. Name them to give one.")
     for line in people.as_csv(rows):
         say(line.removesuffix("\r\n"))
 

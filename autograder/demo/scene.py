@@ -35,9 +35,7 @@ def set_scene(book: Book, out: Path, course: Course, graded: str, following: str
             regrades.ask(grades, grades.find(_STUDENT), _QUESTION, _REASON)
         write_similar(grades)
         queue_opening(book, out, course, following)
-    (student,) = invite.invite_students(
-        book, [find_member(members(book), _STUDENT)], replacing=False
-    )
+    (student,) = invite.invite_students(book, [find_member(members(book), _STUDENT)])
     (marker,) = invite.invite_staff(book, _MARKER, instructor=False)
     for role, (_, name, _, link) in (("student", student), ("marker", marker)):
         yield f"This link signs you in as the {role} {name}:\n  {link}"

@@ -84,7 +84,10 @@ class Score:
     handed_in: str = ""  # an ISO time, if they have work and its time is known
 
     def message(self, subject: str, stamp: datetime, is_new_work: bool) -> dict[str, Any]:
-        """Canvas notes the time of handing in only for new work, and counts that as an attempt."""
+        """Write the request that fills the cell.
+
+        Canvas notes the time of handing in only for new work, and counts that as an attempt.
+        """
         message: dict[str, Any] = {
             "userId": subject,
             "timestamp": stamp.isoformat(timespec="milliseconds"),

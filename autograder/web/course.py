@@ -1,4 +1,4 @@
-"""The instructor's pages for running assignments: opening, grading, publishing and exporting."""
+"""The instructor's pages that list the assignments, and that manage one."""
 
 from contextlib import suppress
 from functools import partial
@@ -28,8 +28,9 @@ from ..workflows.site.queueing import (
 )
 from ..workflows.site.set_policy import set_rules
 from .exports import export
+from .form_files import save_upload
 from .listed import Listed, everything_listed
-from .pages import Page, act, at_field, go_to, render, save_upload, tell, typed
+from .pages import Page, act, at_field, go_to, render, tell, typed
 from .publishing import publish_now
 from .sheets import blank_sheet, enter_sheet
 from .site import book, grades_of, site

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -19,7 +18,8 @@ from ..workflows.grading.term import totals_on_site
 from ..workflows.grading.term_export import export_term
 from ..workflows.site.job_runner import SUBMISSIONS
 from ..workflows.site.queueing import queue_packing
-from .pages import Page, act, go_to, render, save_upload, typed
+from .form_files import save_upload, without_folder
+from .pages import Page, act, go_to, render, typed
 from .scratch import kept_folder, new_folder
 from .site import book, grades_of, site
 
@@ -131,9 +131,7 @@ def _show(folder: Path, outcome: _Outcome) -> Page:
 
 
 def _without_folders(text: str, folder: Path) -> str:
-    for part in (_SHEET, _FILES):
-        text = text.replace(f"{folder / part}{os.sep}", "")
-    return text
+    return without_folder(without_folder(text, folder / _SHEET), folder / _FILES)
 
 
 def _kept(token: str) -> Path:

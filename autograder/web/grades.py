@@ -77,10 +77,10 @@ def whole_class(name: str) -> Page:
         name=name,
         unpublished=unpublished,
         limit=limit,
-        progress=recent_progress(grades, limit.persons),
+        progress=recent_progress(grades, limit.people),
         recent_hours=RECENT_HOURS,
     )
-    return report(grades, limit.persons, render=page)
+    return report(grades, limit.people, render=page)
 
 
 @routes.route("/<name>/feedback/<page>", methods=["GET", "POST"])

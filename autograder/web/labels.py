@@ -50,7 +50,7 @@ def real_attempt(key: str, shown: int) -> int:
 
 
 def _offset(key: str) -> int:
-    """A download's attempts are numbered in the order of the students' ids, which this hides."""
+    """Return what is added to an attempt's number, since a download's follow the students' ids."""
     if not site().course.anonymous_marking:
         return 0
     return int.from_bytes(hmac.digest(site().key.encode(), key.encode(), "sha256")[:4], "big")

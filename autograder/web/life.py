@@ -79,7 +79,7 @@ def next_terms_course() -> Page:
 
 
 def _last_erasures() -> dict[int, erase.Survey]:
-    """What each instructor's last erasure left is kept in memory alone, since it names files."""
+    """Return what each instructor's last erasure left. It names files, so it is never stored."""
     found: dict[int, erase.Survey] = current_app.extensions.setdefault("erasures", {})
     return found
 

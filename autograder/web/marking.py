@@ -23,6 +23,7 @@ from ..workflows.marking import on_site, rubric
 from ..workflows.marking.wrong_answers import wrong_groups
 from .labels import file_labels, label_of, real_attempt, shown_attempt, student_with
 from .mark_form import MarkForm, given_in, posted_mark, rubric_edits, rubric_is_touched, stored_mark
+from .marking_queue import answers_to, count_marked, is_queued, neighbours, next_to_mark
 from .pages import (
     Page,
     act,
@@ -35,7 +36,7 @@ from .pages import (
     tell,
     typed,
 )
-from .sections import answers_to, count_marked, is_queued, neighbours, next_to_mark, queue_limit
+from .sections import queue_limit
 from .site import book, grades_of, site, user
 from .staff_text import asked_html, model_html
 from .wrong_answers import description_of

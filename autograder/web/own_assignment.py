@@ -91,7 +91,7 @@ class StudentAssignment:
 
     @property
     def may_confirm(self) -> bool:
-        """An upload that came while the assignment was open can count until the grade is out."""
+        """Whether an offered upload can still count, as it can until the grade is out."""
         return self.may_upload or not (self.has_feedback or self.student.has_left)
 
     @cached_property
@@ -100,7 +100,7 @@ class StudentAssignment:
 
     @property
     def is_visible(self) -> bool:
-        """One who has left the course sees only what they took part in."""
+        """Whether they see it. One who has left the course sees only what they took part in."""
         return not self.student.has_left or bool(self.student.attempts) or self.has_feedback
 
     @property
@@ -113,7 +113,7 @@ class StudentAssignment:
 
     @property
     def why_extended(self) -> str:
-        """A team is not told which of its members has more time, nor of what kind."""
+        """Say why they have more time. A team is not told whose that is, nor of what kind."""
         own = self.student.last(Extension)
         is_by_own = own is not None and due(self.grades.policy, own.until) == self.extended
         if own and is_by_own and (own.alone or not self.student.mates):

@@ -89,7 +89,7 @@ def attempt_rows(own: StudentAssignment) -> list[AttemptRow]:
 
 
 def _counting(own: StudentAssignment) -> int | None:
-    """Which attempt is the best tells of the hidden tests, so only a publication shows that."""
+    """Return the attempt that counts, unless naming it would give hidden results away."""
     grades = own.grades
     if grades.policy.attempt != BEST and not own.has_unseen_work:
         return counted(grades.policy, grades.scored(own.student)).id

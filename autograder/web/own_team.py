@@ -37,15 +37,14 @@ def standing_of(own: StudentAssignment) -> TeamStanding:
     last = student.last(Seat)
     team = formed_team(book(), student.team)
     variant = variant_of(book(), grades.setup, student, None).number if team else 0
+    is_another = variant and held_by(book(), own.name, student.person) != [variant]
     return TeamStanding(
         team=team,
         has_room=bool(team and own_team.has_room(grades, team.identity)),
         former=former_members(book(), grades.number, team.identity) if team else [],
         why_fixed=own_team.why_fixed(grades, student, own.time),
         was_removed=bool(last and last.by_staff and not student.team),
-        variant=variant
-        if variant and held_by(book(), own.name, student.person) != [variant]
-        else 0,
+        variant=variant if is_another else 0,
     )
 
 

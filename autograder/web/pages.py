@@ -3,8 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
-from pathlib import Path
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 
@@ -12,16 +11,13 @@ from flask import abort, flash, g, get_flashed_messages, redirect, request, url_
 from flask_wtf.csrf import generate_csrf
 from jinja2 import Environment
 from werkzeug import Response
-from werkzeug.datastructures import FileStorage
 
 from ..course import steps
 from ..course.handout.general_text import rules
 from ..errors import UserError, site_wording
 from ..gradebook.opening import open_book
 from ..gradebook.store.assignments import get_setup, numbers_by_name
-from ..intake.listing import plain_name
 from ..reading.code_blocks import Block
-from ..reading.spool import PIECE_BYTES, Outgoing
 from ..reports.templating import Render, macros_from, new_environment
 from ..spec import Spec
 from ..text import name_and_id, shorten
@@ -152,24 +148,3 @@ def hidden_number(name: str) -> int:
     """Read a number that the page itself put into its form."""
     number = request.form.get(name, type=int)
     return number if number is not None and 0 <= number < 2**62 else abort(400)
-
-
-def chosen_files(name: str) -> list[FileStorage]:
-    return [file for file in request.files.getlist(name) if file.filename]
-
-
-def chosen_contents(name: str) -> list[tuple[str, Outgoing]]:
-    """Give the files of a form's field as the reader takes them, a piece at a time."""
-    return [
-        (file.filename or "", iter(partial(file.stream.read, PIECE_BYTES), b""))
-        for file in chosen_files(name)
-    ]
-
-
-def save_upload(name: str, folder: Path) -> Path | None:
-    """Save the file of a form's field into `folder`, under a safe form of its own name."""
-    for file in chosen_files(name):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file.save(path := folder / plain_name(file.filename or ""))
-        return path
-    return None

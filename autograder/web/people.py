@@ -1,8 +1,6 @@
 """The instructor's page for the roster, for who is who, and for everyone's sign-in links."""
 
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from flask import Blueprint, abort, g, make_response, request, session
 from werkzeug import Response
@@ -20,7 +18,8 @@ from ..text import shorten
 from ..workflows.grading import people as who
 from ..workflows.site import invite, joiners, sections
 from ..workflows.site.mail import sending_links
-from .pages import Page, act, hidden_number, render, save_upload, typed
+from .form_files import chosen_file, without_folder
+from .pages import Page, act, hidden_number, render, typed
 from .site import book, grades_of
 from .student_field import chosen_student
 
@@ -69,7 +68,7 @@ def _page() -> str:
         former=leavers_with_links(book()),
         linked={each.person for each in links.holders(book())},
         from_the_lms=users.people_in_courses(book()),
-        staff=invite.staff(book()),
+        staff=links.staff(book()),
         sections=list(filter(None, people_by_section(book()))),
         marker_sections=sections_of_markers(book()),
         unstaffed=sections.unstaffed(book()),
@@ -99,25 +98,20 @@ def _decide() -> str:
 
 def _propose_roster() -> Page:
     """A first roster can displace nobody, so it is applied at once."""
-    with TemporaryDirectory() as folder:
-        if not (path := save_upload("roster", Path(folder))):
-            raise UserError("Choose the roster's file, as CSV or a workbook.")
-        try:
-            proposed, notices = who.propose_roster(book(), path)
-        except UserError as error:
-            raise UserError(str(error).replace(str(path), path.name)) from None
+    with chosen_file("roster", "Choose the roster's file, as CSV or a workbook.") as path:
+        proposed, notices = who.propose_roster(book(), path)
     said = "Nothing has changed yet. Read what this roster would change, and then apply it."
     if proposed.questions:
         said = "Nothing has changed yet. Say who is who, and then apply the roster."
     elif not members(book()):
         said = who.apply_roster(book(), proposed.id)
-    g.notice = " ".join([said, *notices]).replace(str(path), path.name)
+    g.notice = without_folder(" ".join([said, *notices]), path.parent)
     # A redirect would carry the notices in a cookie, which holds too little of them.
     return make_response(_page()) if notices else g.notice
 
 
 def _invite_all() -> Response:
-    rows = invite.invite_students(book(), invite.chosen_members(book(), []), replacing=False)
+    rows, _ = invite.invite_everyone(book())  # The page marks those who are left out.
     headers = {"Content-Disposition": "attachment; filename=links.csv"}
     return Response("".join(invite.as_csv(rows)), headers=headers, mimetype="text/csv")
 
@@ -135,7 +129,7 @@ def _show_once(rows: list[list[str]]) -> None:
 
 
 def _reissue() -> None:
-    _show_once(invite.invite_students(book(), [_member()], replacing=True))
+    _show_once(invite.invite_students(book(), [_member()]))
 
 
 def _revoke() -> str:
@@ -154,18 +148,19 @@ def _move_to_section() -> str:
 
 
 def _invite_staff() -> str | None:
-    person = (typed("name"), typed("role") == INSTRUCTOR, typed("email"))
-    with sections.inviting(book(), typed("name"), _sections()):
+    name = typed("name")
+    is_instructor = typed("role") == INSTRUCTOR
+    with sections.inviting(book(), name, _sections()):
         if typed("by") == "mail":
-            return sending_links.mail_staff(book(), *person)
-        rows = invite.invite_staff(book(), *person)
+            return sending_links.mail_staff(book(), name, is_instructor, typed("email"))
+        rows = invite.invite_staff(book(), name, is_instructor, typed("email"))
     _show_once(rows)
     return None
 
 
 def _mail_staff() -> str:
     """The role is the one that they have now, and not the one that an old page showed."""
-    for each in invite.staff(book()):
+    for each in links.staff(book()):
         if each.name == typed("staff"):
             return sending_links.mail_staff(book(), each.name, each.role == INSTRUCTOR, "")
     raise UserError(f"{typed('staff')} is no longer on the staff, so nothing was sent.")

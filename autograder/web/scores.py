@@ -1,7 +1,6 @@
 """The instructor's pages of outside scores: a sheet, its preview, and one item's scores."""
 
 import json
-import os
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +29,8 @@ from ..workflows.marking.on_site import enter_on_site
 from ..workflows.marking.outside_scores import BadColumn, Plan, ScoresRequest
 from ..workflows.site import publish
 from .exports import export
-from .pages import Page, act, at_field, go_to, render, save_upload, tell, typed
+from .form_files import save_upload, without_folder
+from .pages import Page, act, at_field, go_to, render, tell, typed
 from .scratch import kept_folder, new_folder
 from .site import book, grades_of, site, user
 from .student_field import chosen_student
@@ -125,13 +125,9 @@ def _previewed(asked: ScoresRequest) -> _Previewed:
         return _Previewed(choices=error.choices)
     except UserError as error:
         choices = error.choices if isinstance(error, BadColumn) else ()
-        return _Previewed(problem=_wording(error, asked), choices=choices)
+        problem = without_folder(site_wording(error), asked.sheet.parent)
+        return _Previewed(problem=problem, choices=choices)
     return _Previewed(plan=plan, choices=plan.sheet.choices)
-
-
-def _wording(error: UserError, asked: ScoresRequest) -> str:
-    """Name the sheet as its owner knows it."""
-    return site_wording(error).replace(f"{asked.sheet.parent}{os.sep}", "")
 
 
 @routes.route("/sheets/<folder>", methods=["GET", "POST"])

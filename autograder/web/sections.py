@@ -1,18 +1,11 @@
-"""Limiting a page, or a marker's queue, to some sections."""
+"""Choosing the sections to which a page, or a marker's queue, is limited."""
 
 from dataclasses import dataclass
 
 from flask import g, request, session
 
-from ..gradebook.grades.assignment_grades import AssignmentGrades
-from ..gradebook.grades.to_mark import MARKED
-from ..gradebook.people.sections import marked_in, people_by_section, sections_of_markers
+from ..gradebook.people.sections import people_by_section, sections_of_markers
 from ..gradebook.site.links import MARKER
-from ..gradebook.store import marking
-from ..gradebook.store.marking import ToMark
-from ..spec import Question
-from ..workflows.marking import to_read
-from ..workflows.site.sections import markers_by_section
 from .site import book, site, user
 
 _ALL = "all"
@@ -27,18 +20,19 @@ class Limit:
 
     choices: dict[str, str]  # the words for each
     chosen: str
-    people: dict[str, set[int]]  # of every section
+    by_section: dict[str, set[int]]  # the people of every section
     sections: list[str] | None  # None for all
     remark: str = ""
 
     def has(self, person: int) -> bool:
-        return self.sections is None or any(person in self.people[s] for s in self.sections)
+        return self.sections is None or any(person in self.by_section[s] for s in self.sections)
 
     @property
-    def persons(self) -> set[int] | None:
+    def people(self) -> set[int] | None:
+        """Those in its sections, or None for everyone."""
         if self.sections is None:
             return None
-        return {person for section in self.sections for person in self.people[section]}
+        return {person for section in self.sections for person in self.by_section[section]}
 
 
 def _each_section(people: dict[str, set[int]]) -> dict[str, str]:
@@ -52,8 +46,8 @@ def page_limit() -> Limit:
     chosen = request.args.get(_CHOICE, _ALL)
     if chosen not in choices or chosen == _ALL:
         remark = "" if chosen == _ALL else "Nobody is in that section now."
-        return Limit(choices=choices, chosen=_ALL, people=people, sections=None, remark=remark)
-    return Limit(choices=choices, chosen=chosen, people=people, sections=[chosen[len(_ONE) :]])
+        return Limit(choices=choices, chosen=_ALL, by_section=people, sections=None, remark=remark)
+    return Limit(choices=choices, chosen=chosen, by_section=people, sections=[chosen[len(_ONE) :]])
 
 
 def queue_limit() -> Limit:
@@ -84,56 +78,6 @@ def _queue_limit() -> Limit:
     made_on, chosen = session.get(_CHOICE, (None, ""))
     chosen = chosen if made_on == basis and chosen in choices else next(iter(choices))
     sections = {_ALL: None, _MINE: mine}.get(chosen, [chosen[len(_ONE) :]])
-    return Limit(choices=choices, chosen=chosen, people=people, sections=sections, remark=remark)
-
-
-def _queued(grades: AssignmentGrades) -> set[int] | None:
-    """List the people whose work is in the marker's queue, or return None for everyone."""
-    limit = queue_limit()
-    if limit.sections is None:
-        return None
-    known: dict[int, set[int]] = g.setdefault("queued", {})
-    if grades.number not in known:
-        marked = marked_in(book(), grades.number, limit.people, markers_by_section(book()))
-        known[grades.number] = {person for section in limit.sections for person in marked[section]}
-    return known[grades.number]
-
-
-def is_queued(grades: AssignmentGrades, person: int) -> bool:
-    people = _queued(grades)
-    return people is None or person in people
-
-
-def answers_to(grades: AssignmentGrades, question: str) -> list[ToMark]:
-    answers = to_read.answers_to(grades, question)
-    return [each for each in answers if is_queued(grades, each.person)]
-
-
-def count_marked(grades: AssignmentGrades) -> dict[Question, tuple[int, int]]:
-    """Count, for each question, the answers in the queue that are marked, and all of them."""
-    if _queued(grades) is None:
-        return to_read.count_marked(grades)
-    answers = {question: answers_to(grades, question.name) for question in grades.setup.questions}
-    return {
-        question: (sum(each.state == MARKED for each in own), len(own))
-        for question, own in answers.items()
-    }
-
-
-def _round_from(grades: AssignmentGrades, question: str, key: str) -> list[ToMark]:
-    others = (each for each in answers_to(grades, question) if each.key != key)
-    return sorted(others, key=lambda each: (each.key < key, each.key))
-
-
-def next_to_mark(grades: AssignmentGrades, question: str, after: str) -> list[ToMark]:
-    if _queued(grades) is None:
-        return to_read.next_to_mark(grades, question, after)
-    return [each for each in _round_from(grades, question, after) if each.state != MARKED]
-
-
-def neighbours(grades: AssignmentGrades, question: str, key: str) -> tuple[str, str]:
-    """Return the keys of the queue's answers before and after one."""
-    if _queued(grades) is None:
-        return marking.neighbours(book(), grades.number, question, key)
-    keys = [each.key for each in _round_from(grades, question, key)] or [key]
-    return keys[-1], keys[0]
+    return Limit(
+        choices=choices, chosen=chosen, by_section=people, sections=sections, remark=remark
+    )

@@ -1,40 +1,31 @@
 """Entering a sheet of marks, extensions or times for one assignment, and a blank one to fill."""
 
 import io
-import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from flask import abort, request, send_file
 from werkzeug import Response
 
-from ..errors import UserError, site_wording
 from ..gradebook.grades.assignment_grades import AssignmentGrades
 from ..reports.tables import csv_line
 from ..text import count, shorten
 from ..workflows.grading import wording
 from ..workflows.marking import mark_sheets, marks
-from .pages import save_upload, tell, typed
-from .site import site
+from .form_files import chosen_file, without_folder
+from .pages import tell, typed
 
 _MOST_REMARKS = 3  # They travel in a cookie, which holds little.
 
 
 def enter_sheet(grades: AssignmentGrades) -> None:
-    with TemporaryDirectory(dir=site().scratch) as folder:
-        if not (path := save_upload("entries", Path(folder))):
-            raise UserError("Choose the sheet, as CSV or a workbook.")
-        place = f"{folder}{os.sep}"
-        try:
-            sheet = _read(grades, path)
-        except UserError as error:
-            raise UserError(site_wording(error).replace(place, "")) from None
+    with chosen_file("entries", "Choose the sheet, as CSV or a workbook.") as path:
+        sheet = _read(grades, path)
     new, change = marks.enter(grades, sheet.entries, f"sheet {path.name}")
     entered = f"Entered {count(new, 'value')} as change {change}, which History can undo."
     tell(entered if new else "The sheet has nothing new, so nothing changed.")
     said = [
         *wording.names("Columns not read", sheet.unread),
-        *(notice.replace(place, "") for notice in sheet.notices),
+        *(without_folder(notice, path.parent) for notice in sheet.notices),
         *dict.fromkeys(each.warning for each in sheet.entries if each.warning),
         *dict.fromkeys(each.remark for each in sheet.entries if each.remark),
     ]

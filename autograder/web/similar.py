@@ -3,15 +3,12 @@
 Each view imports the comparison itself, since its libraries are slow to import.
 """
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from flask import Blueprint, abort, request
 
-from ..errors import UserError
 from ..gradebook.site import jobs
 from ..workflows.site.queueing import queue_comparison
-from .pages import Page, act, render, save_upload, typed
+from .form_files import chosen_file
+from .pages import Page, act, render, typed
 from .site import book, grades_of, site
 
 routes = Blueprint("similar", __name__, url_prefix="/grades/<name>/similar")
@@ -27,9 +24,7 @@ def overview(name: str) -> Page:
     grades = grades_of(name)
 
     def add_term() -> str:
-        with TemporaryDirectory(prefix=".upload-", dir=site().out) as folder:
-            if not (upload := save_upload("gradebook", Path(folder))):
-                raise UserError("Choose that term's gradebook.sqlite first.")
+        with chosen_file("gradebook", "Choose that term's gradebook.sqlite first.") as upload:
             earlier.keep_term(site().out, typed("term"), upload)
         queue_comparison(book(), name)
         return f"{typed('term')} is added, for every assignment."

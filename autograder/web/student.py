@@ -33,20 +33,10 @@ from ..workflows.site.handouts import has_handout, own_handout
 from ..workflows.site.run_queue import expect_upload
 from ..workflows.site.workspace.at_deadline import catch_up_for
 from .downloads import send_own_file, send_part
+from .form_files import chosen_contents
 from .own_assignment import StudentAssignment, find_own, own_assignment
 from .own_overview import attempt_rows, late_rules, quiz_view
-from .pages import (
-    Page,
-    act,
-    at_field,
-    chosen_contents,
-    go_to,
-    hidden_number,
-    render,
-    tell,
-    typed,
-    within,
-)
+from .pages import Page, act, at_field, go_to, hidden_number, render, tell, typed, within
 from .site import book, grades_of, site, user
 from .workspace.common import page_values
 

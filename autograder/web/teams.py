@@ -1,10 +1,7 @@
 """The instructor's page for an assignment's teams."""
 
 import json
-import secrets
-from dataclasses import asdict
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from dataclasses import asdict, replace
 
 from flask import Blueprint, g, request
 from werkzeug import Response
@@ -17,11 +14,15 @@ from ..gradebook.store.changes import SITE
 from ..workflows.site.teams import by_staff, wishes
 from ..workflows.site.teams.listing import everyone, teams_of, without_team
 from ..workflows.site.teams.wishes import Wishes
-from .pages import Page, act, go_to, hidden_number, render, save_upload, templates, typed
-from .site import book, grades_of, site
+from .form_files import chosen_file, without_folder
+from .pages import Page, act, go_to, hidden_number, render, templates, typed
+from .scratch import kept_folder, new_folder
+from .site import book, grades_of
 from .student_field import chosen_student
 
 routes = Blueprint("teams", __name__, url_prefix="/course")
+
+_PREVIEWS = "teams"
 
 
 def _has_tab(name: str) -> bool:
@@ -60,13 +61,9 @@ def teams(name: str) -> Page:
 
 
 def _from_sheet(grades: AssignmentGrades) -> Wishes:
-    with TemporaryDirectory() as folder:
-        if not (path := save_upload("sheet", Path(folder))):
-            raise UserError("Choose the sheet's file, as CSV or a workbook.")
-        try:
-            return wishes.from_sheet(grades, path)
-        except UserError as error:
-            raise UserError(str(error).replace(str(path), path.name)) from None
+    with chosen_file("sheet", "Choose the sheet's file, as CSV or a workbook.") as path:
+        found = wishes.from_sheet(grades, path)
+    return replace(found, notices=[without_folder(each, path.parent) for each in found.notices])
 
 
 def _do_or_ask(grades: AssignmentGrades, wished: Wishes) -> Page:
@@ -78,21 +75,21 @@ def _do_or_ask(grades: AssignmentGrades, wished: Wishes) -> Page:
     return " ".join(done.moves) or done.said
 
 
-def _path(grades: AssignmentGrades, key: str) -> Path:
-    return site().scratch / f"teams-{grades.number}-{key}.json"
-
-
 def _ask(grades: AssignmentGrades, wished: Wishes) -> Response:
-    key = secrets.token_hex(8)
-    _path(grades, key).write_text(json.dumps(asdict(wished)), encoding="utf-8")
-    return go_to(".teams", name=grades.setup.name, preview=key)
+    folder = new_folder(_PREVIEWS)
+    (folder / _file_of(grades)).write_text(json.dumps(asdict(wished)), encoding="utf-8")
+    return go_to(".teams", name=grades.setup.name, preview=folder.name)
+
+
+def _file_of(grades: AssignmentGrades) -> str:
+    return f"{grades.number}.json"
 
 
 def _waiting(grades: AssignmentGrades) -> Wishes:
-    key = request.values.get("preview", "")
-    if not (len(key) == 16 and key.isalnum() and _path(grades, key).is_file()):
-        raise UserError("That preview is from before the site was last started. Start again.")
-    kept = json.loads(_path(grades, key).read_text(encoding="utf-8"))
+    token = request.values.get("preview", "")
+    file = _file_of(grades)
+    folder = kept_folder(_PREVIEWS, token, file, "That preview is no longer kept. Start again.")
+    kept = json.loads((folder / file).read_text(encoding="utf-8"))
     by_person = {int(person): team for person, team in kept["teams"].items()}
     return Wishes(by_person, kept["source"], kept["notices"])
 

@@ -5,6 +5,7 @@ import threading
 import time
 from datetime import datetime, timedelta, timezone
 from random import Random
+from types import SimpleNamespace
 
 import exams
 import pytest
@@ -19,6 +20,7 @@ from still_site import still_site
 
 from autograder.lti import transport
 from autograder.lti.services import Services
+from autograder.workflows.site.lti import sender
 
 pytestmark = pytest.mark.full
 
@@ -69,6 +71,26 @@ def test_a_grade_goes_when_it_is_published_and_again_when_that_changes(campus):
     campus.send()
     assert len(campus.lms.scores) == 5
     assert "4 accepted." in report(campus)
+
+
+def test_the_cells_are_read_again_at_once_after_a_publication_but_not_after_any_write(
+    campus, monkeypatch
+):
+    events = []
+    meanwhile = [
+        lambda: campus.office.sql("UPDATE lms_courses SET title = 'Renamed'"),
+        lambda: publish(campus),
+    ]
+
+    def sleep(_):
+        events.append("wait")
+        meanwhile.pop(0)()
+
+    monkeypatch.setattr(sender, "time", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(campus.sender, "send_due", lambda _: events.append("read"))
+    with pytest.raises(IndexError):  # Nothing more happens during the third wait.
+        campus.sender.serve()
+    assert events == ["read", "wait", "wait", "read", "wait"]
 
 
 def test_an_unsettled_grade_is_not_sent(campus):

@@ -26,6 +26,18 @@ def test_the_courses_roster_outranks_that_of_an_assignment(office):
     assert office.column("score") == {"ada": "10", "ben": "6", "cy": "4"}
 
 
+def test_inviting_everyone_lets_nobody_back_in_whose_links_were_revoked(office):
+    office.run("invite", "ben", "--revoke")
+    said = office.run("invite")
+    assert [line.partition(",")[0] for line in said.splitlines() if "/enter/" in line] == [
+        "ada",
+        "cy",
+    ]
+    assert "ben is left out" in said
+    office.run("invite", "ben")
+    assert [row["student"] for row in invited(office)] == ["ada", "ben", "cy"]
+
+
 def test_a_member_of_staff_has_one_role_at_a_time(office):
     invited(office, "--staff", "Tam Reed", "--instructor")
     (row,) = invited(office, "--staff", "Tam Reed")

@@ -5,6 +5,7 @@ Only the newest grade of a cell ever waits, so an older one cannot overtake it.
 
 import json
 import sqlite3
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from ...lti.columns import Score
@@ -48,6 +49,8 @@ class Try:
 
 @dataclass(frozen=True)
 class Cell:
+    """One student's place in one column."""
+
     column: Column
     account: int
     subject: str
@@ -74,29 +77,39 @@ class Cell:
         return self.last if is_for_this and not self.is_up_to_date else None
 
 
-def cells_of(book: Book, column: Column, account: int | None = None) -> list[Cell]:
-    """List a column's cells, or one account's. An assignment that was removed has none."""
+def cells_of(book: Book, column: Column) -> list[Cell]:
+    """List a column's cells. An assignment that was removed has none."""
     if (assignment := numbers_by_name(book).get(column.name)) is None:
         return []
-    if account is None:
-        rows = book.execute(_CELLS, (column.id, column.course)).fetchall()
-    else:
-        one = (column.id, column.course, account)
-        rows = book.execute(f"{_CELLS} AND m.account = ?3", one).fetchall()
-    person = rows[0]["person"] if len(rows) == 1 else None
-    grades = last_published(book, assignment, person) if rows else {}
-    return [
-        Cell(
-            column=column,
-            account=row["member"],
-            subject=row["subject"],
-            is_listed=bool(row["is_listed"]),
-            person=row["person"],
-            grade=grades.get(row["person"]),
-            last=_try(row) if row["state"] else Try(),
-        )
-        for row in rows
-    ]
+    return cells_with(book, column, last_published(book, assignment))
+
+
+def cells_with(book: Book, column: Column, grades: Mapping[int, PublishedGrade]) -> list[Cell]:
+    """List a column's cells, given its assignment's published grades by person."""
+    rows = book.execute(_CELLS, (column.id, column.course))
+    return [_cell(column, row, grades) for row in rows]
+
+
+def afresh(book: Book, cell: Cell) -> Cell | None:
+    """Read a cell again, unless its account or its assignment has gone."""
+    column = cell.column
+    query = f"{_CELLS} AND m.account = ?3"
+    row = book.execute(query, (column.id, column.course, cell.account)).fetchone()
+    if row is None or (assignment := numbers_by_name(book).get(column.name)) is None:
+        return None
+    return _cell(column, row, last_published(book, assignment, row["person"]))
+
+
+def _cell(column: Column, row: sqlite3.Row, grades: Mapping[int, PublishedGrade]) -> Cell:
+    return Cell(
+        column=column,
+        account=row["member"],
+        subject=row["subject"],
+        is_listed=bool(row["is_listed"]),
+        person=row["person"],
+        grade=grades.get(row["person"]),
+        last=_try(row) if row["state"] else Try(),
+    )
 
 
 def _try(row: sqlite3.Row) -> Try:

@@ -88,16 +88,17 @@ def put_column(book: Book, course: int, url: str, known_as: str, may_move: bool)
         "WHERE (is_gone AND known_as = ?3) OR (?5 AND known_as != ?3)",
         (course, url, known_as, present_name(book, known_as), may_move),
     )
-    forget_met_wishes(book)
+    _forget_met_wishes(book)
 
 
 def put_made_column(book: Book, course: int, url: str, name: str) -> None:
     """Note a column that the site has just made, so that there is no doubt whose it is."""
-    put_column(book, course, url, name, may_move=False)
     book.execute(
-        "UPDATE lms_columns SET name = ? WHERE (course, url) = (?, ?)", (name, course, url)
+        "INSERT INTO lms_columns (course, url, known_as, name) VALUES (?1, ?2, ?3, ?3) "
+        "ON CONFLICT DO UPDATE SET is_gone = 0, known_as = ?3, name = ?3",
+        (course, url, name),
     )
-    forget_met_wishes(book)
+    _forget_met_wishes(book)
 
 
 def assignment_of_link(book: Book, course: int, known_as: str, column_url: str) -> str:
@@ -122,11 +123,11 @@ def put_choice(book: Book, name: str, is_sent: bool) -> None:
     add = "INSERT OR REPLACE INTO lms_assignments (name, is_sent) VALUES (?, ?)"
     book.execute(add, (name, is_sent))
     book.execute("UPDATE lms_courses SET columns_due = ''")
-    forget_met_wishes(book)
+    _forget_met_wishes(book)
 
 
-def forget_met_wishes(book: Book) -> None:
-    """A column is made once for each asking. One that was deleted may not be wanted again."""
+def _forget_met_wishes(book: Book) -> None:
+    """Forget each request for a column that has one, so that a deleted one is not made again."""
     book.execute(
         "DELETE FROM lms_assignments AS a WHERE is_sent AND NOT EXISTS ("
         "SELECT 1 FROM lms_courses WHERE linked != '' AND id NOT IN ("

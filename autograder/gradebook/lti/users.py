@@ -80,8 +80,11 @@ def _put_newest(book: Book, identity: Identity) -> int:
     return int(newest) if is_the_same else add_identity(book, identity)
 
 
-def count_accounts(book: Book, identities: Collection[int]) -> None:
-    """Let the accounts of some rows of a roster count, as they would after a launch."""
+def count_new_accounts(book: Book, identities: Collection[int]) -> None:
+    """Let the accounts of some rows of a proposed roster count, as they would after a launch.
+
+    One that counts already stays as it is, until staff have read the roster and applied it.
+    """
     update = "UPDATE lms_accounts SET counts = 1, latest = ? WHERE identity = ? AND NOT counts"
     pairs = [(number, first_of_account(book, number)) for number in identities]
     if book.executemany(update, pairs).rowcount:

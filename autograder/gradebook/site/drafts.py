@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timezone
 
 from ..store.attempts import COUNTS
 from ..store.database import Book, insert, single
@@ -84,10 +83,6 @@ class Drafts:
     def forget(self, edit: Edit) -> None:
         """Remove an edit that the next one makes needless."""
         self.book.execute("DELETE FROM draft_edits WHERE id = ?", (edit.id,))
-
-
-def stored_time(time: datetime) -> str:
-    return time.astimezone(timezone.utc).isoformat(sep=" ", timespec="seconds")
 
 
 def identities_of(book: Book, person: int) -> list[int]:

@@ -58,20 +58,25 @@ def was_ever_staff(book: Book, name: str) -> bool:
     return find_identity(book, _staff_identity(name, MARKER)) is not None
 
 
-def issue(book: Book, identity: int, asked: bool = False) -> str:
+def issue(book: Book, identity: int, asked: bool = False, lms_course: int | None = None) -> str:
     """Return the secret part of a new link."""
     token = secrets.token_urlsafe(24)
-    how = {"at": now(), "author": author_name(), "asked": asked}
-    insert(book, "links", digest=token_digest(token), identity=identity, **how)
+    insert(
+        book,
+        "links",
+        digest=token_digest(token),
+        identity=identity,
+        at=now(),
+        author=author_name(),
+        asked=asked,
+        lms_course=lms_course,
+    )
     return token
 
 
 def issue_for_launch(book: Book, identity: int, lms_course: int) -> str:
     """Return a link that only a browser's session will hold. Their oldest such ones end."""
-    token = issue(book, identity)
-    book.execute(
-        "UPDATE links SET lms_course = ? WHERE digest = ?", (lms_course, token_digest(token))
-    )
+    token = issue(book, identity, lms_course=lms_course)
     book.execute(
         "DELETE FROM links WHERE id IN (SELECT id FROM links WHERE identity = ? "
         "AND lms_course IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET ?)",

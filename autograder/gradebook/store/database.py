@@ -30,9 +30,13 @@ class Unwritable(UserError):
     """The gradebook cannot be written, as on a full disk. That too may pass."""
 
 
+def in_utc(time: datetime) -> str:
+    """Write a time as the gradebook's own are stored, so that they can be compared as text."""
+    return time.astimezone(timezone.utc).isoformat(sep=" ", timespec="seconds")
+
+
 def now(later_by: float = 0) -> str:
-    time = datetime.now(timezone.utc) + timedelta(seconds=later_by)
-    return time.isoformat(sep=" ", timespec="seconds")
+    return in_utc(datetime.now(timezone.utc) + timedelta(seconds=later_by))
 
 
 def signature() -> str:

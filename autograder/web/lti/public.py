@@ -179,11 +179,10 @@ def _choices(arrival: Arrival, ticket: str) -> str:
 @routes.post("/choose")
 def choose() -> Page:
     arrival = waiting().get(ticket := request.form.get("ticket", ""))
-    choosing.begin_choosing(book(), arrival)
     names = request.form.getlist("names")
     try:
         answer = choosing.choose(book(), site().out, site().course, arrival, names)
-    except UserError as error:
+    except choosing.BadChoice as error:
         g.error = site_wording(error)
         return _choices(arrival, ticket)
     g.form_target = origin_of(arrival.launch.return_url)

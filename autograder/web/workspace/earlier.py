@@ -17,7 +17,8 @@ from ...workflows.site.workspace.earlier import attempt_version, version, versio
 from ...workflows.site.workspace.loading import replace_with_upload
 from ...workflows.site.workspace.pages import pages_of
 from ...workflows.site.workspace.saving import replace_draft
-from ..pages import Page, act, chosen_contents, render, tell
+from ..form_files import chosen_contents
+from ..pages import Page, act, render, tell
 from ..site import site, user
 from .common import desk_of
 

@@ -11,7 +11,7 @@ from ...workflows.site.workspace import arranging
 from ...workflows.site.workspace.desk import Desk
 from ...workflows.site.workspace.pages import pages_of
 from ..downloads import send_document
-from ..pages import chosen_contents
+from ..form_files import chosen_contents
 from ..site import site, user
 from .common import desk_of, sent, state_of
 

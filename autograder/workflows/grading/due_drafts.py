@@ -9,8 +9,9 @@ from ...gradebook.grades.own_time import LAST_SAVES
 from ...gradebook.people.class_list import as_student
 from ...gradebook.people.students import Student
 from ...gradebook.people.teams import people_behind
-from ...gradebook.site.drafts import Drafts, identities_of, stored_time
+from ...gradebook.site.drafts import Drafts, identities_of
 from ...gradebook.site.ended_drafts import dealt_with, owners_with_new_edits
+from ...gradebook.store.database import in_utc
 from ...gradebook.store.entries import Drop
 
 
@@ -47,6 +48,6 @@ def due_quiz_drafts(
         end = grades.quiz.end_of(student)
         if end and now.replace(microsecond=0) > end + LAST_SAVES:
             drafts = drafts_of(grades, student)
-            revision = drafts.revision(until=stored_time(end))
+            revision = drafts.revision(until=in_utc(end))
             if revision > dealt_with(drafts, grades.number):
                 yield DueDraft(student, end, revision)

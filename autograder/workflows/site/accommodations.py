@@ -25,7 +25,7 @@ _LONGEST_REASON = 500
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedAccommodation:
     """An accommodation that somebody has or had, and who gave it."""
 
     member: Member
@@ -136,13 +136,13 @@ def find(book: Book, text: str) -> Member:
     return find_member(present if is_present else members_ever(book), text)
 
 
-def in_force(book: Book) -> list[Listed]:
+def in_force(book: Book) -> list[ListedAccommodation]:
     """List who has an accommodation, in order of id."""
     rows = stored.changes_in_force(book)
     found = []
     for member in members_ever(book) if rows else ():
         if own := [each for each in rows if each.person == member.person]:
-            listed = Listed(
+            listed = ListedAccommodation(
                 member=member,
                 given=most_of(each.given for each in own),
                 reason=_reason(own),
@@ -153,12 +153,12 @@ def in_force(book: Book) -> list[Listed]:
     return found
 
 
-def changes(book: Book) -> list[Listed]:
+def changes(book: Book) -> list[ListedAccommodation]:
     """List every change to an accommodation, oldest first."""
     rows = stored.all_changes(book)
     by_person = {each.person: each for each in members_ever(book)} if rows else {}
     found = (
-        Listed(
+        ListedAccommodation(
             member=by_person[row.person],
             given=row.given,
             reason=row.reason,

@@ -103,7 +103,7 @@ def _cheaper_twin(
 
 
 def may_take_back(student: Student, attempt: Attempt) -> bool:
-    """A student may take back their last upload, where that leaves an earlier attempt to count."""
+    """Tell whether an upload is only offered, or is the last and leaves an earlier one to count."""
     newest = max((each.id for each in student.attempts if each.shown), default=None)
     is_last = attempt.uploaded and attempt.id == newest and not student.offered
     return attempt.offered or (is_last and bool(student.attempts[1:]) and not attempt.automatic)

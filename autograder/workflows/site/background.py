@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from ...engine.workers.worker import BACKGROUND
 from ...errors import UserError
+from ...gradebook.store.database import now
 from ...text import warn
 
 RETRY_SECONDS = 30
@@ -18,6 +19,11 @@ RETRY_SECONDS = 30
 def delay_after(tries: int, first: int, longest: int) -> int:
     """Return how many seconds to wait, which doubles with each failure."""
     return min(first << min(tries - 1, 20), longest)
+
+
+def next_try(not_before: str) -> str:
+    """Say when a wait ends, or return "" if it is over."""
+    return f"The next try is at {not_before[11:16]} UTC." if not_before > now() else ""
 
 
 def keep_running(serve: Callable[[], None], stopped: threading.Event) -> None:

@@ -40,16 +40,29 @@ def link_with(book: Book, token: str) -> str:
     return f"{site_address(book)}/enter/{token}"
 
 
-def invite_students(book: Book, students: Sequence[Member], replacing: bool) -> list[list[str]]:
-    """Give each a new link, as a row under HEADER. One that is `replacing` ends their others."""
+def invite_students(book: Book, students: Sequence[Member]) -> list[list[str]]:
+    """Give each a link in place of any that they had, as a row under HEADER."""
     with transaction(book):
-        for student in students if replacing else ():
-            links.revoke(book, student.person)
         for student in students:
+            links.revoke(book, student.person)
             addresses.lift_bar(book, student.person)
-        return [
-            [s.id, s.name, s.email, new_link(book, s.identity)] for s in dict.fromkeys(students)
-        ]
+        return [_row(book, student) for student in dict.fromkeys(students)]
+
+
+def invite_everyone(book: Book) -> tuple[list[list[str]], list[Member]]:
+    """Give the class one more link each, but for those whose links staff have revoked.
+
+    Return the rows under HEADER, and those who are left out.
+    """
+    with transaction(book):
+        barred = addresses.barred_people(book)
+        everyone = chosen_members(book, [])
+        rows = [_row(book, student) for student in everyone if student.person not in barred]
+    return rows, [student for student in everyone if student.person in barred]
+
+
+def _row(book: Book, student: Member) -> list[str]:
+    return [student.id, student.name, student.email, new_link(book, student.identity)]
 
 
 def enrol_staff(book: Book, name: str, instructor: bool, address: str) -> User:
@@ -91,13 +104,9 @@ def revoke_students(book: Book, ids: Sequence[str]) -> int:
         return sum(revoke_student(book, find_member(everyone, text)) for text in ids)
 
 
-def staff(book: Book) -> list[User]:
-    return links.staff(book)
-
-
 def revoke_staff(book: Book, name: str) -> int:
     with transaction(book):
-        for user in (each for each in staff(book) if each.name == name):
+        for user in (each for each in links.staff(book) if each.name == name):
             addresses.put_staff_address(book, user.identity, "")
             return links.revoke(book, user.person)
     raise UserError(f"No member of staff called {name!r} has a link. Check the spelling.")
@@ -105,7 +114,8 @@ def revoke_staff(book: Book, name: str) -> int:
 
 def way_back(book: Book, name: str) -> str:
     """Say how a member of staff can return once their links are revoked, if they can."""
-    if any(each.name == name and users.is_from_an_lms(book, each.identity) for each in staff(book)):
+    named = (each for each in links.staff(book) if each.name == name)
+    if any(users.is_from_an_lms(book, each.identity) for each in named):
         return "is signed out, but can come from the LMS again until their role there is taken away"
     return ""
 
@@ -126,7 +136,8 @@ def signed_on(book: Book, login: str) -> User:
     """
     key = login.strip().casefold()
     address = login.strip().encode().lower()  # As bytes, no other letter passes for an ASCII one.
-    found = [user for user in staff(book) if "@" in key and _address_of(book, user) == address]
+    staff = links.staff(book) if "@" in key else []
+    found = [user for user in staff if _address_of(book, user) == address]
     found += [
         User(role=STUDENT, person=member.person, identity=member.identity, name=member.id)
         for member in members(book)

@@ -18,6 +18,8 @@ from ..grading.parts import Parts
 
 @dataclass(frozen=True)
 class NewAttempt:
+    """An attempt that is about to be stored."""
+
     parts: Parts
     sender: int  # the identity that the student signed in with
     state: str  # COUNTS or OFFERED

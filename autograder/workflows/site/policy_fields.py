@@ -26,12 +26,12 @@ _TRUTHS = {"yes": True, "no": False}
 
 @dataclass(frozen=True)
 class Field:
-    """`unset` says what holds where neither its table nor the defaults have the key."""
+    """One key of the policy, as a form shows it."""
 
     key: str
     label: str
     kind: str
-    unset: str = ""
+    unset: str = ""  # what holds where neither its table nor the defaults have the key
     choices: tuple[str, ...] = ()
 
     def text(self, value: Any, zone: str = "") -> str:

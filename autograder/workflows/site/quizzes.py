@@ -12,9 +12,8 @@ from ...gradebook.grades.own_time import QuizClock, exact_span, started_at
 from ...gradebook.grades.sitting import is_writing, may_start
 from ...gradebook.people.persons import update_people
 from ...gradebook.people.students import Student, read_students
-from ...gradebook.site.drafts import stored_time
 from ...gradebook.store.changes import SITE, record, undo
-from ...gradebook.store.database import transaction
+from ...gradebook.store.database import in_utc, transaction
 from ...gradebook.store.entries import ExtraMinutes, OwnEntry, QuizStart
 from ...intake.cell_values import parse_number
 from ...text import points
@@ -53,7 +52,7 @@ def start(grades: AssignmentGrades, student: Student, code: str, time: datetime)
         if grades.policy.code and not hmac.compare_digest(_plain(code), _plain(grades.policy.code)):
             raise UserError("That is not the code, so your time has not started. Type it again.")
         team = _with_mates(grades, student)
-        entries = [QuizStart(identity=each.identity, time=stored_time(time)) for each in team]
+        entries = [QuizStart(identity=each.identity, time=in_utc(time)) for each in team]
         _record(grades, student, entries, SITE, author="the student")
 
 
@@ -98,7 +97,7 @@ def give_minutes(
                 "Look at their end, and add more if you mean to."
             )
         entries = [
-            ExtraMinutes(identity=each.identity, minutes=minutes, given_at=stored_time(now))
+            ExtraMinutes(identity=each.identity, minutes=minutes, given_at=in_utc(now))
             for each in _with_mates(grades, student)
         ]
         _record(grades, student, entries, origin)

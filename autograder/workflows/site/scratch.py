@@ -10,7 +10,7 @@ SCRATCH = ".scratch"
 
 @contextmanager
 def scratch_folder(out: Path) -> Iterator[Path]:
-    """The caller is the one site of `out`, so whatever is there was left by one that was killed."""
+    """Yield the folder, emptied of anything that a site which was killed has left."""
     folder = out.resolve() / SCRATCH
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(mode=0o700, exist_ok=True)

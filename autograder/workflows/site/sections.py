@@ -8,10 +8,10 @@ from ...gradebook.people import sections
 from ...gradebook.people.class_list import Member, members
 from ...gradebook.people.directory import read_directory
 from ...gradebook.people.sections import NO_SECTION
+from ...gradebook.site import links
 from ...gradebook.site.links import MARKER, User
 from ...gradebook.store.database import Book, transaction
 from ...text import printable
-from .invite import staff
 
 _LONGEST_NAME = 120
 
@@ -34,7 +34,7 @@ def give_to_marker(book: Book, name: str, typed: Sequence[str]) -> str:
     """Let a marker's queue start limited to these sections. With none, it has everyone."""
     name = " ".join(printable(name).split())
     with transaction(book):
-        marker = next((each for each in staff(book) if each.name == name), None)
+        marker = next((each for each in links.staff(book) if each.name == name), None)
         if marker is None:
             raise UserError(f"No member of staff called {name!r} has a link. Check the spelling.")
         chosen = sections.known_sections(book, typed)
@@ -55,7 +55,7 @@ def markers_by_section(book: Book) -> dict[str, list[User]]:
     """List the staff who have each section, and still have a link."""
     given = sections.sections_of_markers(book)
     found: dict[str, list[User]] = {}
-    for marker in staff(book) if given else ():
+    for marker in links.staff(book) if given else ():
         for section in given.get(marker.person, ()):
             found.setdefault(section, []).append(marker)
     return found
@@ -64,7 +64,7 @@ def markers_by_section(book: Book) -> dict[str, list[User]]:
 def unstaffed(book: Book) -> str:
     """Name the sections that are in nobody's queue at first, where markers have sections."""
     given = sections.sections_of_markers(book)
-    if any(each.role == MARKER and each.person not in given for each in staff(book)):
+    if any(each.role == MARKER and each.person not in given for each in links.staff(book)):
         return ""
     staffed = markers_by_section(book)
     present = {member.person for member in members(book)}

@@ -55,7 +55,7 @@ class Policies:
         return Table(self._path(last), (key,))
 
     def of(self, name: str) -> Table:
-        """The table of a renamed assignment may still have its old name."""
+        """Return an assignment's table, which may still have a former name."""
         path = self._path(name)
         tables = Table(path, ("assignments",)).read()
         former = setup.former_names if (setup := self._setup(name)) else ()
@@ -118,7 +118,7 @@ def set_rules(book: Book, out: Path, course: Course, name: str, **keys: object) 
 
 
 def _text(path: Path) -> str:
-    """A file with a fault raises that, with its line."""
+    """Read a policy's text. A file with a fault raises that, with its line."""
     if not path.exists():
         return f"version = {VERSION}\n"
     text = read_text(path, only_utf_8=False)

@@ -29,7 +29,7 @@ class Trouble:
 
 
 @dataclass(frozen=True)
-class Progress:
+class ExerciseProgress:
     """How the recent checks of one exercise went."""
 
     exercise: Exercise
@@ -57,7 +57,9 @@ def finding_of(result: ExerciseResult) -> Finding:
     return Finding(outcome, reason, reason)
 
 
-def recent_progress(grades: AssignmentGrades, people: set[int] | None = None) -> list[Progress]:
+def recent_progress(
+    grades: AssignmentGrades, people: set[int] | None = None
+) -> list[ExerciseProgress]:
     """List the exercises that students have checked lately, from the one that most are failing.
 
     A failure no longer counts once the student has handed in, and has the exercise's full marks.
@@ -90,5 +92,5 @@ def recent_progress(grades: AssignmentGrades, people: set[int] | None = None) ->
                 Trouble(kind, sentences[exercise.name, kind, cause], students)
                 for (kind, cause), students in sorted(counted.items(), key=lambda c: (-c[1], c[0]))
             ]
-            found.append(Progress(exercise, passing, troubles))
+            found.append(ExerciseProgress(exercise, passing, troubles))
     return sorted(found, key=lambda progress: -progress.failing)

@@ -21,8 +21,6 @@ from ....gradebook.store.storing import nobody_storing
 from ....text import count
 from ...grading.grade import grading_lock
 from ...grading.opened import opened_on_site
-from ...grading.standings import refresh
-from ...grading.write_reports import write_class_page, write_students_files
 from ..handouts import release_root
 from ..queueing import INCOMING
 from . import own_files
@@ -30,6 +28,7 @@ from .archive import megabytes
 from .backup import backup_lock
 from .course_files import walk
 from .remains import Remains, find_remains
+from .reports import write_all_reports
 from .searching import Search
 
 _WAIT_SECONDS = 5
@@ -112,10 +111,7 @@ def finish_erasure(book: Book, course: Course, out: Path) -> bool:
     """Write the reports and the gradebook's file afresh, if an erasure has left that to do."""
     if not is_unfinished(book):
         return False
-    for name in numbers_by_name(book):
-        grades = refresh(opened_on_site(book, out, name, course))
-        write_students_files(grades, check_all=True)
-        write_class_page(grades)
+    write_all_reports(book, out, course)
     clear_the_file(book)
     return True
 

@@ -73,8 +73,7 @@ def leftovers_with(book: Book, out: Path, search: Search) -> Iterator[Path]:
         yield from walk(work_folder_in(place, out))
     waiting = {job.folder for job in jobs.unfinished(book)}
     folders = [each for each in (out / INCOMING).glob("*") if each.name not in waiting]
-    for pattern in (f"{WORK}*", ".upload-*"):
-        folders += out.glob(pattern)
+    folders += out.glob(f"{WORK}*")
     paths = [path for folder in folders for path in walk(folder)]
     paths += [*out.glob(".*.part"), *out.glob("*/.*.part"), *out.glob(f"*/{FEEDBACK}/.*.part")]
     yield from (path for path in paths if search.finds(path, path.name))

@@ -43,7 +43,7 @@ class Remains:
 def find_remains(
     book: Book, course: Course, out: Path, whom: Whom, search: Search, going: Collection[Path]
 ) -> list[Remains]:
-    """`going` are the files that the erasure itself deletes or writes again."""
+    """List what stays, given the files `going` that the erasure deletes or writes again."""
     root = release_root(course, out)
     paths = set(_files_in(out.resolve()))
     if not course.builtin:

@@ -16,14 +16,11 @@ from ....gradebook.opening import open_book
 from ....gradebook.site import jobs, links, mail
 from ....gradebook.store.assignments import good_policy, numbers_by_name
 from ....gradebook.store.database import FILE_NAME, Book, connect, single, transaction
-from ...grading.opened import opened_on_site
-from ...grading.standings import refresh
-from ...grading.write_reports import write_class_page, write_students_files
-from ..invite import staff
 from . import archive
 from .archive import GRADES, Record
 from .backup import remember_place
 from .new_folder import new_course_folder
+from .reports import write_all_reports
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ def restore(path: Path, folder: Path) -> Restored:
             remember_place(draft / GRADES, path)
             with open_book(draft / GRADES) as book, transaction(book):
                 _check_paths(path, book)
-                names = [user.name for user in staff(book)]
+                names = [user.name for user in links.staff(book)]
                 ended = links.revoke_all(book)
                 notices += filter(None, [mail.after_restore(book), cells.after_restore(book)])
     return Restored(
@@ -97,10 +94,7 @@ def _write_reports(folder: Path) -> list[str]:
     try:
         course = find_course(folder)
         with open_book(out) as book:
-            for name in numbers_by_name(book):
-                grades = refresh(opened_on_site(book, out, name, course))
-                write_students_files(grades, check_all=True)
-                write_class_page(grades)
+            write_all_reports(book, out, course)
     except (UserError, OSError) as error:
         return [f"The reports are not written yet: {error}"]
     return []

@@ -30,7 +30,7 @@ class Search:
     digests: Collection[str] = ()  # of their own files
 
     def finds(self, path: Path, name: str) -> bool:
-        """`name` is as much of its path as may name somebody."""
+        """Tell whether a file has them. `name` is as much of its path as may name somebody."""
         try:
             with path.open("rb") as file:
                 return self._finds(name, file, depth=0)

@@ -21,6 +21,10 @@ from .logins import Arrival
 from .own_side import keys_in, tool_of
 
 
+class BadChoice(UserError):
+    """The instructor may choose, but not those assignments."""
+
+
 def offer_of(book: Book, out: Path, course: Course, name: str) -> Offer:
     if name in numbers_by_name(book):
         grades = opened_on_site(book, out, name, course)
@@ -79,11 +83,11 @@ def choose(book: Book, out: Path, course: Course, arrival: Arrival, names: Colle
     begin_choosing(book, arrival)
     chosen = [offer for offer in offers(book, out, course) if offer.name in names]
     if len(chosen) < len(set(names)):
-        raise UserError("One of those has been renamed or removed meanwhile. Choose again.")
+        raise BadChoice("One of those has been renamed or removed meanwhile. Choose again.")
     if not chosen or (chosen[1:] and not arrival.launch.accepts_several):
-        raise UserError("Choose one assignment.")
+        raise BadChoice("Choose one assignment.")
     if shared := [offer.name for offer in chosen if not present_name(book, offer.name)]:
-        raise UserError(
+        raise BadChoice(
             f"Another assignment was once called {shared[0]} too, so a link could mean either. "
             "Give this one a short name that none has had, and choose again."
         )

@@ -13,7 +13,7 @@ from ....result import Status
 
 
 def points_of(grades: AssignmentGrades, grade: PublishedGrade | None) -> float | None:
-    """Missing work is 0, as in the term's totals. An LMS's may leave out an empty cell."""
+    """Return a cell's points. Missing work is 0, since an LMS's total may skip an empty cell."""
     if grade is None or grade.final is not None:
         return grade.final if grade else None
     seen = _as_seen(grades, grade)

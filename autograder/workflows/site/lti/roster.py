@@ -71,7 +71,10 @@ def serve_roster(out: Path) -> None:
 
 
 def read_if_due(book: Book, out: Path) -> None:
-    """It never takes the place of a file that waits, or asks again what staff have discarded."""
+    """Read the roster once an hour.
+
+    That never takes the place of a file that waits, or asks again what staff have discarded.
+    """
     has_a_roster = any(course.roster_url for course in courses.linked_courses(book))
     if has_a_roster and following(book).due <= now():
         with suppress(LmsError):  # It has been noted.
@@ -135,7 +138,8 @@ def _take_up(book: Book, fetched: list[_Fetched], is_asked_for: bool) -> Proposa
     if not needs_staff:
         rosters.apply_proposal(book, proposed.id)
     else:
-        users.count_accounts(book, proposed.recognised)  # Their grades need not wait for the rest.
+        # Their grades need not wait for the rest.
+        users.count_new_accounts(book, proposed.recognised)
     _note(book, seen=_digest(book, rows))
     return proposed if needs_staff else None
 

@@ -27,7 +27,8 @@ from .own_side import services_of
 from .published_scores import score_of
 
 _POLL_SECONDS = 2
-_IDLE_SECONDS = 10  # With nothing written, only the end of a wait can bring work.
+# Every cell is read this often, and at once after a change such as a publication.
+_ROUND_SECONDS = 10
 _FIRST_DELAY = 5
 _LONGEST_PAUSE = 600
 _LONGEST_DELAY = 3600
@@ -36,7 +37,7 @@ _COLUMNS_SECONDS = 120
 
 @dataclass
 class Sender:
-    """It holds no transaction while it waits for the LMS."""
+    """Sends each grade that the LMS lacks. It holds no transaction while it waits for the LMS."""
 
     course: Course
     out: Path
@@ -46,12 +47,12 @@ class Sender:
     def serve(self) -> None:
         with open_book(self.out) as book:
             while True:
-                version = single(book, "PRAGMA data_version")
+                seen = _newest_change(book)
                 self.course = self.course.as_now()
                 self.send_due(book)
-                for _ in range(_IDLE_SECONDS // _POLL_SECONDS):
+                for _ in range(_ROUND_SECONDS // _POLL_SECONDS):
                     time.sleep(_POLL_SECONDS)
-                    if single(book, "PRAGMA data_version") != version:
+                    if _newest_change(book) != seen:
                         break
 
     def send_due(self, book: Book) -> None:
@@ -103,10 +104,9 @@ class Sender:
             return
         grades = opened_on_site(book, self.out, listed.column.name, self.course)
         with snapshot(book):
-            found = [c for c in cells.cells_of(book, listed.column, listed.account) if _is_due(c)]
-            if not found:
+            cell = cells.afresh(book, listed)
+            if cell is None or not _is_due(cell):
                 return
-            cell = found[0]
             score = score_of(grades, cell.grade)
         if cell.last.has_left(score):  # Only its feedback has changed.
             return _put_accepted(book, cell, score, cell.last.stamp, cell.last.accepted_at)
@@ -134,6 +134,10 @@ class Sender:
         else:
             _put_accepted(book, cell, score, begun.stamp, now())
             courses.update_course(book, cell.column.course, tries=0, problem="")
+
+
+def _newest_change(book: Book) -> int:
+    return int(single(book, "SELECT max(id) FROM changes") or 0)
 
 
 def _columns_in_use(book: Book, course: int) -> list[courses.Column]:

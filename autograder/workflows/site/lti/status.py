@@ -20,6 +20,7 @@ from ....hosts import origin_of
 from ....lti.columns import Score
 from ....lti.platform import Platform
 from ....text import count, points
+from ..background import next_try
 from .published_scores import points_of
 from .roster import Following, following
 
@@ -65,6 +66,8 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Connection:
+    """The registered LMSs and their linked courses, as the settings show them."""
+
     platforms: list[Platform]
     courses: list[LmsCourse]
     hosts: list[NamedHost]
@@ -104,7 +107,7 @@ def _has_waiting(book: Book, course: LmsCourse) -> bool:
 
 
 def _next_try(time: str) -> str:
-    return f"The next try is at {time[11:16]} UTC." if time > now() else "It will be tried again."
+    return next_try(time) or "It will be tried again."
 
 
 def delivery(grades: AssignmentGrades) -> Delivery:
@@ -113,12 +116,12 @@ def delivery(grades: AssignmentGrades) -> Delivery:
     columns = [each for each in courses.live_columns(book) if each.name == grades.setup.name]
     is_sent = courses.choices(book).get(grades.setup.name, True)
     lacking = [c for c in linked.values() if all(column.course != c.id for column in columns)]
+    published = last_published(book, grades.number)
     own = defaultdict(list)
     for column in columns:
         obstacle = _obstacle(book, linked[column.course], column, is_sent)
-        for cell in cells.cells_of(book, column):
+        for cell in cells.cells_with(book, column, published):
             own[cell.person].append((cell, obstacle))
-    published = last_published(book, grades.number)
     known = users.people_in_courses(book)
     lines = []
     for student in whole_class(grades):
@@ -128,12 +131,19 @@ def delivery(grades: AssignmentGrades) -> Delivery:
         for cell, obstacle in own[student.person]:
             place = f"In {linked[cell.column.course]}. " if len(linked) > 1 else ""
             state, why = _state(cell, final, obstacle)
-            accepted = _written(cell.last.accepted)
-            lines.append(Line(student, state, written, accepted, f"{place}{why}".strip()))
+            line = Line(
+                student=student,
+                state=state,
+                published=written,
+                in_the_lms=_written(cell.last.accepted),
+                why=f"{place}{why}".strip(),
+            )
+            lines.append(line)
         if not own[student.person]:
             why = "The LMS has no column for it." if student.person in known else _NO_ACCOUNT
             state, why = (NOT_SENT, why) if written else (NOTHING, _why_nothing(grade))
-            lines.append(Line(student, state, written, "", why))
+            line = Line(student=student, state=state, published=written, in_the_lms="", why=why)
+            lines.append(line)
     failed = (course for course in lacking if course.columns_problem)
     problems = (f"The columns of {each} cannot be had. {each.columns_problem}" for each in failed)
     return Delivery(
@@ -202,9 +212,10 @@ def assignment_problem(book: Book, name: str) -> str:
     number = numbers_by_name(book).get(name)
     if not (number and courses.linked_courses(book) and courses.choices(book).get(name, True)):
         return ""
-    graded = {p for p, grade in last_published(book, number).items() if grade.final is not None}
+    published = last_published(book, number)
+    graded = {person for person, grade in published.items() if grade.final is not None}
     columns = [each for each in courses.live_columns(book) if each.name == name]
-    own = [cell for column in columns for cell in cells.cells_of(book, column)]
+    own = [cell for column in columns for cell in cells.cells_with(book, column, published)]
     if graded and not columns:
         return "Its grades have no column in the LMS."
     if refused := sum(bool(c.is_listed and c.failure and _is_stuck(c.failure)) for c in own):

@@ -41,14 +41,14 @@ def take_up_requests(book: Book) -> None:
 
 
 def may_ask(book: Book, to: Recipient) -> bool:
-    """Nobody gets back by asking what staff have revoked."""
+    """Tell whether somebody may ask for a link, as they may not once staff have revoked theirs."""
     if to.role == STUDENT:
         return not is_barred(book, to.person)
     return any(user.person == to.person for user in links.staff(book))
 
 
 def _is_within_limits(book: Book, person: int) -> bool:
-    """Whoever is refused has a link on its way, or one was sent to them within the hour."""
+    """Tell whether to send another. If not, one is on its way or was tried within the hour."""
     mail.forget_asked_links(book, person, _DAY)
     earlier = mail.asked_links(book, person)
     hour_ago = now(later_by=-_HOUR)

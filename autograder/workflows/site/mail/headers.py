@@ -27,7 +27,7 @@ def name_and_address(sender: str) -> tuple[str, str]:
 def new_message(
     *, sender: str, course: str, to: str, subject: str, body: str, key: str
 ) -> EmailMessage:
-    """`to` is a plain address. `key` is unique to the message, and the same at each try."""
+    """Make a message `to` a plain address. `key` is unique to it, and the same at each try."""
     name, address = name_and_address(sender)
     user, _, domain = address.partition("@")
     message = EmailMessage(policy=SMTP)

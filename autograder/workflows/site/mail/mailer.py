@@ -137,9 +137,8 @@ def _problem_with(to: Recipient) -> str:
 
 def _lasting_key(book: Book, item: Mail) -> str:
     """Name a message alike at each try, so that a mailbox which gets it twice can tell."""
-    return hmac.digest(site_key(book).encode(), f"{item.id} {item.at}".encode(), "sha256").hex()[
-        :24
-    ]
+    digest = hmac.digest(site_key(book).encode(), f"{item.id} {item.at}".encode(), "sha256")
+    return digest.hex()[:24]
 
 
 def _note_failure(book: Book, item: Mail, token: str, error: NotSent) -> None:

@@ -9,10 +9,11 @@ from ....gradebook.site import mail, mail_server
 from ....gradebook.site.addresses import recipient
 from ....gradebook.site.mail import Mail
 from ....gradebook.site.mail_server import Server, Trouble
-from ....gradebook.store.database import Book, now, single
+from ....gradebook.store.database import Book, single
 from ....gradebook.store.settings import site_address
 from ....hosts import is_loopback
 from ....text import count
+from ..background import next_try
 
 _MOST_LISTED = 50
 _TRIES_BEFORE_TELLING = 3
@@ -99,11 +100,7 @@ def _restored(book: Book) -> str:
 
 
 def _held_up(trouble: Trouble) -> str:
-    return f"No mail can be sent for now. {trouble.problem} {_next_try(trouble.not_before)}".strip()
-
-
-def _next_try(time: str) -> str:
-    return f"The next try is at {time[11:16]} UTC." if time > now() else ""
+    return f"No mail can be sent for now. {trouble.problem} {next_try(trouble.not_before)}".strip()
 
 
 def _listing(book: Book, state: str) -> Listing:
@@ -115,7 +112,7 @@ def _line(book: Book, item: Mail) -> Line:
     to = recipient(book, item.identity)
     who = to.name if to and to.role != STUDENT else str(get_identity(book, item.identity))
     name = single(book, _ASSIGNMENT, item.attempt, item.change)
-    again = _next_try(item.not_before) if item.state == mail.WAITING and item.problem else ""
+    again = next_try(item.not_before) if item.state == mail.WAITING and item.problem else ""
     return Line(
         who=f"{who}, {to.address}" if to and to.address not in who else who,
         what=f"{_KINDS[item.kind]}, for {name}" if name else _KINDS[item.kind],

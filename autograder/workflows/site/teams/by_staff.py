@@ -4,18 +4,20 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import count as numbers
+from typing import NamedTuple
 
 from ....errors import UserError
 from ....gradebook.grades.assignment_grades import AssignmentGrades
 from ....gradebook.grades.own_variant import variant_of
 from ....gradebook.people.seats import formed_teams
 from ....gradebook.people.students import Student
-from ....gradebook.site.drafts import Draft, Drafts
 from ....gradebook.store.database import transaction
 from ....gradebook.store.entries import QuizStart
 from ....gradebook.store.published import last_published
 from ....text import count
+from ...grading.due_drafts import drafts_of
 from .listing import Team, everyone, teams_of
 from .seating import Move, found_team, own_drafts, seat, take_draft_along, wrote_it_alone
 from .wishes import Wishes
@@ -114,6 +116,20 @@ def _refuse_parting_a_download(wishes: Wishes, teams: list[Team]) -> None:
             )
 
 
+class _Match(NamedTuple):
+    """A team that a group could go on as."""
+
+    has_stayers: bool  # whether the wishes leave somebody in it
+    shared: int  # how many of its members are in the group
+    has_its_name: bool
+    team: int
+    group: str
+
+    def rank(self) -> tuple[bool, int, bool, int, str]:
+        """Return a key by which the best is the largest. Of two alike, that is the older team."""
+        return self.has_stayers, self.shared, self.has_its_name, -self.team, self.group
+
+
 def _continued(
     wishes: Wishes, groups: dict[str, list[Student]], teams: list[Team]
 ) -> dict[str, int]:
@@ -122,20 +138,21 @@ def _continued(
     That is the one of its name, unless all of its members go elsewhere. Failing that, it is the
     one that most of the group come from, if nobody stays behind in that.
     """
-    ranked = []
+    matches = []
     for team in teams:
         goals = [wishes.teams.get(member.person) for member in team.members]
         keys = [goal.casefold() for goal in goals if goal]
         has_stayers = None in goals
+        match = partial(_Match, has_stayers=has_stayers, team=team.identity)
         name = team.name.casefold()
         if name in groups and (has_stayers or name in keys):
-            ranked.append((has_stayers, keys.count(name), True, -team.identity, name))
+            matches.append(match(shared=keys.count(name), has_its_name=True, group=name))
         if not has_stayers and wishes.source:
-            ranked += [(False, keys.count(key), False, -team.identity, key) for key in keys]
+            matches += [match(shared=keys.count(k), has_its_name=False, group=k) for k in keys]
     found: dict[str, int] = {}
-    for *_, negative, key in sorted(ranked, reverse=True):
-        if key not in found and -negative not in found.values():
-            found[key] = -negative
+    for each in sorted(matches, key=_Match.rank, reverse=True):
+        if each.group not in found and each.team not in found.values():
+            found[each.group] = each.team
     return found
 
 
@@ -171,7 +188,8 @@ def _effects(grades: AssignmentGrades, old: Student, new: Student, variant: int)
         yield f"loses {count(lost, 'attempt')} with any marks"
     if gained := len(has - had):
         yield f"gains {count(gained, 'attempt')} with any marks"
-    if old.team != new.team and (draft := _draft(grades, old)) and draft != _draft(grades, new):
+    draft = drafts_of(grades, old).read() if old.team != new.team else {}
+    if draft and draft != drafts_of(grades, new).read():
         yield "gets another draft, while what they wrote stays under Earlier drafts"
     if old.mates != new.mates:
         if (deadline := grades.deadline_of(new)) and deadline != grades.deadline_of(old):
@@ -180,9 +198,3 @@ def _effects(grades: AssignmentGrades, old: Student, new: Student, variant: int)
             yield "has the team's time in the quiz, which has started"
     if old.team != new.team and variant not in (0, now := _variant(grades, new)) and now:
         yield f"has variant {now} in place of {variant}"
-
-
-def _draft(grades: AssignmentGrades, student: Student) -> Draft:
-    if student.team:
-        return Drafts(grades.book, grades.setup.name, [student.team]).read()
-    return own_drafts(grades, student).read()

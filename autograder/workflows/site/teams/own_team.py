@@ -35,7 +35,7 @@ def why_fixed(grades: AssignmentGrades, student: Student, time: datetime) -> str
 
 
 def has_room(grades: AssignmentGrades, team: int) -> bool:
-    """A member who has left the course takes no place."""
+    """Tell whether one more can join. A member who has left the course takes no place."""
     members = people_behind(grades.book, team)
     return sum(not has_left(grades.book, each) for each in members) < grades.policy.team_size
 

@@ -12,10 +12,10 @@ from ....gradebook.grades.late_policy import due
 from ....gradebook.grades.scoring import ScoredAttempt
 from ....gradebook.people.students import Student
 from ....gradebook.site import uploads
-from ....gradebook.site.drafts import Draft, attempt_draft, owners_with_no_upload, stored_time
+from ....gradebook.site.drafts import Draft, attempt_draft, owners_with_no_upload
 from ....gradebook.site.ended_drafts import owners_with_new_edits
 from ....gradebook.store.assignments import numbers_by_name
-from ....gradebook.store.database import Book, transaction
+from ....gradebook.store.database import Book, in_utc, transaction
 from ....gradebook.store.storing import storing
 from ...grading.due_drafts import DueDraft, drafts_of, due_quiz_drafts, writers
 from ...grading.opened import opened_on_site
@@ -67,7 +67,7 @@ def _due_drafts(grades: AssignmentGrades, now: datetime, only: int | None) -> It
         return
     for student in with_only_a_draft(grades, only):
         deadline = grades.deadline_of(student) or usual
-        revision = drafts_of(grades, student).revision(until=stored_time(deadline))
+        revision = drafts_of(grades, student).revision(until=in_utc(deadline))
         is_empty = (grades.out, grades.setup.bundle, revision) in _empty
         if now > deadline and revision and not is_empty:
             yield DueDraft(student, deadline, revision)

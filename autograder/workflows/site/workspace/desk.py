@@ -83,7 +83,7 @@ class Desk:
 
     @property
     def may_save(self) -> bool:
-        """Text that was on its way when a quiz ended is still taken."""
+        """Whether text is taken, as it still is if it was on its way when a quiz ended."""
         own = self.enrolment
         is_ending = own is not None and is_writing(own.grades, own.student, self.time)
         return self.may_edit or (is_ending and self.sheet.is_editable)

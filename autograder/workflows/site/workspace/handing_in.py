@@ -28,7 +28,7 @@ from ...grading.last_work import handout_of
 from ..hand_in import store_upload
 from ..own_attempts import NewAttempt, afresh, put_attempt
 from .desk import PAGES, Desk, Enrolment
-from .loading import as_draft, digest_of
+from .loading import as_draft, draft_digest
 from .pages import pages_of
 from .saving import why_closed
 from .standing import LastAttempt, is_same, last_attempt
@@ -154,7 +154,7 @@ def _new_attempt(desk: Desk, own: Enrolment, found: FoundUpload, time: datetime)
 
 def put_draft(desk: Desk, own: Enrolment, draft: Draft, new: NewAttempt) -> int:
     attempt = put_attempt(own.grades, own.student, new)
-    put_attempt_draft(desk.book, attempt, AttemptDraft(draft, digest_of(desk, draft), False))
+    put_attempt_draft(desk.book, attempt, AttemptDraft(draft, draft_digest(desk, draft), False))
     return attempt
 
 

@@ -34,7 +34,7 @@ _KEPT = "That file was not taken, and the draft is as it was."
 _being_read: "WeakValueDictionary[int, threading.Lock]" = WeakValueDictionary()
 
 
-def digest_of(desk: Desk, draft: Draft) -> str:
+def draft_digest(desk: Desk, draft: Draft) -> str:
     """Digest what a grader and a marker get of a draft: its lines of code, and its answers."""
     cells = desk.cells(draft)
     code = (cell.source for cell in cells if cell.kind == CODE and not cell.is_fixed)
@@ -71,7 +71,7 @@ def _read_as_draft(desk: Desk, attempt: Attempt) -> AttemptDraft:
         left_out.append("Its code could not be read.")
     found = AttemptDraft(
         draft=draft,
-        digest=digest_of(desk, draft),
+        digest=draft_digest(desk, draft),
         is_upload=True,
         left_out=(*left_out, *_data_left_out(list(code.data), draft)),
     )

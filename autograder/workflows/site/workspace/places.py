@@ -31,8 +31,7 @@ def student_desk(
     if not (path := own_handout(grades, student)):
         return None
     setup = grades.setup
-    sheet = _released(path, path.stat().st_mtime_ns, setup.spec.exercises, setup.questions)
-    if sheet is None:
+    if (sheet := _sheet_in(path, setup)) is None:
         return None
     return Desk(
         book=grades.book,
@@ -51,9 +50,12 @@ def has_a_draft(grades: AssignmentGrades) -> bool:
     """Tell whether students write on the page, and not in a notebook that they upload."""
     if not (path := any_handout(grades)):
         return True
-    setup = grades.setup
-    sheet = _released(path, path.stat().st_mtime_ns, setup.spec.exercises, setup.questions)
+    sheet = _sheet_in(path, grades.setup)
     return sheet is None or sheet.is_editable
+
+
+def _sheet_in(path: Path, setup: Setup) -> Sheet | None:
+    return _released(path, path.stat().st_mtime_ns, setup.spec.exercises, setup.questions)
 
 
 @lru_cache(maxsize=200)

@@ -8,8 +8,8 @@ from operator import eq
 
 from ....course.handout.sheet import ANSWER, CODE, TEXT
 from ....errors import UserError
-from ....gradebook.site.drafts import CUT, REFUSED, REPLACED, TYPED, Draft, stored_time
-from ....gradebook.store.database import transaction
+from ....gradebook.site.drafts import CUT, REFUSED, REPLACED, TYPED, Draft
+from ....gradebook.store.database import in_utc, transaction
 from ....reading.draft_cells import MOST_CELLS
 from .desk import OWN, PAGES, Desk
 
@@ -141,11 +141,11 @@ def _put_typed(desk: Desk, key: str, old: str | None, text: str | None) -> None:
     """Keep one row for a minute's typing in a cell, and never one across the deadline."""
     if _taken_away(old or "", text or "") >= _MUCH or (old and not text):
         return _put(desk, CUT, key, text)
-    now = stored_time(desk.edited_at)
+    now = in_utc(desk.edited_at)
     deadline = desk.deadline
     for last in desk.drafts.edits(last=1):
         is_same = (last.key, last.author, last.origin) == (key, desk.identity, TYPED)
-        is_across = deadline and last.at <= stored_time(deadline) < now
+        is_across = deadline and last.at <= in_utc(deadline) < now
         if is_same and last.at[:16] == now[:16] and not is_across:
             desk.drafts.forget(last)
     return _put(desk, TYPED, key, text)
@@ -170,7 +170,7 @@ def _put(desk: Desk, origin: str, key: str, text: str | None) -> None:
     desk.drafts.add(
         owner=desk.owner,
         author=desk.identity,
-        at=stored_time(desk.edited_at),
+        at=in_utc(desk.edited_at),
         origin=origin,
         key=key,
         text=text,

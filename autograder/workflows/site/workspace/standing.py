@@ -8,7 +8,7 @@ from ....gradebook.site.drafts import AttemptDraft, Draft, last_in_teams
 from ....gradebook.store.attempts import Attempt
 from ....gradebook.store.entries import Drop
 from .desk import Desk
-from .loading import as_draft, digest_of
+from .loading import as_draft, draft_digest
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def last_attempt(desk: Desk) -> LastAttempt | None:
 
 
 def is_same(desk: Desk, draft: Draft, handed_in: AttemptDraft) -> bool:
-    return not handed_in.left_out and handed_in.digest == digest_of(desk, draft)
+    return not handed_in.left_out and handed_in.digest == draft_digest(desk, draft)
 
 
 def has_an_attempt_left(desk: Desk) -> bool:
