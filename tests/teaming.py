@@ -2,7 +2,6 @@
 
 import html
 import re
-import shutil
 
 from serving import links_in
 
@@ -19,15 +18,9 @@ OWN = "/work/mini/team"
 STAFF = "/course/mini/teams"
 
 
-def copied(office, folder):
-    copy = type(office)(shutil.copytree(office.root, folder / "course"))
-    copy.links = dict(office.links)
-    return copy
-
-
 def with_seven(mid_term, folder):
     """Ada, Ben and Cy have handed in alone. Teams of two are allowed."""
-    office = copied(mid_term, folder)
+    office = mid_term.copied(folder)
     office.run("roster", office.write("roster.csv", ROSTER))
     office.links |= links_in(office.run("invite", "eve", "fay", "gus"))
     office.deadline("2099-01-01T12:00:00", "team_size = 2\n")

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from office import MINICOURSE, WORK, Office
 from serving import MODEL_ANSWER, ROSTER, RUBRIC, Server, links_in, wait_until_settled, with_answer
+from still_site import still_site
 
 
 class Site(Office):
@@ -11,6 +12,11 @@ class Site(Office):
     def serve(self, *options, **more):
         self.server = Server(self.root, "--jobs", "1", *options, **more)
         return self.server
+
+    def copied(self, folder):
+        copy = Site(shutil.copytree(self.root, folder / "course"))
+        copy.links = dict(self.links)
+        return copy
 
     def as_(self, who):
         return self.server.visitor(self.links.get(who) or self.server.link)
@@ -52,21 +58,21 @@ def mid_term(tmp_path_factory):
     return site
 
 
-def copy_of(original, folder):
-    site = Site(shutil.copytree(original.root, folder / "course"))
-    site.links = dict(original.links)
-    return site
+@pytest.fixture
+def stopped(mid_term, tmp_path):
+    return mid_term.copied(tmp_path)
 
 
 @pytest.fixture
-def stopped(mid_term, tmp_path):
-    return copy_of(mid_term, tmp_path)
+def still(stopped):
+    with still_site(stopped) as site:
+        yield site
 
 
 @pytest.fixture(scope="module")
 def shared(mid_term, tmp_path_factory):
     """One running site for a file's tests, each of which keeps to its own part of it."""
-    site = copy_of(mid_term, tmp_path_factory.mktemp("shared"))
+    site = mid_term.copied(tmp_path_factory.mktemp("shared"))
     with site.serve():
         yield site
     assert "Traceback" not in site.server.errors

@@ -38,15 +38,9 @@ def opened(mid_term, tmp_path_factory):
     return site
 
 
-def copy_of(opened, folder):
-    site = type(opened)(shutil.copytree(opened.root, folder / "course"))
-    site.links = opened.links
-    return site
-
-
 @pytest.fixture(scope="module")
 def running(opened, tmp_path_factory):
-    site = copy_of(opened, tmp_path_factory.mktemp("running"))
+    site = opened.copied(tmp_path_factory.mktemp("running"))
     with site.serve():
         Checker(site.as_("ada")).last()
         yield site
@@ -194,7 +188,7 @@ def test_staff_can_check_in_a_trial(site):
 
 
 def test_a_check_that_was_running_when_the_site_was_killed_ends_after_a_restart(opened, tmp_path):
-    site = copy_of(opened, tmp_path)
+    site = opened.copied(tmp_path)
     with site.serve():
         hal = Checker(site.as_("hal"))
         check = hal.ask({"area": napping(1)})
@@ -205,7 +199,7 @@ def test_a_check_that_was_running_when_the_site_was_killed_ends_after_a_restart(
 
 
 def test_with_no_sandbox_a_check_ends_and_only_staff_are_told_why(opened, tmp_path):
-    site = copy_of(opened, tmp_path)
+    site = opened.copied(tmp_path)
     with site.serve("--isolation", "uid"):
         student, staff = (Checker(site.as_(who)).check(RIGHT) for who in ("ada", "instructor"))
     assert "not your doing" in student["message"]
@@ -214,7 +208,7 @@ def test_with_no_sandbox_a_check_ends_and_only_staff_are_told_why(opened, tmp_pa
 
 
 def test_on_a_cluster_a_loop_leaves_room_for_other_checks(opened, tmp_path):
-    site = copy_of(opened, tmp_path)
+    site = opened.copied(tmp_path)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 2}
     with (
         distributed.LocalCluster(n_workers=1, **options) as cluster,

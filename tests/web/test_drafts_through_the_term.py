@@ -38,12 +38,6 @@ def grade(office):
 
 
 @pytest.fixture
-def still(stopped):
-    with still_site(stopped) as site:
-        yield site
-
-
-@pytest.fixture
 def dot(still):
     """Dot had the area right five hours ago, and the deadline was three hours ago."""
     tab = Tab(still.as_("dot"))

@@ -2,7 +2,6 @@
 
 import html
 import re
-import shutil
 
 import pytest
 from browser import opened
@@ -22,21 +21,9 @@ REGRADES = "/grades/mini/regrades"
 NAMES = r"(?i)\b(ada|ben|cy|dot|quill|moss|reed|hazel|hana\d*)\b"
 
 
-def copied(original, folder):
-    office = type(original)(shutil.copytree(original.root, folder / "course"))
-    office.links = original.links
-    return office
-
-
-@pytest.fixture
-def still(mid_term, tmp_path):
-    with still_site(copied(mid_term, tmp_path)) as site:
-        yield site
-
-
 @pytest.fixture
 def anonymous(mid_term, tmp_path):
-    office = copied(mid_term, tmp_path)
+    office = mid_term.copied(tmp_path)
     office.write("course.toml", 'version = 1\ntitle = "Mini"\nanonymous_marking = true\n')
     with still_site(office) as site:
         yield site

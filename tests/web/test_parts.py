@@ -25,7 +25,6 @@ NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": GOOD.decode()}]
 OFFER = "This upload does not count yet"
 OUTDATED = "New work since the mark"
 DEADLINE = datetime.now(timezone.utc) - timedelta(hours=2)
-full = pytest.mark.full
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +80,6 @@ def test_a_refusal_calls_a_photograph_by_the_students_own_name_for_it(shared):
     assert "IMG_7.jpg is damaged" in said
 
 
-@full
 def test_a_photograph_after_a_refused_script_joins_the_good_code(student):
     student.upload({"mini.py": GOOD})
     student.refused({"trees.py": OTHER_WEEK})
@@ -98,14 +96,12 @@ def test_an_old_zip_does_not_bring_a_draft_back(student):
     assert student.answer() == [FINAL]
 
 
-@full
 def test_a_draft_comes_back_when_it_is_chosen_by_itself(student):
     for document in (DRAFT, FINAL, DRAFT):
         student.upload({"why.pdf": document})
     assert student.answer() == [DRAFT]
 
 
-@full
 @pytest.mark.parametrize("second_page", [photograph(2), PHOTO[:-900]], ids=["replaced", "cut"])
 def test_a_page_that_is_left_out_of_a_zip_does_not_take_the_good_one_with_it(student, second_page):
     for page in (photograph(2), photograph(3), second_page):
@@ -114,14 +110,12 @@ def test_a_page_that_is_left_out_of_a_zip_does_not_take_the_good_one_with_it(stu
     assert student.answer() == [photograph(1), photograph(3)]
 
 
-@full
 def test_a_zip_of_photographs_answers_the_chosen_question_in_order(student):
     pages = {f"scan {number}.jpg": photograph(number * 20) for number in (1, 2, 10)}
     student.upload({"scans.zip": zip_bytes(pages)}, answering="why")
     assert student.answer() == list(pages.values())
 
 
-@full
 def test_an_answer_typed_into_the_bare_handout_keeps_the_code(student):
     student.upload({"mini.py": GOOD})
     typed = handout(student.site, "mini.ipynb").replace(PROMPT.encode(), b"It is linear.")
@@ -130,7 +124,6 @@ def test_an_answer_typed_into_the_bare_handout_keeps_the_code(student):
     assert student.row()["score"] == "10"
 
 
-@full
 def test_a_notebook_that_has_lost_the_heading_is_shown_whole(student):
     cells = [
         {"cell_type": "code", "source": GOOD.decode()},
@@ -142,13 +135,11 @@ def test_a_notebook_that_has_lost_the_heading_is_shown_whole(student):
         assert "The heading of this answer is missing" in said and "It is linear." in said
 
 
-@full
 def test_a_file_named_replaced_raises_no_flag(student):
     student.upload({"mini.py": with_answer(GOOD, "So."), "replaced-x.csv": b"1\n"})
     assert "changed" not in student.row()["flags"]
 
 
-@full
 @pytest.mark.parametrize(
     ("button", "answer", "score"),
     [
@@ -164,7 +155,6 @@ def test_each_part_can_be_removed(student, button, answer, score):
     assert student.row()["score"] == score
 
 
-@full
 def test_a_removal_from_a_second_tab_removes_nothing_else(student):
     student.upload({"why-1.jpg": photograph(1), "why-2.jpg": photograph(2)})
     first = student.removals()[0]
@@ -173,7 +163,6 @@ def test_a_removal_from_a_second_tab_removes_nothing_else(student):
     assert student.answer() == [photograph(2)]
 
 
-@full
 def test_an_upload_that_is_taken_back_leaves_the_work_as_it_was(student):
     student.upload({"mini.py": with_answer(GOOD, "So.")})
     receipt = student.upload({"mini.py": with_answer(PERIMETER, "Not so."), "why.pdf": DRAFT})
@@ -182,7 +171,6 @@ def test_an_upload_that_is_taken_back_leaves_the_work_as_it_was(student):
     assert student.row()["score"] == "10"
 
 
-@full
 def test_taking_back_twice_takes_back_one_upload(student):
     for document in (DRAFT, FINAL):
         student.upload({"why.pdf": document})
@@ -192,13 +180,11 @@ def test_taking_back_twice_takes_back_one_upload(student):
     assert student.answer() == [FINAL]
 
 
-@full
 def test_the_only_upload_cannot_be_taken_back(student):
     receipt = student.upload({"mini.py": GOOD})
     assert student.press(receipt, "take_back").status_code == 422
 
 
-@full
 def test_a_mark_is_flagged_only_when_its_answer_changes(student):
     student.upload({"mini.py": with_answer(AREA, "So."), "why.pdf": DRAFT})
     student.marker.mark(student.marking_page(), "linear")
@@ -230,14 +216,12 @@ def test_a_late_photograph_says_its_cost_and_does_not_count_yet(student, offer):
     assert student.answer() == []
 
 
-@full
 def test_a_late_photograph_counts_once_however_often_it_is_confirmed(student, offer):
     assert student.press(offer, "confirm").ok and student.press(offer, "confirm").ok
     assert student.answer() == [PHOTO]
     assert (len(student.attempts()), student.row()["final"]) == (2, "9")
 
 
-@full
 def test_an_offer_that_was_taken_back_cannot_be_confirmed_in_a_second_tab(student, offer):
     student.press(offer, "take_back")
     assert "does not count" in student.press(offer, "confirm").text
@@ -245,7 +229,6 @@ def test_an_offer_that_was_taken_back_cannot_be_confirmed_in_a_second_tab(studen
     assert student.row()["final"] == "10"
 
 
-@full
 def test_a_second_late_upload_takes_the_place_of_the_offer(student, offer):
     second = student.upload({"why.pdf": FINAL})
     assert "does not count" in student.press(offer, "confirm").text
@@ -253,40 +236,34 @@ def test_a_second_late_upload_takes_the_place_of_the_offer(student, offer):
     assert student.answer() == [FINAL]
 
 
-@full
 def test_removing_the_late_photograph_removes_its_penalty(student, offer):
     student.press(offer, "confirm")
     assert "counts again" in student.remove(student.removals()[1]).text
     assert student.row()["final"] == "10"
 
 
-@full
 def test_a_late_zip_of_the_same_code_is_only_offered(student):
     on_time_with(student, {"mini.zip": pack("mini", "mini.py", {"mini.py": GOOD})})
     assert OFFER in student.upload(submitted(GOOD, FINAL)).text
 
 
-@full
 def test_late_code_counts_at_once(student):
     on_time_with(student, {"mini.py": AREA})
     assert OFFER not in student.upload({"mini.py": GOOD}).text
     assert student.row()["final"] == "9"
 
 
-@full
 def test_an_offer_names_the_slip_day_that_it_would_spend(student):
     on_time_with(student, {"mini.py": GOOD}, "[term]\nslip_days = 2\n")
     assert "that costs 1 slip day" in text_of(student.upload({"why.jpg": PHOTO}).text)
 
 
-@full
 def test_nothing_is_offered_where_the_best_attempt_counts(student):
     on_time_with(student, {"mini.py": GOOD}, 'attempt = "best"\n')
     assert OFFER not in student.upload({"why.jpg": PHOTO}).text
     assert student.row()["final"] == "10"
 
 
-@full
 def test_an_offer_cannot_be_confirmed_once_the_grade_is_published(site):
     dot = Student(site, "dot")
     on_time_with(dot, {"mini.py": with_answer(GOOD, "So.")})
@@ -307,7 +284,6 @@ def essay(shared):
     return handout(shared, "essay.ipynb", "essay")
 
 
-@full
 def test_with_written_questions_alone_a_text_and_a_photograph_add_up(essay, student):
     writer = Student(student.site, student.id, "essay")
     writer.upload({"essay.ipynb": essay.replace(PROMPT.encode(), b"It is so.")})
@@ -316,7 +292,6 @@ def test_with_written_questions_alone_a_text_and_a_photograph_add_up(essay, stud
     assert writer.row()["status"] == "graded"
 
 
-@full
 def test_with_written_questions_alone_a_wrong_file_displaces_nothing(essay, student):
     writer = Student(student.site, student.id, "essay")
     writer.upload({"unbiased.pdf": FINAL})

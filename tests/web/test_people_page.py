@@ -5,7 +5,6 @@ import re
 import pytest
 from office import AREA
 from serving import ROSTER, links_in
-from still_site import still_site
 
 from autograder.workflows.grading import people
 
@@ -88,24 +87,22 @@ def test_a_reissued_link_ends_the_lost_one_and_its_session(shared, staff):
     assert (lost.get("/work/").status_code, new.get("/work/").status_code) == (401, 200)
 
 
-def test_the_download_of_everyones_links_leaves_out_one_who_was_revoked(stopped):
-    with still_site(stopped) as still:
-        page = press(still.staff, still.staff.page(PEOPLE), "revoke", after="Dot Hazel")
-        links = still.staff.post(PEOPLE, "invite_all").text
+def test_the_download_of_everyones_links_leaves_out_one_who_was_revoked(still):
+    page = press(still.staff, still.staff.page(PEOPLE), "revoke", after="Dot Hazel")
+    links = still.staff.post(PEOPLE, "invite_all").text
     assert "&middot; links revoked" in page.partition("Dot Hazel</bdi>")[2]
     assert list(links_in(links)) == ["ada", "ben", "cy"]
 
 
-def test_a_roster_is_read_in_the_sites_own_folder_where_erasing_looks(stopped, monkeypatch):
+def test_a_roster_is_read_in_the_sites_own_folder_where_erasing_looks(still, monkeypatch):
     paths = []
     read = people.propose_roster
     monkeypatch.setattr(
         people, "propose_roster", lambda book, path: paths.append(path) or read(book, path)
     )
-    with still_site(stopped) as still:
-        still.staff.page(PEOPLE)
-        propose(still.staff, ROSTER + EVE)
-    assert [path.parents[1] for path in paths] == [stopped.root / "scratch"]
+    still.staff.page(PEOPLE)
+    propose(still.staff, ROSTER + EVE)
+    assert [path.parents[1] for path in paths] == [still.office.root / "scratch"]
     assert not paths[0].exists()
 
 

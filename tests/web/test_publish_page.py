@@ -2,7 +2,6 @@
 
 import html
 import re
-import shutil
 from unittest import mock
 
 import pytest
@@ -52,15 +51,9 @@ def total(site, student):
     return re.search(r"([\d.]+) / 13 points", words(site.as_(student).page(FEEDBACK)))[1]
 
 
-def copied(original, folder):
-    office = type(original)(shutil.copytree(original.root, folder / "course"))
-    office.links = original.links
-    return office
-
-
 @pytest.fixture(scope="module")
 def marked_once(mid_term, tmp_path_factory):
-    office = copied(mid_term, tmp_path_factory.mktemp("marked"))
+    office = mid_term.copied(tmp_path_factory.mktemp("marked"))
     office.run("mark", "mini", "ada", "why", "linear,end")
     office.run("mark", "mini", "ben", "why", "linear", "--comment", "No conclusion.")
     office.run("mark", "mini", "cy", "why", "none")
@@ -70,7 +63,7 @@ def marked_once(mid_term, tmp_path_factory):
 @pytest.fixture
 def marked(marked_once, tmp_path):
     """It is open, and the grades stand as in `FIRST`, out of 13."""
-    with still_site(copied(marked_once, tmp_path)) as site:
+    with still_site(marked_once.copied(tmp_path)) as site:
         yield site
 
 
@@ -204,7 +197,7 @@ def test_a_changed_engine_and_one_upload_grade_nobody_else_again(published):
 @pytest.fixture(scope="module")
 def late_once(marked_once, tmp_path_factory):
     folder = tmp_path_factory.mktemp("late")
-    office = copied(marked_once, folder)
+    office = marked_once.copied(folder)
     office.deadline("2999-03-01 12:00:00")
     office.run("close", "mini")
     for name in ("ada", "ben"):
@@ -218,7 +211,7 @@ def late_once(marked_once, tmp_path_factory):
 @pytest.fixture
 def doubtful(late_once, tmp_path):
     """Files with no time came after Ada's and Ben's uploads. 4101 and 4102 are late in Canvas."""
-    with still_site(copied(late_once, tmp_path)) as site:
+    with still_site(late_once.copied(tmp_path)) as site:
         yield site
 
 

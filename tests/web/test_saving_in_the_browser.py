@@ -10,7 +10,6 @@ import pytest
 from browser import opened
 from drafting import AREA, DICE, PERIMETER, Tab
 from playwright.sync_api import expect
-from still_site import still_site
 
 from autograder.workflows.site.workspace.saving import LONGEST_CELL
 
@@ -39,12 +38,6 @@ NO_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('Full')
 def chromium():
     with opened() as page:
         yield page.context.browser
-
-
-@pytest.fixture
-def still(stopped):
-    with still_site(stopped) as site:
-        yield site
 
 
 class Computer:

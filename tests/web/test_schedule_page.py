@@ -31,12 +31,6 @@ closes = 2031-03-28
 
 
 @pytest.fixture
-def still(stopped):
-    with still_site(stopped) as site:
-        yield site
-
-
-@pytest.fixture
 def unreleased(empty):
     empty.links = links_in(empty.run("invite", "--roster", "roster.csv"))
     with still_site(empty) as site:

@@ -5,7 +5,7 @@ import re
 import pytest
 from serving import links_in
 from still_site import still_site
-from teaming import ROSTER, copied, with_seven, words
+from teaming import ROSTER, with_seven, words
 
 QUESTION = "/mark/mini/questions/why/"
 
@@ -21,7 +21,7 @@ def seven(mid_term, tmp_path_factory):
 
 @pytest.fixture
 def office(seven, tmp_path):
-    return copied(seven, tmp_path)
+    return seven.copied(tmp_path)
 
 
 @pytest.fixture

@@ -65,16 +65,10 @@ def opened(mid_term, tmp_path_factory):
     return site
 
 
-def copy_of(opened, folder):
-    site = type(opened)(shutil.copytree(opened.root, folder / "course"))
-    site.links = opened.links
-    return site
-
-
 @pytest.fixture(scope="module")
 def site(opened, tmp_path_factory):
     """A site with one worker, on which Ada and Ben are stuck for good."""
-    site = copy_of(opened, tmp_path_factory.mktemp("stuck"))
+    site = opened.copied(tmp_path_factory.mktemp("stuck"))
     with site.serve():
         cy = site.as_("cy")
         cy.page("/work/mini/")
@@ -150,7 +144,7 @@ def test_a_mended_upload_overtakes_its_students_slow_run(site):
 
 
 def test_on_a_cluster_the_slow_lane_leaves_room_and_gives_way(opened, tmp_path):
-    site = copy_of(opened, tmp_path)
+    site = opened.copied(tmp_path)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 2}
     with (
         distributed.LocalCluster(n_workers=1, **options) as cluster,

@@ -10,7 +10,7 @@ from drafting import AREA, Tab
 from office import copy_assignment, table
 from published import last_change
 from still_site import still_site
-from teaming import STAFF, apply, copied, start, teams, with_seven, words
+from teaming import STAFF, apply, start, teams, with_seven, words
 
 from autograder.gradebook.store.changes import COMMAND
 from autograder.workflows.grading.opened import opened
@@ -39,7 +39,7 @@ def seven(mid_term, tmp_path_factory):
 
 @pytest.fixture
 def office(seven, tmp_path):
-    return copied(seven, tmp_path)
+    return seven.copied(tmp_path)
 
 
 @pytest.fixture

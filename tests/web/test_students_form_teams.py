@@ -9,7 +9,7 @@ from coins import Coins, values_in
 from drafting import AREA, PERIMETER, SOLVED, Tab
 from serving import links_in
 from still_site import still_site
-from teaming import OWN, code_of, copied, leave, start, teams, with_seven, words
+from teaming import OWN, code_of, leave, start, teams, with_seven, words
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def seven(mid_term, tmp_path_factory):
 
 @pytest.fixture
 def office(seven, tmp_path):
-    return copied(seven, tmp_path)
+    return seven.copied(tmp_path)
 
 
 @pytest.fixture
