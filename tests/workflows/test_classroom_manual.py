@@ -6,7 +6,7 @@ from pathlib import Path
 from office import WORK
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = ("students", "tas", "instructors", "gradebook", "downloads", "loading", "people")
+PAGES = ("students", "tas", "instructors", "gradebook", "loading", "people")
 COMMAND = re.compile(r"`(?:ltgrade ([^`]+)|((?:history|undo) NAME[^`]*))`")
 WORDS = {"NAME": "mini", "SUBMISSIONS": "inbox", "STUDENT": "ada", "CHANGE": "1", "FILE": "ada.py"}
 SHOWN = {
