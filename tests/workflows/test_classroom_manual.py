@@ -9,6 +9,11 @@ DOCS = Path(__file__).parents[2] / "docs"
 PAGES = ("students", "tas", "instructors", "gradebook", "loading", "people")
 COMMAND = re.compile(r"`(?:ltgrade ([^`]+)|((?:history|undo) NAME[^`]*))`")
 WORDS = {"NAME": "mini", "SUBMISSIONS": "inbox", "STUDENT": "ada", "CHANGE": "1", "FILE": "ada.py"}
+ONLY_NAMED = {"rename", "remove"}
+ENDLESS = {
+    "serve",
+    "demo --serve",
+}  # These run until they are stopped, and have tests of their own.
 SHOWN = {
     "".join(found)
     for page in PAGES
@@ -21,5 +26,5 @@ def test_each_command_runs(office):
     office.write("ada.py", WORK["ada"])
     office.run("mark", "mini", "ada", "why", "1")
     # In reverse, so that `release` comes before `release --check`.
-    for command in sorted(SHOWN - {"rename", "remove"}, reverse=True):  # Those are only named.
+    for command in sorted(SHOWN - ONLY_NAMED - ENDLESS, reverse=True):
         office.run(*(WORDS.get(word.strip("[]"), word) for word in command.split()))
