@@ -10,7 +10,7 @@ from typing import Any
 
 from .errors import UserError
 from .files import Files
-from .result import Result, Status
+from .result import Result, Status, TestResult
 from .spec import VARIABLE, Question, Spec
 from .variants import Values
 
@@ -27,6 +27,30 @@ HIDDEN_OUTLINE = "hidden_notebook_tests.json"
 ANSWERED = "_is_answered"
 BUNDLE_FILE = "bundle.json"
 BUNDLE_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """What one exercise's grading depended on. Work that leaves the same has the same result."""
+
+    exercise: str
+    digest: str
+    # The student's functions that ran. It is None if the quick pass was all that was needed.
+    entered: tuple[str, ...] | None
+    skipped: tuple[str, ...]  # the Result's notes on the statements that its runs skipped
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Footprint":
+        entered = None if data["entered"] is None else tuple(data["entered"])
+        return cls(**{**data, "entered": entered, "skipped": tuple(data["skipped"])})
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The last grading of a student's work, of which the next may keep some exercises."""
+
+    result: Result | None = None
+    footprints: tuple[Footprint, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -51,6 +75,10 @@ class Work:
     variant: int = 0  # its student's, counted from 1; with none, it is graded on the first
     # A notebook's cell, counted from 1. If it is given, that cell is run in place of any test.
     shows_cell: int = 0
+    draws: bool = False  # Somebody is going to see the pictures of its plots.
+    drawn: tuple[TestResult, ...] = ()  # from other runs of this very work, with their pictures
+    # With this, only the exercises that could differ from it are run, and the Run has footprints.
+    earlier: Earlier | None = None
 
     def to_dict(self, store: Callable[[Files], Any]) -> dict[str, Any]:
         """The stored form: all that decides a grade, with the files as `store` keeps them."""
@@ -243,3 +271,5 @@ class Run:
     usage: dict[str, Usage]
     # The seconds that counted against the grading's patience. They differ from run to run.
     spent: float = field(default=0.0, compare=False)
+    footprints: tuple[Footprint, ...] = ()
+    reused: tuple[str, ...] = ()  # the exercises that were not run again

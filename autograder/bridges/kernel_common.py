@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,14 +19,15 @@ def shell() -> Any:
     return sys.modules["IPython"].get_ipython()
 
 
-def grade_saved(folder: Path, find_bundle: Callable[[], Path]) -> Result:
+def grade_saved(folder: Path, find_bundle: Callable[[], Path], draws: bool = False) -> Result:
     """Grade the work saved in `folder` as `ltgrade grade` would, and return the student's view.
 
-    The kernel's own variables play no part, so neither does the order of the cells.
+    The kernel's own variables play no part, so neither does the order of the cells. `draws` is as
+    in a Work.
     """
     try:
         with Worker(Bundle.read(find_bundle())) as worker:
-            result = worker.grade(gather(folder)).result
+            result = worker.grade(replace(gather(folder), draws=draws)).result
     except BaseException as error:  # the host's timeout arrives as KeyboardInterrupt
         _abandon(f"{type(error).__name__}: {error}")
     if result.status is Status.GRADER_FAULT:

@@ -3,6 +3,8 @@
 import hashlib
 import importlib.util
 import json
+import sys
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +26,13 @@ def reference_files() -> Files:
 def code_digest() -> str:
     """The digest of the code that a grade depends on: the engine and the reference library."""
     return digest(source_files(*_DECIDES_GRADES) | reference_files())
+
+
+def installation(packages: Iterable[str]) -> list[str]:
+    """Describe Python and these packages, in a way that changes when one is installed anew."""
+    found = [importlib.util.find_spec(name) for name in (*packages, "pytest")]
+    files = [Path(each.origin) for each in found if each and each.origin and each.has_location]
+    return [sys.version, *(f"{file} {file.stat().st_mtime_ns}" for file in files)]
 
 
 def bundle_digest(bundle: Bundle) -> str:

@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
-_stream = random.Random(0)
+LOADING = 0
+"""The seed with which a file's own statements run."""
 
+_stream = random.Random(0)
 
 seeded: set[str] = set()
 """The global generators that have been seeded since this was cleared, once `watch` has run."""
@@ -41,6 +43,13 @@ def watch() -> None:
     for module, names in ((random, ("seed", "setstate")), (np.random, ("seed", "set_state"))):
         for name in names:
             setattr(module, name, noting(module, getattr(module, name)))
+
+
+def restart_load() -> None:
+    """Put the generators back as they are when a load begins, with no note in `seeded`."""
+    before = set(seeded)
+    reseed(LOADING)
+    seeded.intersection_update(before)
 
 
 def reseed(seed: int, global_generators: bool = True) -> None:

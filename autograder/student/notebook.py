@@ -60,7 +60,7 @@ class Checker:
         if name is not None and name not in names:
             reason = f"There is no exercise {name!r}. Use one of: {', '.join(names)}."
             return Report(spec, Result.ungraded(spec, Status.EMPTY, reason))
-        work = replace(self._work(), exercises=(name,) if name else None)
+        work = replace(self._work(), exercises=(name,) if name else None, draws=True)
         result = self._warm_worker().grade(work).result.for_student()
         if self._history and result.status in (Status.EMPTY, Status.WRONG_ASSIGNMENT):
             reason = f"Run the cell that defines {name or 'an exercise'}, then check again."

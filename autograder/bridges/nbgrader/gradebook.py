@@ -96,7 +96,9 @@ def autograde(
         loaded = (
             (submission, submission.load(questions=assignment.questions)) for submission in ours
         )
-        works = (((submission, work.files), work) for submission, work in loaded)
+        works = (
+            ((submission, work.files), replace(work, draws=True)) for submission, work in loaded
+        )
         runs = grade_all(assignment.bundle(secret), works, isolation=isolation, jobs=jobs)
         for (submission, files), run in runs:
             with warnings.catch_warnings():

@@ -95,7 +95,7 @@ class Cells:
 
     @cached_property
     def _result(self) -> Result:
-        return grade_saved(self._folder, self._bundle)
+        return grade_saved(self._folder, self._bundle, draws=True)
 
     def _bundle(self) -> Path:
         """Find the file with the hidden tests.

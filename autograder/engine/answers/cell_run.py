@@ -176,6 +176,8 @@ class _CellRun:
             seconds=IDLE_SECONDS,
             parameters=assignments(self._values),
             script=False,
+            watched=[],
+            apart=[],
         )
         return CellLoad(
             above=above,

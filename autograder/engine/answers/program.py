@@ -15,7 +15,7 @@ from ...spec import CLASS, FUNCTION, PLOT, VARIABLE, Exercise
 from ...variants import Values, assignments
 from ..checks.failure import Failure
 from ..confinement import quota
-from ..sandbox.connection import CallFailed, Connection
+from ..sandbox.connection import CallFailed, Connection, Entered
 from ..source.plan import MAIN, QUICK, SCRIPT, Load, Plan, Step
 
 _LEAST_SECONDS = 5.0
@@ -61,6 +61,7 @@ class Program:
     """What the pass `mode` runs for some exercises. `entries` names the answer of each.
 
     The code may read `files`, whose paths are as in the submission, and has its variant's `values`.
+    In a quick pass, answers that are `apart` each get a module of their own.
     """
 
     def __init__(
@@ -71,7 +72,9 @@ class Program:
         dropped: Dropped,
         files: Files,
         values: Values,
+        apart: bool = False,
     ) -> None:
+        self._apart = apart
         self._values = values
         self._plan = plan
         self.entries = entries
@@ -89,6 +92,10 @@ class Program:
         steps = {index: plan["steps"][index] for index in sorted(chosen)}
         self._steps = steps if mode == QUICK else without_idle_imports(steps, entries.values())
         self._mode = mode
+        named = {i for name in entries.values() for i in plan["answers"][name]["reached"]}
+        others = (i for i in steps if mode != QUICK and i not in named)
+        self._watched = [index for index in others if steps[index]["head"]]
+        self._entered = Entered()
         self._is_edited = False
         self.imports = [name for step in self._steps.values() for name in step["imports"]]
         self.imports += ["matplotlib" for exercise in entries if exercise.kind == PLOT]
@@ -107,6 +114,7 @@ class Program:
         while dropped.replays < _MOST_REPLAYS and dropped.seconds < _ALL_REPLAYS * self._seconds:
             borrowed = borrow()
             connection = connect()
+            connection.entered = self._entered
             try:
                 connection.give(self._files, posixpath.dirname(self._plan["file"]))
                 self._run(connection, borrowed)
@@ -154,6 +162,7 @@ class Program:
 
     def _run(self, connection: Connection, borrowed: dict[str, Any]) -> None:
         modules = self._plan["modules"]
+        answers = self._plan["answers"]
         load = Load(
             steps=list(self._steps.items()),
             dropped=list(self._dropped.why),
@@ -164,6 +173,8 @@ class Program:
             seconds=self._seconds,
             parameters=assignments(self._values),
             script=self._mode == SCRIPT,
+            watched=[] if self._is_edited else self._watched,
+            apart=[answers[name]["quick"] for name in self.entries.values() if self._apart],
         )
         match connection.load(json.dumps(load), _ONE_LOAD * self._seconds, borrowed):
             case [list(found), dict(skipped)] if len(found) == len(self.entries):
@@ -176,6 +187,19 @@ class Program:
                 self._skipped = {i: CallFailed.from_reply(error) for i, error in errors.items()}
             case _:
                 raise CallFailed("Garbled")
+
+    @property
+    def is_quick(self) -> bool:
+        return self._mode == QUICK
+
+    def functions_entered(self) -> list[Step]:
+        """List the functions that its children have entered, or may have without telling."""
+        idle = () if self._entered.unanswered else set(self._watched) - self._entered.steps
+        return [step for index, step in self._steps.items() if step["head"] and index not in idle]
+
+    @property
+    def has_skipped(self) -> bool:
+        return bool(self._skipped)
 
     @property
     def exited(self) -> bool:

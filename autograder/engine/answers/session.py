@@ -78,9 +78,9 @@ class Session:
         """What a plot drew last in this test, as in a TestResult. It has a time of its own."""
         connection = self._connection
         exercise = self._exercise
-        if not (exercise and exercise.kind == PLOT and self.transcript.calls):
+        if not self.transcript.calls:
             return ""
-        assert connection
+        assert connection and exercise
         try:
             connection.begin(0, exercise.cpu_seconds, Transcript(), seed_globals=False)
             return as_png(connection.request("apply", self._number, "picture"))

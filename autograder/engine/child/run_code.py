@@ -2,6 +2,7 @@
 
 import __future__
 
+import ast
 import builtins
 import contextlib
 import copy
@@ -22,6 +23,10 @@ _FLAGS = __future__.annotations.compiler_flag
 _FILE_BUDGETS = 2
 _OVERRUNS = 6
 _SMALL_SHARE = 0.05
+_ENTER = "<enter>"  # No student's code can spell this name.
+
+entered: set[int] = set()
+"""The watched steps whose functions have been entered, since the grader was last told."""
 
 
 def line_of(frame: FrameType, line: int) -> list[int] | None:
@@ -34,9 +39,32 @@ def line_of(frame: FrameType, line: int) -> list[int] | None:
     )
 
 
-def compiled(source: str, name: str, mode: str = "exec") -> CodeType:
+def compiled(source: str | ast.Module, name: str, mode: str = "exec") -> CodeType:
     code: CodeType = compile(source, name, mode, _FLAGS)
     return code
+
+
+def _watched(source: str, index: int) -> CodeType:
+    """Compile a function's definition so that each call puts its step into `entered`."""
+    name = f"{SOURCE_PREFIX}{index}"
+    try:
+        tree: Any = ast.parse(source)
+        function = tree.body[0]
+        mark = ast.Expr(ast.Call(ast.Name(_ENTER, ast.Load()), [ast.Constant(index)], []))
+        ast.fix_missing_locations(ast.copy_location(mark, function.body[0]))
+        function.body.insert(ast.get_docstring(function) is not None, mark)
+        return compiled(tree, name)
+    except RecursionError:  # Python compiles deeper expressions from text than from a tree.
+        entered.add(index)
+        return compiled(source, name)
+
+
+def import_libraries(load: Load, packages: Sequence[str]) -> None:
+    """Importing is set-up, even from inside a function: it is not charged to a test."""
+    for name in {name: None for _, step in load["steps"] for name in step["imports"]}:
+        if name not in sys.modules and name.partition(".")[0] in packages:
+            with contextlib.suppress(Exception):
+                __import__(name)
 
 
 def student_line(error: BaseException) -> list[int] | None:
@@ -125,19 +153,15 @@ class Modules:
         self._timer = timer
         self._announce = announce
         self._steps = dict(load["steps"])
+        self._watched = set(load["watched"])
         self._helpers = load["kept"].keys() - {MAIN}
         self._loaded: dict[str, ModuleType] = {}
-        self._builtins = vars(builtins) | {"__import__": self._import}
+        self._builtins = vars(builtins) | {"__import__": self._import, _ENTER: entered.add}
         self._running: list[int] = []
         self._retried: set[tuple[int, str]] = set()
         self._spent = 0.0
         self._overruns = 0
         self.skipped: dict[int, BaseException] = {}
-        # Importing is set-up, even from inside a function: it is not charged to a test.
-        for name in {name: None for step in self._steps.values() for name in step["imports"]}:
-            if name not in sys.modules and name.partition(".")[0] in packages:
-                with contextlib.suppress(Exception):
-                    __import__(name)
         del sys.modules[MAIN]
         self.main = self._run_module(MAIN)
         for name in sorted(self._helpers):
@@ -206,7 +230,11 @@ class Modules:
         self._running.append(index)
         self._start_timer()
         try:
-            code = compiled(self._steps[index]["source"], f"{SOURCE_PREFIX}{index}")
+            source = self._steps[index]["source"]
+            if index in self._watched:
+                code = _watched(source, index)
+            else:
+                code = compiled(source, f"{SOURCE_PREFIX}{index}")
             self._timer.run(exec, code, namespace)
         except BaseException as error:
             self.skipped[index] = error

@@ -2,8 +2,8 @@
 
 Student code shares this process and can change anything in it, so the grader trusts no reply.
 A request is `[action, start, *arguments]`, where `start` has the settings of a new test.
-A reply is `["ok", value, cpu, output, *noticed]`, or the same with "raised" and an error. Before it
-may come `["callback", ...]`, `["running", ...]` or `["shown", ...]`.
+A reply is `["ok", value, cpu, output, entered, *noticed]`, or the same with "raised" and an error.
+Before it may come `["callback", ...]`, `["running", ...]` or `["shown", ...]`.
 """
 
 import builtins
@@ -29,11 +29,12 @@ from ..wire.channel import Channel
 from ..wire.forks import Config
 from ..wire.frames import Packer, Unpacker, WireError
 from . import notebook_shims, paths, self_test
+from .apart import Turns
 from .callbacks import Borrowed, Callback, Passed, passed_class
 from .figures import Drawing
 from .groups import Group, compact
 from .noticing import Noticed
-from .run_code import FolderFull, Modules, missing_name, student_line
+from .run_code import FolderFull, Modules, entered, import_libraries, missing_name, student_line
 from .showing import CellModules, Screen
 from .timer import OutOfTime, Timer
 
@@ -63,6 +64,7 @@ class _Child:
         self.classes: tuple[type, ...] = ()
         self.passed: dict[int, Passed] = {}  # so that one object of the test's is one here
         self.timer = Timer()
+        self.turns: Turns | None = None  # where the answers are kept apart
         self.case = 0
         self.has_own_seed = False
         self.turn = threading.RLock()  # an answer's threads share the one channel
@@ -78,6 +80,7 @@ class _Child:
 
         def reply(packer: Packer, status: str, value: Any) -> None:
             used = [self.timer.elapsed(), paths.without_folder(notebook_shims.output.text)]
+            used.append([entered.pop() for _ in range(len(entered))])
             used += Noticed.current.report() if Noticed.current else []
             self.channel.send(packer.frame([status, value, *used]))
 
@@ -131,25 +134,34 @@ class _Child:
     ) -> Any:
         load: Load = json.loads(text)
         seeding.seeded.clear()
-        modules = Modules(
-            load,
-            packages=self.config["packages"],
-            timer=self.timer,
-            announce=self._announce,
-            is_full=partial(is_full, self.folder, Room(*room)),
-            borrowed=borrowed,
-        )
+        import_libraries(load, self.config["packages"])
+        self.turns = Turns(self.folder) if load["apart"] else None
+        self.objects = []  # The grader knows the answers by their places in this list.
+        skipped: dict[int, BaseException] = {}
+        for part in _parts(load):
+            if self.turns:
+                seeding.restart_load()
+            modules = Modules(
+                part,
+                packages=self.config["packages"],
+                timer=self.timer,
+                announce=self._announce,
+                is_full=partial(is_full, self.folder, Room(*room)),
+                borrowed=borrowed,
+            )
+            self.objects += [vars(modules.main).get(name) for name in part["answers"]]
+            skipped |= modules.skipped
+            if self.turns:
+                self.turns.add(modules.main)
         self.has_own_seed = bool(seeding.seeded)
         self.timer.start(load["seconds"])
-        # The grader knows the answers by their places in this list.
-        self.objects = [vars(modules.main).get(name) for name in load["answers"]]
-        classes = (vars(modules.main).get(name) for name in load["classes"])
+        classes = (self.objects[load["answers"].index(name)] for name in load["classes"])
         self.classes = tuple(each for each in classes if isinstance(each, type))
         found = [[callable(each), each is not None and each is not ...] for each in self.objects]
         for place in map(load["answers"].index, load["plots"]):
             self.objects[place] = Drawing(self.objects[place])
-        skipped = {step: self._describe(error) for step, error in modules.skipped.items()}
-        return packer.pack([found, skipped])
+        errors = {step: self._describe(error) for step, error in skipped.items()}
+        return packer.pack([found, errors])
 
     def _announce(self, step: int, seconds: float) -> None:
         self._tell("running", step, float(seconds))
@@ -162,6 +174,7 @@ class _Child:
 
         load: CellLoad = json.loads(text)
         screen = Screen(load, send)
+        import_libraries(load["above"], self.config["packages"])
         modules = CellModules(
             load,
             packages=self.config["packages"],
@@ -201,11 +214,15 @@ class _Child:
         return [packer.pack(self._call(target, request.value(i)[-1], {})) for i in range(times)]
 
     def _call(self, target: int, args: Any, keywords: Any) -> Any:
+        if self.turns:
+            self.turns.give_to(target)
         run = partial(self.timer.run, self.objects[target], *args, **keywords)
         return Noticed.current.call(run, [*args, *keywords.values()]) if Noticed.current else run()
 
     def _do_apply(self, packer: Packer, request: Unpacker, target: int, *operation: Any) -> Any:
         name, *arguments = operation
+        if self.turns:
+            self.turns.give_to(target)
         return [packer.pack(self.timer.run(_OPERATIONS[name], self.objects[target], *arguments))]
 
     def _do_group(self, packer: Packer, request: Unpacker, objects: list[Any]) -> Any:
@@ -283,6 +300,17 @@ class _Child:
             case ["raise", kind, text]:
                 raise getattr(builtins, kind)(text)
         return received[1][1]
+
+
+def _parts(load: Load) -> list[Load]:
+    """Cut a load into one for each module that its answers are to have."""
+    if not load["apart"]:
+        return [load]
+    steps = dict(load["steps"])
+    return [
+        {**load, "answers": [answer], "steps": [(index, steps[index]) for index in own]}
+        for answer, own in zip(load["answers"], load["apart"], strict=True)
+    ]
 
 
 def serve(channel: Channel, config: Config, folder: str) -> NoReturn:

@@ -6,7 +6,7 @@ import itertools
 import signal
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..checks.evidence import Call
 from ..checks.failure import Failure, Misuse
 from ..checks.histories import Histories
 from ..confinement.quota import FULL
+from ..seeding import LOADING
 from ..wire.frames import Frame, Packer, Unpacker, WireError
 from .passed_objects import PassedObject, is_function, passed_object
 from .processes import Child, SandboxFault
@@ -133,6 +134,14 @@ class Transcript:
         return [c[0].result if c[0].repeated else [each.result for each in c] for c in self.calls]
 
 
+@dataclass
+class Entered:
+    """The watched steps whose functions some children have entered."""
+
+    steps: set[int] = field(default_factory=set)
+    unanswered: int = 0  # While a request has no reply, any other may have been entered too.
+
+
 class Parcel:
     """The arguments of a request, each copied when it is added, to be sent together later."""
 
@@ -188,6 +197,7 @@ class Connection:
         self.adapt: Callable[[Any], Any] = lambda value: value
         self.on_reply: Callable[[Any], None] | None = None  # is told what each callback returns
         self.transcript = Transcript()
+        self.entered = Entered()
         self.alive = True
         self._loading = False
         self._listen: Callable[[str, Any], None] | None = None
@@ -223,7 +233,7 @@ class Connection:
 
     def load(self, program: str, seconds: float, borrowed: dict[str, Any]) -> Any:
         """Run top-level statements. Each has the budget that the child announces for it."""
-        self.begin(0, seconds, Transcript())
+        self.begin(LOADING, seconds, Transcript())
         self._loading = True
         try:
             room = self._child.scratch.room
@@ -284,12 +294,14 @@ class Connection:
             raise CallFailed(self._watch.expired or "Exited")
         frame = self._frame([action, self._start], parcel)
         self._start = None
+        self.entered.unanswered += 1
         try:
             while True:
                 match self._exchange(frame):
                     case ["callback", int(number), tuple(args), dict(keywords)]:
                         frame = self._call_back(number, args, keywords)
-                    case ["ok" | "raised" as status, value, float(cpu), str(output), *noticed]:
+                    case ["ok" | "raised" as status, value, float(cpu), str(output), *reports]:
+                        noticed = self._take_entered(reports)
                         self.transcript.noticed = noticed
                         self.transcript.cpu_seconds = cpu
                         self.transcript.output = output[:2000]
@@ -303,6 +315,15 @@ class Connection:
             raise CallFailed("Garbled") from None
         except EOFError:
             raise self._death() from None
+
+    def _take_entered(self, reports: list[Any]) -> list[Any]:
+        """Note the first of a reply's reports, and return the others."""
+        match reports:
+            case [list(steps), *others] if all(type(step) is int for step in steps):
+                self.entered.steps.update(steps)
+                self.entered.unanswered -= 1
+                return others
+        raise WireError("the reply is of no known kind")
 
     def _exchange(self, frame: Frame) -> Any:
         self._waits += 1

@@ -100,6 +100,7 @@ def _plan(
         seed = remarks.fixed_seed([project.statements[index] for index in reached])
         answers[name] = AnswerPlan(
             reads_guard=any(each.guarded for each in main.reach([name], guarded=True)),
+            patches=any(main.is_imported(n) for each in own for n in each.names.assigns),
             quick=steps,
             attempted=attempted,
             missing=missing,
@@ -130,7 +131,7 @@ def _plan(
             for name, each in selectors.items()
             for s in each.statements
         ],
-        modules=kept,
+        modules={name: each.at_risk(kept[name], names) for name, each in selectors.items()},
         answers=answers,
     )
 
@@ -148,6 +149,7 @@ def as_step(statement: Statement, module: str, selector: Selector, needed: bool)
         unused=sorted(statement.names.unused),
         needed=needed,
         plain=statement in selector.plain,
+        head=statement.head,
         error=remarks.explain_syntax_error(statement) if statement.error else None,
     )
 

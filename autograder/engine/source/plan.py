@@ -53,6 +53,7 @@ class Step(TypedDict):
     unused: list[str]  # as in Names
     needed: bool  # An answer names it.
     plain: bool  # It is an import, a definition or a constant.
+    head: str  # as in a Statement
     error: tuple[int, str] | None  # the line and Python's message, if it does not compile
 
 
@@ -61,6 +62,7 @@ class AnswerPlan(TypedDict):
 
     quick: list[int]  # the steps of its quick pass; none if it gets no such pass
     reads_guard: bool  # It names something that the main guard sets.
+    patches: bool  # It assigns to a part of something that is imported, as in `np.float = float`.
     attempted: bool
     missing: str  # tells the student why there is nothing to run, where that is so
     forbidden: tuple[str, dict[str, Any]] | None  # what it must not use, and that line's Location
@@ -106,6 +108,8 @@ class Load(TypedDict):
     seconds: float  # the budget of one statement
     parameters: list[str]  # lines that set the variant's values, for a file that has lost its cell
     script: bool  # It ends at `exit()`, as it does in Python.
+    watched: list[int]  # the functions of which the child tells whether they are entered
+    apart: list[list[int]]  # each answer's steps, where each is to have a module of its own
 
 
 class CellLoad(TypedDict):

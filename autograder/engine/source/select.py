@@ -81,6 +81,24 @@ class Selector:
         only_code = {name: sorted(each) for name, each in used.items() if "" not in each}
         return only_code | {name: [CALL] for name in answers if name not in variables}
 
+    def at_risk(self, kept: dict[str, list[str]], answers: Container[str]) -> dict[str, list[str]]:
+        """Return the `kept` names less those that no statement could take for something else.
+
+        Otherwise each edit of how one answer uses `np` would change the load of every other.
+        """
+        assigned = {name for statement in self.statements for name in statement.names.assigns}
+
+        def has_one_meaning(name: str) -> bool:
+            meanings = {s.names.aliases.get(name) or s for s in self.binders.get(name, ())}
+            return len(meanings) <= 1 and name not in assigned and not hasattr(builtins, name)
+
+        if STAR in self.binders:
+            return kept
+        return {name: kept[name] for name in kept if name in answers or not has_one_meaning(name)}
+
+    def is_imported(self, name: str) -> bool:
+        return any(name in each.names.aliases for each in self.binders.get(name, ()))
+
 
 def _is_function(node: ast.AST | None) -> bool:
     return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)

@@ -1,6 +1,7 @@
 """From cells to top-level statements, each of which compiles alone or is marked as broken."""
 
 import ast
+import copy
 import hashlib
 import re
 import warnings
@@ -46,6 +47,18 @@ class Statement:
         if self.node is None:
             return bool(_DEFINES.search(self.source))
         return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+
+    @property
+    def head(self) -> str:
+        """A function less its body, if that body has no effect until it is entered. Else blank.
+
+        A generator's body decides what a call returns before it is entered.
+        """
+        if not isinstance(self.node, ast.FunctionDef) or self.guarded or "yield" in self.source:
+            return ""
+        bare = copy.copy(self.node)
+        bare.body = []
+        return f"{ast.dump(bare)} {ast.get_docstring(self.node, clean=False)!r}"
 
     @property
     def raises(self) -> bool:

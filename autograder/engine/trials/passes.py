@@ -2,37 +2,44 @@
 
 An exercise's result in a pass is that of its tests, public ones first, in a child of its own.
 A child that all exercises share is only a short cut: an exercise that passes there needs no other.
+In the quick pass, each has a module of its own there, so that none passes by another's doing.
 """
 
 import hmac
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
-from ...bundle import Bundle, TestInfo, Work
-from ...result import Outcome
-from ...spec import Exercise, Spec
+from ...bundle import Bundle, Footprint, TestInfo, Work
+from ...files import digest
+from ...result import Outcome, TestResult
+from ...spec import PLOT, Exercise, Spec
 from ..answers import reading
 from ..answers.gates import Barrier, Gate
 from ..answers.lender import Lender
 from ..answers.program import Dropped, Program
 from ..answers.session import Session
 from ..checks import Budget
+from ..fingerprint import bundle_digest, installation
 from ..sandbox.sandbox import Sandbox
 from ..source.copies import say_used, stand_ins
 from ..source.parameters import with_values
 from ..source.plan import IMPORTED, MAIN, PASSES, QUICK, AnswerPlan, plan_part, wanted
 from ..source.statements import source_digest
 from .fixtures import TestRun
+from .footprints import digest_of, function_name, shares_whole_file
 from .observe import Observation, observe
 from .suite import Suite
 
 # The share of its time limit that a test gets in the shared child. The release gate leaves right
 # answers this much room, and an endless loop should not cost its whole limit twice.
 _FIRST_TRY = 1 / 5
+# On a machine that is less busy, the same code might not end so.
+_BY_CHANCE = (Outcome.TIME_LIMIT, Outcome.MEMORY_LIMIT, Outcome.GRADER_FAULT)
 
 
 @dataclass
@@ -63,6 +70,12 @@ class WorkerState:
     # By `slot`, the only hidden tests that a practice check runs, and what each keeps back.
     barriers: dict[tuple[str, int], dict[str, Barrier]] = field(default_factory=dict)
 
+    @cached_property
+    def identity(self) -> list[str]:
+        """All of a worker's own that decides a result."""
+        packages = self.bundle.spec.packages
+        return [bundle_digest(self.bundle), self.sandbox.level, *installation(packages)]
+
     def slot(self, exercise: Exercise, variant: int) -> tuple[str, int]:
         """An exercise, and the variant that stands for all those that its tests treat alike."""
         varies = any(t.uses_variant for t in self.suite.tests if t.exercise == exercise.name)
@@ -79,7 +92,6 @@ class Passes:
     """The runs of one piece of work, on the exercises of one notebook, which `part` holds.
 
     `key` seeds the hidden tests. The answers of the program `lent` stand in for the work's own.
-    `notes` tells the student of the statements that were skipped.
     """
 
     def __init__(
@@ -115,7 +127,11 @@ class Passes:
         self._files |= {name: self._files[copy] for name, copy in copies.items()}
         self._dropped = Dropped()
         self._alphas: dict[str, float] = {}
-        self.notes = [say_used(copy, name) for name, copy in copies.items()]
+        self._notes_on_copies = [say_used(copy, name) for name, copy in copies.items()]
+        self._skipped: dict[str, list[str]] = {}  # by exercise, a note on each skipped statement
+        self._programs: dict[str, list[Program]] = defaultdict(list)  # all that each has run in
+        self._by_chance: set[str] = set()  # the exercises that have met a limit or a fault
+        self._drawn = list(work.drawn)
 
     def borrowing(self, lent: Program) -> "Passes":
         """New runs of the same work. A statement that did not finish is not waited for again."""
@@ -152,7 +168,7 @@ class Passes:
             # An attempt that has failed will mostly fail again, so a shared child would be wasted.
             failed = {name for name, trial in last.items() if not trial.passed()}
             hopeful = [each for each in due if each.name not in failed or not self.attempted(each)]
-            settled = self._together(mode, hopeful) if len(hopeful) > 1 else {}
+            settled = self._together(mode, hopeful)
             for exercise in due:
                 name = exercise.name
                 trial = last[name] = settled.get(name) or self._alone(mode, exercise)
@@ -162,8 +178,53 @@ class Passes:
                     # Notes show at once, so they must not tell that a hidden test caused a retry.
                     if not (earlier and earlier.passed(hidden=False)):
                         told[name] = trial.program
-        self.notes += [note for each in dict.fromkeys(told.values()) for note in each.notes()]
+        self._skipped |= {name: list(program.notes()) for name, program in told.items()}
         return best
+
+    def notes(self) -> list[str]:
+        """Tell the student of the files that stood in for others, and the skipped statements."""
+        skipped = (self._skipped.get(exercise.name, ()) for exercise in self._part.exercises)
+        return [*self._notes_on_copies, *(note for notes in skipped for note in notes)]
+
+    def footprint(self, exercise: Exercise) -> Footprint | None:
+        """Record what an exercise's runs depended on. None if they might end otherwise again."""
+        if self._dropped.why or exercise.name in self._by_chance:
+            return None
+        faithful = [each for each in self._programs[exercise.name] if not each.is_quick]
+        skipped = tuple(self._skipped[exercise.name])
+        entered = None
+        if skipped or faithful:
+            steps = (step for program in faithful for step in program.functions_entered())
+            entered = tuple(sorted(set(map(function_name, steps))))
+        digest = self._digest(exercise, entered)
+        return Footprint(exercise=exercise.name, digest=digest, entered=entered, skipped=skipped)
+
+    def keep_unchanged(self, footprints: Iterable[Footprint]) -> list[Footprint]:
+        """Return those of an earlier work's footprints that this one would leave too.
+
+        Their exercises then count as having run.
+        """
+        exercises = {exercise.name: exercise for exercise in self._part.exercises}
+        same = {
+            each.exercise: each
+            for each in footprints
+            if each.exercise in exercises
+            and each.digest == self._digest(exercises[each.exercise], each.entered)
+        }
+        sharing = shares_whole_file(self.plan)
+        if not all(name in same for name in sharing):
+            same = {name: each for name, each in same.items() if name not in sharing}
+        self._skipped |= {name: list(each.skipped) for name, each in same.items()}
+        return list(same.values())
+
+    def _digest(self, exercise: Exercise, entered: tuple[str, ...] | None) -> str:
+        draws = self._work.draws and exercise.kind == PLOT
+        setting = [self._state.identity, self._files_digest, self.variant, draws]
+        return digest_of(self.plan, exercise.name, entered, setting)
+
+    @cached_property
+    def _files_digest(self) -> str:
+        return digest(self._files)
 
     def _is_due(self, mode: str, exercise: Exercise, last: Trial | None) -> bool:
         """Tell whether an exercise gets a pass, given its trial in the pass before."""
@@ -186,7 +247,11 @@ class Passes:
 
     def _together(self, mode: str, exercises: list[Exercise]) -> dict[str, Trial]:
         """The trials that stand without a second look, from one child."""
-        program = self._program(mode, exercises)
+        if mode == QUICK:
+            exercises = [each for each in exercises if not self.answer(each)["patches"]]
+        if len(exercises) < 2:
+            return {}
+        program = self._program(mode, exercises, apart=mode == QUICK)
         trials = {e.name: Trial(program) for e in exercises}
         by_name = {exercise.name: exercise for exercise in exercises}
         with closing(self.session(program, _FIRST_TRY)) as session:
@@ -197,7 +262,8 @@ class Passes:
                     trials[exercise.name].seen.append(seen)
                     if not self._stands(exercise, seen.result.outcome):
                         del trials[exercise.name]
-        return trials
+        # A note on a skipped statement would not say whose statement it is.
+        return {} if program.is_quick and program.has_skipped else trials
 
     def _stands(self, exercise: Exercise, outcome: Outcome) -> bool:
         """Whether a result holds wherever it came from: a pass, or that of an untouched stub."""
@@ -211,11 +277,23 @@ class Passes:
                 trial.seen.append(self._run(session, exercise, info))
                 if self._fail_fast and not trial.passed():
                     break
+        if any(seen.result.outcome in _BY_CHANCE for seen in trial.seen):
+            self._by_chance.add(exercise.name)
         return trial
 
-    def _program(self, mode: str, exercises: list[Exercise]) -> Program:
-        entries = {e: self._entries[e.name] for e in exercises}
-        return Program(self.plan, mode, entries, self._dropped, self._files, self._values)
+    def _program(self, mode: str, exercises: list[Exercise], apart: bool = False) -> Program:
+        program = Program(
+            self.plan,
+            mode,
+            entries={e: self._entries[e.name] for e in exercises},
+            dropped=self._dropped,
+            files=self._files,
+            values=self._values,
+            apart=apart,
+        )
+        for exercise in exercises:
+            self._programs[exercise.name].append(program)
+        return program
 
     def session(self, program: Program, time_share: float = 1.0, notice: bool = False) -> Session:
         sandbox = self._state.sandbox
@@ -285,9 +363,17 @@ class Passes:
         seen = observe(self._state.suite, exercise, test_run)
         self._alphas[info.id] = seen.usage.alpha
         worth_showing = not info.hidden or seen.result.outcome is not Outcome.PASSED
-        if worth_showing and not (self._fail_fast or self._lent) and (picture := session.picture()):
-            return replace(seen, result=replace(seen.result, picture=picture))
+        if exercise.kind == PLOT and self._work.draws and worth_showing and not self._lent:
+            return replace(seen, result=self._with_picture(session, seen.result))
         return seen
+
+    def _with_picture(self, session: Session, result: TestResult) -> TestResult:
+        """Drawing is slow, so a test that ends just as it did before has the same picture."""
+        for earlier in self._drawn:
+            if earlier.picture and replace(earlier, picture="") == result:
+                return earlier
+        self._drawn.append(replace(result, picture=session.picture()))
+        return self._drawn[-1]
 
 
 def _replaces(trial: Trial, earlier: Trial, exercise: Exercise) -> bool:

@@ -5,7 +5,6 @@ it that the grading will send too, and no verdict may depend on the answer to a 
 """
 
 import math
-from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property
 from typing import Any
@@ -22,6 +21,7 @@ from ..answers.session import Session
 from .observe import Observation
 from .passes import Passes, WorkerState
 from .received import Record, barrier_for
+from .staff import StaffRuns
 
 _OTHER_KEY = b"other"
 # An expected value this close to a variable's answer gives it away.
@@ -29,11 +29,11 @@ _CLOSE = 0.02
 
 
 class Chooser:
-    """Decides once for each exercise. `model_of` gives the model answer's runs, for a variant."""
+    """Decides once for each exercise."""
 
-    def __init__(self, state: WorkerState, model_of: Callable[[Exercise, int], Passes]) -> None:
+    def __init__(self, state: WorkerState, staff: StaffRuns) -> None:
         self._state = state
-        self._model_of = model_of
+        self._model_of = staff.model_passes
         self._variables = [e for e in state.bundle.spec.exercises if e.kind == VARIABLE]
         self._needs_variable: dict[Exercise, bool] = {}
 

@@ -1,5 +1,8 @@
 """What students upload on the site, and what the public tests made of it."""
 
+from collections.abc import Sequence
+
+from ...bundle import Earlier, Footprint
 from ...result import Result
 from ..store.attempts import (
     TAKEN_BACK,
@@ -9,7 +12,7 @@ from ..store.attempts import (
     touch_attempt,
 )
 from ..store.database import Book, insert, single
-from ..store.results import packed, unpacked
+from ..store.results import as_earlier, packed, unpacked
 
 
 def put_upload(
@@ -75,10 +78,20 @@ def public_variant(book: Book, attempt: int) -> int:
     return int(single(book, "SELECT variant FROM uploads WHERE attempt = ?", attempt) or 0)
 
 
-def put_public_result(book: Book, attempt: int, result: Result) -> None:
-    book.execute(
-        "UPDATE uploads SET public_result = ? WHERE attempt = ?", (packed(result), attempt)
-    )
+def put_public_result(
+    book: Book, attempt: int, result: Result, footprints: Sequence[Footprint] = ()
+) -> None:
+    stored = packed(result, footprints)
+    book.execute("UPDATE uploads SET public_result = ? WHERE attempt = ?", (stored, attempt))
+
+
+def last_public_grading(book: Book, attempt: int) -> Earlier:
+    """Return what the public tests made of the last upload from this one's sender that had them."""
+    query = """SELECT public_result FROM uploads WHERE attempt = (SELECT max(a.id) FROM attempts own
+        CROSS JOIN attempts a ON (a.assignment, a.sender) = (own.assignment, own.sender)
+        CROSS JOIN uploads u ON u.attempt = a.id
+        WHERE own.id = ? AND u.public_result IS NOT NULL)"""
+    return as_earlier(single(book, query, attempt))
 
 
 def public_result(book: Book, attempt: int) -> Result | None:

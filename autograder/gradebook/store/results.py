@@ -4,12 +4,13 @@ import json
 import platform
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from ... import __version__
+from ...bundle import Earlier, Footprint, Run
 from ...result import Result, Status
 from .database import Book, insert, now, single, transaction
 from .touches import touch
@@ -38,12 +39,14 @@ class Grading:
     max_score: float
 
 
+_FOOTPRINTS = "footprints"  # a key beside those of a stored result
 _NEWEST = """FROM results WHERE (work, round, variant, bundle) = (?, ?, ?, ?)
     ORDER BY id DESC LIMIT 1"""
 
 
-def put_result(book: Book, task: Task, bundle: str, result: Result, libraries: str) -> None:
+def put_result(book: Book, task: Task, bundle: str, run: Run, libraries: str) -> None:
     """Commit one result, so that it outlives whatever happens to the run."""
+    result = run.result
     with transaction(book):
         insert(
             book,
@@ -60,7 +63,7 @@ def put_result(book: Book, task: Task, bundle: str, result: Result, libraries: s
             score=result.score,
             max_score=result.max_score,
             explained=False,
-            result=packed(result),
+            result=packed(result, run.footprints),
         )
         _touch_senders(book, task.work)
 
@@ -69,7 +72,8 @@ def put_explanation(book: Book, task: Task, bundle: str, result: Result) -> None
     """Store the latest result again, with its faulty lines."""
     with transaction(book):
         last = dict(book.execute(f"SELECT * {_NEWEST}", (*task, bundle)).fetchone())
-        insert(book, "results", **last | {"id": None, "explained": True, "result": packed(result)})
+        stored = packed(result, as_earlier(last["result"]).footprints)
+        insert(book, "results", **last | {"id": None, "explained": True, "result": stored})
         _touch_senders(book, task.work)
 
 
@@ -79,12 +83,33 @@ def _touch_senders(book: Book, work: str) -> None:
         touch(book, assignment, json.loads(senders))
 
 
-def packed(result: Result) -> bytes:
-    return zlib.compress(json.dumps(result.to_dict()).encode())
+def packed(result: Result, footprints: Sequence[Footprint] = ()) -> bytes:
+    beside = {_FOOTPRINTS: list(map(vars, footprints))} if footprints else {}
+    return zlib.compress(json.dumps(result.to_dict() | beside).encode())
 
 
 def unpacked(stored: bytes) -> Result:
-    return Result.from_dict(json.loads(zlib.decompress(stored)))
+    data = json.loads(zlib.decompress(stored))
+    data.pop(_FOOTPRINTS, None)
+    return Result.from_dict(data)
+
+
+def as_earlier(stored: bytes | None) -> Earlier:
+    """Unpack a result, if there is one, with what the next grading needs to build on it."""
+    if not stored:
+        return Earlier()
+    data = json.loads(zlib.decompress(stored))
+    footprints = tuple(map(Footprint.from_dict, data.pop(_FOOTPRINTS, ())))
+    return Earlier(Result.from_dict(data), footprints)
+
+
+def last_grading(book: Book, task: Task, bundle: str) -> Earlier:
+    """Return the newest result, under the same tests, of any work from this one's senders."""
+    query = """SELECT result FROM results WHERE id = (SELECT max(r.id) FROM attempts own
+        CROSS JOIN attempts a ON (a.assignment, a.sender) = (own.assignment, own.sender)
+        CROSS JOIN results r ON r.work = a.work
+        WHERE (own.work, r.round, r.variant, r.bundle, r.status) = (?, ?, ?, ?, ?))"""
+    return as_earlier(single(book, query, *task, bundle, str(Status.GRADED)))
 
 
 def get_result(book: Book, task: Task, bundle: str) -> Result | None:

@@ -35,6 +35,7 @@ from ...gradebook.store.results import (
     Task,
     downloaded_tasks,
     is_graded,
+    last_grading,
     libraries_now,
     libraries_used,
     put_result,
@@ -367,18 +368,22 @@ def _grade_all(
         total = len(done) + len(waiting)
         progress(len(done), total)
         libraries = libraries_now()
-        with closing(run(waiting, partial(work_of, book))) as runs:
+        with closing(run(waiting, partial(_to_grade, book, setup.bundle))) as runs:
             for task, finished in runs:
                 with transaction(book):
                     if not done:
                         put_setup(book, setup)
-                    put_result(book, task, setup.bundle, finished.result, libraries)
+                    put_result(book, task, setup.bundle, finished, libraries)
                 done.add(task)
                 progress(len(done), total)
     if not done:
         with transaction(book):
             put_setup(book, setup)
     return len(done)
+
+
+def _to_grade(book: Book, bundle: str, task: Task) -> Work:
+    return replace(work_of(book, task), draws=True, earlier=last_grading(book, task, bundle))
 
 
 def _runs(

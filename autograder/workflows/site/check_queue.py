@@ -139,7 +139,8 @@ class CheckQueue:
         check = job.check
         results = (verdict.result for verdict in checks.verdicts_of(book, check))
         wrong = {each.name: each for each in results if each.behaviour}
-        work = replace(work, exercises=tuple(wrong), explain=_SEARCH_SECONDS / max(len(wrong), 1))
+        seconds = _SEARCH_SECONDS / max(len(wrong), 1)
+        work = replace(work, exercises=tuple(wrong), explain=seconds, draws=False)
         done = self.lanes.grade(book, job, work, WATCHED_SECONDS) if wrong else None
         with transaction(book, durable=False):
             for again in done.result.exercises if done else ():
@@ -174,6 +175,7 @@ def _work_of(check: Check, draft: CheckedCode) -> Work:
         exercises=check.exercises,
         variant=check.basis.variant,
         shows_cell=keys.index(check.cell) + 1 if check.cell else 0,
+        draws=True,
     )
 
 

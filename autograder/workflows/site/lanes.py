@@ -93,7 +93,8 @@ class Patience:
 
     def learn(self, tests: Hashable, run: Run) -> None:
         outcomes = {test.outcome for each in run.result.exercises for test in each.tests}
-        if run.result.status is Status.GRADED and Outcome.TIME_LIMIT not in outcomes:
+        is_whole = run.result.status is Status.GRADED and not run.reused
+        if is_whole and Outcome.TIME_LIMIT not in outcomes:
             self._times[tests].append(run.spent)
 
 

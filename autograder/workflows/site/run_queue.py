@@ -8,11 +8,11 @@ import sqlite3
 import time
 import traceback
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from ...bundle import Run
+from ...bundle import Run, Work
 from ...course import find_course
 from ...engine.confinement.isolation import LEVELS
 from ...engine.workers.pool import cores
@@ -21,7 +21,7 @@ from ...gradebook.opening import open_book
 from ...gradebook.site import runs, uploads
 from ...gradebook.site.runs import QueuedRun
 from ...gradebook.store.database import Book, lock, single, transaction
-from ...gradebook.store.results import is_graded, libraries_now, put_result
+from ...gradebook.store.results import is_graded, last_grading, libraries_now, put_result
 from ...gradebook.store.settings import get_setting, put_setting
 from ...gradebook.store.stored_files import work_of
 from ...result import Status
@@ -198,7 +198,7 @@ class RunQueue:
         done = self.lanes.grade(
             book,
             running,
-            work_of(book, run.task),
+            _work_for(book, run),
             seconds=math.inf if run.hidden else WATCHED_SECONDS,
             patience=math.inf if run.slow else patience.of(run.bundle),
         )
@@ -214,6 +214,17 @@ class RunQueue:
                 self.lanes.keep(self.lanes.new_worker(book, tests), tests)
 
 
+def _work_for(book: Book, run: QueuedRun) -> Work:
+    """Return an upload's work, with all that earlier runs can spare this one."""
+    work = replace(work_of(book, run.task), draws=True)
+    if not run.hidden:
+        return replace(work, earlier=uploads.last_public_grading(book, run.attempt))
+    public = uploads.public_result(book, run.attempt)
+    tests = (test for each in (public.exercises if public else ()) for test in each.tests)
+    drawn = tuple(test for test in tests if test.picture)
+    return replace(work, drawn=drawn, earlier=last_grading(book, run.task, run.bundle))
+
+
 def _store(book: Book, run: QueuedRun, done: Run) -> None:
     result = done.result
     libraries = libraries_now() if run.hidden else ""
@@ -224,9 +235,9 @@ def _store(book: Book, run: QueuedRun, done: Run) -> None:
         if result.status is Status.PENDING:
             return runs.move_to_slow_lane(book, run)
         if run.hidden:
-            put_result(book, run.task, run.bundle, result, libraries)
+            put_result(book, run.task, run.bundle, done, libraries)
         else:
-            uploads.put_public_result(book, run.attempt, result)
+            uploads.put_public_result(book, run.attempt, result, done.footprints)
         if result.status is Status.GRADER_FAULT:
             return runs.try_later(book, run, RETRY_SECONDS * 4**run.faults)
         return runs.finish(book, run)
