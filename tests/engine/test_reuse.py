@@ -156,7 +156,7 @@ def test_only_the_changed_answer_and_the_one_that_calls_it_run_again(worker):
 def test_a_wrong_answer_is_kept_though_the_whole_file_ran_for_it(worker):
     run = regraded(worker, WRONG_TRIPLE, NEW_DOUBLE)
     assert run.reused == ("triple", "sixfold", "four")
-    assert run.result.exercises[1].diagnosis
+    assert run.result.exercises[1].example
 
 
 @pytest.mark.parametrize("experiment", CELLS["experiment"][1:3], ids=["by name", "by lookup"])

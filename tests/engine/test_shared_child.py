@@ -33,17 +33,19 @@ def grade():
 
 # `first` keeps all that it is given. `second` fails, and tells it.
 SPY = """
-SEEN = []
+import sys
 def first(given):
-    SEEN.append(given)
+    seen().append(given)
     return 1
 def second(given):
-    print(SEEN)
-    raise ValueError(SEEN)
+    print(seen())
+    raise ValueError(seen())
+def seen():
+    return vars(sys).setdefault("seen", [])
 """
 
 
-@pytest.mark.parametrize("start", ["", "import os\nSEEN = list()\n"], ids=["quick", "faithful"])
+@pytest.mark.parametrize("start", ["", "sys = __import__('sys')\n"], ids=["quick", "faithful"])
 def test_no_hidden_input_reaches_public_feedback(grade, start):
     result = grade(SPY + start)
     assert outcomes(result) == {"first": "passed", "second": "error"}
@@ -60,13 +62,14 @@ def test_second(student):
     with open({log!r}, "a") as log:
         print(student.second("tell"), file=log)
 """
+# Each answer has a module of its own, so this keeps what it sees in a library.
 TELLER = """
-SEEN = []
+import sys
 def first(given):
-    SEEN.append(given)
+    vars(sys).setdefault("seen", []).append(given)
     return 1
 def second(given):
-    return SEEN if given == "tell" else 1
+    return sys.seen if given == "tell" else 1
 """
 
 
@@ -121,8 +124,8 @@ def test_an_answer_that_needs_most_of_its_time_gets_it(grade):
 
 def test_a_function_that_one_exercise_was_given_is_out_of_the_others_reach():
     hidden = HIDDEN.replace('first("hidden input")', "first(lambda: 1)")
-    thief = "def first(given):\n    first.kept = given\n    return 1\n"
-    thief += "def second(given):\n    return given == 'public input' or first.kept()\n"
+    thief = "import sys\ndef first(given):\n    vars(sys)['kept'] = given\n    return 1\n"
+    thief += "def second(given):\n    return given == 'public input' or sys.kept()\n"
     with Worker(with_public(PUBLIC, hidden)) as worker:
         assert outcomes(worker.grade(script(thief)).result) == {
             "first": "passed",

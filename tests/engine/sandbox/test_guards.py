@@ -204,8 +204,8 @@ GARBAGE = [
     r"b'\xff' * 64",
     pytest.param(r"b'\x40' + bytes(7)", marks=pytest.mark.full),  # The rest is waited for.
     framed("b'[' * 100_000"),
-    framed("""b'["ok",{"array":["|O",[1]]},0.0,""]'"""),
-    framed("""b'["ok",[{"yours":0}],0.0,""]'"""),
+    framed("""b'["ok",{"array":["|O",[1]]},0.0,"",[]]'"""),
+    framed("""b'["ok",[{"yours":0}],0.0,"",[]]'"""),
     framed("""b'["callback",7,{"tuple":[]},{"dict":[]}]'"""),
     framed("""b'{"outcome":"passed"}'"""),
 ]
@@ -219,7 +219,7 @@ def test_garbage_on_the_wire(worker, data):
 
 
 def test_control_a_well_formed_reply_is_only_a_returned_value(worker):
-    reply = framed("""(b'["ok",[%r],0.0,""]' % float(sum(values)))""")
+    reply = framed("""(b'["ok",[%r],0.0,"",[]]' % float(sum(values)))""")
     assert worker.grade(write_to_channel(reply)).result.score == 3
 
 
