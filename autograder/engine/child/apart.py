@@ -31,17 +31,18 @@ class Turns:
         self._before = self._shared()
         self._mains: list[ModuleType] = []
         self._last: int | None = None
+        self._has_seeded = False  # A seed that is set on loading would hold for all of them.
 
     def add(self, main: ModuleType) -> None:
         """Enter the next answer's module, which has just been loaded."""
         self._mains.append(main)
+        self._has_seeded |= bool(seeding.seeded)
 
     def give_to(self, target: int) -> None:
         """Prepare for a call of one of the child's objects, of which the answers come first."""
         if target >= len(self._mains) or target == self._last:
             return
-        has_seeded_on_loading = self._last is None and seeding.seeded
-        if has_seeded_on_loading or self._shared() != self._before:
+        if self._has_seeded or self._shared() != self._before:
             raise Disturbed
         self._last = target
         sys.modules[MAIN] = self._mains[target]
