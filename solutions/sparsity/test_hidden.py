@@ -319,17 +319,6 @@ def test_rate_in_d(student, check, rng):
     )
 
 
-def check_seldom_above(check, errors, ceiling, probability, batches):
-    """An error is above the ceiling with at most this probability. `errors()` gives a new batch."""
-    above = []
-    for _ in range(batches):
-        above.extend(np.greater(errors(), ceiling))
-        # Passing early spares a good learner most of the fits, and cannot add a false failure.
-        if np.mean(above) <= 1 / 3:
-            return
-    check.probability(sum(above), len(above), probability, at_most=True)
-
-
 @pytest.mark.exercise("sparse_learner", points=1.5)
 def test_rate_in_k(student, check, rng):
     """The error is under the ceiling for every $k$, with weak entries and with many strong ones."""
@@ -348,12 +337,12 @@ def test_rate_in_k(student, check, rng):
     )
     # Missing a single strong entry costs more than the ceiling, so any cap below 14 shows.
     loud = rng.uniform(12, 20)
-    check_seldom_above(
-        check,
+    check.seldom_above(
         lambda: learner_errors(student, check, rng, 256, 32, 14, loud, reps=32),
         ceiling=10 * 14 * (loud * unit) ** 2,
         probability=1 / 2,
         batches=10,
+        enough=1 / 3,
     )
 
 
@@ -370,4 +359,4 @@ def test_pure_noise(student, check, rng):
         return [np.sum(check.array(theta, (2048,)) ** 2) for theta in fits]
 
     ceiling = sigma**2 * math.log(2048) / 128 / 3
-    check_seldom_above(check, errors, ceiling, probability=1 / 3, batches=6)
+    check.seldom_above(errors, ceiling, probability=1 / 3, batches=6)

@@ -79,7 +79,7 @@ def test_every_learner_gets_its_verdict(group, expected):
 
 @pytest.mark.parametrize("c", [2, 3.5])
 def test_the_global_mean_fails_on_the_fine_zigzags_alone(c):
-    with pytest.raises(Failure, match="Bias is to blame"):
+    with pytest.raises(Failure, match="Bias makes up most of it"):
         learners.new_check(0).learns(
             learners.Local(learners.BIAS["k = n/1"]),
             learners.hidden_tests()["climbs"](c),

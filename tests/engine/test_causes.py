@@ -91,6 +91,12 @@ def grade(worker, name, body, explain=0):
         ("right[::-1]", "is the right one in reverse order,"),
         ("np.sort(right)", "has the right values in another order,"),
         ("right[1:]", "lacks the first entry"),
+        ("np.floor(right)", "is the right value rounded down,"),
+        ("np.log(right)", "is the logarithm of the right value,"),
+        ("np.cumsum(right)", "is the running total of the right one,"),
+        ("np.append(0, right[:-1])", "is one place behind the right one,"),
+        ("np.append(right[:-1], 0)", "is wrong only in its last entry,"),
+        ("right + (k % 2) * np.sin(x)", "wrong only where `k` is odd."),
         ("right + (k == 1) * np.sin(x)", "wrong only where `k` is 1."),
         ("right + np.sin(k - 1)", ""),
         ("right + np.sin(x)", ""),
@@ -139,6 +145,17 @@ def test_a_relation_that_ends_late_in_a_long_test_is_not_named():
     with Worker(bundle(tests, {"held": 1})) as worker:
         assert "times 2" in grade(worker, "held", "return 2 * x**0.5").diagnosis
         assert grade(worker, "held", "return (2 if x < 250 else 1) * x**0.5").diagnosis == ""
+
+
+def test_two_results_that_are_swapped():
+    tests = """
+    @exercise("held", points=1)
+    def test_held(student, check):
+        check.agrees(student.held, lambda x: (x + 1, x**2, 7), [(3.0,), (5.0,)])
+    """
+    with Worker(bundle(tests, {"held": 1})) as worker:
+        diagnosis = grade(worker, "held", "return x**2, x + 1, 7").diagnosis
+    assert diagnosis.startswith("Your first and second results are swapped")
 
 
 def test_long_arguments_that_print_alike_are_not_taken_for_randomness():

@@ -1,7 +1,6 @@
 """A small input on which an answer fails, where only hidden tests do. It is never one of theirs."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import product
@@ -13,14 +12,18 @@ from ...bundle import TestInfo
 from ...result import Detail, Outcome
 from ...spec import Exercise
 from ..checks.describe import describe_in_full, describe_value
-from ..checks.evidence import Call
+from ..checks.evidence import Call, Comparison
 from ..checks.failure import Failure
 from ..trials.observe import Observation
 from ..trials.passes import Passes, Trial
+from ..value_types import is_table
 from .failed_calls import FailedCall, failed_calls
+from .hidden_inputs import HiddenInputs, all_marks, calls_of, is_large
+from .scenarios import Scenario, failed_scenarios
 
 _TIME_SHARE = 1 / 5
 _LONGEST = 700
+_LONGEST_SCENARIO = 3000
 _SALTS = [b"example %d" % attempt for attempt in range(4)]
 
 
@@ -36,36 +39,84 @@ def find_example(
     `model` is the model answer's run, which has sent every input that the tests hold. A test
     `varies` if other seeds give it other inputs; any other could only repeat its hidden ones.
     """
-    hidden = [each for each in (*model, *trial.seen) if each.result.hidden]
-    if not all(each.transcript.complete for each in hidden):
-        return None
+    hidden = HiddenInputs([each for each in (*model, *trial.seen) if each.result.hidden])
     failed = [
         info
         for info, seen in zip(passes.tests(exercise), trial.seen, strict=True)
-        if seen.result.outcome in (Outcome.FAILED, Outcome.ERROR) and not info.reads_hidden_data
+        if seen.result.outcome in (Outcome.FAILED, Outcome.ERROR)
+        and not info.reads_hidden_data
+        and _may_have_example(seen, hidden)
     ]
-    if not (failed := list(filter(varies, failed))):
-        return None
-    secret = _all_marks(hidden)
-    found: list[tuple[str, FailedCall]] = []
+    found: list[tuple[str, FailedCall | Scenario]] = []
     summary = None
-    for salt, info in product(_SALTS, failed):
+    for salt, info in product(_SALTS, list(filter(varies, failed))):
         with closing(passes.session(trial.program, _TIME_SHARE)) as session:
             seen = passes.try_out(session, exercise, info, salt)
-        for each in failed_calls(seen):
-            exact = not (each.comparison and each.comparison.sampled)
-            if exact and secret.isdisjoint(_marks(each.call)) and (text := _in_full(each.call)):
-                found.append((text, each))
-        clean = seen.transcript.complete and all(secret.isdisjoint(_marks(c)) for c in _calls(seen))
-        if clean and seen.result.outcome is Outcome.FAILED and seen.result.detail:
-            message = f"{seen.result.reason} {seen.result.detail.message}".strip()
-            summary = summary or replace(seen.result.detail, message=message, output="")
-        if found or (summary and seen.sample is not None):
+        found += _to_repeat(seen, hidden)
+        summary = summary or _summary(seen, hidden)
+        if found or (summary and (seen.sample is not None or _ceiling(seen))):
             break
     if not found:
         return summary
     text, shortest = min(found, key=lambda each: len(each[0]))
     return _again(passes, exercise, trial, text, shortest) or summary
+
+
+def _may_have_example(graded: Observation, hidden: HiddenInputs) -> bool:
+    """Whether enough is known to show anything of a test that failed in this way."""
+    has_objects = hidden.has_all_objects and bool(graded.transcript.histories.all)
+    return hidden.has_all_calls or has_objects or _ceiling(graded) is not None
+
+
+def _to_repeat(
+    seen: Observation, hidden: HiddenInputs
+) -> Iterator[tuple[str, FailedCall | Scenario]]:
+    """Yield each failure that may be shown and made again, with its text."""
+    for each in failed_calls(seen):
+        exact = not (each.comparison and each.comparison.sampled)
+        if exact and hidden.lacks([each.call]) and (text := _in_full(each.call)):
+            yield text, each
+    for scenario in failed_scenarios(seen):
+        if hidden.lacks_history(scenario.calls) and len(text := str(scenario)) <= _LONGEST_SCENARIO:
+            yield text, scenario
+
+
+def _summary(seen: Observation, hidden: HiddenInputs) -> Detail | None:
+    """How a run failed, as far as that may be shown."""
+    detail = seen.result.detail
+    if not (detail and seen.result.outcome is Outcome.FAILED):
+        return None
+    message = f"{seen.result.reason} {detail.message}".strip()
+    if seen.transcript.complete and hidden.lacks(calls_of(seen)):
+        return replace(detail, message=message, output="")
+    if not (ceiling := _ceiling(seen)):
+        return None
+    # The plot of a rate shows its errors and its ceilings in any case.
+    setting = _setting(ceiling, hidden)
+    if setting or seen.result.rate:
+        return Detail(called=setting, expected=detail.expected, message=message)
+    return None
+
+
+def _ceiling(seen: Observation) -> Comparison | None:
+    """The errors that a test found to be too large, if that is how it failed."""
+    return next((each for each in seen.compared if each.coarse), None)
+
+
+def _setting(ceiling: Comparison, hidden: HiddenInputs) -> str:
+    """The last call behind some errors, with only the shapes of its arrays, if those are new."""
+    call = ceiling.recent[-1][-1] if ceiling.recent else Call("")
+    if not any(map(is_large, call.arguments)) or call.keywords or hidden.knows(call):
+        return ""
+    return f"{call.name}({', '.join(map(_without_entries, call.arguments))})"
+
+
+def _without_entries(value: Any) -> str:
+    if isinstance(value, np.ndarray) and value.ndim:
+        return f"<array of shape {value.shape}>"
+    return (
+        f"<{type(value).__name__}>" if is_large(value) or is_table(value) else describe_value(value)
+    )
 
 
 def has_random_inputs(
@@ -75,36 +126,34 @@ def has_random_inputs(
 
     `passes` are the model answer's, so that the result holds for every student.
     """
-    known = _all_marks(each for each in graded if each.result.id == info.id)
+    known = all_marks(each for each in graded if each.result.id == info.id)
     with closing(passes.session(passes.whole([exercise]))) as session:
         runs = (passes.try_out(session, exercise, info, salt) for salt in _SALTS)
-        return any(not _all_marks([each]) <= known for each in runs)
-
-
-def _all_marks(runs: Iterable[Observation]) -> set[Any]:
-    return {mark for each in runs for call in _calls(each) for mark in _marks(call)}
+        return any(not all_marks([each]) <= known for each in runs)
 
 
 def _again(
-    passes: Passes, exercise: Exercise, trial: Trial, text: str, failed: FailedCall
+    passes: Passes, exercise: Exercise, trial: Trial, text: str, failed: FailedCall | Scenario
 ) -> Detail | None:
-    """Make the call in a child that has seen nothing else, so that its result can be shown."""
+    """Make the calls in a child that has seen nothing else, so that the result can be shown."""
+    comparison = failed.comparison
     with closing(passes.session(trial.program, _TIME_SHARE)) as session:
         try:
             got = failed.repeat(session, exercise)
         except Failure as failure:
             is_error = failure.outcome is Outcome.ERROR
             return Detail(text, message=failure.detail.message) if is_error else None
-    if (comparison := failed.comparison) is None or failed.is_right(got):
+    if comparison is None or (problem := comparison.problem_with(got)) is None:
         return None
     expected = comparison.expected is not None and describe_in_full(comparison.expected, _LONGEST)
-    returned = describe_in_full(got, _LONGEST) or describe_value(got)
-    return Detail(text, returned, expected or comparison.describe())
-
-
-def _calls(seen: Observation) -> Iterator[Call]:
-    yield from (call for trip in seen.transcript.calls for call in trip)
-    yield from filter(None, [seen.transcript.raised])
+    returned = describe_in_full(got, _LONGEST)
+    return Detail(
+        called=text,
+        returned=returned or describe_value(got),
+        expected=expected or comparison.describe(),
+        # A value that is cut short may differ only in the part that is left out.
+        message="" if returned and expected else problem.message,
+    )
 
 
 def _in_full(call: Call) -> str:
@@ -116,24 +165,3 @@ def _in_full(call: Call) -> str:
     texts = [(name, describe_in_full(value, _LONGEST)) for name, value in named]
     whole = f"{call.name}({', '.join(name + text for name, text in texts)})"
     return whole if all(text for _, text in texts) and len(whole) <= _LONGEST else ""
-
-
-def _marks(call: Call) -> set[Any]:
-    """What a call must not share with a hidden one: all its arguments, or any one array."""
-    if call.args is None:
-        return set()
-    values = call.arguments
-    marks = [_mark(value) for value in values]
-    return {tuple(marks), *(m for m, v in zip(marks, values, strict=True) if _is_large(v))}
-
-
-def _is_large(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return len(value) > 2 or any(map(_is_large, value))
-    return value.size > 2 if isinstance(value, np.ndarray) else isinstance(value, dict | set)
-
-
-def _mark(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return hashlib.blake2b(value.tobytes(), digest_size=16).digest()
-    return tuple(map(_mark, value)) if isinstance(value, list | tuple) else describe_value(value)

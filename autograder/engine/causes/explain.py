@@ -13,7 +13,11 @@ from ..checks.evidence import numbers
 from ..trials.observe import Observation
 from ..trials.passes import Passes, Trial
 from . import from_run
+from .conditions import condition
+from .later_line import spoiling_line
+from .passed_on import passed_on
 from .relations import relation
+from .samples import sign_in_samples
 
 
 def with_causes(
@@ -29,17 +33,33 @@ def with_causes(
     varies = any(i.uses_variant and each.result.outcome is Outcome.FAILED for i, each in tried)
     result = replace(result, behaviour=_behaviour(trial.seen, passes.variant if varies else 0))
     if exercise.kind == VARIABLE:  # A relation would be the answer, as on hidden data.
-        return result
+        line = spoiling_line(passes, exercise, trial)
+        return replace(result, mistake="", diagnosis=line) if line else result
     pairs = zip(passes.tests(exercise), trial.seen, strict=True)
     seen = [each for info, each in pairs if not info.reads_hidden_data]
     answer = passes.answer(exercise)
     noticed = tuple(from_run.remarks(seen, answer, trial.program))
     if result.diagnosis:
         return replace(result, noticed=noticed)
-    causes = list(from_run.causes(seen, answer, trial.program))
-    if not causes and all(each.result.outcome in (Outcome.PASSED, Outcome.FAILED) for each in seen):
-        causes = [relation([c for each in seen for c in each.compared], answer["parameters"])]
-    return replace(result, diagnosis=" ".join(causes), noticed=noticed)
+    cause = " ".join(from_run.causes(seen, answer, trial.program))
+    cause = cause or _from_values(seen, model, answer["parameters"])
+    return replace(result, diagnosis=cause, noticed=noticed)
+
+
+def _from_values(
+    seen: Sequence[Observation], model: Sequence[Observation], parameters: list[str]
+) -> str:
+    """The most exact cause that shows in what an answer returned or passed on."""
+    # A rule can hold on every input only if every input gave a result.
+    finished = all(each.result.outcome in (Outcome.PASSED, Outcome.FAILED) for each in seen)
+    compared = [comparison for each in seen for comparison in each.compared] if finished else []
+    with np.errstate(all="ignore"):
+        return (
+            relation(compared, parameters)
+            or passed_on(seen, model, parameters)
+            or sign_in_samples(seen, model)
+            or condition(compared, parameters)
+        )
 
 
 def _behaviour(seen: Sequence[Observation], variant: int) -> str:

@@ -18,6 +18,8 @@ from ..value_types import is_sparse, is_table
 _SMALLEST_SAMPLE = 30
 # A value that is worked out by hand may be rounded to four significant digits.
 _ROUNDING = 5.01e-4
+# Two solvers of one problem may stop at errors that differ by this share.
+_SOLVER_SLACK = 0.02
 
 
 def alike(answer: Sequence[Observation], mistake: Sequence[Observation]) -> bool:
@@ -71,13 +73,21 @@ def _compare(a: Observation, m: Observation) -> bool | None:
         samples = ([c.got for c in each.compared if c.sampled] for each in (a, m))
         if any(_same_law(*pair) is False for pair in zip(*samples, strict=False)):
             return False
-        return _same_curve(ours, theirs) and _same_law(a.sample, m.sample)
+        fits = _same_curve(ours, theirs) and _same_law(a.sample, m.sample)
+        if fits and any(each.coarse for each in a.compared):
+            return _same_errors(a.sample, m.sample)
+        return fits
     if ours.reason != theirs.reason:
         return False
     if _same(a.transcript.returned, m.transcript.returned, may_cap=not by_chance):
         # Two returned objects may differ in ways that the test never got to see.
         return None if _opaque(a.transcript.returned[-1:]) else True
     return _same_draws(a.transcript.returned, m.transcript.returned) if by_chance else False
+
+
+def _same_errors(a: NDArray[np.float64], b: NDArray[np.float64]) -> bool | None:
+    """Many faults put an error above a ceiling, so only the same error on each problem tells."""
+    return True if a.shape == b.shape and np.allclose(a, b, _SOLVER_SLACK, 0) else None
 
 
 def _opaque(value: Any) -> bool:

@@ -3,19 +3,18 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ..checks.compare import Floats
-from ..checks.evidence import Call, Comparison, numbers
+from ..checks.evidence import Comparison, numbers
 from ..value_types import is_table
+from .arguments import PLACES, sizes_of
 
 _RTOL = 1e-5
 _FIRST_CASES = 200
 _MOST_NUMBERS = 20_000
-_PLACES = ("first", "second", "third", "fourth")
 _CONSTANTS = {"(1 / log 2)": 1 / math.log(2), "log 10": math.log(10), "sqrt(2)": 2**0.5}
 _FACTORS: dict[str, Callable[[Any], Any]] = {
     "`{}`": lambda n: n,
@@ -24,7 +23,22 @@ _FACTORS: dict[str, Callable[[Any], Any]] = {
     "`{0} / ({0} - 1)`": lambda n: n / (n - 1),
     "`({0} + 1) / {0}`": lambda n: (n + 1) / n,
 }
-_ARRANGEMENTS: dict[str, Callable[[Floats, Floats], tuple[Floats, Floats]]] = {
+# Each of these takes a result and the right one, and gives two values that must be equal.
+_Likeness = Callable[[Floats, Floats], tuple[Floats, Floats]]
+_BY_ENTRY: dict[str, _Likeness] = {
+    "is the absolute value of the right one": lambda got, right: (got, np.abs(right)),
+    "has the right size, but may be negative": lambda got, right: (np.abs(got), right),
+    "is the right value rounded down": lambda got, right: (got, np.floor(right)),
+    "is the right value rounded up": lambda got, right: (got, np.ceil(right)),
+    "is the right value rounded to a whole number": lambda got, right: (got, np.round(right)),
+    "is the right value without its fraction": lambda got, right: (got, np.trunc(right)),
+    "is right but for being cut off at 0": lambda got, right: (got, np.maximum(right, 0)),
+    "is right but for going below 0": lambda got, right: (np.maximum(got, 0), right),
+    "is right but for going above 1": lambda got, right: (np.minimum(got, 1), right),
+    "is the logarithm of the right value": lambda got, right: (got, np.log(right)),
+    "is the exponential of the right value": lambda got, right: (got, np.exp(right)),
+}
+_ARRANGEMENTS: dict[str, _Likeness] = {
     "is the right one in reverse order": lambda got, right: (got, right[::-1]),
     "is the transpose of the right one": lambda got, right: (got, right.T),
     "has the right values in another order": lambda got, right: (
@@ -35,6 +49,14 @@ _ARRANGEMENTS: dict[str, Callable[[Floats, Floats], tuple[Floats, Floats]]] = {
     "lacks the last entry, and is otherwise right": lambda got, right: (got, right[:-1]),
     "has one entry too many at the start": lambda got, right: (got[1:], right),
     "has one entry too many at the end": lambda got, right: (got[:-1], right),
+    "is one place behind the right one": lambda got, right: (got[1:], right[:-1]),
+    "is one place ahead of the right one": lambda got, right: (got[:-1], right[1:]),
+    "is the running total of the right one": lambda got, right: (got, right.cumsum(axis=0)),
+    "has the right one as its running total": lambda got, right: (got.cumsum(axis=0), right),
+    "is right but for not adding up to 1": lambda got, right: (got / got.sum(), right),
+    "is wrong only in its first entry": lambda got, right: (got[1:], right[1:]),
+    "is wrong only in its last entry": lambda got, right: (got[:-1], right[:-1]),
+    "is wrong only on its diagonal": lambda got, right: (_hollow(got), _hollow(right)),
 }
 
 
@@ -68,7 +90,7 @@ class _Rule:
 
 
 def relation(compared: Sequence[Comparison], parameters: list[str]) -> str:
-    """Word the rule that holds in every comparison, or else what sets the failures apart."""
+    """Word the rule that holds in every comparison, if there is one."""
     words = _relation(compared[:_FIRST_CASES], parameters)
     # Most answers have none, and the first cases show that quickly.
     if words and len(compared) > _FIRST_CASES:
@@ -79,12 +101,8 @@ def relation(compared: Sequence[Comparison], parameters: list[str]) -> str:
 def _relation(compared: Sequence[Comparison], parameters: list[str]) -> str:
     own = [each for each in compared if each.origin and len(each.origin.calls) == 1]
     exact = [each for each in own if not each.sampled]
-    with np.errstate(all="ignore"):
-        return (
-            _between_values(exact, parameters)
-            or _between_laws([each for each in own if each.sampled], parameters)
-            or _condition(exact, parameters)
-        )
+    sampled = [each for each in own if each.sampled and not each.coarse]
+    return _between_values(exact, parameters) or _between_laws(sampled, parameters)
 
 
 def _between_values(compared: list[Comparison], parameters: list[str]) -> str:
@@ -93,7 +111,7 @@ def _between_values(compared: list[Comparison], parameters: list[str]) -> str:
     for each in compared:
         if each.expected is None or not each.origin:
             continue
-        sizes = _sizes(each.origin.calls[0], parameters)
+        sizes = sizes_of(each.origin.calls[0], parameters)
         pairs = [(each.origin.part, each.got, each.expected)]
         if isinstance(each.expected, tuple) and isinstance(each.got, tuple | list):
             pairs += [
@@ -109,11 +127,20 @@ def _between_values(compared: list[Comparison], parameters: list[str]) -> str:
     wrong = {i: own for i, own in parts.items() if not all(c.close(c.got, c.right) for c in own)}
     if len(wrong) == len(parts) and (words := _rule_for(whole)):
         return f"Your result {words}, on every input that was compared."
-    found = {i: _rule_for(own) for i, own in wrong.items() if i < len(_PLACES)}
+    if len(wrong) == 2 and _are_swapped(*wrong.values()) and max(wrong) < len(PLACES):
+        one, other = (PLACES[i] for i in sorted(wrong))
+        return f"Your {one} and {other} results are swapped, on every input that was compared."
+    found = {i: _rule_for(own) for i, own in wrong.items() if i < len(PLACES)}
     if not (wrong and len(found) == len(wrong) and all(found.values())):
         return ""
-    clauses = ", and ".join(f"the {_PLACES[i]} {words}" for i, words in sorted(found.items()))
+    clauses = ", and ".join(f"the {PLACES[i]} {words}" for i, words in sorted(found.items()))
     return f"Of your results, {clauses}, on every input that was compared."
+
+
+def _are_swapped(first: list[_Case], second: list[_Case]) -> bool:
+    pairs = zip(first, second, strict=False)
+    swapped = all(a.close(a.got, b.right) and b.close(b.got, a.right) for a, b in pairs)
+    return swapped and len(first) == len(second) > 1
 
 
 def _rule_for(cases: list[_Case]) -> str:
@@ -137,18 +164,29 @@ def _rule_for(cases: list[_Case]) -> str:
             return ""
         if rule := next(filter(holds, (*_rules(sizes), *_fitted_rules(wrong))), None):
             return f"is {rule.words}"
-    arrays = all(case.got.ndim and case.right.ndim for case in cases)
-    for words, arrange in _ARRANGEMENTS.items() if arrays else ():
-        if all(case.close(*arrange(case.got, case.right)) for case in cases):
-            return words
+    likenesses = _BY_ENTRY if values.size >= 3 else {}
+    if all(case.got.ndim and case.right.ndim for case in cases):
+        likenesses = likenesses | _ARRANGEMENTS
+    for words, likeness in likenesses.items():
+        if all(case.close(*likeness(case.got, case.right)) for case in cases):
+            # A likeness that leaves few numbers to compare could hold by chance.
+            left = (likeness(case.got, case.right)[1].ravel() for case in wrong)
+            if np.unique(np.concatenate(list(left))).size >= min(values.size, 3):
+                return words
     return ""
+
+
+def _hollow(matrix: Floats) -> Floats:
+    """A square matrix with zeros on its diagonal. Any other array stays as it is."""
+    is_square = matrix.shape == (len(matrix),) * 2
+    return np.where(np.eye(len(matrix), dtype=bool), 0.0, matrix) if is_square else matrix
 
 
 def _between_laws(compared: list[Comparison], parameters: list[str]) -> str:
     """Name a rule only if it alone makes every sample fit its law."""
     if not any(each.failed for each in compared):
         return ""
-    sizes = [_sizes(each.origin.calls[0], parameters) for each in compared if each.origin]
+    sizes = [sizes_of(each.origin.calls[0], parameters) for each in compared if each.origin]
 
     def mends(rule: _Rule) -> bool:
         mended = (rule.mend(each.got, own) for each, own in zip(compared, sizes, strict=True))
@@ -232,46 +270,3 @@ def _fitted_rules(wrong: list[_Case]) -> Iterator[_Rule]:
             mend=lambda y, _: y ** (1 / power),
             fitted=True,
         )
-
-
-def _arguments(call: Call, parameters: list[str]) -> dict[str, Any]:
-    return dict(zip(parameters, call.args or (), strict=False)) if call.of_answer else {}
-
-
-def _sizes(call: Call, parameters: list[str]) -> dict[str, float]:
-    sizes = {}
-    for name, value in _arguments(call, parameters).items():
-        if isinstance(value, Real):
-            sizes[name] = float(value)
-        elif isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim):
-            sizes[f"len({name})"] = len(value)
-    return sizes
-
-
-def _condition(compared: list[Comparison], parameters: list[str]) -> str:
-    """Word a property that the inputs of the failures have, and no others."""
-    facts = [_facts(each.origin.calls[0], parameters) for each in compared if each.origin]
-    failed = [each.failed for each in compared]
-    if min(failed.count(True), failed.count(False)) < 2 or len(failed) < 8:
-        return ""
-    for fact in facts[0]:
-        holds = [own.get(fact) for own in facts]
-        # Many a wrong formula is right at 0 or 1, so that says little. A square shape does tell.
-        right_there = fact.endswith("square") and holds == [not each for each in failed]
-        if holds == failed or right_there:
-            verdict = "right" if right_there else "wrong"
-            return f"Of the inputs that were compared, your result is {verdict} only where {fact}."
-    return ""
-
-
-def _facts(call: Call, parameters: list[str]) -> dict[str, bool]:
-    facts = {
-        f"`{name}` is {n}": size == n
-        for name, size in _sizes(call, parameters).items()
-        for n in (0, 1)
-    }
-    for name, value in _arguments(call, parameters).items():
-        if isinstance(value, np.ndarray) and value.ndim == 2:
-            facts[f"`{name}` is square"] = value.shape[0] == value.shape[1]
-            facts[f"`{name}` has one column"] = value.shape[1] == 1
-    return facts

@@ -9,7 +9,7 @@ _KEPT_BYTES = 4 << 20
 
 
 @dataclass
-class Uses:
+class FunctionCalls:
     """The calls of one of the test's functions, during one round trip to the answer."""
 
     count: int = 0
@@ -20,22 +20,22 @@ class Uses:
 
 
 class CallbackLog:
-    """The uses of a test's functions in its first round trips."""
+    """The calls of all a test's functions, in its first round trips."""
 
     def __init__(self) -> None:
-        self._uses: dict[tuple[int, int], Uses] = {}
+        self._calls: dict[tuple[int, int], FunctionCalls] = {}
 
     def add(
         self, trip: int, function: Any, args: tuple[Any, ...], keywords: Any, result: Any, size: int
     ) -> None:
         """Enter a call. `size` counts the bytes that the test has sent and received so far."""
         if trip < _KEPT_TRIPS:
-            uses = self._uses.setdefault((trip, id(function)), Uses())
-            uses.count += 1
-            uses.has_keywords |= bool(keywords)
-            if uses.count <= _KEPT_CALLS and size < _KEPT_BYTES:
-                uses.arguments.append(args)
-                uses.results.append(result)
+            calls = self._calls.setdefault((trip, id(function)), FunctionCalls())
+            calls.count += 1
+            calls.has_keywords |= bool(keywords)
+            if calls.count <= _KEPT_CALLS and size < _KEPT_BYTES:
+                calls.arguments.append(args)
+                calls.results.append(result)
 
-    def uses(self, trip: int, function: Any) -> Uses | None:
-        return self._uses.get((trip, id(function)))
+    def calls_of(self, trip: int, function: Any) -> FunctionCalls | None:
+        return self._calls.get((trip, id(function)))

@@ -90,7 +90,50 @@ class Check(PlotChecks):
         try:
             significance.match_mean(sample, true, (least, most), at_most, alpha)
         except Mismatch as problem:
+            if at_most:
+                self._keep_draws(sample, (), coarse=True)
             raise self._rejection(problem, (), sample, wanted, sample) from None
+
+    def seldom_above(
+        self,
+        draw: Callable[[], Any],
+        ceiling: float,
+        *,
+        probability: float,
+        batches: int,
+        enough: float | None = None,
+        alpha: float = ALPHA,
+    ) -> None:
+        """An error is above `ceiling` with at most this probability. `draw()` gives a new batch.
+
+        The check passes as soon as the share that is above is at most `enough`, or `probability`.
+        """
+        self._budget.spend(alpha)
+        require(callable(draw), "draw must be a function that returns a batch of errors.")
+        require_count("batches", batches)
+        limit = float(given("ceiling", ceiling, ()))
+        require(0 < given("probability", probability, ()) < 1, "Need 0 < probability < 1.")
+        share = probability if enough is None else float(given("enough", enough, ()))
+        errors = np.empty(0)
+        for _ in range(batches):
+            batch = self.array(draw(), (None,))
+            require(batch.size, "draw returned no errors.")
+            errors = np.append(errors, batch)
+            above = int(np.sum(errors > limit))
+            # Passing early spares a good answer most of the work, and adds no false failure.
+            if above / len(errors) <= share:
+                return
+        try:
+            significance.match_probability(above, len(errors), probability, True, alpha)
+        except Mismatch:
+            problem = Mismatch(
+                "The error is above the ceiling too often.",
+                f"Of {len(errors)} errors, {above} are above the ceiling of {limit:.4g}. "
+                f"Their median is {np.median(errors):.4g}.",
+            )
+            expected = f"an error above {limit:.4g} at most {probability:.0%} of the time"
+            self._keep_draws(errors, self._recent(), coarse=True)
+            raise self._rejection(problem, (), errors, expected, errors) from None
 
     def rate(
         self,
@@ -166,7 +209,12 @@ class Check(PlotChecks):
         )
         lows, highs = np.sort(samples)[:, [rank - 1, -rank]].T
         for i in np.flatnonzero(lows > ceilings):
-            problem = Mismatch("The error is above the ceiling.")
+            problem = Mismatch(
+                "The error is above the ceiling.",
+                f"At {x_label} = {scaling.x[i]:.4g} the median error is "
+                f"{np.median(samples[i]):.4g}, and the ceiling is {ceilings[i]:.4g}.",
+            )
+            self._keep_draws(samples[i], calls[i], coarse=True)
             expected = f"a median of at most {ceilings[i]:.4g}"
             raise self._rejection(problem, calls[i], samples[i], expected, samples[-1])
         lowest, greatest = rate_curve.slope_range(scaling.x, lows, highs)
@@ -177,6 +225,7 @@ class Check(PlotChecks):
                 f"The slope lies between {lowest:.3g} and {greatest:.3g}.",
             )
             expected = f"a log-log slope between {steepest:.3g} and {flattest:.3g}"
+            self._keep_draws(samples[-1], calls[-1], coarse=True)
             raise self._rejection(problem, calls[-1], samples[-1], expected, samples[-1])
 
     def learns(
@@ -213,15 +262,9 @@ class Check(PlotChecks):
         self._rate, problem = judge(experiment, scaling, slope, ceiling, alpha)
         if problem:
             expected = f"a log-log slope of at most {slope:.3g}, to an error under {ceiling:.3g}"
-            raise Failure(
-                problem.reason,
-                Detail(
-                    called=self._last_call(),
-                    returned="",
-                    expected=expected,
-                    message=problem.message,
-                ),
-            )
+            detail = Detail(called=self._last_call(), expected=expected, message=problem.message)
+            self._keep_draws(np.array(self._rate.observed), self._recent(), coarse=True)
+            raise Failure(problem.reason, detail)
 
     def exponent(
         self,
@@ -269,9 +312,7 @@ class Check(PlotChecks):
         # An answer is taken for a named mistake only if its errors and its widths are both alike.
         errors = np.array([each.estimate - each.exponent for each in intervals])
         widths = np.array([(each.high - each.low) / each.widest for each in intervals])
-        self._compared.append(
-            Comparison(got=widths, recent=(), judge=lambda _: None, describe=str, sampled=True)
-        )
+        self._keep_draws(widths, (), coarse=bool(fault))
         if fault:
             detail = Detail(
                 called=f"{answer.__name__} on {len(intervals)} boxes",
@@ -312,7 +353,21 @@ class Check(PlotChecks):
                 expected=breach.expected,
                 message=breach.message,
             )
+            self._keep_draws(regrets[-1], (), coarse=True)
             raise Failure(breach.reason, detail, sample=regrets[-1])
+
+    def _keep_draws(self, values: Floats, recent: Recent, coarse: bool) -> None:
+        """Keep as evidence some draws that have no one right law, and the calls behind them."""
+        self._compared.append(
+            Comparison(
+                got=values,
+                recent=recent,
+                judge=lambda _: None,
+                describe=str,
+                sampled=True,
+                coarse=coarse,
+            )
+        )
 
     def _collect(
         self, draw: Callable[[Any], Any], sizes: Sequence[Any], reps: int

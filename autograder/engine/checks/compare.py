@@ -1,6 +1,9 @@
 """Read a student's value as numbers, and compare it: missing, type, shape, finite, value."""
 
 import math
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
@@ -107,16 +110,44 @@ def compare(got: Any, expected: Any, rtol: float, atol: float, cap: float | None
         if got.keys() != expected.keys():
             raise Mismatch("The dictionary has the wrong keys.")
         for key, part in expected.items():
-            compare(got[key], part, rtol, atol, cap)
+            with _looking_at(f"the key {describe_value(key)}"):
+                compare(got[key], part, rtol, atol, cap)
     elif _has_parts(expected):
         got = np.asarray(got) if is_table(got) else got
         if not (isinstance(got, list | tuple) or (isinstance(got, np.ndarray) and got.ndim)):
             raise _wrong_type(got, "a tuple or a list")
         _match_shape((len(got),), (len(expected),))
-        for got_part, part in zip(got, expected, strict=True):
-            compare(got_part, part, rtol, atol, cap)
+        for index, (got_part, part) in enumerate(zip(got, expected, strict=True)):
+            with _looking_at(f"item {index}"):
+                compare(got_part, part, rtol, atol, cap)
     else:
         _compare_numbers(got, expected, rtol, atol, cap)
+
+
+def first_difference(got: Any, expected: Any) -> str:
+    """Word the first entry in which two arrays of one shape differ, if they are such."""
+    try:
+        wanted = read(expected, finite=False)
+        array = read(got, wanted.shape, finite=False)
+    except Mismatch:
+        return ""
+    return _first_entry(~np.isclose(array, wanted, 1e-9, 0, equal_nan=True), array, wanted)
+
+
+def _first_entry(wrong: Any, got: Floats, wanted: Floats) -> str:
+    if not (wanted.ndim and wrong.any()):
+        return ""
+    first = tuple(np.argwhere(wrong)[0].tolist())
+    return f"Entry {list(first)} is {got[first]:.10g} where {wanted[first]:.10g} is expected."
+
+
+@contextmanager
+def _looking_at(part: str) -> Iterator[None]:
+    """Say in a Mismatch's message which part of a value it is about."""
+    try:
+        yield
+    except Mismatch as problem:
+        raise Mismatch(problem.reason, f"Look at {part}. {problem.message}".strip()) from None
 
 
 def _compare_tables(got: Any, expected: Any, rtol: float, atol: float, cap: float | None) -> None:
@@ -143,17 +174,16 @@ def _compare_tables(got: Any, expected: Any, rtol: float, atol: float, cap: floa
         _compare_columns(got, expected, rtol, atol, cap)
         return
     for name, column in expected.items():
-        try:
+        with _looking_at(f"the column {describe_value(name)}"):
             _compare_columns(got.iloc[:, list(got.columns).index(name)], column, rtol, atol, cap)
-        except Mismatch as problem:
-            message = f"Look at the column {describe_value(name)}. {problem.message}".strip()
-            raise Mismatch(problem.reason, message) from None
 
 
 def _compare_columns(got: Any, expected: Any, rtol: float, atol: float, cap: float | None) -> None:
     missing = expected.isna().to_numpy()
-    if (got.isna().to_numpy() != missing).any():
-        raise Mismatch("The wrong entries are missing (NaN).")
+    if (wrong := got.isna().to_numpy() != missing).any():
+        raise Mismatch(
+            "The wrong entries are missing (NaN).", f"The first is entry [{wrong.argmax()}]."
+        )
     got = got[~missing]
     expected = expected[~missing]
     if expected.dtype.kind in "biuf":
@@ -164,7 +194,17 @@ def _compare_columns(got: Any, expected: Any, rtol: float, atol: float, cap: flo
         theirs[~missing] = expected.tolist()
         _compare_numbers(ours, theirs, rtol, atol, cap)
     elif not _same_entries(got, expected):
-        raise Mismatch("Wrong values.")
+        # The shortest start that differs ends at the first entry that does.
+        at = bisect_left(
+            range(len(got)),
+            True,
+            key=lambda n: not _same_entries(got.iloc[: n + 1], expected.iloc[: n + 1]),
+        )
+        raise Mismatch(
+            "Wrong values.",
+            f"Entry [{np.flatnonzero(~missing)[at]}] is {describe_value(got.iloc[at])} where "
+            f"{describe_value(expected.iloc[at])} is expected.",
+        )
 
 
 def _same_entries(got: Any, expected: Any) -> bool:
@@ -207,10 +247,9 @@ def _compare_numbers(got: Any, expected: Any, rtol: float, atol: float, cap: flo
     error = _describe_error(array[~close], wanted[~close], allowed, wanted[bounded])
     if not wanted.ndim:
         raise Mismatch(f"Wrong value{error}.")
-    first = tuple(np.argwhere(~close)[0].tolist())
     raise Mismatch(
         f"Wrong values{' in some entries' if close.any() else ''}{error}.",
-        f"Entry {list(first)} is {array[first]:.10g} where {wanted[first]:.10g} is expected.",
+        _first_entry(~close, array, wanted),
     )
 
 
@@ -304,7 +343,7 @@ def _match_shape(got: tuple[int, ...], wanted: Shape) -> None:
 
 
 def _match_finite(array: Floats, bounded: Any) -> None:
-    if np.isnan(array).any():
-        raise Mismatch(NOT_A_NUMBER)
-    if (np.isinf(array) & bounded).any():
-        raise Mismatch(INFINITE)
+    for wrong, reason in ((np.isnan(array), NOT_A_NUMBER), (np.isinf(array) & bounded, INFINITE)):
+        if wrong.any():
+            place = f"The first is entry {np.argwhere(wrong)[0].tolist()}." if array.ndim else ""
+            raise Mismatch(reason, place)

@@ -10,7 +10,7 @@ from ...text import printable, shorten
 from ..value_types import is_sparse, is_table
 from .failure import Foreign
 
-_ITEMS = 8
+MOST_ITEMS = 8
 
 
 def describe_value(value: Any) -> str:
@@ -43,7 +43,7 @@ class _Describer(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
         self.maxlevel = 3
-        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = self.maxdict = _ITEMS
+        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = self.maxdict = MOST_ITEMS
 
     def repr1(self, value: Any, level: int) -> str:
         if isinstance(value, np.ndarray) and value.ndim:
@@ -61,7 +61,7 @@ class _Describer(reprlib.Repr):
         for kind in (list, tuple, set, frozenset, dict):
             if isinstance(value, kind):
                 text: str = getattr(self, f"repr_{kind.__name__}")(value, level)
-                return f"{text} ({len(value)} items)" if len(value) > _ITEMS else text
+                return f"{text} ({len(value)} items)" if len(value) > MOST_ITEMS else text
         if is_table(value):
             return self._table(value, level)
         if is_sparse(value):
@@ -85,7 +85,7 @@ class _Describer(reprlib.Repr):
         return f"<Series of {rows}: {', '.join(first)}{', ...' * (len(value) > 4)}>"
 
     def _array(self, value: Any, level: int) -> str:
-        if 0 < value.size <= 2 * _ITEMS and value.ndim <= level:
+        if 0 < value.size <= 2 * MOST_ITEMS and value.ndim <= level:
             return f"array({self.repr1(value.tolist(), level)})"
         first = ", ".join(self.repr1(item, 0) for item in value.flat[:4]) or "empty"
         return f"<array of shape {value.shape}: {first}{', ...' * (value.size > 4)}>"

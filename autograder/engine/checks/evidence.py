@@ -61,23 +61,32 @@ class Comparison:
     atol: float = 0.0
     cap: float | None = None
     sampled: bool = False  # whether the value is a set of random draws
-    # Whether the check only holds the draws under a ceiling, which many a mistake exceeds alike.
+    # Whether the draws missed a target, such as a ceiling, which many mistakes miss alike.
     coarse: bool = False
 
     @cached_property
     def origin(self) -> Origin | None:
         return find_origin(self.recent, self.got)
 
+    @property
+    def call(self) -> Call | None:
+        """The one call whose whole result the value is, if there is one."""
+        origin = self.origin
+        return origin.calls[0] if origin and origin.whole and len(origin.calls) == 1 else None
+
     @cached_property
     def failed(self) -> bool:
         return not self.accepts(self.got)
 
     def accepts(self, value: Any) -> bool:
+        return self.problem_with(value) is None
+
+    def problem_with(self, value: Any) -> Mismatch | None:
         try:
             self.judge(value)
-        except Mismatch:
-            return False
-        return True
+        except Mismatch as problem:
+            return problem
+        return None
 
 
 def describe_calls(calls: list[Call], times: int) -> str:

@@ -13,9 +13,19 @@ from ...result import Detail
 from ...variants import Values
 from . import proportion, steps
 from .cache import remember
-from .compare import Floats, Mismatch, Shape, compare, given, read, read_indices, require
-from .describe import describe_value
-from .evidence import Call, Comparison, Recent, describe_calls, find_origin, results_of
+from .compare import (
+    Floats,
+    Mismatch,
+    Shape,
+    compare,
+    first_difference,
+    given,
+    read,
+    read_indices,
+    require,
+)
+from .describe import MOST_ITEMS, describe_value
+from .evidence import Call, Comparison, Recent, describe_calls, find_origin, numbers, results_of
 from .failure import Answer, Failure, Foreign, Misuse, TestFault
 
 T = TypeVar("T")
@@ -174,8 +184,12 @@ class ExactChecks:
                 raise Mismatch("Returned a fraction where an index is expected.")
             if ((index < 0) | (index >= table.shape[-1])).any():
                 raise Mismatch("Returned an index out of range; indices count from 0.")
-            if not np.take_along_axis(best, index.astype(int)[..., None], axis=-1).all():
-                raise Mismatch("Wrong choice: another one does better.")
+            is_best = np.take_along_axis(best, index.astype(int)[..., None], axis=-1)[..., 0]
+            if not is_best.all():
+                right = np.where(is_best, index, table.argmin(axis=-1))
+                raise Mismatch(
+                    "Wrong choice: another one does better.", first_difference(index, right)
+                )
 
         def describe() -> str:
             return f"{describe_value(table.argmin(axis=-1))}, or any tie"
@@ -188,7 +202,9 @@ class ExactChecks:
         require(np.asarray(condition).dtype == bool, "check.that needs a boolean condition.")
         if not np.all(condition):
             shown = expected if isinstance(expected, str) else describe_value(expected)
-            raise self._failure(Mismatch(reason), got, shown)
+            raise self._failure(
+                Mismatch(reason, _first_false(condition, got, expected)), got, shown
+            )
 
     def credit(self, fraction: float, reason: str) -> None:
         """The test earns at most this share of its points. Students read `reason` if it is less."""
@@ -250,10 +266,11 @@ class ExactChecks:
             except Misuse as unusable:
                 assert isinstance(unusable.__cause__, Mismatch)
                 raise self._failure(unusable.__cause__, first, "numbers") from None
-            except Mismatch:
+            except Mismatch as difference:
                 problem = Mismatch(
                     "The same generator state gave two different results; "
-                    "take every random number from the rng argument."
+                    "take every random number from the rng argument.",
+                    difference.message,
                 )
                 raise self._failure(problem, second, f"{describe_value(first)} again") from None
         return results[:times]
@@ -316,6 +333,17 @@ class ExactChecks:
 def require_count(name: str, value: Any, least: int = 1) -> None:
     if not (isinstance(value, int | np.integer) and value >= least):
         raise Misuse(f"{name} must be a whole number, at least {least}, not {value!r}.")
+
+
+def _first_false(condition: Any, got: Any, expected: Any) -> str:
+    """Word where a condition on a long array fails, since only its start is shown."""
+    holds = np.asarray(condition)
+    if got is _UNSET or (values := numbers(got)) is None or values.size <= MOST_ITEMS:
+        return ""
+    if holds.shape != values.shape:
+        return first_difference(got, expected)
+    first = tuple(np.argwhere(~holds)[0].tolist())
+    return f"It first fails at entry {list(first)}, which is {values[first]:.10g}."
 
 
 def _batch(cases: Iterable[Sequence[Any]]) -> list[Sequence[Any]]:

@@ -1,4 +1,4 @@
-"""Train any learner on a family of targets, judge how its error falls, and say what is to blame."""
+"""Train any learner on a family of targets, and judge how its error falls and what makes it up."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,18 +14,13 @@ from .failure import Answer
 TEST_POINTS = 32
 # A small sample is cheap and its error is erratic, so a round averages over several.
 SMALL_RUNS = 12
-_BLAME_TARGETS = 6
-_BLAME_SAMPLES = 4
+_SPLIT_TARGETS = 6
+_SPLIT_SAMPLES = 4
 
-_VARIANCE = (
-    "Variance is to blame: the predictions change too much from one sample to the next, "
-    "as they do with too little smoothing."
-)
-_BIAS = (
-    "Bias is to blame: the predictions miss the target in the same way on every sample, "
-    "as they do with too much smoothing."
-)
-_UNCLEAR = "Neither bias nor variance stands out as the cause."
+# These say what was measured. Too much smoothing is only one of the faults that give a bias.
+_VARIANCE = "Variance makes up most of it: the predictions change from one sample to the next."
+_BIAS = "Bias makes up most of it: the predictions miss the target in the same way on every sample."
+_UNCLEAR = "Neither bias nor variance makes up most of it."
 
 Target = Callable[[Floats], Any]
 Family = Callable[[int, np.random.Generator], Target]
@@ -49,15 +44,15 @@ class Experiment:
         with np.errstate(over="ignore"):
             return float(np.mean(misses[:-1] ** 2)), float(np.mean(misses[-1] ** 2))
 
-    def blame(self, n: int) -> str:
+    def main_part(self, n: int) -> str:
         """Name the part that makes up at least two thirds of the error at size `n`, if one does.
 
         The variance is that of the predictions at one point, over several samples of one target.
         The rest of the mean squared error is the squared bias.
         """
-        misses = self._misses([n] * _BLAME_TARGETS, _BLAME_SAMPLES)
+        misses = self._misses([n] * _SPLIT_TARGETS, _SPLIT_SAMPLES)
         with np.errstate(all="ignore"):
-            scaled = misses.reshape(_BLAME_TARGETS, _BLAME_SAMPLES, -1) / np.abs(misses).max()
+            scaled = misses.reshape(_SPLIT_TARGETS, _SPLIT_SAMPLES, -1) / np.abs(misses).max()
             variance_share = scaled.var(axis=1, ddof=1).mean() / np.mean(scaled**2)
         if variance_share >= 2 / 3:
             return _VARIANCE
@@ -119,7 +114,7 @@ def judge(
     high = int(np.sum(ends > ceiling))
     what = "shrinks too slowly as n grows" if slow >= high else "is above the ceiling"
     return rate, Mismatch(
-        f"The error {what}. {experiment.blame(large)}",
+        f"The error {what}. {experiment.main_part(large)}",
         f"The median error is {start:.3g} at n = {small} and {np.median(ends):.3g} at n = {large}. "
         f"Of {len(rounds)} rounds, {slow} fell too slowly and {high} ended above the ceiling.",
     )

@@ -97,7 +97,12 @@ class PlotChecks(ExactChecks):
             swapped = any(fits(each.y, each.x) for each in drawn)
         swap = f"The figure shows {name} with x and y swapped."
         shown = "; ".join(_describe(each.x, each.y) for each in drawn[:3]) or "no series"
-        detail = Detail(self._last_call(), shown + "; ..." * (len(drawn) > 3), _describe(xs, ys))
+        detail = Detail(
+            called=self._last_call(),
+            returned=shown + "; ..." * (len(drawn) > 3),
+            expected=_describe(xs, ys),
+            message=_first_miss(drawn, xs, ys, rtol, atol),
+        )
         raise Failure(swap if swapped else f"The figure does not show {name}.", detail)
 
     @cached_property
@@ -142,6 +147,19 @@ def _on_graph(
         across = np.union1d(across, span)
         up = np.interp(across, np.sort(x), y[np.argsort(x)])
     return across.size >= span.size and close(up, np.broadcast_to(function(across), across.shape))
+
+
+def _first_miss(drawn: list[Series], x: Floats, y: Floats, rtol: float, atol: float) -> str:
+    """Word where the series that follows a curve furthest leaves it, if one starts on it."""
+    misses = []
+    for series in drawn:
+        if series.x.shape == x.shape and np.allclose(series.x, x):
+            at = int(np.argmin(np.isclose(series.y, y, rtol, atol)))
+            misses.append((at, series.y[at]))
+    at, height = max(misses, default=(0, 0.0))
+    if not at:
+        return ""
+    return f"At x = {x[at]:.10g}, the nearest curve has {height:.10g} and not {y[at]:.10g}."
 
 
 def _describe(x: Floats, y: Floats) -> str:

@@ -31,7 +31,7 @@ _CONSTANT = "Every value is the same, but the values should vary."
 _TOO_FEW = "Wrong shape: too few values."
 
 # A p-value and what to say if it is too small.
-Evidence = tuple[float, str]
+_Finding = tuple[float, str]
 
 
 def match_law(values: Floats, law: Law, rng: np.random.Generator, alpha: float) -> None:
@@ -212,7 +212,7 @@ def _rank_bound(u: int, m: int, n: int) -> float:
     return 2 * math.exp(-6 * (u - m * n / 2) ** 2 / (m * n * (m + n + 1))) if m * n else 1.0
 
 
-def _reject(level: float, *evidence: Evidence) -> None:
+def _reject(level: float, *evidence: _Finding) -> None:
     p_value, reason = min(evidence, key=lambda item: item[0])
     if p_value <= level:
         raise Mismatch(reason)

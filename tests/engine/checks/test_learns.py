@@ -1,4 +1,4 @@
-"""`check.learns`: its level and power, what it blames, and what it refuses."""
+"""`check.learns`: its level and power, what it says of the error, and what it refuses."""
 
 import math
 
@@ -66,18 +66,33 @@ def test_the_sample_mean_passes_and_gets_its_curve():
     [
         (
             lambda x, y, at: np.resize(y, len(at)),
-            "The error shrinks too slowly as n grows. Variance is",
+            "The error shrinks too slowly as n grows. Variance makes up most",
         ),
         (
             lambda x, y, at: 0 * at + y.mean() + 0.5,
-            "The error shrinks too slowly as n grows. Bias is",
+            "The error shrinks too slowly as n grows. Bias makes up most",
         ),
-        (lambda x, y, at: 0 * at + 1e200, "The error shrinks too slowly as n grows. Bias is"),
+        (
+            lambda x, y, at: 0 * at + 1e200,
+            "The error shrinks too slowly as n grows. Bias makes up most",
+        ),
     ],
 )
 def test_a_failure_names_the_part_of_the_error_that_was_measured(predict, start):
     failure = failure_of(make_check().learns, Local(predict), constant, **SETTINGS)
     assert failure.reason.startswith(start)
+
+
+def test_a_bias_is_not_put_down_to_smoothing():
+    def sorts_only_x(x, y, at):
+        return np.interp(at, np.sort(x), np.convolve(y, np.ones(9) / 9, "same"))
+
+    def line(n, rng):
+        return lambda x: 10 * x
+
+    reason = failure_of(make_check().learns, Local(sorts_only_x), line, **SETTINGS).reason
+    assert "Bias makes up most" in reason
+    assert "smoothing" not in reason
 
 
 def test_equal_bias_and_variance_are_not_told_apart():
@@ -114,7 +129,7 @@ def test_inputs_may_have_several_columns():
 @pytest.mark.parametrize("result", [None, 0.5, [0.5], np.full(32, np.nan)])
 def test_a_result_that_is_no_prediction_fails_without_blame(result):
     failure = failure_of(make_check().learns, Local(lambda *_: result), constant, **SETTINGS)
-    assert "to blame" not in failure.reason
+    assert "most of it" not in failure.reason
 
 
 @pytest.mark.parametrize(
