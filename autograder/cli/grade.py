@@ -33,7 +33,8 @@ from .common import (
 if TYPE_CHECKING:
     from ..course import Course
     from ..gradebook.store.database import Book
-    from ..workflows.grading.grade import Options, Progress, Summary
+    from ..workflows.grading.grade import Options, Summary
+    from ..workflows.grading.pending import Progress
 
 app = typer.Typer()
 

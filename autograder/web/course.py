@@ -14,7 +14,7 @@ from ..gradebook.store.attempts import has_work
 from ..gradebook.store.changes import SITE
 from ..gradebook.store.database import Book
 from ..gradebook.store.variants import draw_of
-from ..workflows.grading.grade import grader_changed
+from ..workflows.grading.versions import grader_changed
 from ..workflows.marking import marks, on_site
 from ..workflows.site import opening, publish, removing, renaming
 from ..workflows.site.course_settings import LONGEST_TITLE

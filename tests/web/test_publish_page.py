@@ -12,7 +12,7 @@ from scheduling import ScheduleTab
 from serving import with_answer
 from still_site import still_site
 
-from autograder.workflows.grading import grade as grading
+from autograder.workflows.grading import pending
 from autograder.workflows.site import publish as publishing
 
 MANAGE = "/course/mini/"
@@ -136,7 +136,7 @@ def test_an_upload_that_waits_is_pending_and_is_held_back(marked):
 @pytest.mark.full
 def test_looks_in_the_middle_of_a_regrade_change_neither_grades_nor_the_list(published):
     looks = []
-    put_result = grading.put_result
+    put_result = pending.put_result
 
     def look(*arguments):
         put_result(*arguments)
@@ -147,7 +147,7 @@ def test_looks_in_the_middle_of_a_regrade_change_neither_grades_nor_the_list(pub
 
     forgive_any_area(published.office)
     published.staff.do(MANAGE, "grade")
-    with mock.patch.object(grading, "put_result", look):
+    with mock.patch.object(pending, "put_result", look):
         said = published.run_jobs()
     assert looks == ["8"] * 3
     assert re.findall(r"(\w+) \(.*\): (\d+) -> (\d+)", said) == [("ben", "8", "11")]

@@ -173,7 +173,7 @@ def has_no_grade(line: StudentLine) -> bool:
 
 
 def stale_tests(grades: AssignmentGrades) -> Iterator[str]:
-    from .grade import tests_changed
+    from .versions import tests_changed
 
     if tests_changed(grades):
         yield f"The tests of {grades.setup.name} have changed since grading. Grade it again."

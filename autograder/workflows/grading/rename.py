@@ -12,7 +12,7 @@ from ...gradebook.store import assignments
 from ...gradebook.store.assignments import REMOVED, get_setup, numbers_by_name, require_known
 from ...gradebook.store.database import Book, transaction
 from ...gradebook.store.variants import draw_of
-from .grade import grading_lock
+from .lock import grading_lock
 from .outside_items import check_name
 
 

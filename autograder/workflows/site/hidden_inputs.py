@@ -8,7 +8,7 @@ from ...gradebook.store.changes import SITE, record
 from ...gradebook.store.database import transaction
 from ...gradebook.store.entries import Note
 from ...gradebook.store.touches import touch_everyone
-from ..grading.grade import grading_lock
+from ..grading.lock import grading_lock
 from .renaming import refuse_while_busy
 
 

@@ -22,8 +22,9 @@ from ...gradebook.store.database import Book, Busy, Unwritable, acting_as, lock,
 from ...reports.tables import write_submissions
 from ...text import count, printable, warn
 from ..grading import wording
-from ..grading.grade import Options, Progress, grade_class
+from ..grading.grade import Options, grade_class
 from ..grading.opened import opened_on_site
+from ..grading.pending import Progress
 from .background import RETRY_SECONDS, forever
 from .life.daily import serve_backups
 from .lti.roster import serve_roster

@@ -26,8 +26,9 @@ from ...gradebook.store.states import (
 )
 from ...text import count
 from ..grading import wording
-from ..grading.grade import Options, Progress, Summary, grade_class
+from ..grading.grade import Options, Summary, grade_class
 from ..grading.opened import opened_on_site, refuse_outside
+from ..grading.pending import Progress
 from ..grading.release import ReleaseRequest, release_to_class
 from .handouts import release_root
 from .state_wording import what_comes_next, what_students_can_do, who_can_hand_in

@@ -20,7 +20,7 @@ from ...gradebook.store.changes import SITE, record
 from ...gradebook.store.database import Book, lock, transaction
 from ...gradebook.store.entries import Note
 from ...gradebook.store.variants import draw_of
-from ..grading.grade import grading_lock
+from ..grading.lock import grading_lock
 from ..grading.rename import rename_assignment
 from .course_settings import checked_title, refuse_built_in
 from .handouts import release_root

@@ -26,7 +26,8 @@ from ...gradebook.store.settings import get_setting, put_setting
 from ...gradebook.store.stored_files import work_of
 from ...result import Status
 from ...text import warn
-from ..grading.grade import Options, is_being_graded
+from ..grading.grade import Options
+from ..grading.lock import is_being_graded
 from ..grading.workers import Workers
 from .background import RETRY_SECONDS, forever
 from .check_queue import CheckQueue

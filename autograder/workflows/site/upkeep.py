@@ -15,7 +15,7 @@ from ...gradebook.store.assignments import numbers_by_name
 from ...gradebook.store.database import Book
 from ...gradebook.store.touches import last_touch, revision, touched_after
 from ...text import warn
-from ..grading.grade import is_being_graded
+from ..grading.lock import is_being_graded
 from ..grading.opened import opened_on_site
 from ..grading.standings import refresh
 from ..grading.write_reports import write_class_page, write_students_files

@@ -19,7 +19,7 @@ from ....gradebook.store.assignments import numbers_by_name
 from ....gradebook.store.database import FILE_NAME, Book, Busy, lock
 from ....gradebook.store.storing import nobody_storing
 from ....text import count
-from ...grading.grade import grading_lock
+from ...grading.lock import grading_lock
 from ...grading.opened import opened_on_site
 from ..handouts import release_root
 from ..queueing import INCOMING

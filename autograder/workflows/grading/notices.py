@@ -1,0 +1,53 @@
+"""What `grade` tells staff of the rubrics, the secret and the libraries."""
+
+import json
+from collections.abc import Iterator
+
+from ...bundle import Bundle
+from ...course import Assignment
+from ...course.course import SECRET
+from ...gradebook.store.assignments import Setup, get_setup, numbers_by_name
+from ...gradebook.store.database import Book
+from ...gradebook.store.results import (
+    libraries_now,
+    libraries_used,
+)
+from ...gradebook.store.stored_files import get_bundle
+from ...text import count
+
+
+def rubric_notices(assignment: Assignment, setup: Setup) -> Iterator[str]:
+    for ours, seeded in zip(assignment.questions, setup.questions, strict=True):
+        if ours not in (seeded, setup.question(ours.name)):
+            yield (
+                f"The rubric of {ours.name} is in use, so the change to it in assignment.toml has "
+                "no effect. Change the rubric that the markers use instead."
+            )
+
+
+def secret_notices(book: Book, setup: Setup, bundle: Bundle, had_secret: bool) -> Iterator[str]:
+    if not had_secret:
+        yield (
+            f"This course had no {SECRET}, so a new one now seeds the hidden tests. If it is a "
+            "copy of a course that has one, copy that file here, so that both grade alike."
+        )
+    if setup.name in numbers_by_name(book):
+        earlier = get_bundle(book, get_setup(book, setup.name).bundle)
+        if earlier.key != bundle.key and earlier.spec.name == setup.name:
+            yield (
+                "The secret is not the one that this assignment was graded with, so everyone was "
+                f"graded with new hidden inputs. Restore {SECRET} and grade again to go back."
+            )
+
+
+def library_notices(book: Book, setup: Setup) -> Iterator[str]:
+    ours = json.loads(libraries_now())
+    for text, number in libraries_used(book, setup.bundle).items():
+        changed = [
+            f"{n} {v} (now {ours.get(n)})" for n, v in json.loads(text).items() if ours.get(n) != v
+        ]
+        if changed:
+            yield (
+                f"{count(number, 'result')} came from {', '.join(changed)}, and will be kept. "
+                "A replay of a student's tests shows whether they would end otherwise now."
+            )
