@@ -131,7 +131,7 @@ class Suspect:
 
     location: Location
     edit: str  # the line as changed, which is for staff alone
-    # Lines where a change as small does too, and the one beside which the edit moves it.
+    # Where else the slip may be: a change there passes too, or the edit involves that line.
     others: tuple[Location, ...] = ()
 
 

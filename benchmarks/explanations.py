@@ -26,6 +26,8 @@ from autograder.engine.workers.worker import Worker
 from autograder.workflows.grading.explain import SECONDS
 
 HERE = Path(__file__).parent
+# With so little time, a grading does all that it does for `--explain` but the search.
+NO_TIME = 1e-9
 
 
 def cpu_seconds():
@@ -44,6 +46,20 @@ def faulty_lines(code):
     return marked.union(*(span for span in spans if span & marked))
 
 
+def is_simulation(code, name):
+    """Whether the answer, or any method of it, is given a source of random draws."""
+    answers = (node for node in ast.parse(code).body if getattr(node, "name", "") == name)
+    inside = (node for answer in answers for node in ast.walk(answer))
+    return any(isinstance(node, ast.arg) and node.arg in ("rng", "draw") for node in inside)
+
+
+def timed(worker, work):
+    """Return the result of the work's one exercise, and the CPU time that it took."""
+    before = cpu_seconds()
+    (result,) = worker.grade(work).result.exercises
+    return result, cpu_seconds() - before
+
+
 def measure(path):
     assignment = find_course(HERE.parent).assignment(path.stem)
     with Worker(assignment.bundle(b"the benchmark's secret")) as worker:
@@ -51,14 +67,14 @@ def measure(path):
             source = re.sub(r" *# BUG.*", "", code)
             work = Work({f"{path.stem}.py": source.encode()}, (name,))
             (result,) = worker.grade(work).result.for_student().exercises
-            before = cpu_seconds()
-            (explained,) = worker.grade(replace(work, explain=SECONDS)).result.exercises
+            # The worker is warm now. It reuses no result for work that is to be explained.
+            _, without_search = timed(worker, replace(work, explain=NO_TIME))
+            explained, with_search = timed(worker, replace(work, explain=SECONDS))
             suspect = explained.suspect
-            parameters = re.search(rf"def {name}\((.*?)\)", code, re.S)[1]
             failed = [test for test in result.tests if test.outcome != "passed"]
             yield {
                 "id": f"{path.stem} {number} {name}",
-                "simulation": bool(re.search(r"\b(rng|draw)\b", parameters)),
+                "simulation": is_simulation(code, name),
                 "full": result.score == result.points,
                 "cause": cause,
                 "code": code,
@@ -70,7 +86,7 @@ def measure(path):
                 "example": result.example and asdict(result.example),
                 "shown": any(test.detail or test.location or test.rate for test in failed),
                 "reasons": [test.reason for test in failed],
-                "seconds": cpu_seconds() - before,
+                "seconds": max(0, with_search - without_search),
             }
 
 
@@ -110,10 +126,10 @@ def report(rows, verdicts):
             for t, own in zip(tallies, groups, strict=True)
         )
         print(f"| {label} | {' | '.join(cells)} |")
-    medians = (
-        f"{statistics.median([row['seconds'] for row in own] or [0]):.2f} s" for own in groups
-    )
-    print(f"| Median CPU of `--explain` | {' | '.join(medians)} |")
+    for label, is_found in (("to find a line", True), ("of a search that finds none", False)):
+        times = ([r["seconds"] for r in own if bool(r["lines"]) == is_found] for own in groups)
+        medians = (f"{statistics.median(own):.2f} s" if own else "-" for own in times)
+        print(f"| Median CPU {label} | {' | '.join(medians)} |")
 
 
 if __name__ == "__main__":
@@ -124,6 +140,9 @@ if __name__ == "__main__":
     options = parser.parse_args()
     folder = HERE / "wrong_answers" / options.set
     measured = [row for path in sorted(folder.glob(f"{options.only}.txt")) for row in measure(path)]
+    if not measured:
+        parser.error(f"{folder} has no answers for {options.only}")
     if options.list:
         options.list.write_text(json.dumps(measured, indent=1))
-    report(measured, json.loads((folder / "verdicts.json").read_text()))
+    verdicts = folder / "verdicts.json"
+    report(measured, json.loads(verdicts.read_text()) if verdicts.exists() else {})

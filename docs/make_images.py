@@ -59,7 +59,7 @@ def photograph_workspace(page: Page, link: str) -> None:
     cell = page.locator('[data-key="code:hoeffding_tail"]')
     cell.get_by_role("textbox").fill(ANSWER)
     page.keyboard.press("Control+Enter")
-    cell.get_by_text("With one small change here").wait_for()
+    cell.get_by_text("A change here makes").wait_for()
     page.get_by_text("Saved", exact=True).wait_for()
     heading = page.get_by_role("heading", name="4. Hoeffding's inequality")
     heading.evaluate("element => scrollTo(0, element.getBoundingClientRect().top + scrollY - 70)")

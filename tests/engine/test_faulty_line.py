@@ -85,7 +85,7 @@ def grade(worker, name, body, explain=0):
     ("name", "body", "line"),
     [
         ("spread", "centre = x.max()\ngaps = abs(x - centre)\nreturn gaps / k", 3),
-        ("spread", "scale = x.std()\ngaps = abs(x - x.mean())\nreturn gaps / scale", 3),
+        ("spread", "scale = x.std()\ngaps = abs(x - x.mean())\nreturn gaps / scale", 5),
         ("spread", "centre = x.mean()\ngaps = abs(x - centre)\nreturn gaps / n", 5),
         ("share", "hits = 0\nfor _ in range(n):\n    hits += rng.random() > p\nreturn hits / n", 5),
         (
@@ -111,7 +111,7 @@ def test_a_statement_that_must_move_is_shown_with_where_it_goes(worker):
 
 def test_spelling_out_numpy_leaves_other_names_alone():
     code = "def f(inp):\n    return inp.sum()"
-    edited = [edit.apply(code) for edit in list_edits({0: code}, has_numpy=False)]
+    edited = [edit.apply(code) for edit in list_edits({0: code}, known=[], model=[])]
     assert "def f(inp):\n    return inp.mean()" in edited
 
 
@@ -139,7 +139,7 @@ _EXPRESSIONS = st.recursive(
 def test_every_edit_is_valid_python(first, second):
     loop = f"    for i in x:\n        y += ({second}\n        )\n"
     code = f"def f(x, é):\n    y = {first}\n{loop}    return y"
-    edits = list_edits({0: code}, has_numpy=False)
+    edits = list_edits({0: code}, known=[], model=[])
     assert edits
     for edit in edits[:: len(edits) // 150 + 1]:
         ast.parse(edit.apply(code))

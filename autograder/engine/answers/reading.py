@@ -4,6 +4,7 @@ import json
 from typing import cast
 
 from ...files import Files
+from ..edits.appraisal import Appraisal
 from ..edits.listing import Edit
 from ..imported.arrange import Arranged
 from ..imported.outline import Notebook
@@ -24,9 +25,18 @@ def plan_cell(sandbox: Sandbox, files: Files, main: str | None, number: int) -> 
     return cast(CellPlan, json.loads(sandbox.ask_reader("plan_cell", files, main, number)))
 
 
-def edits(sandbox: Sandbox, sources: dict[int, str], has_numpy: bool) -> list[Edit]:
+def edits(
+    sandbox: Sandbox, sources: dict[int, str], known: list[str], model: list[str]
+) -> list[Edit]:
     """List small changes to some steps of a plan."""
-    return [Edit(*each) for each in json.loads(sandbox.ask_reader("edits", sources, has_numpy))]
+    reply = sandbox.ask_reader("edits", sources, known, model)
+    return [Edit(*each) for each in json.loads(reply)]
+
+
+def appraisal(sandbox: Sandbox, source: str, edit: Edit, model: list[str]) -> Appraisal:
+    """Read what an edit of a step tells of where the slip is."""
+    reply = sandbox.ask_reader("appraise", source, edit.apply(source), edit.line, model)
+    return Appraisal(*json.loads(reply))
 
 
 def arrange(

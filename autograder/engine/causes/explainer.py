@@ -75,7 +75,9 @@ class Explainer:
         if work.explain:
             right = {each.name for each in self._bundle.spec.exercises}.difference(wrong)
             search = Search(passes, exercise, trial, model, work.explain)
-            suspect = search.run(self._sandbox, right.union(graded.borrowed), not result.mistake)
+            right.update(graded.borrowed)
+            staff = partial(self._staff.model_passes, exercise, work.variant)
+            suspect = search.run(self._sandbox, right, not result.mistake, staff)
             result = replace(result, suspect=suspect)
             if not self._bundle.is_practice:
                 return result

@@ -20,6 +20,7 @@ from typing import Any, NoReturn
 
 from .. import seeding
 from ..confinement.quota import Room, is_full
+from ..edits.appraisal import appraise
 from ..edits.listing import list_edits
 from ..imported.arrange import arrange
 from ..source import make_plan
@@ -31,6 +32,7 @@ from ..wire.frames import Packer, Unpacker, WireError
 from . import notebook_shims, paths, self_test
 from .apart import Turns
 from .callbacks import Borrowed, Callback, Passed, passed_class
+from .candidates import try_versions
 from .figures import Drawing
 from .groups import Group, compact
 from .noticing import Noticed
@@ -61,6 +63,7 @@ class _Child:
         self.config = config
         self.folder = folder
         self.objects: list[Any] = []
+        self.namespace: dict[str, Any] = {}  # of the student's main module
         self.classes: tuple[type, ...] = ()
         self.passed: dict[int, Passed] = {}  # so that one object of the test's is one here
         self.timer = Timer()
@@ -111,6 +114,9 @@ class _Child:
     def _do_edits(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
         return json.dumps(list_edits(*arguments))
 
+    def _do_appraise(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
+        return json.dumps(appraise(*arguments))
+
     def _do_arrange(self, packer: Packer, request: Unpacker, files: Any, others: str) -> Any:
         return json.dumps(arrange(files, *json.loads(others)))
 
@@ -154,6 +160,7 @@ class _Child:
             if self.turns:
                 self.turns.add(modules.main)
         self.has_own_seed = bool(seeding.seeded)
+        self.namespace = vars(modules.main)
         self.timer.start(load["seconds"])
         classes = (self.objects[load["answers"].index(name)] for name in load["classes"])
         self.classes = tuple(each for each in classes if isinstance(each, type))
@@ -212,6 +219,20 @@ class _Child:
 
     def _do_repeat(self, packer: Packer, request: Unpacker, target: int, times: int, _: Any) -> Any:
         return [packer.pack(self._call(target, request.value(i)[-1], {})) for i in range(times)]
+
+    def _do_versions(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
+        """Call each edited version of the answer once, or `times` times if that is not 0."""
+        entry, versions, seconds, times, *_ = arguments
+
+        def once(copy: int) -> Any:
+            args, keywords = request.value(copy)[-2:]
+            return self.namespace[entry](*args, **keywords)
+
+        def call() -> Any:
+            return list(map(once, range(times))) if times else once(0)
+
+        edited = json.loads(versions)
+        return [try_versions(self.namespace, edited, call, packer.pack, self.timer, seconds)]
 
     def _call(self, target: int, args: Any, keywords: Any) -> Any:
         if self.turns:

@@ -1,14 +1,20 @@
 """The ways in which one expression is often wrong, as the texts that could take its place."""
 
 import ast
-from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, permutations
+
+from .context import ATOMS, Context
+from .variables import variable_of
 
 SWAP = 0
 ADD = 1
-RARE = 3
-"""Ranks: something is exchanged or taken out; something is added; the rest."""
+REPEATED = 2
+GRAFT = 3
+UNUSUAL = 4
+RARE = 5
+"""Ranks: something is exchanged or taken out; something is added; one of those is done in several
+places; something is taken from the model answer; something less usual is added; the rest."""
 
 Change = tuple[int, str]
 
@@ -53,9 +59,27 @@ _KINDRED = [
         "abs square sqrt sign",
         "zeros ones empty",
         "zeros_like ones_like",
-        "any all",
+        "any all sum",
+        "sum count_nonzero",
+        "sum norm trace",
+        "diag trace",
+        "eye ones",
+        "sin cos",
+        "triu tril",
+        "eig eigh",
+        "cdf sf pmf pdf",
+        "ppf isf cdf",
+        "erf erfc",
+        "product permutations combinations combinations_with_replacement",
+        "plot loglog semilogx semilogy",
+        "plot scatter step",
+        "xlabel ylabel",
+        "set_xlabel set_ylabel",
+        "xscale yscale",
+        "set_xscale set_yscale",
+        "axhline axvline",
         "sort argsort unique",
-        "normal uniform",
+        "normal uniform laplace",
         "standard_normal random",
         "rand randn",
         "dot outer",
@@ -79,7 +103,10 @@ _KEYWORDS = {
     "vander": ("increasing=True",),
     "sorted": ("reverse=True",),
     "array": ("dtype=float",),
-    "zeros_like": ("dtype=float",),
+    **dict.fromkeys(("asarray", "zeros_like", "full", "full_like"), ("dtype=float",)),
+    "argsort": ("axis=0", "axis=1", "kind='stable'"),
+    "norm": ("axis=0", "axis=1", "ord=1", "ord=2", "ord=np.inf"),
+    "enumerate": ("start=1",),
     "svd": ("full_matrices=False",),
 }
 # The keywords that may be missing with a variable's value, which stands at the braces.
@@ -91,107 +118,16 @@ _GIVEN = {
 }
 _GENERATOR = {"randint": "integers", "rand": "random", "randn": "standard_normal"}
 _AROUND = """{} + 1; {} - 1; 2 * {}; {} / 2; {} ** 2; np.sqrt({}); np.abs({}); -{}; 1 - {}; {}.T"""
-_RARELY_AROUND = """1 / {}; np.log({}); np.exp({}); np.ceil({}); np.floor({}); int({}); np.sort({});
+_UNUSUALLY_AROUND = """1 / {}; np.log({}); np.exp({}); np.ceil({}); np.floor({}); int({});
+    np.sort({});
     np.copy({}); np.array({}, float); {}[::-1]; {}[1:]; {}[:-1]; {}[0]; {}[-1]; {}[:, None];
     np.maximum({}, 0); np.minimum({}, 1); np.mean({}); np.sum({}); np.max({}); np.unique({});
     np.cumsum({}); 2 * {} - 1; (1 + {}) / 2; 4 * {}; {} / 4; 0; 1; 2;
+    np.sqrt(2) * {}; {} / np.sqrt(2); np.sign({}); np.diag({});
     np.clip({}, 0, 1); {} - np.mean({}, axis=0); {} != 0"""
-_ATOMS = ast.Name | ast.Call | ast.Attribute | ast.Subscript | ast.List | ast.ListComp
-_LOOSE = ast.Assign | ast.AugAssign | ast.Return | ast.keyword | ast.If | ast.While | ast.For
-
-
-class Context:
-    """A function or a statement, in a source whose lines begin at `starts`."""
-
-    def __init__(self, scope: ast.stmt, source: bytes, starts: list[int]) -> None:
-        self.scope = scope
-        self.source = source
-        self.starts = starts
-        nodes = list(ast.walk(scope))
-        self.parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
-        self.parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
-        self._bound = dict.fromkeys(self.parameters, 0)
-        for node in nodes:
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                self._bound[node.id] = min(node.lineno, self._bound.get(node.id, node.lineno))
-        self.texts = {
-            n.value
-            for n in self.expressions()
-            if isinstance(n, ast.Constant) and isinstance(n.value, str)
-        }
-        read = Counter(
-            node.id
-            for node in nodes
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-        )
-        self.read_once = {name for name, times in read.items() if times == 1}
-        self.unread = [name for name in self._bound if name not in read and name != "_"]
-
-    def names(self, node: ast.expr) -> list[str]:
-        """The variables that may have a value at `node`, but for generators."""
-        last = node.end_lineno or node.lineno
-        return [
-            n for n, line in self._bound.items() if line <= last and n not in ("_", "self", "rng")
-        ]
-
-    def expressions(self, node: ast.AST | None = None) -> Iterator[ast.expr]:
-        """Those whose values the code uses: no callees, hints, docstrings or messages."""
-        node = node or self.scope
-        match node:
-            case (
-                ast.Expr(ast.Constant() | ast.Call(ast.Name("print")))
-                | ast.Raise()
-                | ast.Assert()
-                | ast.JoinedStr()
-                | ast.arg()
-            ):
-                return
-        parent = self.parents.get(node)
-        is_callee = isinstance(parent, ast.Call) and parent.func is node
-        is_module = isinstance(parent, ast.Attribute) and not self.is_value(node)
-        is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        if isinstance(node, ast.expr) and is_read and not (is_callee or is_module):
-            yield node
-        for child in ast.iter_child_nodes(node):
-            if child is not getattr(node, "returns", None):
-                yield from self.expressions(child)
-
-    def is_value(self, node: ast.AST) -> bool:
-        """Whether what stands before a dot is more than a module."""
-        while isinstance(node, ast.Attribute):
-            node = node.value
-        return not isinstance(node, ast.Name) or (node.id in self._bound and node.id != "rng")
-
-    def span(self, node: ast.expr | ast.stmt | ast.keyword) -> tuple[int, int]:
-        end = self.starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
-        return self.starts[node.lineno - 1] + node.col_offset, end
-
-    def text(self, node: ast.expr | ast.stmt | ast.keyword) -> str:
-        return self.source[slice(*self.span(node))].decode()
-
-    def operand(self, node: ast.expr) -> str:
-        """Its text, in brackets unless any operator may stand beside it."""
-        is_number = isinstance(node, ast.Constant) and not isinstance(node.value, str)
-        return self.text(node) if is_number or isinstance(node, _ATOMS) else f"({self.text(node)})"
-
-    def fitted(self, node: ast.expr, text: str) -> str:
-        """New text for `node`, in brackets where its place needs them."""
-        parent = self.parents[node]
-        is_argument = isinstance(parent, ast.Call) and not isinstance(node, ast.GeneratorExp)
-        is_index = isinstance(node, ast.Slice) or (
-            isinstance(parent, ast.Subscript) and parent.slice is node
-        )
-        free = (
-            is_argument or isinstance(parent, _LOOSE | ast.Slice | ast.Tuple) or text.isidentifier()
-        )
-        return text if is_index or (free and "\n" not in text) else f"({text})"
 
 
 def expression_edits(node: ast.expr, context: Context) -> Iterator[Change]:
-    match context.parents[node]:
-        # If another variable mends the one use of this one, the slip is as likely to be here.
-        case ast.Assign([ast.Name(target)]) if target in context.read_once:
-            yield from ((SWAP, name) for name in context.names(node) if name != target)
     match node:
         case ast.BinOp():
             yield from _arithmetic(node, context)
@@ -199,14 +135,17 @@ def expression_edits(node: ast.expr, context: Context) -> Iterator[Change]:
             yield from _logic(node, context)
         case ast.Constant():
             yield from _constant(node, context)
-        case ast.Name():
+        case _ if variable := variable_of(node):
             yield from ((SWAP, name) for name in context.names(node))
-            yield from ((RARE, text) for text in ("0", "1", f"len({node.id})"))
+            yield from ((RARE, text) for text in ("0", "1", f"len({variable})"))
+            yield from ((RARE, f"len({name})") for name in context.parameters)
         case ast.Call():
             yield from _call(node, context)
-        case ast.Attribute() | ast.Subscript() | ast.Slice() | ast.Tuple():
+        case ast.Attribute() | ast.Subscript() | ast.Slice() | ast.Tuple() | ast.List():
             yield from _structure(node, context)
-    if isinstance(node, _ATOMS | ast.BinOp | ast.UnaryOp | ast.Compare | ast.IfExp):
+    if getattr(context.parents[node], "test", None) is node:
+        yield ADD, "True"
+    if isinstance(node, ATOMS | ast.BinOp | ast.UnaryOp | ast.Compare | ast.IfExp):
         yield from _additions(node, context)
 
 
@@ -215,17 +154,24 @@ def _additions(node: ast.expr, context: Context) -> Iterator[Change]:
     parent = context.parents[node]
     if isinstance(parent, ast.Expr | ast.If | ast.While) or text == "rng":
         return
-    for rank, forms in ((ADD, _AROUND), (RARE, _RARELY_AROUND)):
+    for rank, forms in ((ADD, _AROUND), (UNUSUAL, _UNUSUALLY_AROUND)):
         yield from ((rank, form.strip().replace("{}", text)) for form in forms.split(";"))
     for name in context.names(node):
         # A variable that nothing reads is likely to be what is missing.
         rank = ADD if name in context.unread else RARE
+        if name in context.variables.counts and not isinstance(node, ast.Name):
+            yield from ((min(rank, UNUSUAL), f"{text} {sign} {name}") for sign in "*/")
         yield from ((rank, f"{text} {sign} {name}") for sign in "*/+-")
-        yield rank, f"{name}[{text}]"
+        yield from ((rank, f"{name}[{text}]"), (rank, f"{name} @ {text}"))
         if rank == ADD or (name in context.parameters and isinstance(parent, ast.Assign)):
             yield from ((rank, f"{text} + {name}[-1]"), (rank, f"{text} - np.mean({name})"))
-        if name in context.unread and isinstance(parent, ast.Assign):
-            yield from ((ADD, f"{name}[{index}]") for index in context.names(node))
+        if isinstance(node, ast.Name):
+            yield RARE, f"{text}[{name}]"
+        if isinstance(parent, ast.Assign):
+            yield from ((rank, f"{name}[{index}]") for index in context.names(node))
+        if isinstance(parent, ast.Assign) and name in context.unread:
+            pairs = permutations(context.names(node)[-4:], 2)
+            yield from ((RARE, f"{name}[{row}, {column}]") for row, column in pairs)
         is_computed = not isinstance(node, ast.Name | ast.Attribute)
         if (name in context.parameters and is_computed) or isinstance(parent, ast.Return):
             yield from ((RARE, f"{text} {sign} len({name})") for sign in "*/")
@@ -247,10 +193,27 @@ def _arithmetic(node: ast.BinOp, context: Context) -> Iterator[Change]:
         first = context.operand(inner.left)
         second = context.operand(inner.right)
         yield SWAP, f"({left} {sign} {first}) {_OPERATORS[type(inner.op)][0]} {second}"
+    # A bracket closes too early, so that a function misses a part of its argument.
+    if isinstance(call := node.left, ast.Call) and call.args:
+        yield SWAP, _called(call, context, [f"{context.operand(call.args[0])} {sign} {right}"])
+    if isinstance(call := node.right, ast.Call) and call.args:
+        yield ADD, _called(call, context, [f"{left} {sign} {context.operand(call.args[0])}"])
+    if sign in "+-" and isinstance(inner := node.left, ast.BinOp):  # Two terms share a factor.
+        between = _OPERATORS[type(inner.op)][0]
+        terms = f"{between}{context.operand(inner.right)} {sign} {right}"
+        for form in ("2 * ({})", "({}) / 2") if between in "+-" else ():
+            yield UNUSUAL, f"{context.operand(inner.left)} + {form.format(terms)}"
+    if sign == "*":
+        yield ADD, f"np.outer({left}, {right})"
     if sign == "**":
-        yield SWAP, f"np.abs({left})"
-        if isinstance(call := node.left, ast.Call) and call.args:
-            yield SWAP, _called(call, context, [f"{context.operand(call.args[0])} ** {right}"])
+        yield from ((SWAP, f"np.abs({left})"), (ADD, f"{left} @ {left}"))
+        yield ADD, f"np.linalg.matrix_power({left}, {right})"
+    if isinstance(inner := node.left, ast.BinOp):  # It was meant for one side, or for each.
+        first = context.operand(inner.left)
+        second = context.operand(inner.right)
+        between = _OPERATORS[type(inner.op)][0]
+        yield ADD, f"({first} {sign} {right}) {between} {second}"
+        yield ADD, f"({first} {sign} {right}) {between} ({second} {sign} {right})"
 
 
 def _logic(node: ast.expr, context: Context) -> Iterator[Change]:
@@ -263,6 +226,8 @@ def _logic(node: ast.expr, context: Context) -> Iterator[Change]:
             for place in range(1, len(parts), 2):
                 for other in _COMPARISONS.values():
                     yield SWAP, " ".join([*parts[:place], other, *parts[place + 1 :]])
+        case ast.Compare():
+            yield SWAP, f"not {operand(node)}"
         case ast.BoolOp(op, values):
             yield SWAP, (" or " if isinstance(op, ast.And) else " and ").join(map(operand, values))
             yield from ((SWAP, context.text(value)) for value in values)
@@ -271,8 +236,6 @@ def _logic(node: ast.expr, context: Context) -> Iterator[Change]:
             yield from ((SWAP, context.text(value)) for value in (body, orelse))
         case ast.UnaryOp(operand=inner):
             yield SWAP, context.text(inner)
-        case _:
-            yield SWAP, f"not {operand(node)}"
 
 
 def _constant(node: ast.Constant, context: Context) -> Iterator[Change]:
@@ -283,6 +246,7 @@ def _constant(node: ast.Constant, context: Context) -> Iterator[Change]:
         near = (value + 1, value - 1, -value, 2 * value, value / 2, 0, 1, 2)
         yield from ((SWAP, repr(int(n) if n == int(n) else n)) for n in near)
         yield from ((RARE, text) for text in ("3", "4", "8", "-1", "0.5", "np.inf", "-np.inf"))
+        yield from ((RARE, f"np.sqrt({value})"), (RARE, f"{value} * np.pi"))
         if value and not 0.01 < abs(value) < 20:  # It may be a limit or a tolerance.
             yield SWAP, repr(value * 10**4 if abs(value) > 1 else value / 10**4)
         yield from ((ADD, name) for name in context.names(node))
@@ -290,7 +254,8 @@ def _constant(node: ast.Constant, context: Context) -> Iterator[Change]:
             (RARE, f"{value} {sign} {name}") for name in context.names(node) for sign in "*/"
         )
     elif isinstance(value, str):
-        others = {"left", "right"} if value in ("left", "right") else context.texts
+        pairs = ({"left", "right"}, {"log", "linear"})
+        others = next((pair for pair in pairs if value in pair), context.texts)
         yield from ((SWAP, repr(other)) for other in sorted(others))
 
 
@@ -330,12 +295,27 @@ def _call(node: ast.Call, context: Context) -> Iterator[Change]:
     if name == "solve" and len(args) == 2:
         yield SWAP, f"np.linalg.pinv({args[0]}) @ ({args[1]})"
     yield from _turned_inside_out(node, context)
+    if args and isinstance(inner := node.args[0], ast.BinOp):  # A bracket closes too late.
+        sign = _OPERATORS[type(inner.op)][0]
+        left = context.operand(inner.left)
+        right = context.operand(inner.right)
+        yield SWAP, f"{_called(node, context, [left])} {sign} {right}"
+        yield ADD, f"{left} {sign} {_called(node, context, [right])}"
+        yield ADD, f"{_called(node, context, [left])} {sign} {_called(node, context, [right])}"
+    if name == "mean":
+        total = _called(node, context, [], f"{owner}sum")
+        yield from ((ADD, f"{total} / {count}") for count in context.parameters)
+        if args:
+            squares = _called(node, context, [f"({args[0]}) ** 2"])
+            yield ADD, f"np.sqrt({squares})"
     if name in ("mean", "sum"):
         values = args[0] if args else owner.removesuffix(".")
         yield from ((RARE, f"np.sum({weights} * ({values}))") for weights in context.names(node))
+    if name == "len":
+        yield from ((SWAP, other) for other in context.parameters)
     if name == "range" and len(args) == 1:
         yield from ((ADD, f"range(1, {args[0]}{end})") for end in ("", " + 1"))
-    yield from ((RARE, other) for other in context.names(node))
+    yield from ((RARE, other) for other in (*context.names(node), "0.5"))
 
 
 def _other_arguments(node: ast.Call, name: str, context: Context) -> Iterator[Change]:
@@ -396,9 +376,12 @@ def _structure(node: ast.expr, context: Context) -> Iterator[Change]:
                 ends.append((f"-({high})", "") if high else ("", f"-({low})"))
             yield from ((SWAP, f"{a}:{b}:{by}" if by else f"{a}:{b}") for a, b in ends)
             yield SWAP, f"{low}:{high}"
-        case ast.Tuple(items) if 1 < len(items) < 5:
+            if not (low or high):  # One entry of each row was meant.
+                yield from ((RARE, f"np.arange({name})") for name in context.names(node))
+        case ast.Tuple(items) | ast.List(items) if 1 < len(items) < 5:
             texts = list(map(context.text, items))
             for place in range(1, len(texts)):
                 swapped = [*texts[: place - 1], texts[place], texts[place - 1], *texts[place + 1 :]]
                 is_index = isinstance(context.parents[node], ast.Subscript)
-                yield SWAP, ", ".join(swapped) if is_index else f"({', '.join(swapped)})"
+                form = "[{}]" if isinstance(node, ast.List) else "{}" if is_index else "({})"
+                yield SWAP, form.format(", ".join(swapped))

@@ -4,16 +4,21 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
-from .expressions import ADD, Context, expression_edits
-from .statements import Span, moves, rewritings
+from .context import Context
+from .expressions import GRAFT, RARE, REPEATED, SWAP, expression_edits
+from .grafts import Piece, grafts, pieces_of
+from .statements import Span, moves, redone, rewritings
+from .variables import Variables
 
-_MOST_EDITS = 8000
+_MOST_EDITS = 12_000
 _MOST_NODES = 1500
-_REPEATED = 2  # the rank of one change made at each place that reads alike
-_NUMPY = re.compile(r"\bnp\.")
+_MOST_GRAFTS = 800
+_EARLY_GRAFTS = 120
+_METHOD = re.compile(r"(.+)\.(\w+)(\([^()]*\))")
+_LIBRARIES = {"np": "numpy", "math": "math"}
 
 
 class Edit(NamedTuple):
@@ -23,7 +28,7 @@ class Edit(NamedTuple):
     step: int
     line: int  # counted from the step's first
     spans: list[Span]  # ranges of bytes, each with its new text
-    side: str = ""  # "before" or "after", if the edit moves a statement
+    side: str = ""  # "before", "after" or "into", if the edit moves a statement
     beside: int = 0  # the line of the statement that it is moved next to
 
     def apply(self, source: str) -> str:
@@ -43,41 +48,59 @@ class Edit(NamedTuple):
         return " / ".join(line.strip() for line in after if line not in before) or "(left out)"
 
 
-def list_edits(sources: dict[int, str], has_numpy: bool) -> list[Edit]:
-    """List the edits of steps, given by number. Without `has_numpy`, they have no name `np`."""
-    edits = [edit for step, source in sources.items() for edit in _of_step(step, source)]
-    edits.sort(key=lambda edit: edit.rank)
-    if has_numpy:
-        return edits[:_MOST_EDITS]
-    spelt = "__import__('numpy')."
-    return [
-        edit._replace(spans=[(a, b, _NUMPY.sub(spelt, text)) for a, b, text in edit.spans])
-        for edit in edits[:_MOST_EDITS]
-    ]
+def list_edits(sources: dict[int, str], known: list[str], model: list[str]) -> list[Edit]:
+    """List the edits of steps, given by number, whose module has the global names `known`.
+
+    `model` has the steps of the model answer, or none.
+    """
+    pieces = pieces_of([context for source in model for context in _contexts(source)])
+    listed = [edit for step, source in sources.items() for edit in _of_step(step, source, pieces)]
+    listed.sort(key=lambda edit: edit.rank)
+    distinct: dict[tuple[int | Span, ...], Edit] = {}
+    for edit in listed:
+        distinct.setdefault((edit.step, *edit.spans), edit)
+    edits = list(distinct.values())[:_MOST_EDITS]
+    # Where tests are slow, the time would end among the additions. The best grafts are likelier.
+    early = {id(edit) for edit in islice((e for e in edits if e.rank == GRAFT), _EARLY_GRAFTS)}
+    edits.sort(key=lambda edit: SWAP if id(edit) in early else edit.rank)
+    for name, module in _LIBRARIES.items():
+        if name not in known:
+            edits = [_with_import(edit, name, module) for edit in edits]
+    return edits
 
 
-def _of_step(step: int, source: str) -> Iterator[Edit]:
+def _with_import(edit: Edit, name: str, module: str) -> Edit:
+    """Spell out a library that the student has not imported under its usual name."""
+    if not any(f"{name}." in text for _, _, text in edit.spans):
+        return edit
+    usual = re.compile(rf"(?<![\w.]){name}\.")
+    spelt = f"__import__({module!r})."
+    return edit._replace(spans=[(a, b, usual.sub(spelt, text)) for a, b, text in edit.spans])
+
+
+def _contexts(source: str) -> list[Context]:
+    """One for each function or method, and for each statement outside them."""
     tree = ast.parse(source)
-    data = source.encode()
     if sum(1 for _ in ast.walk(tree)) > _MOST_NODES:
-        return
+        return []
+    data = source.encode()
     starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n"))]
+    variables = Variables(tree)
+    bodies = (node.body if isinstance(node, ast.ClassDef) else [node] for node in tree.body)
+    return [Context(scope, data, starts, variables) for body in bodies for scope in body]
+
+
+def _of_step(step: int, source: str, pieces: list[Piece]) -> Iterator[Edit]:
     alike: dict[tuple[str, str], list[Edit]] = defaultdict(list)
-    for scope in _scopes(tree):
-        context = Context(scope, data, starts)
+    for context in _contexts(source):
         for node in context.expressions():
-            (start, end) = context.span(node)
-            seen = {context.text(node)}
+            before = context.text(node)
+            seen = {before}
             for rank, text in expression_edits(node, context):
                 if text not in seen:
                     seen.add(text)
-                    edit = Edit(
-                        rank=rank,
-                        step=step,
-                        line=node.lineno,
-                        spans=[(start, end, context.fitted(node, text))],
-                    )
-                    alike[_gist(context.text(node), text)].append(edit)
+                    edit = _replacing(node, text, rank, step, context)
+                    alike[_gist(before, text)].append(edit)
                     yield edit
         for rank, statement, text in rewritings(context):
             yield Edit(
@@ -86,31 +109,50 @@ def _of_step(step: int, source: str) -> Iterator[Edit]:
                 line=statement.lineno,
                 spans=[(*context.span(statement), text)],
             )
-        for move in moves(scope):
-            spans = move.spans(context)
+        for move in moves(context.scope):
             yield Edit(
-                rank=ADD,
+                rank=SWAP,
                 step=step,
-                line=move.statement.lineno,
-                spans=spans,
+                line=move.statements[0].lineno,
+                spans=move.spans(context),
                 side=move.side,
                 beside=move.beside.lineno,
             )
-    for first, *others in alike.values():
+        for line, node, text in redone(context):
+            edit = _replacing(node, text, SWAP, step, context)
+            yield edit._replace(line=line, side="into", beside=node.lineno)
+        likeliest = sorted(grafts(context, pieces), key=lambda graft: -graft[0])
+        for _, node, text in likeliest[:_MOST_GRAFTS]:
+            if text != context.text(node):
+                yield _replacing(node, text, GRAFT, step, context)
+    for edits in alike.values():
+        yield from _repeated(edits)
+
+
+def _replacing(node: ast.expr, text: str, rank: int, step: int, context: Context) -> Edit:
+    spans = [(*context.span(node), context.fitted(node, text))]
+    return Edit(rank=rank, step=step, line=node.lineno, spans=spans)
+
+
+def _repeated(edits: list[Edit]) -> Iterator[Edit]:
+    """Make one change at each place that reads alike: in one line, and in the whole step."""
+    if len(edits) == 1:
+        return
+    lines = (list(own) for _, own in groupby(edits, key=lambda edit: edit.line))
+    for first, *others in (*lines, edits):
         spans = sorted(edit.spans[0] for edit in (first, *others))
         if others and all(one[1] <= other[0] for one, other in pairwise(spans)):
-            yield first._replace(rank=first.rank + _REPEATED, spans=spans)
+            rank = REPEATED if first.rank == SWAP else max(RARE, first.rank + 1)
+            yield first._replace(rank=rank, spans=spans)
 
 
 def _gist(before: str, after: str) -> tuple[str, str]:
     """A change less what a call's brackets hold, so that `round(a)` and `round(b)` are alike."""
+    old = _METHOD.fullmatch(before)
+    new = _METHOD.fullmatch(after)
+    if old and new and old.group(1, 3) == new.group(1, 3):
+        return f".{old[2]}", f".{new[2]}"
     function, _, inside = before.removesuffix(")").partition("(")
     if inside and before.endswith(")") and inside in after:
         return function, after.replace(inside, "", 1)
     return before, after
-
-
-def _scopes(tree: ast.Module) -> Iterator[ast.stmt]:
-    """Each function or method, and each statement outside them."""
-    for node in tree.body:
-        yield from node.body if isinstance(node, ast.ClassDef) else [node]

@@ -145,6 +145,10 @@ class Passes:
             return self._program(QUICK, exercises)
         return self._program(IMPORTED, exercises)
 
+    @property
+    def is_practice(self) -> bool:
+        return self._state.bundle.is_practice
+
     def attempted(self, exercise: Exercise) -> bool:
         return self.answer(exercise)["attempted"]
 

@@ -5,7 +5,8 @@ import re
 import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -159,9 +160,19 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_AS, (limit, resource.RLIM_INFINITY))
 
 
+@contextmanager
+def own_time_limited(seconds: float) -> Iterator[None]:
+    """Raise Overtime if a test's functions, called outside their test, take too long."""
+    _interrupt_after(seconds)
+    try:
+        yield
+    finally:
+        _interrupt_after(0)
+
+
 def _interrupt_after(seconds: float) -> None:
     def interrupt(*_: object) -> NoReturn:
-        raise Overtime(f"the test's own code ran for more than {_TEST_CPU_SECONDS} s")
+        raise Overtime(f"the test's own code ran for more than {seconds} s")
 
     if hasattr(signal, "setitimer"):
         if seconds:

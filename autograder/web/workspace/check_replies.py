@@ -24,8 +24,8 @@ _FAULT = (
     "The site could not run your code. That is not your doing. "
     "Try again in a minute, and tell the course's staff if it happens again."
 )
-_FAULTY_LINE = "With one small change here, your answer passes this check."
-_ONE_OF_SEVERAL = "With one small change at the marked lines, your answer passes this check."
+_FAULTY_LINE = "A change here makes your answer pass this check."
+_RELATED_LINE = "The slip may be here instead."
 # A Location as a sentence has it, with the end of the last sentence if it begins one.
 _PLACE = re.compile(r"(^|[.?] )?\b\w+\.ipynb, cell (\d{1,6}), line (\d+)")
 _IDLE = (Outcome.NOT_ATTEMPTED, Outcome.GRADER_FAULT)
@@ -187,8 +187,9 @@ def _marks(verdict: Verdict) -> Iterator[dict[str, Any]]:
             raised = test.detail.message if test.detail and test.outcome is Outcome.ERROR else ""
             messages.setdefault(test.location, raised or plain(test.reason))
     if suspect := result.suspect:
-        for location in (suspect.location, *suspect.others):
-            messages.setdefault(location, _ONE_OF_SEVERAL if suspect.others else _FAULTY_LINE)
+        messages.setdefault(suspect.location, _FAULTY_LINE)
+        for location in suspect.others:
+            messages.setdefault(location, _RELATED_LINE)
     places = _places_of(verdict)
     for location, message in messages.items():
         yield from places.mark(location, message, result.name)
