@@ -12,6 +12,7 @@ import numpy as np
 from ...result import Outcome
 from ..checks.compare import Mismatch, compare
 from ..checks.evidence import Call, Comparison, numbers
+from ..checks.failure import Misuse
 from ..trials.observe import Observation
 
 # A few draws refuse an edit whose law is far off, and some more refuse most of the others.
@@ -33,6 +34,11 @@ class Probe:
     @property
     def calls_back(self) -> bool:
         return any(map(callable, self.call.arguments))
+
+    @property
+    def may_hold_once(self) -> bool:
+        """Whether what is expected may follow from what the test's functions gave that time."""
+        return self.calls_back and bool(self.comparison and not self.comparison.sampled)
 
     @property
     def size(self) -> float:
@@ -62,9 +68,10 @@ class Probe:
             return self
         try:
             compare(result, self.call.result, 1e-9, 0.0, None)
-        except Exception as error:  # A result that holds NaN cannot be compared, but is as wrong.
-            if isinstance(error, Mismatch) or self.accepts(result) == self.failed:
-                return Probe(self.test, self.call)
+        except Mismatch:
+            return Probe(self.test, self.call)
+        except Misuse:  # The first result held NaN or the like, so nothing is known.
+            return Probe(self.test, self.call) if self.calls_back else self
         return self
 
 
@@ -73,6 +80,8 @@ def probes_of(seen: Observation) -> list[Probe]:
     if seen.transcript.sent_object:  # It is no longer as it was when the call was made.
         return []
     found = [*_compared(seen), *_uncompared(seen)]
+    if not seen.transcript.used:  # Then a repeat would agree, whatever those functions give.
+        found = [each for each in found if not each.may_hold_once]
     return sorted(found, key=lambda each: (not each.failed, each.comparison is None, each.size))
 
 
@@ -84,6 +93,9 @@ def _compared(seen: Observation) -> Iterator[Probe]:
         (call,) = origin.calls
         if not call.of_answer or (call.repeated and not each.sampled):
             continue
+        results = (other.result for calls in each.recent for other in calls if other is not call)
+        if each.expected is not None and any(each.expected is result for result in results):
+            continue  # An edit would change what is expected too.
         probe = Probe(
             test=seen.result.id,
             call=call,

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from ...bundle import TestInfo
@@ -14,7 +13,7 @@ from ...spec import FUNCTION, Exercise
 from ..answers.program import Program
 from ..answers.session import Session
 from ..checks.evidence import Call
-from ..checks.failure import Failure, Misuse
+from ..checks.failure import Misuse
 from ..edits.listing import Edit
 from ..source.plan import MAIN
 from ..trials.observe import Observation
@@ -139,7 +138,7 @@ class Sieve:
         if results and results[0]:
             probe = probe.given_repeat(results[0][0])
             limit = min(limit, _LEAST_FOR_CALL + _SLOWER * cost)
-        elif not probe.failed:
+        elif probe.comparison or not probe.failed:  # Only a call that raised may raise again.
             return
         self._probes[probe] = _Tally(limit=limit, seconds=cost, refused=1 if probe.failed else 0.6)
 
@@ -186,7 +185,7 @@ class Sieve:
             session.begin(self._exercise, 0)
             with own_time_limited(1 + 10 * limit):
                 (reply,) = session.ask([Call("edits")], 1, "versions", *request)
-        except (Failure, Misuse, AssertionError, Overtime):  # The test's own functions may raise.
+        except (AssertionError, Misuse, Overtime):  # A Failure is the first of these.
             reply = []
         match reply:
             case [float(seconds), list(results)] if all(type(each) is list for each in results):
@@ -211,8 +210,12 @@ class Sieve:
     def _learn(self, seen: Observation, edit: Edit) -> None:
         """Make a probe of the call that an edit failed, since others like it will follow."""
         has_room = len(self._probes) < _MOST_PROBES
-        if has_room and self._can_probe(edit) and seen.result.outcome is Outcome.FAILED:
-            for probe in islice((each for each in self._usable(seen) if each.failed), 1):
+        if not (has_room and self._can_probe(edit) and seen.result.outcome is Outcome.FAILED):
+            return
+        # An edit may ignore what the test's functions give, so its repeat does not vouch for them.
+        vouched = {probe.test for probe in self._probes if probe.may_hold_once}
+        for probe in self._usable(seen)[:1]:
+            if probe.failed and (probe.test in vouched or not probe.may_hold_once):
                 self._adopt(probe, edit)
 
     def holds(self, edit: Edit) -> bool:

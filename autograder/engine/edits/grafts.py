@@ -17,7 +17,8 @@ from .variables import Variables, likeness, read_in, variable_of
 
 _MOST_WORDINGS = 5
 _MOST_CHARACTERS = 400
-# How alike two expressions must be for one to be tried for the other, and for a whole result.
+# How alike two expressions must be for one to be tried for the other, and for a variable to
+# stand for a piece that has no name.
 _ALIKE = 0.3
 _VERY_ALIKE = 0.5
 _VARIABLE = re.compile(r"(?<![\w.])(?:self\.)?\w+")
@@ -33,7 +34,14 @@ class Piece(NamedTuple):
 
 
 def pieces_of(contexts: list[Context]) -> list[Piece]:
-    return [Piece(node, context) for context in contexts for node in context.expressions()]
+    pieces = (Piece(node, context) for context in contexts for node in context.expressions())
+    return [piece for piece in pieces if _stands_alone(piece.node)]
+
+
+def _stands_alone(node: ast.expr) -> bool:
+    """Whether an expression may stand anywhere, and not only in brackets."""
+    items = node.elts if isinstance(node, ast.Tuple) else [node]
+    return not any(isinstance(item, ast.Slice | ast.Starred) for item in items)
 
 
 def grafts(context: Context, pieces: list[Piece]) -> Iterator[tuple[float, ast.expr, str]]:
@@ -41,25 +49,30 @@ def grafts(context: Context, pieces: list[Piece]) -> Iterator[tuple[float, ast.e
     writers: dict[tuple[Context, tuple[str, ...]], _Writer] = {}
     theirs = [piece.context.variables.traits(piece.node) for piece in pieces]
     right = set(theirs)
+    named = [i for i, p in enumerate(pieces) if isinstance(p.context.parents[p.node], ast.Assign)]
+    worked_out = set(context.variables.definitions) - context.variables.counts
     for node in context.expressions():
-        if isinstance(node, ast.Slice | ast.Starred):
+        if not _stands_alone(node):
             continue
         parent = context.parents[node]
         is_whole = isinstance(parent, ast.stmt) or isinstance(context.parents[parent], ast.Expr)
+        is_result = isinstance(parent, ast.Return) and context.parents[parent] is context.scope
         traits = context.variables.traits(node)
         scores = [likeness(traits, each) for each in theirs]
         names = tuple(context.set_before(node))
         beside = context.read_beside(node)
         old = beside | read_in(node)
         best = nlargest(12 if is_whole else 4, range(len(pieces)), key=scores.__getitem__)
-        for index in (each for each in best if scores[each] >= _ALIKE):
+        alike = [index for index in best if scores[index] >= _ALIKE]
+        # A value that is worked out in quite the wrong way is like none of the model's.
+        for index in dict.fromkeys(alike + named * isinstance(parent, ast.Assign)):
             piece = pieces[index]
             slot = piece.context, names
             if slot not in writers:
                 writers[slot] = _Writer(piece.context, context.variables, names)
-            texts = []
-            if not isinstance(parent, ast.Return) or scores[index] >= _VERY_ALIKE:
-                texts += writers[slot].wordings(piece.node)
+            texts = list(writers[slot].wordings(piece.node))
+            if is_result:  # With none of the student's work in it, it would be the model's answer.
+                texts = [each for each in texts if worked_out.intersection(_VARIABLE.findall(each))]
             if not isinstance(node, ast.Constant):
                 texts += writers[slot].around(piece.node, context.operand(node))
             for text in (each for each in texts if len(each) < _MOST_CHARACTERS):
@@ -154,6 +167,7 @@ class _Writer:
             for part, own, index in zip(parts, options, choice, strict=True):
                 start, stop = model.span(part)
                 is_bare = own[index].isidentifier() or isinstance(part, _NEVER_BRACKETED)
+                is_bare &= not isinstance(part, ast.GeneratorExp)
                 is_bare |= own[index] == model.text(part)
                 text += model.source[at:start].decode()
                 text += own[index] if is_bare else f"({own[index]})"
