@@ -10,6 +10,7 @@ from .gate.options import FRESH, GateOptions
 from .gate.verify import Verification, verify
 from .handout import generated
 from .handout.contents import handout_files, handout_zip
+from .handout.held_ids import require_same_ids
 
 ASSIGNMENTS = "assignments"
 DIST = "dist"
@@ -33,11 +34,12 @@ def release(
     options: GateOptions = FRESH,
 ) -> Release:
     """Run the gate, then write the handout under `root`; with `solutions`, a solved one too."""
+    name = assignment.spec.name
+    folder = root / ASSIGNMENTS / name
+    require_same_ids(assignment, folder)
     verification = verify(assignment, secret, options, run_scripts=True)
     if verification.defects:
         return Release(verification)
-    name = assignment.spec.name
-    folder = root / ASSIGNMENTS / name
     files = folder_files(assignment)
     first = assignment.for_variant(1)
     archives = {root / DIST / f"{name}.zip": handout_zip(first)}

@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from ...course import Course
+from ...course.handout.held_ids import require_same_ids
+from ...course.release import ASSIGNMENTS
 from ...engine.confinement.isolation import LEVELS, PLAIN, UID
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import (
@@ -85,6 +87,7 @@ def grade_class(
     options = options or Options()
     refuse_outside(out, name)
     assignment = course.assignment(name)
+    require_same_ids(assignment, course.root / ASSIGNMENTS / name)
     # The installed course may lie in a virtual environment there, which is skipped anyway.
     if submissions and not course.installed and submissions.resolve() in assignment.folder.parents:
         raise UserError(

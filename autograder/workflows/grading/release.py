@@ -9,6 +9,7 @@ from ...course import Assignment
 from ...course.gate.options import FRESH, GateOptions
 from ...course.gate.verify import verify
 from ...course.handout import generated
+from ...course.handout.held_ids import require_same_ids
 from ...course.own_handouts import VariantZips, remove_variant_zips, variants_folder
 from ...course.parameters import VARIANTS
 from ...course.release import ASSIGNMENTS, DIST, Release, folder_files, release
@@ -63,10 +64,11 @@ def release_to_class(request: ReleaseRequest) -> Release:
         given = _to_give(book, request) if book else source
     if not source.variants:
         return _release_without_variants(request)
+    folder = request.root / ASSIGNMENTS / request.name
+    require_same_ids(source, folder)
     verification = verify(given, request.secret, request.options, run_scripts=True)
     if verification.defects:
         return Release(verification)
-    folder = request.root / ASSIGNMENTS / request.name
     files = folder_files(source)
     kinds = (False, True) if request.solutions else (False,)
     zips = [VariantZips.make(given, request.dist, solved) for solved in kinds]
