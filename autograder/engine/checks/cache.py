@@ -2,8 +2,10 @@
 
 import hashlib
 import pickle
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar
 
@@ -74,11 +76,40 @@ class _StatePickler(pickle.Pickler):
             raise pickle.PicklingError("the state of a student's object is in the sandbox")
         if kind is FunctionType and not _is_library_function(value):
             return str, (), _function_state(value)
+        if kind in (staticmethod, classmethod):
+            return str, (), value.__func__
+        if kind is property:
+            return str, (), value.fget
+        if kind is cached_property:
+            return str, (), value.func
         by_identity = issubclass(kind, type | ModuleType | CodeType | FunctionType | np.ufunc)
         if by_identity and value is not str:
             self.named.append(value)
-            return str, (id(value),)
+            return str, (id(value),), _own_attributes(value)
         return NotImplemented
+
+
+def _own_attributes(value: Any) -> dict[str, Any] | None:
+    """Return what a class or a module of the tests holds, or None for anything else."""
+    if isinstance(value, type) and not _is_library(value.__module__):
+        return {"__bases__": value.__bases__, **_written(value)}
+    if isinstance(value, ModuleType) and not _is_library(value.__name__):
+        return _written(value)
+    return None
+
+
+def _written(owner: type | ModuleType) -> dict[str, Any]:
+    """Leave out the attributes in which Python keeps its own records."""
+    return {
+        name: value
+        for name, value in vars(owner).items()
+        if isinstance(value, FunctionType) or not name.startswith(("__", "_abc_"))
+    }
+
+
+def _is_library(module: str) -> bool:
+    in_package = getattr(sys.modules.get(module), "__package__", "")
+    return bool(in_package) or module.partition(".")[0] in sys.stdlib_module_names
 
 
 def _in_package(function: FunctionType) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -42,6 +43,38 @@ def by_local_class(slope):
     return lambda x: Model.factor * x
 
 
+HELPERS = ModuleType("helpers_of_the_tests")
+
+
+class Shared:
+    slope = 0.0
+
+    @classmethod
+    def predict(cls, x):
+        return cls.slope * x
+
+
+class Heir(Shared):
+    @property
+    def setting(self):
+        return SETTINGS["slope"]
+
+
+def by_class_attribute(slope):
+    Shared.slope = slope
+    return lambda x: Heir.predict(x)
+
+
+def by_property(slope):
+    SETTINGS["slope"] = slope
+    return lambda x: Heir().setting * x
+
+
+def by_module_attribute(slope):
+    HELPERS.slope = slope
+    return lambda x: HELPERS.slope * x
+
+
 def by_generator(slope):
     slopes = (slope for _ in range(9))
     return lambda x: next(slopes) * x
@@ -72,6 +105,9 @@ WAYS_TO_HOLD_A_SLOPE = {
     "partial": lambda slope: partial(times, slope),
     "global": by_global,
     "local class": by_local_class,
+    "class attribute": by_class_attribute,
+    "global that a property reads": by_property,
+    "module attribute": by_module_attribute,
     "generator": by_generator,
     "student's object": by_handle,
 }
@@ -83,6 +119,19 @@ def test_agrees_uses_each_students_own_reference(way):
     for slope in (2.0, 3.0):
         reference = WAYS_TO_HOLD_A_SLOPE[way](slope)
         make_check(cache=cache).agrees(Local(Line(slope)), reference, [(1.0,), (5.0,)])
+
+
+def test_a_function_that_uses_the_tests_own_classes_is_not_run_again():
+    cache = {}
+    calls = CallLog()
+
+    def make(rng):
+        calls.append(None)
+        return Line(2.0).predict(Heir.predict(1.0))
+
+    for _ in range(2):
+        make_check(cache=cache).once(make)
+    assert len(calls) == 1
 
 
 def test_once_follows_what_its_function_closes_over():
