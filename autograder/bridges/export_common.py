@@ -42,7 +42,10 @@ def notebook_bytes(notebook: NotebookNode) -> bytes:
 
 
 def standalone_bundle(assignment: Assignment, secret: bytes) -> Bundle:
-    """Return the bundle of `ltgrade grade`, with the reference library if the tests use it."""
+    """Return the bundle of `ltgrade grade`, with the reference library if the tests use it.
+
+    It holds a key that is derived for this assignment, and never the course's secret.
+    """
     bundle = assignment.bundle(secret)
     if b"lt_reference" not in b"".join(bundle.tests.values()):
         return bundle

@@ -83,12 +83,12 @@ def _nbgrader(request: ExportRequest) -> None:
     _, assignment, secret, dist = _kernel_source(request)
     root = request.output or dist / "nbgrader"
     name = request.name
-    remaining = export.export(assignment, secret, root)
+    changed = export.export(assignment, secret, root)
     say(f"Wrote {name} into the nbgrader course {root}.")
     say(f"Next, in that folder: nbgrader generate_assignment {name}")
     instead = f"`ltgrade export {name} --to nbgrader-gradebook` in place of `nbgrader autograde`"
     say(_EXPOSED.format(tool="nbgrader", instead=instead))
-    say_lines(remaining)
+    say_lines(changed)
 
 
 def _nbgrader_gradebook(request: ExportRequest) -> None:

@@ -198,9 +198,15 @@ def test_the_back_end_refuses_other_points(course):
 
 
 def test_exporting_again_loses_no_edit(course, root):
-    (root / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'lt101'\n")
-    assert "c.Execute.timeout_func" in run("ltgrade export mini --to nbgrader", course)
-    assert "timeout" not in (root / "nbgrader_config.py").read_text()
+    from traitlets.config import PyFileConfigLoader
+
+    (root / "nbgrader_config.py").write_text("c.Execute.timeout = 90")
+    assert "Added two settings" in run("ltgrade export mini --to nbgrader", course)
+    config = PyFileConfigLoader(str(root / "nbgrader_config.py")).load_config()
+    graded = {"nbgrader": {"grade": True}}
+    cells = [nbformat.v4.new_code_cell(code, metadata=graded) for code in ("lt.check()", "f()")]
+    assert list(map(config.Execute.timeout_func, cells)) == [3600, 90]
+    assert config.OverwriteCells.add_missing_cells
     notebook = root / "source" / "mini" / "mini.ipynb"
     notebook.write_text("{}")
     assert "would overwrite" in run("ltgrade export mini --to nbgrader", course, status=1)

@@ -1,6 +1,7 @@
 """A TA's own assignment through the real otter-grader."""
 
 import shutil
+import zipfile
 
 import nbformat
 import pytest
@@ -39,6 +40,19 @@ def test_the_students_folder_holds_nothing_private(bundle):
     assert "A 3 by 4 rectangle" in text
     assert [w for w in (*PRIVATE, "never show a six", "test_area_random") if w in text] == []
     assert (bundle / "autograder.zip").stat().st_mode & 0o077 == 0
+
+
+def test_the_export_holds_a_students_own_module(bundle, tmp_path):
+    home = shutil.copytree(bundle / "student", tmp_path / "home")
+    (home / "tools.py").write_text("def times(a, b):\n    return a * b\n")
+    (home / "scratch.py").write_text("unused = 1\n")
+    bodies = MODEL | {"area": "import tools\nreturn tools.times(width, height)"}
+    answer(home / "mini.ipynb", bodies, home / "mini.ipynb")
+    run("jupyter execute mini.ipynb --output ../executed.ipynb", home)
+    [packed] = home.glob("mini_*.zip")
+    with zipfile.ZipFile(packed) as archive:
+        assert [name for name in archive.namelist() if name.endswith(".py")] == ["tools.py"]
+    assert scores_in(otter_results(bundle / "autograder.zip", packed, tmp_path))["area"] == 4
 
 
 def test_check_export_and_run(course, bundle, tmp_path):

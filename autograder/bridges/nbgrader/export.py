@@ -41,7 +41,7 @@ Marked = tuple[HandoutCell, dict[str, object] | None]
 
 
 def export(assignment: Assignment, secret: bytes, root: Path) -> list[str]:
-    """Write source/<name>/ and ltgrade/<name>.json. Returns what is left for the user to do."""
+    """Write source/<name>/ and ltgrade/<name>.json. Return what else it changed."""
     name = assignment.spec.name
     bundle = export_common.standalone_bundle(assignment, secret)
     export_common.require_model_passes(bundle)
@@ -67,7 +67,12 @@ def export(assignment: Assignment, secret: bytes, root: Path) -> list[str]:
         config.write_bytes(settings)
     if b"ltgrade_timeout" in config.read_bytes():
         return []
-    return [f"Add this to {config}, or slow tests are cut short:\n\n{settings.decode()}"]
+    with config.open("ab") as file:
+        file.write(b"\n\n" + settings)
+    return [
+        f"Added two settings at the end of {config}. Now ltgrade's test cells keep their own time "
+        "limits and, unless you had turned that off, a deleted test cell is put back."
+    ]
 
 
 def answer_id(exercise: str) -> str:

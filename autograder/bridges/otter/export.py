@@ -25,7 +25,9 @@ import pathlib
 from _lt.bridges.otter.runtime import PublicChecks
 
 _student = PublicChecks(pathlib.Path(__file__).resolve().parent)
-check, question = _student.check, _student.question
+check = _student.check
+question = _student.question
+files_of = _student.files_of
 '''
 
 # A package, because otter takes a lone .py file beside a script for a second submission.
@@ -128,7 +130,8 @@ def _cells(assignment: Assignment, script: Script) -> Iterator[HandoutCell]:
         yield cell
         yield from (HandoutCell(f'grader.check("{name}")') for name in cell.exercises)
     yield HandoutCell(HAND_IN_TEXT, code=False)
-    yield HandoutCell(f'grader.export("{script.stem}.ipynb", pdf=False)')
+    file = f'"{script.stem}.ipynb"'
+    yield HandoutCell(f"import lt\n\ngrader.export({file}, pdf=False, files=lt.files_of({file}))")
 
 
 def _test_files(script: Script, tests: Sequence[TestInfo]) -> Files:

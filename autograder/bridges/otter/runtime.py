@@ -6,9 +6,12 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ...bundle import BUNDLE_FILE
+from ...errors import UserError
 from ...rendering.as_text import explain_causes, explain_test, second_grading
 from ...result import Outcome, Result
+from ...student.handout import read_handout
 from ...student.notebook import for_handout
+from ...student.work_files import gather, to_hand_in
 from ..kernel_common import exercise_of, grade_saved, shell
 
 
@@ -58,11 +61,21 @@ class PublicChecks:
     """The checks in a student's folder: the public tests, on the cells that have been run."""
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._checker = for_handout(folder)
         self.check = self._checker.check
 
     def question(self, name: str) -> OtterQuestion:
         return OtterQuestion(name, lambda: self._checker.report(name).result)
+
+    def files_of(self, notebook: str) -> list[str]:
+        """List the student's modules and other files that `lt.submit` would pack with it."""
+        try:
+            saved = gather(self._folder, self._folder / notebook)
+            work = to_hand_in(saved, read_handout(self._folder), self._folder)
+        except UserError:  # Work that cannot be graded may still be handed in.
+            return []
+        return [path for path in (*work.files, *work.data) if path != notebook]
 
 
 class AllChecks:
