@@ -20,6 +20,7 @@ from ..spec import BASE_PACKAGES, NOTEBOOK
 from ..student.handout import DESCRIPTION
 from ..text import decode_code
 from .draft import Draft
+from .pdf_text import pdf_text
 
 REMARKS = "not_imported.md"
 _HANDOUT_FILES = ("README.md", "lt.py", "conftest.py", DESCRIPTION, OUTLINE, PUBLIC_TESTS)
@@ -42,10 +43,13 @@ def settle_files(draft: Draft) -> None:
     stems = {PurePosixPath(name).stem for name in draft.notebooks}
     for name, content in list(draft.files.items()):
         path = PurePosixPath(name)
-        is_export = path.stem in stems and path.suffix == ".pdf"  # which cannot be searched
+        is_pdf = path.suffix.lower() == ".pdf"
+        text = pdf_text(content).encode() if is_pdf else content
+        is_export = is_pdf and path.stem in stems  # whose long lines may be cut or broken
+        is_unknown = is_pdf and not text and not any(path.name in cell.stub for cell in cells)
         is_used = bool(re.search(rf"\b{re.escape(path.stem)}\b", visible))
         by_name = is_export or (_NAMED_AS_ANSWER.search(name) and not is_used)
-        if by_name or gives_away(name, content, cells, strict=not is_used):
+        if by_name or is_unknown or gives_away(name, text, cells, strict=not is_used):
             _hold_back(draft, name, draft.files.pop(name))
         elif name in _HANDOUT_FILES:
             draft.files[f"original_{name}"] = draft.files.pop(name)

@@ -1,5 +1,6 @@
 """What `ltgrade import` makes of a source, what it lists, and what it refuses."""
 
+import io
 import json
 
 import pytest
@@ -188,6 +189,23 @@ def test_a_file_with_an_answer_is_kept_from_students(tmp_path):
     draft = from_nbgrader(tmp_path, answer, hw_html=export, hw_pdf="%PDF", notes_txt="Enjoy.")
     import_folder.settle_files(draft)
     assert (list(draft.files), list(draft.hidden_files)) == (["notes.txt"], ["hw.html", "hw.pdf"])
+
+
+def test_a_pdf_is_kept_from_students_if_it_has_an_answer_or_cannot_be_searched(tmp_path):
+    from matplotlib.figure import Figure
+
+    def pdf(words):
+        figure = Figure()
+        figure.text(0, 0.5, words)
+        figure.savefig(saved := io.BytesIO(), format="pdf")
+        return saved.getvalue()
+
+    answer = "x = sum(range(2)) * 1 + 0"
+    draft = from_nbgrader(tmp_path, text("See [this](plot.pdf)."), answer_cell("a", answer))
+    contents = {"key.pdf": answer, "notes.pdf": "Enjoy.", "plot.pdf": "", "scan.pdf": ""}
+    draft.files = {name: pdf(words) for name, words in contents.items()}
+    import_folder.settle_files(draft)
+    assert list(draft.hidden_files) == ["key.pdf", "scan.pdf"]
 
 
 def test_a_solved_notebook_and_the_hidden_tests_module_are_kept_from_students(tmp_path):
