@@ -1,5 +1,7 @@
 // Bundles the site's scripts, with the libraries that they import, into the Python package.
 // Usage: node build.js [PARENT], which writes PARENT/built. The default is the package's folder.
+// To add a package, run `../.venv/bin/npm install NAME` here. A build runs no package's install
+// script, and writes the bundle's licences to built/LICENSES.txt.
 import fs from "node:fs";
 import path from "node:path";
 

@@ -38,7 +38,8 @@ def init_course(folder: Path, names: Sequence[str] | None = None) -> Course:
     for taken in (folder / COURSE_MANIFEST, folder / SOLUTIONS):
         if taken.exists():
             raise UserError(f"{taken} already exists. Name a folder that holds no course yet.")
-    folder.mkdir(parents=True, exist_ok=True)
+    # The answers will lie in it, and their copies in .git and dist/, so it is its owner's alone.
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_git_ignore(folder)
     (folder / SOLUTIONS).mkdir()
     builtin = find_course(builtin_root())

@@ -178,3 +178,17 @@ def test_init_and_new_lose_nothing(tmp_path):
         with pytest.raises(UserError):
             new_assignment(course, name)
     assert course.names() == ["b", "a"]
+
+
+def test_the_script_says_what_an_exercise_forbids(tmp_path):
+    manifest = new_assignment(init_course(tmp_path, ()), "hw") / "assignment.toml"
+    manifest.write_text(manifest.read_text().replace("points = 6", 'points = 6\nforbid = ["sum"]'))
+    script = handout_files(find_course(tmp_path).assignment("hw"))["hw.py"].decode()
+    assert 'tosses."""\n    # `count_heads` earns nothing if it uses `sum`.\n' in script
+    assert script.count("earns nothing") == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes.")
+def test_a_new_course_is_its_owners_alone(tmp_path):
+    init_course(tmp_path / "course", ())
+    assert (tmp_path / "course").stat().st_mode & 0o077 == 0

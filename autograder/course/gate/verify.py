@@ -8,7 +8,7 @@ from ...errors import UserError
 from ...spec import Exercise
 from ...text import suggest
 from .. import Assignment
-from . import declarations, variants
+from . import declarations, loopholes, variants
 from .cache import Cache
 from .crew import Crew
 from .files import dead_links, stray_files
@@ -71,6 +71,7 @@ def verify(
         *declarations.unlisted_exercises(assignment),
         *declarations.unknown_forbids(assignment, exercises),
         *declarations.guessable_labels(assignment),
+        *loopholes.unmeasured_samples(assignment),
         *variants.unfilled(assignment),
         *stray_files(assignment),
         *dead_links(assignment),
@@ -90,6 +91,7 @@ def verify(
     defects += variants.unfilled_labels(assignment, runs.tests)
     defects += _told(findings, Level.DEFECT, bundle)
     warnings = [*_told(findings, Level.WARNING, bundle), *alike]
+    warnings += loopholes.other_spellings(assignment, exercises)
     weaknesses = [
         *declarations.incomplete(assignment, exercises, runs.tests),
         *_told(findings, Level.WEAKNESS, bundle),

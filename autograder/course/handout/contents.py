@@ -1,7 +1,9 @@
 """What students receive, as pure functions of an assignment: the same source, the same bytes."""
 
+import ast
 import base64
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,8 +21,8 @@ from ...text import points
 from .. import Assignment, steps
 from ..imported.notebooks import HAND_IN_TEXT, METADATA, StaffNotebook
 from ..scripts.script import Script
-from ..scripts.solution_markers import strip_markers, strip_solutions
-from .general_text import instructions, points_section
+from ..scripts.solution_markers import defines, strip_markers, strip_solutions
+from .general_text import ban, instructions, points_section
 from .generated import make_zip
 from .page import PAGE, Block, page
 
@@ -174,13 +176,33 @@ def _worth(parts: Iterable[Exercise | Question]) -> dict[str, str]:
     return {each.name: f"{points(each.points)} point{'s' * (each.points != 1)}" for each in parts}
 
 
+def _with_bans(source: str, exercises: Iterable[Exercise]) -> str:
+    """Say in a comment what each exercise forbids, since a script has no table of points.
+
+    No comment begins a cell, because a cell's first line marks the end of a written answer.
+    """
+    lines = source.split("\n")
+    for node in reversed(ast.parse(source).body):
+        for exercise in (e for e in exercises if e.forbid and defines(node, e.name, e.kind)):
+            place = node.end_lineno or node.lineno
+            start = "# "
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                first = node.body[bool(ast.get_docstring(node) and node.body[1:])]
+                place = min(each.lineno for each in ast.walk(first) if hasattr(each, "lineno")) - 1
+                start = f"{' ' * first.col_offset}# "
+            comment = textwrap.wrap(ban(exercise), 100 - len(start), break_long_words=False)
+            lines[place:place] = [start + line for line in comment]
+    return "\n".join(lines)
+
+
 def handout_files(assignment: Assignment, *, solved: bool = False) -> Files:
     """Make the contents of assignments/<name>/; if `solved`, with the model answer filled in."""
     texts = {"README.md": readme(assignment)}
     for script in assignment.scripts:
         source = script.solved if solved else script.stub
         node = notebook(with_checks(assignment, cells(assignment, script, source)))
-        texts |= {script.name: source, f"{script.stem}.ipynb": nbformat.writes(node) + "\n"}
+        texts[script.name] = _with_bans(source, assignment.spec.exercises)
+        texts[f"{script.stem}.ipynb"] = nbformat.writes(node) + "\n"
     texts |= {each.name: each.source if solved else each.stub for each in assignment.notebooks}
     public = assignment.public
     own = {path: text.encode() for path, text in texts.items()}

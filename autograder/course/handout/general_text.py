@@ -31,12 +31,16 @@ _WRITTEN = (
 def rules(exercise: Exercise) -> Iterator[str]:
     """Yield a sentence for what an exercise may not use, and one for what it may build on."""
     if exercise.forbid:
-        yield f"`{exercise.name}` earns nothing if it uses {_listed(exercise.forbid)}."
+        yield ban(exercise)
     if exercise.uses:
         yield (
             f"`{exercise.name}` may use {_listed(exercise.uses)}. The grader does not take points "
             "twice for a mistake there."
         )
+
+
+def ban(exercise: Exercise) -> str:
+    return f"`{exercise.name}` earns nothing if it uses {_listed(exercise.forbid)}."
 
 
 def _listed(names: Iterable[str]) -> str:

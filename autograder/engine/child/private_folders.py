@@ -1,7 +1,8 @@
 """Keep the libraries within reach of the `uid` level's user, wherever Python is installed.
 
 That user cannot enter a private folder such as /root. So each folder of the import path that lies
-under one is opened beforehand, and is then reached by an alias in /proc.
+under one is opened beforehand, and is then reached by an alias in /proc. A library can read
+its own files there through Python's `open`, but compiled code that bypasses that cannot.
 """
 
 import os

@@ -23,7 +23,7 @@ _REMOVE_FILE = 1 << 5
 _MAKE_DIR = 1 << 7
 _MAKE_FILE = 1 << 8
 _MAKE_LINK = 1 << 12
-_MOVE = 1 << 13
+_MOVE = 1 << 13  # Before Linux 5.19 there is no such right, and no file can change its folder.
 _TRUNCATE = 1 << 14
 
 _READ = _READ_FILE | _READ_DIR
