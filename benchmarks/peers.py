@@ -1,121 +1,133 @@
-"""The small assignment, written natively for nbgrader and for otter, and a class that answers it.
+"""ltgrade against nbgrader and otter, on the small assignment written natively for each.
 
-Neither peer runs any of ltgrade here: each gets the bodies of the same six tests.
+Neither peer runs any of ltgrade: each gets the bodies of the same six tests. They are too slow to
+grade the whole class, so each grades one student and then a sample. The two costs give its
+start-up, which is shared out over the whole class as ours is.
 """
 
-import ast
-import csv
 import json
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
 
 import nbformat
-from meter import Cost, measure
-from nbformat import v4
+import small_class as small
+from meter import Cost, Rows, measure
+from small_class import UPLOADS, Scores
 
-from autograder.course import find_course
-from autograder.course.handout.contents import cells
+SIZE = 300
+SAMPLE = 12
+TERM_SAMPLE = 6
 
-COURSE = Path(__file__).parent / "small"
-SMALL = find_course(COURSE).assignment("small")
-
-# Half the class is right; one in six draws through scipy.stats, which makes our fork dearer.
-_EDITS = [
-    ("", ""),
-    ("2 * np.exp", "np.exp"),
-    ("rng.binomial(n, p, size=trials)", "stats.binom.rvs(n, p, size=trials, random_state=rng)"),
-    ("p >= t", "p > t"),
-    ("argpartition(distances, k,", "argsort(distances,"),
-    ("[:, :k]", "[:, :1]"),
-]
-
-Scores = dict[str, float]
+_OTTER = """
+import json, pathlib
+from otter.api import grade_submission
+paths = sorted(pathlib.Path().glob("submitted/*/small/small.ipynb"))
+scores = {path.parts[1]: grade_submission(str(path), quiet=True).total for path in paths}
+pathlib.Path("scores.json").write_text(json.dumps(scores))
+"""
 
 
-def _tests() -> list[tuple[str, str, str]]:
-    """The exercise, name and body of each test, calling the answer directly."""
-    return [
-        (
-            node.decorator_list[0].args[0].value,
-            node.name,
-            ast.unparse(node.body).replace("student.", ""),
-        )
-        for source in SMALL.tests.values()
-        for node in ast.parse(source).body
-        if isinstance(node, ast.FunctionDef)
-    ]
+@dataclass(frozen=True)
+class StartUp:
+    """The CPU seconds that a peer spends on a run, however many students it grades."""
+
+    seconds: float
+
+    @classmethod
+    def of(cls, one: float, sample: float) -> "StartUp":
+        return cls(max(one - (sample - one) / (SAMPLE - 1), 0))
+
+    def each(self, run: float, students: int) -> float:
+        """What a run of some students shows one submission in the whole class to cost."""
+        return (run - self.seconds) / students + self.seconds / SIZE
 
 
-def _notebook(source: str, with_tests: bool = True) -> nbformat.NotebookNode:
-    def graded(text: str, name: str, **flags: object) -> nbformat.NotebookNode:
-        plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
-        return v4.new_code_cell(text, metadata={"nbgrader": {**plain, "grade_id": name, **flags}})
-
-    nodes = [
-        graded(cell.source, cell.exercises[0], solution=True)
-        if cell.exercises
-        else v4.new_code_cell(cell.source)
-        for cell in cells(SMALL, SMALL.scripts[0], source)
-    ]
-    for _, name, body in _tests() if with_tests else []:
-        nodes.append(graded(body, name, grade=True, locked=True, points=1))
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return v4.new_notebook(cells=nodes, metadata={"kernelspec": kernel})
+def grade_small(work: Path, out: Path, jobs: int = 1, memory: bool = False) -> Cost:
+    options = ["--course", small.COURSE, "--out", out, "--jobs", jobs, "--no-pages"]
+    return measure("ltgrade", "grade", "small", work, *options, memory=memory)
 
 
-def _answer(number: int) -> str:
-    """Distinct in every answer, so that no cache helps."""
-    source = SMALL.scripts[0].solved.replace(*_EDITS[number % len(_EDITS)])
-    return source.replace("    return ", f"    student = {number}\n    return ")
+def _ours(root: Path, upload: int) -> tuple[float, Scores]:
+    cpu = grade_small(small.write_class(root, SIZE, upload), root / "out").cpu
+    return cpu / SIZE, small.read_scores(root / "out" / "small" / "grades.csv")
 
 
-def write_class(folder: Path, size: int, with_tests: bool = True) -> Path:
-    """In nbgrader's layout, which ltgrade reads too."""
-    for number in range(size):
-        place = folder / "submitted" / f"s{number:04}" / "small"
-        place.mkdir(parents=True)
-        nbformat.write(_notebook(_answer(number), with_tests), place / "small.ipynb")
-    return folder / "submitted"
-
-
-def read_scores(table: Path, student: str = "student") -> Scores:
-    with table.open(encoding="utf-8-sig") as file:
-        return {row[student]: float(row["score"]) for row in csv.DictReader(file)}
-
-
-def run_nbgrader(folder: Path, size: int) -> tuple[Cost, Scores]:
-    (folder / "source" / "small").mkdir(parents=True)
-    nbformat.write(_notebook(SMALL.scripts[0].source), folder / "source" / "small" / "small.ipynb")
-    measure("nbgrader", "generate_assignment", "small", cwd=folder)
-    write_class(folder, size)
-    cost = measure("nbgrader", "autograde", "small", cwd=folder)
+def _nbgrader(folder: Path, size: int, upload: int = 0) -> tuple[float, Scores]:
+    source = folder / "source" / "small"
+    if not source.exists():
+        source.mkdir(parents=True)
+        nbformat.write(small.notebook(small.SMALL.scripts[0].source), source / "small.ipynb")
+        measure("nbgrader", "generate_assignment", "small", cwd=folder)
+    small.write_class(folder, size, upload)
+    cpu = measure("nbgrader", "autograde", "small", "--force", cwd=folder).cpu
     measure("nbgrader", "export", cwd=folder)
-    return cost, read_scores(folder / "grades.csv", "student_id")
+    return cpu, small.read_scores(folder / "grades.csv", "student_id")
 
 
-def run_otter(folder: Path, size: int) -> tuple[float, Scores]:
-    """The CPU time of `otter run`, which takes one submission at a time and needs no Docker."""
-    submitted = write_class(folder, size, with_tests=False)
-    cpu = 0.0
-    scores = {}
+def _otter(folder: Path, size: int) -> tuple[float, Scores]:
+    """One process grades them all through otter's own API, which needs no Docker."""
+    small.write_class(folder, size, with_tests=False)
     with zipfile.ZipFile(folder / "autograder.zip", "w") as archive:
         archive.writestr("otter_config.json", "{}")
-        for exercise, name, body in _tests():
+        for exercise, name, body in small.tests():
             archive.writestr(
                 f"tests/{name}.py",
                 "from otter.test_files import test_case\n"
                 f"OK_FORMAT = False\nname = {name!r}\n"
                 f"@test_case(points=1)\ndef {name}(np, {exercise}):\n{indent(body, '    ')}\n",
             )
-    for path in sorted(submitted.glob("*/small/small.ipynb")):
-        spent, scores[path.parts[-3]] = run_otter_on(path, folder)
-        cpu += spent
-    return cpu, scores
+    cpu = measure("python", "-c", _OTTER, cwd=folder).cpu
+    return cpu, json.loads((folder / "scores.json").read_text())
 
 
-def run_otter_on(notebook: Path, folder: Path) -> tuple[float, float]:
-    """The CPU time and the score of one notebook, under the `autograder.zip` in `folder`."""
-    cpu = measure("otter", "run", "-a", "autograder.zip", notebook, cwd=folder).cpu
-    tests = json.loads((folder / "results.json").read_text())["tests"]
-    return cpu, round(sum(test.get("score", 0) for test in tests), 6)
+def _check_agree(theirs: Scores, ours: Scores) -> None:
+    if not theirs or theirs != {name: ours[name] for name in theirs}:
+        raise SystemExit(f"The scores disagree: {theirs}")
+
+
+def _less(ours: float, theirs: float) -> str:
+    return f"{theirs / ours:.0f}x less: {ours * 1000:.1f} ms against {theirs:.2f} s"
+
+
+def rows(root: Path) -> Rows:
+    ours, scores = _ours(root, upload=0)
+    start_ups = {}
+    costs = {}
+    for name, run in (("nbgrader", _nbgrader), ("otter", _otter)):
+        one, _ = run(root / f"{name} one", 1)
+        sample, its_scores = run(root / name, SAMPLE)
+        _check_agree(its_scores, scores)
+        start_ups[name] = StartUp.of(one, sample)
+        costs[name] = start_ups[name].each(sample, SAMPLE)
+        yield f"One upload a student, against {name}", _less(ours, costs[name])
+    imported = _imported(root, scores)
+    yield "The same, imported from nbgrader, against nbgrader", _less(imported, costs["nbgrader"])
+    yield from _term(root, (ours, costs["nbgrader"]), start_ups["nbgrader"], scores)
+
+
+def _imported(root: Path, scores: Scores) -> float:
+    course = root / "imported"
+    measure("ltgrade", "init", course, "--empty")
+    measure("ltgrade", "import", root / "nbgrader/source/small", cwd=course)
+    options = ["--jobs", 1, "--no-pages"]
+    graded = measure("ltgrade", "grade", "small", root / "submitted", *options, cwd=course)
+    _check_agree(small.read_scores(course / "grades/small/grades.csv"), scores)
+    return graded.cpu / SIZE
+
+
+def _term(root: Path, first: tuple[float, float], start_up: StartUp, scores: Scores) -> Rows:
+    """Both tools grade each later upload in a run of its own, after the `first` costs."""
+    costs = [first]
+    totals = list(scores.values())
+    for upload in range(1, UPLOADS):
+        ours, scores = _ours(root, upload)
+        theirs, its_scores = _nbgrader(root / "nbgrader term", TERM_SAMPLE, upload)
+        _check_agree(its_scores, scores)
+        costs.append((ours, start_up.each(theirs, TERM_SAMPLE)))
+        totals += scores.values()
+    ours, theirs = (sum(each) / UPLOADS for each in zip(*costs, strict=True))
+    yield "Five uploads a student, against nbgrader", _less(ours, theirs)
+    wrong = sum(total < small.SMALL.spec.points for total in totals)
+    yield "Those uploads that lose points", f"{wrong} of {len(totals):,}"

@@ -1,15 +1,13 @@
 """A real assignment, `concentration`, with a made-up class in which most get something wrong."""
 
 import ast
-import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import nbformat
 from meter import Cost, Rows, measure
-from peers import read_scores, run_otter_on
+from small_class import read_scores
 
 from autograder.course import find_course
 from autograder.demo.students import CLASS, MadeUpStudent
@@ -60,16 +58,6 @@ def rows(root: Path) -> Rows:
     found = f"{ours / right:.2f}x: {ours * 1000:.0f} ms against {right * 1000:.0f} ms"
     yield "CPU a submission, against a class of right answers", found
     yield from _one_more(work, "two", two)
-    scores = read_scores(root / "one" / NAME / "grades.csv")
-    expected = [scores[f"s{number}"] for number in range(len(PEOPLE))]
-    for tool, run in (("nbgrader", _nbgrader), ("otter", _otter)):
-        measure("ltgrade", "export", NAME, "--to", tool, "--output", root / tool, cwd=root)
-        cpu, their_scores = run(root / tool)
-        if their_scores != expected:
-            raise SystemExit(f"The scores of {tool} disagree: {their_scores} {expected}")
-        theirs = cpu / len(PEOPLE)
-        found = f"{theirs / ours:.0f}x less: {ours * 1000:.0f} ms against {theirs:.1f} s"
-        yield f"CPU a submission, against {tool}", found
 
 
 def _one_more(work: Path, out: str, first: Cost) -> Rows:
@@ -85,36 +73,3 @@ def _one_more(work: Path, out: str, first: Cost) -> Rows:
         (work / name).write_bytes(content)
     endless = grade(work, out).cpu - again.cpu
     yield "One more submission, with an endless loop, CPU", f"{endless:.0f} s"
-
-
-def _fill_in(notebook: Path, person: MadeUpStudent) -> None:
-    """Put a student's answers and experiments into another tool's handout."""
-    (content,) = files_of(ASSIGNMENT, replace(person, form="ipynb")).values()
-    own = ["".join(c["source"]) for c in json.loads(content)["cells"] if c["cell_type"] == "code"]
-    node = nbformat.read(notebook, 4)
-    for exercise in ASSIGNMENT.spec.exercises:
-        start = f"def {exercise.name}("
-        cell = next(c for c in node.cells if c.cell_type == "code" and start in c.source)
-        cell.source = next(source for source in own if start in source)
-    node.cells.insert(node.cells.index(cell) + 1, nbformat.v4.new_code_cell(person.after))
-    nbformat.write(node, notebook)
-
-
-def _nbgrader(folder: Path) -> tuple[float, list[float]]:
-    measure("nbgrader", "generate_assignment", NAME, cwd=folder)
-    for person in PEOPLE:
-        place = shutil.copytree(folder / "release" / NAME, folder / "submitted" / person.id / NAME)
-        _fill_in(place / f"{NAME}.ipynb", person)
-    cpu = measure("nbgrader", "autograde", NAME, cwd=folder).cpu
-    measure("nbgrader", "export", cwd=folder)
-    scores = read_scores(folder / "grades.csv", "student_id")
-    return cpu, [scores[person.id] for person in PEOPLE]
-
-
-def _otter(folder: Path) -> tuple[float, list[float]]:
-    runs = []
-    for person in PEOPLE:
-        place = shutil.copytree(folder / "student", folder / person.id)
-        _fill_in(place / f"{NAME}.ipynb", person)
-        runs.append(run_otter_on(place / f"{NAME}.ipynb", folder))
-    return sum(cpu for cpu, _ in runs), [score for _, score in runs]

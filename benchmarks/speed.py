@@ -21,10 +21,12 @@ from pathlib import Path
 import agents
 import gradebook
 import loading
-import peers as small
+import peers
 import real_course
+import small_class as small
 from copies import disguised
-from meter import Cost, Rows, measure
+from meter import Rows, measure
+from peers import SIZE, grade_small
 
 from autograder.course import Assignment, find_course
 from autograder.course.handout.contents import handout_zip
@@ -32,37 +34,6 @@ from autograder.demo.students import CLASS
 from autograder.demo.submissions import files_of
 from autograder.engine.sandbox.launch import REPEATABLE, THRIFTY
 from autograder.workflows.grading.grade import grade_class
-
-SAMPLE = 12
-SIZE = 300
-
-
-def grade_small(work: Path, out: Path, jobs: int, memory: bool = False) -> Cost:
-    options = ["--course", small.COURSE, "--out", out, "--jobs", jobs, "--no-pages"]
-    return measure("ltgrade", "grade", "small", work, *options, memory=memory)
-
-
-def peers(root: Path) -> Rows:
-    ours = grade_small(small.write_class(root, SIZE), root / "out", 2).cpu / SIZE
-    scores = small.read_scores(root / "out" / "small" / "grades.csv")
-    nbgrader, its_scores = small.run_nbgrader(root / "nbgrader", SAMPLE)
-    otter, otters_scores = small.run_otter(root / "otter", SAMPLE)
-    if not its_scores == otters_scores == {name: scores[name] for name in sorted(scores)[:SAMPLE]}:
-        raise SystemExit(f"The scores disagree: {its_scores} {otters_scores}")
-    for name, cpu in (("nbgrader", nbgrader.cpu), ("otter", otter)):
-        each = cpu / SAMPLE
-        found = f"{each / ours:.0f}x less: {ours * 1000:.1f} ms against {each:.2f} s"
-        yield f"Small assignment, CPU a submission, against {name}", found
-    course = root / "imported"
-    measure("ltgrade", "init", course, "--empty")
-    measure("ltgrade", "import", root / "nbgrader/source/small", cwd=course)
-    graded = measure("ltgrade", "grade", "small", root / "submitted", "--no-pages", cwd=course)
-    if small.read_scores(course / "grades/small/grades.csv") != scores:
-        raise SystemExit("The imported assignment gives other scores.")
-    ours = graded.cpu / SIZE
-    theirs = nbgrader.cpu / SAMPLE
-    found = f"{theirs / ours:.1f}x less: {ours * 1000:.0f} ms against {theirs:.2f} s"
-    yield "The same, imported from nbgrader, against nbgrader", found
 
 
 def scale(root: Path) -> Rows:
@@ -176,7 +147,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", action="append", help="an assignment for `floors`")
     options = parser.parse_args()
     parts = {
-        "peers": peers,
+        "peers": peers.rows,
         "course": real_course.rows,
         "floors": partial(floors, runs=options.runs, only=options.only),
         "scale": scale,
