@@ -1,6 +1,6 @@
 """The one record of a graded submission, behind the terminal, gradebook, pages and exports."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from enum import Enum
 from typing import Any
 
@@ -245,11 +245,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form, ready for `json.dumps`."""
-
-        def record(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-            return {key: value for key, value in pairs if key not in _OPTIONAL or value}
-
-        return {"version": RESULT_VERSION, **asdict(self, dict_factory=record)}
+        return {"version": RESULT_VERSION, **_as_data(self)}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
@@ -267,6 +263,16 @@ class Result:
         if shown := data.get("shown"):
             fields["shown"] = _shown(shown)
         return cls(**fields)
+
+
+def _as_data(value: Any) -> Any:
+    """Do what `asdict` does without its copying, which was most of what storing a result cost."""
+    if type(value) is tuple:
+        return tuple(map(_as_data, value))
+    if not is_dataclass(value):
+        return value
+    fields = vars(value).items()
+    return {key: _as_data(each) for key, each in fields if each or key not in _OPTIONAL}
 
 
 def _shown(data: dict[str, Any]) -> Shown:

@@ -64,7 +64,7 @@ class Exercise:
 
     def to_dict(self) -> dict[str, Any]:
         """The stored form. A plain function has none of the keys from `kind` on."""
-        data = asdict(self)
+        data = vars(self) | {"steps": tuple(map(asdict, self.steps))}
         for key in ("kind", "choices", "methods", "forbid", "uses", "notebook", "steps"):
             if data[key] == getattr(Exercise, key):
                 del data[key]

@@ -6,6 +6,7 @@ ended. The folder has the message and its spool, and the child fills in the repl
 
 import contextlib
 import encodings
+import gc
 import importlib
 import json
 import os
@@ -52,8 +53,9 @@ def _upload(
     return read_upload(uploaded, answering, Handout.from_dict(handout), previewed)
 
 
-def _inspection(code: Files, main: str | None, handout: Any) -> Any:
-    return vars(inspect(code, main, Handout.from_dict(handout)))
+def _inspections(works: list[tuple[Files, str | None]], handout: Any) -> Any:
+    described = Handout.from_dict(handout)
+    return [vars(inspect(code, main, described)) for code, main in works]
 
 
 def _listing(code: Files) -> Any:
@@ -63,7 +65,7 @@ def _listing(code: Files) -> Any:
 _ACTIONS: dict[str, Any] = {
     "answers": _answers,
     "upload": _upload,
-    "inspection": _inspection,
+    "inspections": _inspections,
     "listing": _listing,
     "cells": draft_cells,
     "page": read_page,
@@ -73,6 +75,7 @@ _ACTIONS: dict[str, Any] = {
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the caller to handle.
     seccomp = _prepare()
+    gc.freeze()  # The collector would otherwise touch, and so copy, every page in every child.
     reader = os.getpid()
     for line in sys.stdin:
         folder = Path(json.loads(line))

@@ -81,12 +81,13 @@ def found_page(name: str, content: Outgoing, turns: int = 0) -> Iterator[FoundPa
         yield FoundPage(**found)
 
 
-def found_inspection(
-    code: Mapping[str, Outgoing], main: str | None, handout: Handout
-) -> Inspection:
-    """Tell whether code that is unpacked already is work for an assignment."""
-    with _asked("inspection", {"code": code, "main": main, "handout": handout.to_dict()}) as found:
-        return Inspection(**found)
+def found_inspections(
+    works: Sequence[tuple[Mapping[str, Outgoing], str | None]], handout: Handout
+) -> list[Inspection]:
+    """Tell whether each unpacked code, with its main file, is work for an assignment."""
+    listed = [list(each) for each in works]
+    with _asked("inspections", {"works": listed, "handout": handout.to_dict()}) as found:
+        return [Inspection(**each) for each in found]
 
 
 def found_listing(code: Mapping[str, Outgoing]) -> list[list[Any]]:

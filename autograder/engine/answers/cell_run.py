@@ -17,7 +17,8 @@ from ..sandbox.sandbox import Sandbox
 from ..source.parameters import with_values
 from ..source.plan import MAIN, CellLoad, Load, Plan, Step
 from . import reading
-from .program import error_place, locate, without_idle_imports
+from .idle_code import IdleCode
+from .program import error_place, locate
 
 CELL_SECONDS = 20.0
 ABOVE_SECONDS = 10.0  # for all the cells above together
@@ -121,7 +122,7 @@ class _CellRun:
             for index, step in enumerate(plan["steps"])
             if step["module"] != MAIN or (step["cell"] or 0) <= work.shows_cell
         }
-        self._steps = without_idle_imports(steps, ())
+        self._steps = IdleCode.of(steps, ()).without_their_imports(steps)
         self._own = {
             index: step
             for index, step in self._steps.items()

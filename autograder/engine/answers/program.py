@@ -3,9 +3,7 @@
 import copy
 import json
 import posixpath
-import re
-from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +15,7 @@ from ..checks.failure import Failure
 from ..confinement import quota
 from ..sandbox.connection import CallFailed, Connection, Entered
 from ..source.plan import MAIN, QUICK, SCRIPT, Load, Plan, Step
+from .idle_code import IdleCode
 
 _LEAST_SECONDS = 5.0
 # In statements' budgets: what one load may take, and what may go on loads that are done again.
@@ -41,27 +40,12 @@ class Dropped:
     replays: int = 0
 
 
-def without_idle_imports(steps: dict[int, Step], answers: Iterable[str]) -> dict[int, Step]:
-    """Spare a child the libraries of functions that nothing else mentions, even in a string.
-
-    The handout's closing figure is one, and a child with pyplot costs more to start.
-    """
-    mentions = Counter(answers)
-    for step in steps.values():
-        mentions.update(set(re.findall(r"\w+", step["source"])))
-
-    def is_idle(step: Step) -> bool:
-        is_function = step["source"].startswith("def ")
-        return is_function and all(mentions[name] == 1 for name in step["binds"])
-
-    return {i: {**step, "imports": []} if is_idle(step) else step for i, step in steps.items()}
-
-
 class Program:
     """What the pass `mode` runs for some exercises. `entries` names the answer of each.
 
     The code may read `files`, whose paths are as in the submission, and has its variant's `values`.
-    In a quick pass, answers that are `apart` each get a module of their own.
+    In a quick pass, answers that are `apart` each get a module of their own. A faithful pass that
+    `spares` leaves out the libraries of idle code.
     """
 
     def __init__(
@@ -73,6 +57,7 @@ class Program:
         files: Files,
         values: Values,
         apart: bool = False,
+        spares: bool = False,
     ) -> None:
         self._apart = apart
         self._values = values
@@ -90,7 +75,10 @@ class Program:
                 i for i, s in enumerate(plan["steps"]) if not s["guarded"] or s["module"] == guards
             }
         steps = {index: plan["steps"][index] for index in sorted(chosen)}
-        self._steps = steps if mode == QUICK else without_idle_imports(steps, entries.values())
+        may_spare = spares and mode != QUICK
+        self._idle = IdleCode.of(steps, entries.values()) if may_spare else IdleCode()
+        steps = {index: step for index, step in steps.items() if index not in self._idle.imports}
+        self._steps = self._idle.without_their_imports(steps)
         self._mode = mode
         named = {i for name in entries.values() for i in plan["answers"][name]["reached"]}
         others = (i for i in steps if mode != QUICK and i not in named)
@@ -196,6 +184,11 @@ class Program:
         """List the functions that its children have entered, or may have without telling."""
         idle = () if self._entered.unanswered else set(self._watched) - self._entered.steps
         return [step for index, step in self._steps.items() if step["head"] and index not in idle]
+
+    @property
+    def has_run_idle_code(self) -> bool:
+        """Whether a function that nothing names was called all the same, with its imports gone."""
+        return not self._idle.functions.isdisjoint(self._entered.steps)
 
     @property
     def has_skipped(self) -> bool:

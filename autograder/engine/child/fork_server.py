@@ -65,6 +65,8 @@ def _prepare(config: Config) -> ConfineChild | None:
     for module in config["preload"]:
         importlib.import_module(module)
     _warm_up()
+    if config["fork"] and config["kernel"] is None:
+        _warm_up_others()
     installed: list[Path] = []
     finish = notebook_shims.settle_for_answers
     if config["kernel"] is not None:
@@ -130,6 +132,18 @@ def _warm_up() -> None:
     matrix = np.random.default_rng(0).random((200, 200))
     np.linalg.solve(matrix @ matrix.T, np.unique(matrix)[:200])
     np.median(matrix)
+
+
+def _warm_up_others() -> None:
+    """Do the same for SciPy and pyplot, where they are loaded."""
+    if stats := sys.modules.get("scipy.stats"):
+        stats.binom.sf(np.arange(3), 4, 0.5)
+        stats.norm.cdf(np.arange(3))
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        for draw in (pyplot.plot, pyplot.loglog):
+            draw([1, 2], [1, 2], label="a curve")
+            pyplot.legend()
+            pyplot.close("all")
 
 
 def _serve_forks(control: socket.socket, config: Config, confine_child: ConfineChild) -> None:

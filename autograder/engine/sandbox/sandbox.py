@@ -21,11 +21,12 @@ from .processes import Child, ForkServer, SandboxFault, Spawner, can_fork
 from .scratch import Scratch
 from .watchdog import Overran, Watchdog
 
-# Forking costs in proportion to what is loaded, so code that needs only numpy has a small server
-# of its own. The choice depends on the submission alone, never on who was graded before.
+# Starting and forking cost in proportion to what is loaded, so there is a server for each mixture
+# of libraries. The choice depends on the submission alone, never on who was graded before.
 _NUMPY = ("numpy.random", "numpy.linalg", "fractions", "statistics", "heapq", "dataclasses")
-_SCIENCE = ("scipy.optimize", "scipy.integrate", "scipy.stats", "matplotlib.pyplot")
-_KERNEL = (*_NUMPY, "matplotlib.pyplot", "IPython")
+_SCIPY = ("scipy.optimize", "scipy.integrate", "scipy.stats")
+_PYPLOT = ("matplotlib.pyplot",)
+_KERNEL = (*_NUMPY, *_PYPLOT, "IPython")
 _TOOLKITS = "mpl_toolkits"  # part of matplotlib under another name
 _READING_SECONDS = 30
 _READING_MB = 2048
@@ -157,11 +158,14 @@ class Sandbox:
         return faults
 
     def _preload(self, imports: list[str]) -> tuple[str, ...]:
-        others = set(self._packages) - {"numpy"}
+        used = {name.partition(".")[0] for name in imports}.intersection(self._packages)
+        others = set(self._packages) - {*BASE_PACKAGES, _TOOLKITS}
         # An answer that is handed a table needs pandas without importing it.
-        if not self._tables and others.isdisjoint(name.partition(".")[0] for name in imports):
-            return _NUMPY
-        return (*_NUMPY, *_SCIENCE, *sorted(others - {*BASE_PACKAGES, _TOOLKITS}))
+        if self._tables or used & others:
+            return (*_NUMPY, *_SCIPY, *_PYPLOT, *sorted(others))
+        scipy = _SCIPY if "scipy" in used else ()
+        pyplot = _PYPLOT if used & {"matplotlib", _TOOLKITS} else ()
+        return (*_NUMPY, *scipy, *pyplot)
 
     def _server(self, preload: tuple[str, ...]) -> ForkServer | Spawner:
         if preload not in self._servers:

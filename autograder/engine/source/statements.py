@@ -50,15 +50,18 @@ class Statement:
 
     @property
     def head(self) -> str:
-        """A function less its body, if that body has no effect until it is entered. Else blank.
+        """A function less its name and body, if the body does nothing until it is entered.
 
-        A generator's body decides what a call returns before it is entered.
+        Otherwise it is blank, as for a generator, whose body decides what a call returns.
         """
         if not isinstance(self.node, ast.FunctionDef) or self.guarded or "yield" in self.source:
             return ""
         bare = copy.copy(self.node)
+        bare.name = ""  # The statement's `names` have it.
         bare.body = []
-        return f"{ast.dump(bare)} {ast.get_docstring(self.node, clean=False)!r}"
+        # A docstring's words would count as mentions of other functions.
+        told = hashlib.sha256(ascii(ast.get_docstring(self.node, clean=False)).encode())
+        return f"{ast.dump(bare, annotate_fields=False)} {told.hexdigest()}"
 
     @property
     def raises(self) -> bool:

@@ -131,6 +131,7 @@ class Passes:
         self._skipped: dict[str, list[str]] = {}  # by exercise, a note on each skipped statement
         self._programs: dict[str, list[Program]] = defaultdict(list)  # all that each has run in
         self._by_chance: set[str] = set()  # the exercises that have met a limit or a fault
+        self._spares = True  # until some code that seemed idle has run
         self._drawn = list(work.drawn)
 
     def borrowing(self, lent: Program) -> "Passes":
@@ -266,6 +267,9 @@ class Passes:
                     trials[exercise.name].seen.append(seen)
                     if not self._stands(exercise, seen.result.outcome):
                         del trials[exercise.name]
+        if program.has_run_idle_code:
+            self._spares = False
+            return self._together(mode, exercises)
         # A note on a skipped statement would not say whose statement it is.
         return {} if program.is_quick and program.has_skipped else trials
 
@@ -281,6 +285,9 @@ class Passes:
                 trial.seen.append(self._run(session, exercise, info))
                 if self._fail_fast and not trial.passed():
                     break
+        if trial.program.has_run_idle_code:
+            self._spares = False
+            return self._alone(mode, exercise)
         if any(seen.result.outcome in _BY_CHANCE for seen in trial.seen):
             self._by_chance.add(exercise.name)
         return trial
@@ -294,6 +301,7 @@ class Passes:
             files=self._files,
             values=self._values,
             apart=apart,
+            spares=self._spares,
         )
         for exercise in exercises:
             self._programs[exercise.name].append(program)

@@ -19,8 +19,9 @@ from ...gradebook.store.stored_files import Code, get_code, put_code, put_files,
 from ...handed_in.written import documents
 from ...intake import Download, Submission
 from ...intake.roster import Roster
+from ...reading.records import Inspection
 from ...result import Status
-from .last_work import KEPT_CODE, handout_of, has_usable_code, inspection_of, last_work
+from .last_work import KEPT_CODE, handout_of, has_usable_code, inspections_of, last_work
 from .parts import Parts, built_on, parts_of, paths_of, stale_documents
 
 _ONLY_STUBS = "No exercise is attempted in the code that came last."
@@ -47,6 +48,7 @@ def read_download(book: Book, setup: Setup, bundle: Bundle, download: Download) 
     is_first = not has_work(book, assignment)
     attempts = Counter(submission.student for submission in download.submissions)
     received = []
+    unread = {}  # by its place in `received`, each that is new, and whether to look at its code
     for submissions in by_team(download.submissions):
         work = _load(setup, submissions[0])
         code = _store(book, work, round_now)
@@ -54,27 +56,34 @@ def read_download(book: Book, setup: Setup, bundle: Bundle, download: Download) 
         sent = Sent(submissions, code, frozenset(code.files[p] for paths in named for p in paths))
         may_displace = not is_first or attempts[submissions[0].student] > 1
         has_code = bool(may_displace and work.files and setup.spec.exercises)
-        if not (setup.questions or has_code) or known_attempt(book, assignment, sent):
-            received.append(Received(sent))
-            continue
-        answers, damaged = find_answers(book, setup.questions, code.work, code.files)
-        found = inspection_of(book, code.work, handout) if has_code else None
-        only_stubs = bool(found and not (found.status or found.attempted))
-        if not (setup.questions or only_stubs):
-            received.append(Received(sent))
-            continue
-        received.append(
-            Received(
-                sent=sent,
-                parts=Parts(code, answers),
-                damaged=damaged,
-                loose=work.loose,
-                repeats_code=bool(same_code(book, assignment, sent)),
-                unfit=_ONLY_STUBS if only_stubs else (found or code).reason,
-                only_stubs=only_stubs,
-            )
-        )
+        if (setup.questions or has_code) and not known_attempt(book, assignment, sent):
+            unread[len(received)] = has_code
+        received.append(Received(sent, loose=work.loose))
+    works = {place: received[place].sent.code.work for place in unread if unread[place]}
+    found = inspections_of(book, list(works.values()), handout)
+    for place in unread:
+        inspection = found[works[place]] if place in works else None
+        received[place] = _with_parts(book, setup, assignment, received[place], inspection)
     return received
+
+
+def _with_parts(
+    book: Book, setup: Setup, assignment: int, new: Received, found: Inspection | None
+) -> Received:
+    """Read a new submission's answers, if it has any or its code might displace better code."""
+    code = new.sent.code
+    only_stubs = bool(found and not (found.status or found.attempted))
+    if not (setup.questions or only_stubs):
+        return new
+    answers, damaged = find_answers(book, setup.questions, code.work, code.files)
+    return replace(
+        new,
+        parts=Parts(code, answers),
+        damaged=damaged,
+        repeats_code=bool(same_code(book, assignment, new.sent)),
+        unfit=_ONLY_STUBS if only_stubs else (found or code).reason,
+        only_stubs=only_stubs,
+    )
 
 
 def _load(setup: Setup, submission: Submission) -> Work:

@@ -14,6 +14,7 @@ from ...reading.records import Handout, Inspection
 from ...result import Status
 
 KEPT_CODE = "This upload had no new code, so that of your last attempt stays."
+_AT_ONCE = 25
 
 
 def handout_of(book: Book, setup: Setup, bundle: Bundle | None = None) -> Handout:
@@ -35,11 +36,28 @@ def handout_of(book: Book, setup: Setup, bundle: Bundle | None = None) -> Handou
 
 def inspection_of(book: Book, work: str, handout: Handout) -> Inspection:
     """Have the reader look at stored code. What it cannot get through is left to the grader."""
-    code = get_code(book, work)
     try:
-        return reader.found_inspection(for_reader(book, code.files), code.main, handout)
+        return _inspected(book, [work], handout)[work]
     except reader.Unread:
-        return Inspection(attempted=list(code.files))
+        return Inspection(attempted=list(get_code(book, work).files))
+
+
+def inspections_of(book: Book, works: list[str], handout: Handout) -> dict[str, Inspection]:
+    """Do the same for many works. Starting the reader's child costs more than a look at one."""
+    found = {}
+    for start in range(0, len(works), _AT_ONCE):
+        some = works[start : start + _AT_ONCE]
+        try:
+            found |= _inspected(book, some, handout)
+        except reader.Unread:
+            found |= {work: inspection_of(book, work, handout) for work in some}
+    return found
+
+
+def _inspected(book: Book, works: list[str], handout: Handout) -> dict[str, Inspection]:
+    codes = (get_code(book, work) for work in works)
+    sent = [(for_reader(book, code.files), code.main) for code in codes]
+    return dict(zip(works, reader.found_inspections(sent, handout), strict=True))
 
 
 def last_work(
