@@ -19,6 +19,8 @@ BIN = Path(sys.executable).parent
 AREA = b"def area(width, height):\n    return width * height\n"
 DICE = b"def dice_mean(n, rng):\n    return rng.integers(1, 7, size=n).mean()\n"
 PERIMETER = b"def area(width, height):\n    return 2 * (width + height)\n"
+# Two gradings of it are equal only if the second did not run it.
+TELLS_THE_TIME = b"import time\ndef area(width, height):\n    return time.time_ns() % 999_983\n"
 WORK = {"ada": AREA + DICE, "ben": PERIMETER + DICE, "cy": AREA}
 SCORES = {"ada": "10", "ben": "6", "cy": "4"}
 

@@ -193,7 +193,7 @@ def test_draw(student, check, rng):
         key=b"key",
         model=notebook(answer.format("x")),
     )
-    work = notebook(answer.format("x if x < 70 else 0"))
+    work = replace(notebook(answer.format("x if x < 70 else 0")), draws=True)
     with Worker(bundle) as grading, Worker(bundle.practice(full=True)) as practice:
         (control,) = grading.grade(work).result.exercises[0].tests
         (test,) = practice.grade(work).result.exercises[0].tests

@@ -5,10 +5,11 @@ from collections import Counter
 import distributed
 import psutil
 import pytest
-from office import AREA, DICE, WORK
+from office import AREA, DICE, TELLS_THE_TIME, WORK
 from serving import wait_for
 
 from autograder.gradebook.store.database import lock
+from autograder.gradebook.store.results import unpacked
 
 pytestmark = pytest.mark.full
 
@@ -52,6 +53,20 @@ def test_hidden_runs_wait_for_a_grading_and_keep_to_the_released_tests(site):
         wait_for(lambda: site.column("status")["dot"] == "pending")
     site.settle()
     assert site.column("score")["dot"] == "4"
+
+
+def test_neither_run_of_an_upload_tries_an_unchanged_answer_again(site):
+    dot = site.as_("dot")
+    for dice in (DICE, DICE.replace(b"7", b"6")):
+        dot.checked(dot.upload({"mini.py": TELLS_THE_TIME + dice}))
+        site.settle()
+    for query in (
+        "SELECT result FROM results ORDER BY id DESC LIMIT 2",
+        "SELECT public_result FROM uploads ORDER BY attempt DESC LIMIT 2",
+    ):
+        second, first = (unpacked(stored).exercises for (stored,) in site.sql(query))
+        assert second[0] == first[0]
+    assert site.column("score")["dot"] != "6"
 
 
 def test_a_release_that_fails_its_gate_opens_nothing(empty):

@@ -36,7 +36,7 @@ DRESS = "plt.gca().set(xlabel='x', ylabel='$y^2$', yscale='log'); plt.legend(['i
 
 
 def plot(body, name="f"):
-    return script(f"{HEAD}def {name}(x):\n    {body}\n")
+    return replace(script(f"{HEAD}def {name}(x):\n    {body}\n"), draws=True)
 
 
 @pytest.fixture(scope="module", params=CONFINED_IN_FULL)
@@ -214,6 +214,20 @@ def test_a_hidden_tests_picture_is_for_staff(worker):
         assert ((pixels[..., 0] > 200) & (pixels[..., 1] < 50)).sum() > 500
     shown = [bool(test.picture) for test in result.for_student().exercises[0].tests]
     assert shown == [True, False, False]
+
+
+def test_no_picture_is_drawn_where_nobody_will_see_it(worker):
+    result = worker.grade(replace(plot(f"plt.plot(x, x**3); {DRESS}"), draws=False)).result
+    assert [test.picture for test in result.exercises[0].tests] == ["", "", ""]
+
+
+def test_a_picture_from_another_run_is_kept_only_if_its_test_ended_in_the_same_way(worker):
+    work = plot(f"plt.plot(x, x**2); {DRESS}")
+    public = worker.grade(work).result.exercises[0].tests[0]
+    for credit, is_kept in ((public.credit, True), (0.5, False)):
+        drawn = (replace(public, picture="known", credit=credit),)
+        again = worker.grade(replace(work, drawn=drawn)).result.exercises[0].tests[0]
+        assert again.picture == ("known" if is_kept else public.picture)
 
 
 def test_a_figure_that_cannot_be_painted_keeps_its_points(worker):
