@@ -157,6 +157,16 @@ def test_canvas_gets_the_time_of_handing_in_and_counts_one_attempt(campus):
 
 
 @pytest.mark.parametrize("vendor", [Canvas])
+def test_late_work_is_dated_at_the_deadline_so_that_canvas_takes_no_second_penalty(campus):
+    campus.office.deadline("2021-07-01 12:00:00")
+    campus.office.run("received", "mini", "ben", "2021-07-01 15:00")
+    publish(campus)
+    campus.send()
+    assert campus.column.submissions == [("u-ben", "2021-07-01T11:00:00.000+00:00")]  # It is BST.
+    assert campus.column.cells["u-ben"] == pytest.approx(5.4)  # his 6 points, less 10%
+
+
+@pytest.mark.parametrize("vendor", [Canvas])
 def test_canvas_takes_the_grade_of_one_who_has_no_attempt_left(campus):
     campus.column.attempts_allowed = 0
     campus.office.run("received", "mini", "ben", "2021-07-01 11:30")

@@ -6,7 +6,7 @@ from ....gradebook.grades.assignment_grades import AssignmentGrades
 from ....gradebook.grades.attempt_times import in_order
 from ....gradebook.grades.feedback import Feedback
 from ....gradebook.grades.final_grade import FinalGrade
-from ....gradebook.grades.late_policy import readings
+from ....gradebook.grades.late_policy import Policy, due, readings
 from ....gradebook.store.published import PublishedGrade, published_feedback
 from ....lti.columns import Score
 from ....result import Status
@@ -38,7 +38,16 @@ def _handed_in(grades: AssignmentGrades, grade: PublishedGrade) -> str:
     for student in grades.students(grade.person):
         for each in in_order(student, zone):
             if each.attempt.id == grade.attempt and each.time:
-                time = readings(each.time, zone)[0]
+                time = _never_late(grades.policy, readings(each.time, zone)[0])
                 is_past = time <= datetime.now(timezone.utc)
                 return time.isoformat(timespec="milliseconds") if is_past else ""
     return ""
+
+
+def _never_late(policy: Policy, time: datetime) -> datetime:
+    """Date late work at the deadline if the policy has penalties, so that the LMS adds none.
+
+    To send no time would be no cure, since the work would then count from when its grade came.
+    """
+    deadline = due(policy, "")
+    return min(time, deadline) if deadline and policy.steps else time
