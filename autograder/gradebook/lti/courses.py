@@ -81,7 +81,11 @@ def sent_columns(book: Book, course: int) -> list[Column]:
 
 
 def put_column(book: Book, course: int, url: str, known_as: str, may_move: bool) -> None:
-    """Note a column. Only if it `may_move` can it pass from one assignment to another."""
+    """Note a column. Only if it `may_move` can it pass from one assignment to another.
+
+    One that is first seen under a name which two assignments have had is neither's, and so gets
+    no grade.
+    """
     book.execute(
         "INSERT INTO lms_columns (course, url, known_as, name) VALUES (?1, ?2, ?3, ?4) "
         "ON CONFLICT DO UPDATE SET is_gone = 0, known_as = ?3, name = iif(known_as = ?3, name, ?4) "

@@ -23,6 +23,7 @@ class Pair:
     second: int
     text: str
     decision: int = 0  # its number, where staff have decided and can undo that
+    is_guess: bool = False  # whether they are joined with no id to confirm it
 
 
 # A roster that waits for its answers has rows that are nobody's yet.
@@ -168,7 +169,13 @@ def guesses(book: Book, how: str) -> list[Pair]:
     """List the joins that rest on a name, or on a likely id."""
     rows = book.execute("SELECT first, second FROM standing_joins WHERE how = ?", (how,))
     return [
-        Pair(a, b, f"{get_identity(book, a)} = {get_identity(book, b)}") for a, b in rows.fetchall()
+        Pair(
+            first=a,
+            second=b,
+            text=f"{get_identity(book, a)} = {get_identity(book, b)}",
+            is_guess=True,
+        )
+        for a, b in rows.fetchall()
     ]
 
 
