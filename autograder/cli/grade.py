@@ -129,6 +129,9 @@ def grade(
     show_hidden: Annotated[
         bool, typer.Option("--show-hidden", help="Show students the inputs of hidden tests.")
     ] = False,
+    new_secret: Annotated[
+        bool, typer.Option("--new-secret", help="Grade though the course's secret has changed.")
+    ] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Then search for each wrong answer's faulty line.")
     ] = False,
@@ -157,6 +160,7 @@ def grade(
         isolation=isolation,
         pages=not no_pages,
         show_hidden=show_hidden,
+        new_secret=new_secret,
         explain=explain,
     )
     hand_in_due_drafts(name, out, course)

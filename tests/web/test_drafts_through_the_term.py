@@ -134,6 +134,51 @@ def test_a_late_photograph_is_added_to_a_draft_that_was_due(stopped, dot):
     assert grade(stopped)[1]["dot"]["final"] == "4"
 
 
+def photograph_before_the_deadline(office, dot, more=""):
+    set_deadline(office, hours_ago(-1))
+    dot.visitor.page("/work/mini/")
+    dot.visitor.upload({"why.pdf": pdf("a")})
+    then = hours_ago(4).isoformat()
+    office.sql(f"UPDATE attempts SET submitted_at = '{then}' WHERE source = 'dot'")
+    promise = dot.look()["standing"]
+    set_deadline(office, hours_ago(3), more)
+    return promise
+
+
+@pytest.mark.parametrize("attempt", ["latest", "best"])
+def test_a_photograph_alone_goes_in_with_the_draft(stopped, dot, attempt):
+    promise = photograph_before_the_deadline(stopped, dot, f'attempt = "{attempt}"\n')
+    assert grade(stopped)[1]["dot"]["final"] == "4"
+    assert "go in at the deadline" in promise
+    assert "This draft is handed in, as attempt 2" in dot.look()["standing"]
+    assert "Handed in" not in grade(stopped)[0]
+    answers = "SELECT digest FROM answers JOIN attempts a ON a.id = attempt WHERE source = 'dot'"
+    uploaded, handed_in = stopped.sql(f"{answers} AND question = 'why'")
+    assert uploaded == handed_in != ("",)
+
+
+def test_a_mark_on_the_photograph_stays_when_the_draft_joins_it(stopped, dot):
+    photograph_before_the_deadline(stopped, dot)
+    set_deadline(stopped, hours_ago(-1))
+    stopped.run("mark", "mini", "dot", "why", "2")
+    set_deadline(stopped, hours_ago(3))
+    assert grade(stopped)[1]["dot"]["final"] == "6"
+
+
+def test_closing_early_holds_back_the_grade_of_a_photograph_whose_draft_is_to_come(stopped, dot):
+    photograph_before_the_deadline(stopped, dot)
+    set_deadline(stopped, hours_ago(-1))
+    stopped.run("close", "mini")
+    assert "draft is yet to be handed in" in stopped.run("settle", "mini")
+
+
+def test_late_code_says_what_it_costs_a_draft_that_joined_a_photograph(stopped, dot):
+    photograph_before_the_deadline(stopped, dot, 'attempt = "best"\n')
+    grade(stopped)
+    dot.save(SOLVED)
+    assert "up to 1.3 of the 13 points" in dot.press().json()["warnings"][0]
+
+
 def test_a_press_before_a_new_deadline_makes_the_draft_the_students_own_attempt(stopped, dot):
     grade(stopped)
     stopped.run("extend", "mini", "dot", "2d")

@@ -223,11 +223,25 @@ def test_results_from_other_libraries_are_pointed_out(office):
     assert "came from numpy 0.9 (now " in office.grade()
 
 
-def test_a_clone_without_the_secret_is_told_so(office):
+@pytest.mark.parametrize("other", [None, "the secret of another course"])
+def test_grading_stops_until_the_secret_is_back(office, other):
+    secret = office.root / ".ltgrade-secret"
+    kept = secret.rename(office.root / "kept")
+    if other:
+        secret.write_text(other)
+    before = office.sql("SELECT * FROM results")
+    assert "--new-secret" in office.run("grade", "mini", status=1)
+    assert secret.exists() == bool(other)
+    kept.replace(secret)
+    office.grade()
+    assert office.sql("SELECT * FROM results") == before
+
+
+def test_a_class_is_graded_with_a_new_secret_on_request(office):
     (office.root / ".ltgrade-secret").unlink()
-    said = office.grade()
-    assert "had no .ltgrade-secret" in said
-    assert "not the one that this assignment was graded with" in said
+    before = office.sql("SELECT bundle FROM assignments")
+    assert "had no .ltgrade-secret" in office.grade("inbox", "--new-secret")
+    assert office.sql("SELECT bundle FROM assignments") != before
     assert "secret" not in office.grade()
 
 

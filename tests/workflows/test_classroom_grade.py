@@ -113,6 +113,15 @@ def test_hidden_inputs_are_shown_only_on_request(office):
     assert office.page("ben") == plain
 
 
+def test_work_that_follows_pages_with_hidden_inputs_meets_other_inputs(office):
+    office.grade("inbox", "--show-hidden")
+    office.grade()
+    office.write("inbox/ben.py", (office.inbox / "ben.py").read_text() + "\nx = 1\n")
+    office.grade()
+    *earlier, last = office.sql("SELECT round FROM attempts ORDER BY id")
+    assert set(earlier) == {(0,)} and last != (0,)
+
+
 def test_no_pages_leaves_no_page_that_is_out_of_date(office):
     office.grade("inbox", "--no-pages")
     office.run("mark", "mini", "ben", "why", "1")

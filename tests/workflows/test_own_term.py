@@ -60,7 +60,8 @@ def test_once_all_is_published_it_is_the_staffs_total(term):
 
 def test_work_that_was_published_as_missing_before_its_deadline_is_0_for_staff_too(term):
     deadline = 'timezone = "UTC"\ndeadline = 2099-01-01\n'
-    term.write("policy.toml", f"version = 1\n[assignments.mini]\nweight = 50\n{deadline}")
+    exam = "[assignments.exam]\nweight = 3\n"
+    term.write("policy.toml", f"version = 1\n[assignments.mini]\nweight = 3\n{deadline}{exam}")
     term.run("mark", "exam", "dot", "points", 50)
     term.run("publish", "exam")
     assert percents(term)["dot"] == totals(term)["dot"] == "50"
@@ -74,9 +75,10 @@ def test_a_withdrawn_grade_is_not_a_zero(term):
 
 @pytest.mark.full
 def test_the_page_shows_each_item_and_the_calculation(term):
-    term.write("policy.toml", f"{RULES}[term]\ndrop_lowest = 1\nslip_days = 2\n")
     term.run("mark", "exam", "dot", "points", 10, "--comment", "<b>See me</b>")
     give(term, "student,score\nada,3\n", name="quiz", out_of=5)
+    quiz = "[assignments.quiz]\nweight = 5\n"
+    term.write("policy.toml", f"{RULES}{quiz}[term]\ndrop_lowest = 1\nslip_days = 2\n")
     for name in ("exam", "quiz"):
         term.run("publish", name)
     with still_site(term) as site:
@@ -98,6 +100,7 @@ def test_in_a_random_term_it_moves_only_by_publishing_and_ends_at_the_total(tmp_
     office = new_course(tmp_path)
     names = [f"part{number}" for number in range(4)]
     rules = f"version = 1\n[term]\ndrop_lowest = {rng.randrange(3)}\n"
+    usual, other = rng.choice([("", ""), ("weight = 20", "weight = 7.5")])
 
     def enter(name):
         cells = (rng.choice(["EX", 0, *rng.sample(range(21), 4)]) for _ in office.links)
@@ -106,7 +109,7 @@ def test_in_a_random_term_it_moves_only_by_publishing_and_ends_at_the_total(tmp_
 
     for name in names:
         enter(name)
-        extra = rng.choice(["", "weight = 0", "weight = 7.5", "bonus = true"])
+        extra = rng.choice([usual, "weight = 0", other, f"{usual}\nbonus = true"])
         rules += f"[assignments.{name}]\ndroppable = {rng.choice(['true', 'false'])}\n{extra}\n"
     office.write("policy.toml", rules)
     for name in rng.sample(names, len(names)):

@@ -64,6 +64,17 @@ def test_weights(term):
     assert percents(term)["ada"] == "70.83"  # (3 * 10 + 4) / 48
 
 
+def test_a_weight_beside_none_gives_no_percentage_and_is_pointed_out(term):
+    rules(term, mini="weight = 3")
+    assert set(percents(term).values()) == {""}
+    assert "but none to maxi" in term.run("export", "--to", "totals")
+
+
+def test_a_weight_of_nothing_needs_no_other_weight(term):
+    rules(term, mini="weight = 0")
+    assert percents(term)["ada"] == "33.33"  # 4 of maxi's 12
+
+
 def test_the_lowest_grade_is_dropped_even_if_it_is_missing(term):
     rules(term, term="drop_lowest = 1")
     assert percents(term) == {"ada": "83.33", "ben": "83.33", "cy": "33.33"}
@@ -116,7 +127,7 @@ def test_a_bonus_question_counts_on_top(office):
 
 
 def test_a_bonus_assignment_counts_on_top(term):
-    rules(term, maxi="bonus = true\nweight = 1.2")
+    rules(term, mini="weight = 10", maxi="bonus = true\nweight = 1")
     assert percents(term) == {"ada": "86.67", "ben": "58.33", "cy": "33.33"}  # a tenth of 4 and 10
 
 
@@ -208,9 +219,19 @@ def test_a_renamed_assignment_keeps_its_marks_and_its_deadline(term):
     assert not (term.out / "maxi").exists()
 
 
-def test_an_assignment_that_the_course_has_lost_is_pointed_out_and_can_be_removed(term):
+def test_a_renamed_folder_is_not_graded_as_a_second_assignment(term):
     rename_folder(term, "maxi", "shapes")
+    assert "`ltgrade rename maxi shapes`" in term.run("grade", "shapes", "week2", status=1)
+    assert "shapes" not in term.totals()["ben"]
+    term.run("remove", "maxi")
     term.run("grade", "shapes", "week2", "--jobs", 1)
+    assert term.totals()["ben"]["total"] == "16"
+
+
+def test_an_assignment_that_the_course_has_lost_is_pointed_out_and_can_be_removed(term):
+    copy_assignment(term, "shapes")
+    term.run("grade", "shapes", "week2", "--jobs", 1)
+    shutil.rmtree(term.root / "solutions/maxi")
     assert "`ltgrade remove maxi`" in term.run("export", "--to", "totals")
     assert "remove shapes and then rename" in term.run("rename", "maxi", "shapes", status=1)
     term.run("remove", "maxi")
@@ -246,10 +267,14 @@ def test_a_table_that_may_be_for_either_of_two_assignments_is_refused(term):
     assert "Give shapes a table of its own" in term.run("export", "--to", "totals", status=1)
 
 
+def weights(are_given):
+    return st.integers(0, 5) if are_given else st.sampled_from([None, 0])
+
+
 parts = st.builds(
     AssignmentShare,
     st.uuids().map(str),
-    st.builds(Policy, weight=st.none() | st.integers(0, 5), droppable=st.booleans()),
+    st.builds(Policy, weight=st.shared(st.booleans()).flatmap(weights), droppable=st.booleans()),
     st.just(10),
     st.none() | st.integers(0, 10),
     excused=st.booleans(),

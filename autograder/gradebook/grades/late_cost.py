@@ -10,7 +10,7 @@ from ..people.students import Student
 from .assignment_grades import AssignmentGrades
 from .late_policy import BEST, Lateness, judge, with_slip_days
 from .own_time import extension_of
-from .scoring import latest
+from .scoring import latest, less_joined_documents
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,9 @@ def cost_of_uploading(
     scored = grades.scored(student) if student.attempts else []
     ids = [each.id for each in scored]
     before = scored[: ids.index(attempt)] if attempt in ids else scored
-    has_own = any(each.attempt and not each.attempt.automatic for each in before)
+    has_own = any(
+        each.attempt and not each.attempt.automatic for each in less_joined_documents(before)
+    )
     if not before or (grades.policy.attempt == BEST and has_own):
         return LateCost(new, "")
     old = lateness_at(grades, student, latest(before).time, left)

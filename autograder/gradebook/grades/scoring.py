@@ -103,6 +103,19 @@ class ScoredAttempt:
         return self.result.status in (Status.GRADED, *UNKNOWN)
 
     @property
+    def keeps_the_draft_out(self) -> bool:
+        """Tell whether it is the student's own work, so that no draft is handed in for them.
+
+        An empty or a wrong file in a download is not. Documents that were uploaded alone and in
+        time go in with the draft.
+        """
+        if self.attempt is None or self.attempt.automatic:
+            return False
+        if self.attempt.only_documents:
+            return _is_after_the_deadline(self)
+        return self.is_readable or any(self.attempt.answers.values())
+
+    @property
     def is_chosen(self) -> bool:
         student = self.scoring.student
         choice = student.last(Choice)
@@ -263,6 +276,18 @@ def score_attempts(
     return attempts or [ScoredAttempt(None, 0, scoring)]
 
 
+def less_joined_documents(scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
+    """Leave out each upload of documents alone that has since gone in with its student's draft."""
+    joined_at = max(
+        (e.attempt.arrival for e in scored if e.attempt and e.attempt.automatic), default=0
+    )
+    return [
+        each
+        for each in scored
+        if not (each.attempt and each.attempt.only_documents and each.attempt.arrival < joined_at)
+    ]
+
+
 def _in_the_running(scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
     """A draft that was handed in for a student gives way to any work that they handed in.
 
@@ -271,6 +296,7 @@ def _in_the_running(scored: list[ScoredAttempt]) -> list[ScoredAttempt]:
     """
     if scored[0].scoring.policy.minutes:
         return scored
+    scored = less_joined_documents(scored)
     automatic = [each for each in scored if each.attempt and each.attempt.automatic]
     own = [each for each in scored if each not in automatic]
     if automatic and any(each.is_readable for each in own):

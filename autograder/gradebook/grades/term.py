@@ -49,10 +49,17 @@ class TermGrade:
     parts: Sequence[AssignmentShare]
     total: float | None  # the plain sum of points; None while a grade is unknown
     max_total: float
-    percent: float | None  # follows the policy; None while a grade is unknown
+    percent: float | None  # follows the policy; None while a grade or a weight is unknown
     dropped: list[str]
     slip_days: int
     warnings: list[str]  # why the student may be falling behind
+
+
+def lacking_a_weight(parts: Sequence[AssignmentShare]) -> list[str]:
+    """Name the parts with no weight, if others have one. Points cannot be set against weights."""
+    if not any(part.policy.weight for part in parts):
+        return []
+    return [part.name for part in parts if part.policy.weight is None and part.most]
 
 
 def term_grade(parts: Sequence[AssignmentShare], term: Term) -> TermGrade:
@@ -61,13 +68,14 @@ def term_grade(parts: Sequence[AssignmentShare], term: Term) -> TermGrade:
     kept = _without_the_lowest(required, term.drop_lowest)
     earned = sum(p.weight * p.percent for p in parts if p in kept or p.policy.bonus)
     known = not any(part.unknown for part in parts)
-    percent = earned / sum(part.weight for part in kept) if known and kept else None
+    is_weighed = known and not lacking_a_weight(parts)
+    percent = earned / sum(part.weight for part in kept) if is_weighed and kept else None
     return TermGrade(
         parts=parts,
         total=sum(part.final or 0 for part in parts) if known else None,
         max_total=sum(part.most for part in parts if not (part.excused or part.policy.bonus)),
         percent=percent,
-        dropped=[part.name for part in required if part not in kept and known],
+        dropped=[part.name for part in required if part not in kept and is_weighed],
         slip_days=sum(part.slip_days for part in parts),
         warnings=list(_warnings([part for part in required if not part.unknown], percent, term)),
     )

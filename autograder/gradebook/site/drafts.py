@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..store.attempts import COUNTS
+from ..store.attempts import COUNTS, HAS_NO_CODE
 from ..store.database import Book, insert, single
 from ..store.stored_files import get_blob, put_blob
 
@@ -105,12 +105,13 @@ def has_drafts(book: Book) -> bool:
     return bool(single(book, "SELECT 1 FROM draft_edits"))
 
 
-def owners_with_no_upload(book: Book, assignment: int, name: str) -> list[int]:
-    """List the identities that have a draft, and have not themselves handed in on the site."""
+def owners_with_no_code_in(book: Book, assignment: int, name: str) -> list[int]:
+    """List the identities that have a draft, and have handed in no code on the site."""
     rows = book.execute(
         "SELECT owner FROM (SELECT DISTINCT owner FROM draft_edits WHERE name = ?) "
         "WHERE NOT EXISTS (SELECT 1 FROM attempts a CROSS JOIN uploads u ON u.attempt = a.id "
-        "WHERE (assignment, sender, state) = (?, owner, ?) AND NOT automatic)",
+        "WHERE (assignment, sender, state) = (?, owner, ?) "
+        f"AND NOT automatic AND NOT {HAS_NO_CODE})",
         (name, assignment, COUNTS),
     )
     return [owner for (owner,) in rows]

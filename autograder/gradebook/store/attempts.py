@@ -43,6 +43,7 @@ class Attempt:
     uploaded: bool = False  # whether it came through the site
     offered: bool = False
     automatic: bool = False  # whether it is a draft that was handed in for them at the deadline
+    only_documents: bool = False  # whether it is an upload with no script or notebook
     shown: bool = True  # whether its student sees it on the site
     # Where a formed team has it from a member: the identity that sent it, and that member.
     sent_by: int = 0
@@ -75,8 +76,10 @@ class ListedTime:
 
 _CHANGED = "A file beside the code changed in a later download. Both versions are kept."
 _SYSTEM = "coalesce((SELECT system FROM ids WHERE (identity, position) = (o.identity, 0)), '')"
+HAS_NO_CODE = "(SELECT json_extract(manifest, '$.files') = '{}' FROM works WHERE digest = a.work)"
+"""The condition that the attempt `a` has no script or notebook."""
 _ATTEMPTS = f"""SELECT o.person, a.*, {_SYSTEM} AS system, u.state, u.arrival, u.next_download,
-        u.automatic,
+        u.automatic, CASE WHEN u.state NOTNULL THEN {HAS_NO_CODE} END AS only_documents,
         EXISTS (SELECT 1 FROM attempt_files WHERE attempt = a.id AND replaced) AS replaced,
         (SELECT json_group_object(question, digest) FROM answers WHERE attempt = a.id) AS answers,
         (SELECT json_group_array(json_array(arrival, download))
@@ -141,6 +144,7 @@ def _attempt(row: sqlite3.Row, arrivals: list[list[int]]) -> Attempt:
         uploaded=row["state"] is not None,
         offered=row["state"] == OFFERED,
         automatic=bool(row["automatic"]),
+        only_documents=bool(row["only_documents"]),
         shown=bool(row["shown"]),
     )
 

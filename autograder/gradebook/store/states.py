@@ -1,8 +1,9 @@
 """The states that staff have given an assignment. `grades/schedule.py` adds the clock."""
 
-from .changes import of_kind, record
-from .database import Book, transaction
-from .entries import StateChange
+from .changes import COMMAND, of_kind, record
+from .database import Book, single, transaction
+from .entries import Note, StateChange
+from .settings import get_setting, put_setting
 
 READY = "ready"
 """Released, so that it can open by the clock."""
@@ -11,6 +12,8 @@ CLOSED = "closed"
 PUBLISHED = "published"
 WITHDRAWN = "withdrawn"
 """Closed, with every publication so far hidden from students."""
+
+_SHOWN = "round after the hidden inputs of assignment {}"
 
 
 def state_of(book: Book, assignment: int) -> str:
@@ -36,6 +39,25 @@ def is_published(book: Book, assignment: int) -> bool:
     return last_change(book, assignment, PUBLISHED) > last_change(book, assignment, WITHDRAWN)
 
 
-def current_round(book: Book, assignment: int) -> int:
-    """Return the round of code that comes now. Each publication starts one, with other seeds."""
+def last_publication(book: Book, assignment: int) -> int:
+    """Return the number of the last change that published, even if it was undone, or else 0."""
     return last_change(book, assignment, PUBLISHED, undone_too=True)
+
+
+def current_round(book: Book, assignment: int) -> int:
+    """Return the round of code that comes now. Each round has other seeds.
+
+    It is the number of the change that began it: a publication, or `end_shown_round`.
+    """
+    shown = int(get_setting(book, _SHOWN.format(assignment)) or 0)
+    return max(last_publication(book, assignment), shown)
+
+
+def end_shown_round(book: Book, assignment: int) -> None:
+    """Begin a round because pages show the hidden inputs, unless no work has met those yet."""
+    with transaction(book):
+        query = "SELECT 1 FROM attempts WHERE (assignment, round) = (?, ?)"
+        if single(book, query, assignment, current_round(book, assignment)):
+            note = Note(text="pages show the hidden tests' inputs, so later work meets others")
+            change = record(book, assignment, [note], COMMAND)
+            put_setting(book, _SHOWN.format(assignment), str(change))

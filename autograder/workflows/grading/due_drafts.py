@@ -1,4 +1,4 @@
-"""A student's draft, and the drafts of a timed quiz that wait to be handed in."""
+"""A student's draft, and the drafts that wait to be handed in."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from ...gradebook.grades.own_time import LAST_SAVES
 from ...gradebook.people.class_list import as_student
 from ...gradebook.people.students import Student
 from ...gradebook.people.teams import people_behind
-from ...gradebook.site.drafts import Drafts, identities_of
+from ...gradebook.site.drafts import Drafts, identities_of, owners_with_no_code_in
 from ...gradebook.site.ended_drafts import dealt_with, owners_with_new_edits
 from ...gradebook.store.database import in_utc
 from ...gradebook.store.entries import Drop
@@ -35,6 +35,15 @@ def writers(grades: AssignmentGrades, owners: list[int], only: int | None) -> It
     for person in dict.fromkeys(p for owner in owners for p in people_behind(book, owner)):
         student = as_student(book, grades.number, person) if only in (None, person) else None
         if student and not (student.has_left or student.last(Drop)):
+            yield student
+
+
+def with_only_a_draft(grades: AssignmentGrades, only: int | None = None) -> Iterator[Student]:
+    """Yield the students who have changed their draft, and handed in at most some documents."""
+    owners = owners_with_no_code_in(grades.book, grades.number, grades.setup.name)
+    for student in writers(grades, owners, only):
+        has_own = any(each.keeps_the_draft_out for each in grades.scored(student))
+        if not has_own and drafts_of(grades, student).revision():
             yield student
 
 

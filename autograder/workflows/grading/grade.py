@@ -22,10 +22,12 @@ from ...gradebook.site.runs import slow_works
 from ...gradebook.store.assignments import keep_policy
 from ...gradebook.store.attempts import has_work
 from ...gradebook.store.database import transaction
+from ...gradebook.store.states import end_shown_round
 from ...gradebook.store.variants import put_values
 from ...intake import Download, open_download
 from ...intake.roster import read_roster
 from ...text import printable
+from .continuity import refuse_another_secret, refuse_renamed_folder
 from .downloads import made_at, read_download, store_download
 from .explain import explain
 from .lock import grading_lock
@@ -51,6 +53,7 @@ class Options:
     pages: bool = True
     show_hidden: bool = False
     explain: bool = False
+    new_secret: bool = False  # whether graded work may meet the inputs of another secret
     leaves_slow: bool = False  # whether a running site's slow lane grades the uploads that need it
     place: str = ""  # what the history calls the download, if not its path
 
@@ -101,14 +104,16 @@ def grade_class(
         grading_lock(out, name),
     ):
         assignment = as_given_out(book, assignment)
-        had_secret = course.has_secret(out)
+        refuse_renamed_folder(book, course, assignment)
+        if not options.new_secret:
+            refuse_another_secret(book, out, course, assignment)
+        notices = list(secret_notices(course, out))
         bundle = assignment.bundle(course.secret(out))
         setup = set_up(book, course, assignment, bundle, download)
         setup = replace(setup, pages=options.pages, show_hidden=options.show_hidden)
         found = find_policy(book, out, course, setup, options.policy)
         setup = replace(setup, policy=found.place)
         gate_changed_tests(book, assignment, bundle)
-        notices = list(secret_notices(book, setup, bundle, had_secret))
         notices += rubric_notices(assignment, setup)
         notices += roster.notices if roster else ()
         notices += download.notices
@@ -136,6 +141,8 @@ def grade_class(
         left = slow_works(book) if options.leaves_slow else set()
         graded = grade_pending(grades, LEVELS[: LEVELS.index(weakest) + 1], run, progress, left)
         notices += library_notices(book, setup)
+        if setup.show_hidden and setup.pages and not grades.state:  # On the site, publishing does.
+            end_shown_round(book, grades.number)
         summary = _summarise(grades, download, graded, notices, write_reports(grades))
         tell(summary)
         if not options.explain:

@@ -2,17 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 
-from ...bundle import Bundle
-from ...course import Assignment
+from ...course import Assignment, Course
 from ...course.course import SECRET
-from ...gradebook.store.assignments import Setup, get_setup, numbers_by_name
+from ...gradebook.store.assignments import Setup
 from ...gradebook.store.database import Book
-from ...gradebook.store.results import (
-    libraries_now,
-    libraries_used,
-)
-from ...gradebook.store.stored_files import get_bundle
+from ...gradebook.store.results import libraries_now, libraries_used
 from ...text import count
 
 
@@ -25,19 +21,12 @@ def rubric_notices(assignment: Assignment, setup: Setup) -> Iterator[str]:
             )
 
 
-def secret_notices(book: Book, setup: Setup, bundle: Bundle, had_secret: bool) -> Iterator[str]:
-    if not had_secret:
+def secret_notices(course: Course, out: Path) -> Iterator[str]:
+    if not course.has_secret(out):
         yield (
             f"This course had no {SECRET}, so a new one now seeds the hidden tests. If it is a "
             "copy of a course that has one, copy that file here, so that both grade alike."
         )
-    if setup.name in numbers_by_name(book):
-        earlier = get_bundle(book, get_setup(book, setup.name).bundle)
-        if earlier.key != bundle.key and earlier.spec.name == setup.name:
-            yield (
-                "The secret is not the one that this assignment was graded with, so everyone was "
-                f"graded with new hidden inputs. Restore {SECRET} and grade again to go back."
-            )
 
 
 def library_notices(book: Book, setup: Setup) -> Iterator[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from ...course import Course
 from ...errors import TwoWayError, UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
-from ...gradebook.grades.term import AssignmentShare
+from ...gradebook.grades.term import AssignmentShare, lacking_a_weight
 from ...gradebook.people.persons import update_people
 from ...gradebook.store.assignments import (
     OUTSIDE,
@@ -96,8 +96,12 @@ def part_in_the_term(grades: AssignmentGrades) -> str:
         open_grades(grades.book, grades.out, name, grades.course, forgiving=True)
         for name in numbers_by_name(grades.book).keys() - {grades.setup.name}
     )
-    rest = sum(_weight(each) for each in others if counts(each) and not each.policy.bonus)
-    own = _weight(grades)
+    shares = [_share(each) for each in others if counts(each)]
+    if names := lacking_a_weight([_share(grades), *shares]):
+        lacking = ", ".join(sorted(names))
+        return f"The term has no percentage until the policy gives a weight to {lacking}."
+    rest = sum(each.weight for each in shares if not each.policy.bonus)
+    own = _share(grades).weight
     said = f"Its weight is {points(own)}, and the rest of the term so far weighs {points(rest)}."
     if policy.bonus:
         return f"{said} It is a bonus."
@@ -107,8 +111,8 @@ def part_in_the_term(grades: AssignmentGrades) -> str:
     return said
 
 
-def _weight(grades: AssignmentGrades) -> float:
-    return AssignmentShare(grades.setup.name, grades.policy, grades.max_final).weight
+def _share(grades: AssignmentGrades) -> AssignmentShare:
+    return AssignmentShare(grades.setup.name, grades.policy, grades.max_final)
 
 
 def require_outside(setup: Setup) -> None:

@@ -17,8 +17,6 @@ from ...gradebook.grades.late_policy import BEST, due
 from ...gradebook.grades.regrades import regrades
 from ...gradebook.grades.scoring import ScoredAttempt, awaited, counted
 from ...gradebook.people.students import Student
-from ...gradebook.people.teams import people_behind
-from ...gradebook.site.drafts import owners_with_no_upload
 from ...gradebook.site.runs import queue_hidden
 from ...gradebook.store import standings
 from ...gradebook.store.answers import read_missing
@@ -32,7 +30,7 @@ from ...gradebook.store.touches import last_touch, revision, touched_after
 from ...reports.student_line import StudentLine, student_line
 from ...reports.tables import csv_line, grade_cells
 from ...result import Status
-from .due_drafts import due_quiz_drafts
+from .due_drafts import due_quiz_drafts, with_only_a_draft
 
 
 @dataclass(frozen=True)
@@ -203,10 +201,14 @@ def unsettled_lines(
 
 
 def _with_a_draft(grades: AssignmentGrades, lines: list[StudentLine]) -> list[StudentLine]:
-    """Choose those whose work would be called missing, though they have begun a draft."""
-    missing = [
-        x for x in lines if x.status == Status.MISSING and x.final is None and not x.has_left
-    ]
-    owners = owners_with_no_upload(grades.book, grades.number, grades.setup.name) if missing else []
-    people = {person for owner in owners for person in people_behind(grades.book, owner)}
-    return [line for line in missing if line.person in people]
+    """Choose those whose draft would be left out, as they have no work or only documents."""
+    if not lines:
+        return []
+    waiting = {student.person: student for student in with_only_a_draft(grades)}
+
+    def is_left_out(line: StudentLine) -> bool:
+        if line.status == Status.MISSING:
+            return line.final is None
+        return any(each.only_documents for each in waiting[line.person].attempts)
+
+    return [line for line in lines if line.person in waiting and is_left_out(line)]

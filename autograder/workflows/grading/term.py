@@ -12,7 +12,7 @@ from ...files import write_file
 from ...gradebook.grades.assignment_grades import AssignmentGrades, open_grades
 from ...gradebook.grades.late_policy import Term, due
 from ...gradebook.grades.scoring import UNKNOWN
-from ...gradebook.grades.term import AssignmentShare, term_grade
+from ...gradebook.grades.term import AssignmentShare, lacking_a_weight, term_grade
 from ...gradebook.people.class_list import has_left
 from ...gradebook.people.decisions import guesses, open_questions
 from ...gradebook.people.directory import BY_LIKELY_ID, BY_NAME
@@ -103,7 +103,11 @@ def _add_up(book: Book, course: Course, everything: ReportedAssignments, on_site
         parts=blanks,
         term=term,
         lines=lines,
-        notices=[*_notices(book, course, everything, on_site), *_missing_scores(lines)],
+        notices=[
+            *_missing_weights(blanks),
+            *_notices(book, course, everything, on_site),
+            *_missing_scores(lines),
+        ],
     )
 
 
@@ -210,6 +214,14 @@ def _notices(
     yield from (question.text for question in open_questions(book))
     if guessed := len(guesses(book, BY_NAME) + guesses(book, BY_LIKELY_ID)):
         yield f"No id confirms {count(guessed, 'join')} of two rows. See the course's people."
+
+
+def _missing_weights(parts: list[AssignmentShare]) -> Iterator[str]:
+    if names := lacking_a_weight(parts):
+        yield (
+            f"The policy gives a weight to some assignments but none to {', '.join(names)}. "
+            "There is no percentage for the term until all have one, or none has."
+        )
 
 
 def _missing_scores(lines: list[TermLine]) -> Iterator[str]:

@@ -19,20 +19,21 @@ from ...gradebook.store.states import (
     CLOSED,
     OPEN,
     READY,
-    current_round,
     last_change,
+    last_publication,
     set_state,
     state_of,
 )
 from ...text import count
 from ..grading import wording
+from ..grading.continuity import refuse_another_secret, refuse_renamed_folder
+from ..grading.due_drafts import with_only_a_draft
 from ..grading.grade import Options, Summary, grade_class
 from ..grading.opened import opened_on_site, refuse_outside
 from ..grading.pending import Progress
 from ..grading.release import ReleaseRequest, release_to_class
 from .handouts import release_root
 from .state_wording import what_comes_next, what_students_can_do, who_can_hand_in
-from .workspace.at_deadline import with_only_a_draft
 
 
 class OpensAgain(UserError):
@@ -47,7 +48,7 @@ def last_state_change(book: Book, name: str) -> int:
 def would_open_again(book: Book, out: Path, course: Course, name: str) -> bool:
     """Tell whether opening lets students hand in who have been shown hidden results."""
     number = numbers_by_name(book).get(name)
-    if not (number and current_round(book, number)):
+    if not (number and last_publication(book, number)):
         return False
     return opened_on_site(book, out, name, course).state != OPEN
 
@@ -119,8 +120,11 @@ class Releasing:
 
     def _release(self) -> tuple[tuple[str, ...], Summary]:
         refuse_outside(self.out, self.name)
+        assignment = self.course.assignment(self.name)
+        refuse_renamed_folder(self.book, self.course, assignment)
+        refuse_another_secret(self.book, self.out, self.course, assignment)
         request = ReleaseRequest(
-            assignment=self.course.assignment(self.name),
+            assignment=assignment,
             secret=self.course.secret(self.out),
             root=release_root(self.course, self.out),
             out=self.out,

@@ -9,20 +9,20 @@ from ....course import Course
 from ....errors import TwoWayError, UserError
 from ....gradebook.grades.assignment_grades import AssignmentGrades
 from ....gradebook.grades.late_policy import due
-from ....gradebook.grades.scoring import ScoredAttempt
 from ....gradebook.people.students import Student
 from ....gradebook.site import uploads
-from ....gradebook.site.drafts import Draft, attempt_draft, owners_with_no_upload
+from ....gradebook.site.drafts import Draft, attempt_draft
 from ....gradebook.site.ended_drafts import owners_with_new_edits
 from ....gradebook.store.assignments import numbers_by_name
 from ....gradebook.store.database import Book, in_utc, transaction
 from ....gradebook.store.storing import storing
-from ...grading.due_drafts import DueDraft, drafts_of, due_quiz_drafts, writers
+from ...grading.due_drafts import DueDraft, drafts_of, due_quiz_drafts, with_only_a_draft
 from ...grading.opened import opened_on_site
 from .at_the_end import hand_in_at_the_end
 from .desk import Desk
 from .handing_in import NoWork, hand_in_at_deadline
 from .places import student_desk
+from .uploaded_pages import last_documents, with_uploaded_pages
 
 # The last edit of each draft that turned out to hold no answer, so that it is not read again.
 _empty: set[tuple[Path, str, int]] = set()
@@ -73,26 +73,12 @@ def _due_drafts(grades: AssignmentGrades, now: datetime, only: int | None) -> It
             yield DueDraft(student, deadline, revision)
 
 
-def with_only_a_draft(grades: AssignmentGrades, only: int | None = None) -> Iterator[Student]:
-    """Yield the students who have changed their draft, and handed in no work of their own."""
-    owners = owners_with_no_upload(grades.book, grades.number, grades.setup.name)
-    for student in writers(grades, owners, only):
-        has_own = any(map(_is_own_work, grades.scored(student)))
-        if not has_own and drafts_of(grades, student).revision():
-            yield student
-
-
-def _is_own_work(scored: ScoredAttempt) -> bool:
-    """An empty or a wrong file in a download is no reason to leave a draft out."""
-    if scored.attempt is None or scored.attempt.automatic:
-        return False
-    return scored.is_readable or any(scored.attempt.answers.values())
-
-
 def _hand_in(grades: AssignmentGrades, each: DueDraft) -> bool:
     if grades.quiz:
         return hand_in_at_the_end(_desk(grades, each), each)
     draft = drafts_of(grades, each.student).read(each.revision)
+    if draft and last_documents(each.student):
+        draft = with_uploaded_pages(_desk(grades, each), draft)
     if not draft or _reuse_attempt(grades.book, each.student, each.deadline, draft):
         return False
     return bool(hand_in_at_deadline(_desk(grades, each), each.deadline, draft))

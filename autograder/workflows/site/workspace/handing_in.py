@@ -32,6 +32,7 @@ from .loading import as_draft, draft_digest
 from .pages import pages_of
 from .saving import why_closed
 from .standing import LastAttempt, is_same, last_attempt
+from .uploaded_pages import last_documents
 
 _REFUSED = "The draft was not handed in."
 _ORIGIN = "The draft"
@@ -39,6 +40,10 @@ _AT_THE_DEADLINE = "The draft, handed in at the deadline"
 _GIVES_WAY = (
     "You had handed nothing in by your deadline, so your draft was handed in as it stood then. "
     "It gives way to any work that you hand in yourself."
+)
+_WITH_DOCUMENTS = (
+    "You had uploaded only documents by your deadline, so your draft was handed in with them, as "
+    "it stood then. It gives way to any other work that you hand in yourself."
 )
 
 
@@ -103,12 +108,12 @@ def _too_late(desk: Desk, own: Enrolment) -> str:
 
 
 def hand_in_at_deadline(desk: Desk, deadline: datetime, draft: Draft) -> int | None:
-    """Hand in the draft of a student who has no attempt of their own, and return the attempt."""
+    """Hand in the draft of a student who has handed in no code, and return the attempt."""
     own = desk.enrolment
     assert own
     with read_draft(desk, draft) as found:
         new = _new_attempt(desk, own, found, deadline)
-    parts = new.parts.noting(_GIVES_WAY)
+    parts = new.parts.noting(_WITH_DOCUMENTS if last_documents(own.student) else _GIVES_WAY)
     new = replace(new, origin=_AT_THE_DEADLINE, parts=parts, is_automatic=True)
     with transaction(desk.book):
         student = afresh(own.grades, own.student)

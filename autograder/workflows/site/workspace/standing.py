@@ -9,6 +9,11 @@ from ....gradebook.store.attempts import Attempt
 from ....gradebook.store.entries import Drop
 from .desk import Desk
 from .loading import as_draft, draft_digest
+from .uploaded_pages import with_uploaded_pages
+
+_AT_THE_DEADLINE = (
+    "This draft is not handed in. Unless you hand in, its answers go in at the deadline."
+)
 
 
 @dataclass(frozen=True)
@@ -66,11 +71,14 @@ def _standing(desk: Desk, draft: Draft) -> Standing:
     name = str(last)
     if last.attempt.automatic:
         name += f", which was handed in for you at the {'end' if desk.is_timed else 'deadline'}"
+        draft = draft if desk.is_timed else with_uploaded_pages(desk, draft)
     if is_same(desk, draft, handed_in):
         return Standing(False, f"This draft is handed in, as {name}.")
     if desk.is_timed and desk.may_save and has_an_attempt_left(desk):
         what = "What is newer in this draft than in" if handed_in.is_upload else "What differs from"
         return Standing(True, f"{what} {last} is handed in when your time ends.")
+    if last.attempt.only_documents and draft and _goes_in_at_the_deadline(desk):
+        return Standing(True, f"{_AT_THE_DEADLINE} The files of {last} go in with them.")
     name += ", which did not come from the draft" * handed_in.is_upload
     return Standing(True, f"This draft is not handed in. It differs from {name}.")
 
@@ -89,8 +97,14 @@ def _nothing_handed_in(desk: Desk, draft: Draft) -> str:
         return "You have handed nothing in."
     if desk.is_timed and desk.may_save and has_an_attempt_left(desk):
         return "This draft is handed in when your time ends."
-    deadline = None if desk.is_timed else desk.deadline
-    is_dropped = desk.enrolment and desk.enrolment.student.last(Drop)
-    if deadline and desk.time <= deadline and not is_dropped:
-        return "This draft is not handed in. Unless you hand in, its answers go in at the deadline."
+    if _goes_in_at_the_deadline(desk):
+        return _AT_THE_DEADLINE
     return "This draft is not handed in, and you have handed nothing in."
+
+
+def _goes_in_at_the_deadline(desk: Desk) -> bool:
+    own = desk.enrolment
+    if own is None or desk.is_timed or not desk.deadline or desk.time > desk.deadline:
+        return False
+    has_own = any(each.keeps_the_draft_out for each in own.grades.scored(own.student))
+    return not (has_own or own.student.last(Drop))
