@@ -23,6 +23,18 @@ def empirical_risk__total(y, z, kind):
     return model.empirical_risk(y, z, kind) * len(y)
 
 
+def empirical_risk__hamming_whole_rows(y, z, kind):
+    """Your Hamming loss charges a row 1 if any of its labels is wrong. Each wrong label counts."""
+    return np.mean((y != z).any(axis=1)) if kind == "hamming" else model.empirical_risk(y, z, kind)
+
+
+def empirical_risk__signs_only(y, z, kind):
+    """Your 0-1 loss compares only the signs of the labels. They may be any integers."""
+    if kind == "zero_one":
+        return np.mean(np.sign(y) != np.sign(z))
+    return model.empirical_risk(y, z, kind)
+
+
 def conditional_risk__not_conditioned(joint, loss):
     """Your weights are joint probabilities. Given $X = x$, what should they add up to?"""
     return joint @ loss
@@ -31,6 +43,11 @@ def conditional_risk__not_conditioned(joint, loss):
 def conditional_risk__conditioned_on_y(joint, loss):
     """Your weights are the law of X given Y. Check which axis you normalise."""
     return joint / joint.sum(axis=0) @ loss
+
+
+def conditional_risk__integer_result(joint, loss):
+    """With integer losses your risks lose their fractions. Check your result's dtype."""
+    return model.conditional_risk(joint, loss).astype(loss.dtype)
 
 
 def bayes_predictor__most_likely_class(joint, loss):
@@ -56,6 +73,16 @@ def bayes_predictor__wrong_axis(joint, loss):
 def bayes_predictor__least_value(joint, loss):
     """You return the least conditional risk itself, not the action that achieves it."""
     return (_posterior(joint) @ loss).min(axis=1)
+
+
+def bayes_predictor__trusts_likeliest_output(joint, loss):
+    """You pick the best action against the most likely output alone. The others cost too."""
+    return loss[joint.argmax(axis=1)].argmin(axis=1)
+
+
+def bayes_predictor__conditioned_on_y(joint, loss):
+    """Your weights are the law of X given Y. Check which axis you normalise."""
+    return (joint / np.maximum(joint.sum(axis=0), 1e-300) @ loss).argmin(axis=1)
 
 
 def bayes_risk__zero_one_only(joint, loss):
@@ -88,6 +115,11 @@ def bayes_risk__transposed_loss(joint, loss):
     return (joint @ loss.T).min(axis=1).sum()
 
 
+def bayes_risk__sees_the_output(joint, loss):
+    """You pick the best action for each output, but a predictor sees only the input."""
+    return joint.sum(axis=0) @ loss.min(axis=1)
+
+
 def excess_risk__whole_risk(marginal, eta, predictor):
     """You return the whole risk, part of which even the Bayes classifier cannot avoid."""
     return marginal @ np.where(predictor == 1, 1 - eta, eta)
@@ -101,6 +133,16 @@ def excess_risk__disagreement(marginal, eta, predictor):
 def excess_risk__half(marginal, eta, predictor):
     """You are off by a constant factor. At one x, how far apart are the two actions' risks?"""
     return marginal @ (np.abs(eta - 0.5) * (predictor != (eta > 0.5)))
+
+
+def excess_risk__signed(marginal, eta, predictor):
+    r"""Your errors count as gains where $\eta < 1/2$. A wrong decision never lowers the risk."""
+    return marginal @ ((2 * eta - 1) * (predictor != (eta > 0.5)))
+
+
+def excess_risk__inputs_equally_likely(marginal, eta, predictor):
+    """You average over the inputs as if they were equally likely."""
+    return model.excess_risk(np.full(len(eta), 1 / len(eta)), eta, predictor)
 
 
 def regression_predictor__unsorted(joint, values, kind):
@@ -122,6 +164,36 @@ def regression_predictor__not_conditioned(joint, values, kind):
     return joint @ values if kind == "square" else model.regression_predictor(joint, values, kind)
 
 
+def _with_median(joint, values, kind, choose):
+    """The right means, and as medians what `choose` picks from the sorted values."""
+    if kind == "square":
+        return model.regression_predictor(joint, values, kind)
+    order = np.argsort(values)
+    return choose(_posterior(joint)[:, order].cumsum(axis=1), values[order])
+
+
+def regression_predictor__sorts_values_alone(joint, values, kind):
+    """For the median you sort the values, but leave their probabilities in the old order."""
+    return model.regression_predictor(joint, values if kind == "square" else np.sort(values), kind)
+
+
+def regression_predictor__position_in_unsorted(joint, values, kind):
+    """You find the median's place in sorted order, and look it up among the unsorted values."""
+    return _with_median(joint, values, kind, lambda sums, _: values[(sums >= 0.5).argmax(axis=1)])
+
+
+def regression_predictor__closest_to_half(joint, values, kind):
+    """Your median has the cumulative probability closest to 1/2, which may fall short of it."""
+    return _with_median(
+        joint, values, kind, lambda sums, ordered: ordered[np.abs(sums - 0.5).argmin(axis=1)]
+    )
+
+
+def regression_predictor__unweighted_median(joint, values, kind):
+    """Your median is that of the list of values. It takes no account of their probabilities."""
+    return _with_median(joint, values, kind, lambda sums, _: np.full(len(sums), np.median(values)))
+
+
 def hamming_predictor__most_likely_vector(joint, tags):
     """The most likely vector is best if any wrong tag spoils everything. Here each tag counts."""
     return tags[joint.argmax(axis=1)]
@@ -137,6 +209,11 @@ def hamming_predictor__listed_vectors_only(joint, tags):
     return tags[(joint @ (tags[:, None] != tags).sum(axis=2)).argmin(axis=1)]
 
 
+def hamming_predictor__ignores_input(joint, tags):
+    """You give every input the same tags, from the overall law of Y. A predictor looks at x."""
+    return np.tile(joint.sum(axis=0) @ tags > 0.5, (len(joint), 1))
+
+
 def matching_risk__ignores_input(joint, loss):
     """Your prediction is drawn from the overall law of Y. The rule looks at x first."""
     return joint.sum(axis=0) @ loss @ joint.sum(axis=0)
@@ -150,6 +227,16 @@ def matching_risk__weighted_twice(joint, loss):
 def matching_risk__zero_one_only(joint, loss):
     """You return the chance of an error, which is the risk for the 0-1 loss alone."""
     return 1 - np.sum(joint * _posterior(joint))
+
+
+def matching_risk__free_diagonal(joint, loss):
+    """You charge nothing when the prediction equals the truth, but that loss need not be 0."""
+    return model.matching_risk(joint, loss * (1 - np.eye(len(loss))))
+
+
+def matching_risk__inputs_equally_likely(joint, loss):
+    """You average over the inputs as if they were equally likely."""
+    return model.matching_risk(_posterior(joint) / len(joint), loss)
 
 
 def holdout_estimates__independent_labels(joint, loss, predictor, n, reps, rng):
@@ -181,3 +268,14 @@ def holdout_estimates__fixed_seed(joint, loss, predictor, n, reps, rng):
 def holdout_estimates__global_generator(joint, loss, predictor, n, reps, rng):
     """Your random numbers do not come from `rng`, so nobody can repeat your experiment."""
     return model.holdout_estimates(joint, loss, predictor, n, reps, np.random)
+
+
+def holdout_estimates__labels_not_drawn(joint, loss, predictor, n, reps, rng):
+    """You draw only the inputs and charge each its mean loss, so your estimates vary too little."""
+    risks = np.sum(_posterior(joint) * loss[:, predictor].T, axis=1)
+    return rng.choice(risks, (reps, n), p=joint.sum(axis=1)).mean(axis=1)
+
+
+def holdout_estimates__flattened_by_columns(joint, loss, predictor, n, reps, rng):
+    """Your probabilities go with the wrong pairs: one table is read by rows, one by columns."""
+    return rng.choice(loss[:, predictor].ravel(), (reps, n), p=joint.ravel()).mean(axis=1)

@@ -37,6 +37,27 @@ def chernoff_tail__unweighted_mean(n, t, values, probabilities, s_grid):
     return model.chernoff_tail(n, t + shift, values, probabilities, s_grid)
 
 
+def chernoff_tail__threshold_once(n, t, values, probabilities, s_grid):
+    """Your power $n$ covers the expectation, but not the factor that holds $t$."""
+    return model.chernoff_tail(n, t / n, values, probabilities, s_grid)
+
+
+def chernoff_tail__expectation_once(n, t, values, probabilities, s_grid):
+    """Your power $n$ covers the factor that holds $t$, but not the expectation."""
+    return model.chernoff_tail(1, n * t, values, probabilities, s_grid)
+
+
+def chernoff_tail__unweighted_expectation(n, t, values, probabilities, s_grid):
+    """Your expectation of the exponential treats all values as equally likely."""
+    shift = probabilities @ values - values.mean()
+    return model.chernoff_tail(n, t + shift, values, np.full(len(values), 1 / len(values)), s_grid)
+
+
+def chernoff_tail__worst_on_the_grid(n, t, values, probabilities, s_grid):
+    """You return the largest of the bounds. They all hold, so the best is another."""
+    return max(model.chernoff_tail(n, t, values, probabilities, s[None]) for s in s_grid)
+
+
 def hoeffding_tail__one_sided(n, t, a=0.0, b=1.0):
     r"""This is the one-sided bound. The mean can miss $\mu$ from above or from below."""
     return math.exp(-2 * n * t**2 / (b - a) ** 2)
@@ -72,6 +93,16 @@ def hoeffding_radius__widest_range(delta, lows, highs):
     return np.max(highs - lows) * math.sqrt(math.log(2 / delta) / (2 * len(lows)))
 
 
+def hoeffding_radius__square_of_sum(delta, lows, highs):
+    """You add the widths and then square the total, so your radius does not shrink with n."""
+    return np.mean(highs - lows) * math.sqrt(math.log(2 / delta) / 2)
+
+
+def hoeffding_radius__widths_not_squared(delta, lows, highs):
+    """You add up the widths themselves. The bound has their squares."""
+    return model.hoeffding_radius(delta, 0 * lows, np.sqrt(highs - lows))
+
+
 def bernstein_tail__one_sided(n, t, variance, c):
     r"""This is the one-sided bound. The mean can miss $\mu$ from above or from below."""
     return model.bernstein_tail(n, t, variance, c) / 2
@@ -85,6 +116,11 @@ def bernstein_tail__variance_squared(n, t, variance, c):
 def bernstein_tail__range_term_halved(n, t, variance, c):
     """The term in c is half of what it should be. Check the constants in the denominator."""
     return model.bernstein_tail(n, t, variance, c / 2)
+
+
+def bernstein_tail__third_of_both_terms(n, t, variance, c):
+    """Your division by 3 covers the variance term too. Check the brackets in the denominator."""
+    return model.bernstein_tail(n, t, variance / 3, c)
 
 
 def bernstein_radius__one_sided(n, delta, variance, c):
@@ -108,6 +144,16 @@ def bernstein_radius__missing_brackets(n, delta, variance, c):
     return model.bernstein_radius(n, delta, variance, c * n**2)
 
 
+def bernstein_radius__all_under_the_root(n, delta, variance, c):
+    """Your square root covers both terms. Check where its bracket closes."""
+    return math.sqrt((2 * variance + 2 * c / 3) * math.log(2 / delta) / n)
+
+
+def bernstein_radius__variance_squared(n, delta, variance, c):
+    """You treat the argument as a standard deviation. It is already the variance."""
+    return model.bernstein_radius(n, delta, variance**2, c)
+
+
 def sample_sizes__no_union_bound(t, delta, M, variance):
     """Your sizes protect one classifier. All M must be accurate at the same time."""
     return model.sample_sizes(t, delta, 1, variance)
@@ -121,6 +167,18 @@ def sample_sizes__rounded_down(t, delta, M, variance):
 def sample_sizes__one_sided(t, delta, M, variance):
     """You inverted the one-sided bounds. An average can miss from above or from below."""
     return model.sample_sizes(t, 2 * delta, M, variance)
+
+
+def sample_sizes__factor_outside_logarithm(t, delta, M, variance):
+    """Your sizes grow in proportion to M. The union bound multiplies the probability, not n."""
+    level = M * math.log(2 / delta)
+    return math.ceil(level / (2 * t**2)), math.ceil(level * (2 * variance + 2 * t / 3) / t**2)
+
+
+def sample_sizes__union_bound_once(t, delta, M, variance):
+    """Your size from Bernstein's inequality protects one classifier. It too must cover all M."""
+    hoeffding, _ = model.sample_sizes(t, delta, M, variance)
+    return hoeffding, model.sample_sizes(t, delta, 1, variance)[1]
 
 
 def tail_frequency__exact_value(n, p, t, trials, rng):
@@ -158,6 +216,32 @@ def tail_frequency__global_generator(n, p, t, trials, rng):
     return model.tail_frequency(n, p, t, trials, np.random)
 
 
+def tail_frequency__coins_reversed(n, p, t, trials, rng):
+    """Your variables equal 1 with probability $1 - p$, and not $p$."""
+    return np.mean(rng.binomial(n, 1 - p, trials) / n - p >= t)
+
+
+def tail_frequency__deviation_of_the_sum(n, p, t, trials, rng):
+    """You compare $t$ with the deviation of the sum. It is a deviation of the mean."""
+    return model.tail_frequency(n, p, t / n, trials, rng)
+
+
+def tail_frequency__wrong_axis(n, p, t, trials, rng):
+    """You average across the experiments, so that `n` and `trials` change places."""
+    return model.tail_frequency(trials, p, t, n, rng)
+
+
+def tail_frequency__centred_on_trials(n, p, t, trials, rng):
+    """You measure from the average of your own experiments, and not from p."""
+    means = rng.binomial(n, p, trials) / n
+    return np.mean(means - means.mean() >= t)
+
+
+def tail_frequency__count_carries_over(n, p, t, trials, rng):
+    """Your count of ones goes on from one experiment to the next. Each starts from 0."""
+    return np.mean(rng.binomial(n, p, trials).cumsum() / n - p >= t)
+
+
 def mean_deviations__squared(n, p, reps, rng):
     """Your values shrink like $1/n$, as squared deviations do. The exercise asks for distances."""
     return model.mean_deviations(n, p, reps, rng) ** 2
@@ -193,6 +277,22 @@ def mean_deviations__global_generator(n, p, reps, rng):
     return model.mean_deviations(n, p, reps, np.random)
 
 
+def mean_deviations__absolute_first(n, p, reps, rng):
+    """You average each variable's distance from p, so deviations never cancel. Mind the order."""
+    means = rng.binomial(n, p, reps) / n
+    return means * (1 - p) + (1 - means) * p
+
+
+def mean_deviations__coins_reversed(n, p, reps, rng):
+    """Your variables equal 1 with probability $1 - p$, and not $p$."""
+    return np.abs(rng.binomial(n, 1 - p, reps) / n - p)
+
+
+def mean_deviations__fair_coins(n, p, reps, rng):
+    """Your coins are fair, whatever p is."""
+    return np.abs(rng.binomial(n, 0.5, reps) / n - p)
+
+
 def gaussian_maxima__absolute_values(M, reps, rng):
     """You take the largest absolute value. The maximum keeps its sign, and can be negative."""
     return np.abs(rng.standard_normal((reps, M))).max(axis=1)
@@ -216,3 +316,19 @@ def gaussian_maxima__fixed_seed(M, reps, rng):
 def gaussian_maxima__global_generator(M, reps, rng):
     """Your random numbers do not come from rng, so nobody can reproduce your result."""
     return model.gaussian_maxima(M, reps, np.random)
+
+
+def gaussian_maxima__largest_in_size(M, reps, rng):
+    """You keep the draw that is furthest from 0, even if it is negative. Keep the largest."""
+    draws = rng.standard_normal((reps, M))
+    return draws[np.arange(reps), np.abs(draws).argmax(axis=1)]
+
+
+def gaussian_maxima__count_as_mean(M, reps, rng):
+    """Your values are Gaussians with the mean M. That number should say how many are drawn."""
+    return rng.normal(M, size=reps)
+
+
+def gaussian_maxima__one_draw_too_many(M, reps, rng):
+    """Your values are the largest of $M + 1$ Gaussians. Count the draws of one experiment."""
+    return model.gaussian_maxima(M + 1, reps, rng)

@@ -24,6 +24,11 @@ def gaussian_kde__no_half(sample, points, h):
     return model.gaussian_kde(sample, points, h / np.sqrt(2)) / np.sqrt(2)
 
 
+def gaussian_kde__no_constant(sample, points, h):
+    r"""Your estimate integrates to $\sqrt{2 \pi}$. Each bump must be a density."""
+    return np.sqrt(2 * np.pi) * model.gaussian_kde(sample, points, h)
+
+
 def knn_density__radius_for_length(sample, points, k):
     """Your estimate is twice too large. The interval reaches out on both sides of the point."""
     return 2 * model.knn_density(sample, points, k)
@@ -38,6 +43,19 @@ def knn_density__one_too_far(sample, points, k):
 def knn_density__count(sample, points, k):
     """You give observations per unit of length. A density gives probability per unit of length."""
     return len(sample) * model.knn_density(sample, points, k)
+
+
+def knn_density__span_of_neighbours(sample, points, k):
+    """Your interval only just holds the point and its neighbours. It must be centred on it."""
+    gaps = sample - points[:, None]
+    near = np.take_along_axis(gaps, np.argsort(np.abs(gaps))[:, :k], axis=1)
+    return k / len(sample) / (near.max(axis=1, initial=0) - near.min(axis=1, initial=0))
+
+
+def knn_density__mean_distance(sample, points, k):
+    """Your radius is the mean distance to the $k$ neighbours. The interval must reach them all."""
+    distances = np.sort(np.abs(sample - points[:, None]))
+    return k / len(sample) / (2 * distances[:, :k].mean(axis=1))
 
 
 def mise_terms__small_h_bias(n, h, sigma):
@@ -59,6 +77,12 @@ def mise_terms__deviations_add(n, h, sigma):
     """You add standard deviations. For independent variables it is the variances that add."""
     squared_bias, _ = model.mise_terms(n, np.sqrt((sigma + h) ** 2 - sigma**2), sigma)
     return squared_bias, (1 / h - 1 / (sigma + h)) / (2 * np.sqrt(np.pi) * n)
+
+
+def mise_terms__one_cross_term(n, h, sigma):
+    """Your squared bias has its cross term only once. Expand the square again."""
+    squared_bias, variance = model.mise_terms(n, h, sigma)
+    return squared_bias + 1 / np.sqrt(2 * np.pi * (2 * sigma**2 + h**2)), variance
 
 
 def _errors_at(h, draw, density, grid, n, reps):
@@ -95,6 +119,19 @@ def kde_errors__mean_over_grid(draw, density, roughness, grid, n, reps):
 def kde_errors__one_sample(draw, density, roughness, grid, n, reps):
     """Your values are all the same. Each replicate needs a new sample, and keeps its own error."""
     return np.repeat(model.kde_errors(draw, density, roughness, grid, n, 1), reps)
+
+
+def kde_errors__spacing_from_points(draw, density, roughness, grid, n, reps):
+    """You divide the grid's length by its number of points. It has one gap fewer than that."""
+    return model.kde_errors(draw, density, roughness, grid, n, reps) * (1 - 1 / len(grid))
+
+
+def kde_errors__trapezoids(draw, density, roughness, grid, n, reps):
+    """You give the two ends of the grid half weight, as the trapezoid rule does. All are equal."""
+    h = (2 * np.sqrt(np.pi) * roughness * n) ** (-1 / 5)
+    estimates = np.array([model.gaussian_kde(draw(n), grid, h) for _ in range(reps)])
+    squares = (estimates - density(grid)) ** 2
+    return (grid[1] - grid[0]) * np.sum(squares[:, 1:] + squares[:, :-1], axis=1) / 2
 
 
 def exponents__lipschitz():
@@ -143,6 +180,17 @@ def cv_score__drops_equal_values(sample, h):
     n = len(sample)
     twins = np.sum(sample[:, None] == sample) - n
     return model.cv_score(sample, h) + 2 * twins / (n * (n - 1) * h * np.sqrt(2 * np.pi))
+
+
+def cv_score__same_width(sample, h):
+    """Your integral uses a normal density of width $h$. The product rule gives a wider one."""
+    change = _at_observations(sample, h) - _at_observations(sample, np.sqrt(2) * h)
+    return model.cv_score(sample, h) + change
+
+
+def cv_score__integral_without_diagonal(sample, h):
+    """Your integral leaves out each bump's product with itself. Only the second term omits any."""
+    return model.cv_score(sample, h) - 1 / (2 * np.sqrt(np.pi) * h * len(sample))
 
 
 def _split_by(spread, X, y):
@@ -238,3 +286,14 @@ def bagging__unpaired(learner, X, y, X_test, bags, rng):
 def bagging__own_generator(learner, X, y, X_test, bags, rng):
     """Your random numbers do not come from rng, so nobody can repeat your experiment."""
     return model.bagging(learner, X, y, X_test, bags, np.random.default_rng())
+
+
+def bagging__distinct_rows(learner, X, y, X_test, bags, rng):
+    """A row that you draw several times enters its bag only once, so the bags are too small."""
+    samples = map(np.unique, rng.integers(len(y), size=(bags, len(y))))
+    return _mean_over(samples, learner, X, y, X_test)
+
+
+def bagging__size_of_test_set(learner, X, y, X_test, bags, rng):
+    """Your bags have as many rows as `X_test`. Each should be as large as the training set."""
+    return _mean_over(rng.integers(len(y), size=(bags, len(X_test))), learner, X, y, X_test)

@@ -69,6 +69,22 @@ def degree_errors__sums(x_train, y_train, x_test, y_test, max_degree):
     return training * len(y_train), test * len(y_test)
 
 
+def degree_errors__reversed_on_test(x_train, y_train, x_test, y_test, max_degree):
+    """At the test points you read the coefficients in reverse. `np.polyval` starts at the top."""
+    training, _ = model.degree_errors(x_train, y_train, x_test, y_test, max_degree)
+    fits = [polynomial.polyfit(x_train, y_train, k) for k in range(max_degree + 1)]
+    return training, [np.mean((y_test - np.polyval(theta, x_test)) ** 2) for theta in fits]
+
+
+def degree_errors__reversed_coefficients(x_train, y_train, x_test, y_test, max_degree):
+    """You evaluate each fit with its coefficients in reverse. Check which power comes first."""
+    fits = [polynomial.polyfit(x_train, y_train, k) for k in range(max_degree + 1)]
+    return [
+        [np.mean((y - np.polyval(theta, x)) ** 2) for theta in fits]
+        for x, y in ((x_train, y_train), (x_test, y_test))
+    ]
+
+
 def polynomial_risk__excess_only(theta, target, sigma):
     """You return the excess risk. Even the Bayes predictor pays for the noise."""
     return model.polynomial_risk(theta, target, 0)
@@ -86,6 +102,28 @@ def polynomial_risk__no_cross_terms(theta, target, sigma):
     )
 
 
+def polynomial_risk__odd_moments(theta, target, sigma):
+    """Your odd moments are those of $[0, 1]$. Here X is symmetric about 0."""
+    square = polynomial.polypow(polynomial.polysub(theta, target), 2)
+    return sigma**2 + square @ (1 / np.arange(1, len(square) + 1))
+
+
+def polynomial_risk__cross_terms_once(theta, target, sigma):
+    """You count each product of two different powers once. The square has it twice."""
+    diagonal = polynomial_risk__no_cross_terms(theta, target, sigma)
+    return (model.polynomial_risk(theta, target, sigma) + diagonal) / 2
+
+
+def polynomial_risk__cuts_the_longer(theta, target, sigma):
+    """You drop the last coefficients of the longer polynomial. The shorter one has zeros there."""
+    return model.polynomial_risk(theta[: len(target)], target[: len(theta)], sigma)
+
+
+def polynomial_risk__sigma_not_squared(theta, target, sigma):
+    r"""You add $\sigma$ for the noise. The square loss pays its variance."""
+    return model.polynomial_risk(theta, target, np.sqrt(sigma))
+
+
 def error_decomposition__truncated_target(theta, target):
     """You take the target's first terms as the best in the class. Low powers can mimic the rest."""
     approximation = model.polynomial_risk(target[: len(theta)], target, 0)
@@ -101,6 +139,14 @@ def error_decomposition__whole_excess(theta, target):
 def error_decomposition__swapped(theta, target):
     r"""Your two errors are in the wrong order. The first does not depend on $\theta$'s values."""
     return model.error_decomposition(theta, target)[::-1]
+
+
+def error_decomposition__distance_of_coefficients(theta, target):
+    """Your estimation error is a distance between coefficients. It is a difference of risks."""
+    legendre = np.polynomial.legendre
+    best = legendre.leg2poly(legendre.poly2leg(target)[: len(theta)])
+    approximation, _ = model.error_decomposition(theta, target)
+    return approximation, np.sum(polynomial.polysub(theta, best) ** 2)
 
 
 def ridge__missing_n(Phi, y, lam):
@@ -134,6 +180,16 @@ def ridge__no_penalty(Phi, y, lam):
     return model.least_squares(Phi, y)
 
 
+def ridge__mean_on_one_side(Phi, y, lam):
+    """Your result is $n$ times too large. Check the $1/n$ on both sides of your equation."""
+    return len(y) * model.ridge(Phi, y, lam)
+
+
+def ridge__penalty_squared(Phi, y, lam):
+    """Your penalty is the square of the right one. Rows that are added to a design get squared."""
+    return model.ridge(Phi, y, len(y) * lam**2)
+
+
 def constrained_least_squares__rescaled(Phi, y, radius):
     """You shrink least squares onto the ball. The nearest point there is not the best fit."""
     theta = model.least_squares(Phi, y)
@@ -149,6 +205,11 @@ def constrained_least_squares__always_on_sphere(Phi, y, radius):
     """You always end on the sphere. The constraint is an inequality, and it may not bind."""
     theta = model.constrained_least_squares(Phi, y, radius)
     return theta * radius / np.linalg.norm(theta)
+
+
+def constrained_least_squares__clips(Phi, y, radius):
+    """You clip each coordinate of least squares. The limit is on the norm of the whole vector."""
+    return np.clip(model.least_squares(Phi, y), -radius, radius)
 
 
 def _error(Phi, y, theta):
@@ -187,6 +248,13 @@ def select_and_test__ignores_fit(fit, Phi, y, lams, n_train, n_validation):
     return model.select_and_test(model.ridge, Phi, y, lams, n_train, n_validation)
 
 
+def select_and_test__test_includes_validation(fit, Phi, y, lams, n_train, n_validation):
+    """Your test set starts right after the training rows, so it holds the validation rows too."""
+    lam, validation, _ = model.select_and_test(fit, Phi, y, lams, n_train, n_validation)
+    theta = fit(Phi[:n_train], y[:n_train], lam)
+    return lam, validation, _error(Phi[n_train:], y[n_train:], theta)
+
+
 def excess_risks__training_error(Phi, f_star, sigma, reps, rng):
     """You compare the fit with the noisy outputs that it saw. That is the training error."""
     outputs, fitted = _fits(Phi, f_star, sigma, reps, rng)
@@ -216,3 +284,36 @@ def excess_risks__fixed_seed(Phi, f_star, sigma, reps, rng):
 def excess_risks__own_generator(Phi, f_star, sigma, reps, rng):
     """Your random numbers do not come from rng, so nobody can repeat your experiment."""
     return model.excess_risks(Phi, f_star, sigma, reps, np.random.default_rng())
+
+
+def excess_risks__no_approximation_error(Phi, f_star, sigma, reps, rng):
+    """You measure from the best fit in the class, and so lose the approximation error."""
+    return model.excess_risks(Phi, Phi @ model.least_squares(Phi, f_star), sigma, reps, rng)
+
+
+def excess_risks__one_noise_for_all(Phi, f_star, sigma, reps, rng):
+    """You add the same noise to all $n$ outputs of a replicate. Each output needs its own."""
+    outputs = f_star + rng.normal(0, sigma, (reps, 1))
+    return np.mean((outputs @ np.linalg.pinv(Phi).T @ Phi.T - f_star) ** 2, axis=1)
+
+
+def excess_risks__noise_accumulates(Phi, f_star, sigma, reps, rng):
+    """Your noise piles up from one replicate to the next. Is an array changed in place?"""
+    outputs = f_star + rng.normal(0, sigma, (reps, len(f_star))).cumsum(axis=0)
+    return np.mean((outputs @ np.linalg.pinv(Phi).T @ Phi.T - f_star) ** 2, axis=1)
+
+
+def excess_risks__whole_risk(Phi, f_star, sigma, reps, rng):
+    """You compare the fit with new noisy outputs, which estimates the risk and not its excess."""
+    _, fitted = _fits(Phi, f_star, sigma, reps, rng)
+    return np.mean(rng.normal(fitted - f_star, sigma) ** 2, axis=1)
+
+
+def excess_risks__bayes_risk_twice(Phi, f_star, sigma, reps, rng):
+    r"""You subtract $\sigma^2$ from a distance to $f^*$, which is already an excess risk."""
+    return model.excess_risks(Phi, f_star, sigma, reps, rng) - sigma**2
+
+
+def excess_risks__norm_not_squared(Phi, f_star, sigma, reps, rng):
+    """You divide the norm of the error by $n$. The risk has its square."""
+    return np.sqrt(model.excess_risks(Phi, f_star, sigma, reps, rng) / len(f_star))

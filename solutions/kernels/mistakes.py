@@ -21,6 +21,27 @@ def quadratic_features__whole_factor(X):
     return _monomials(X, 2)
 
 
+def quadratic_features__weighted_squares(X):
+    """You give the squares the same weight as the cross terms. Each square appears only once."""
+    features = model.quadratic_features(X)
+    i, j = np.triu_indices(X.shape[1] + 1)
+    return features * np.where((i == j) & (i > 0), np.sqrt(2), 1)
+
+
+def quadratic_features__bare_linear_terms(X):
+    """Your linear features have no weight. They too appear twice when you expand the square."""
+    features = model.quadratic_features(X)
+    features[:, 1 : X.shape[1] + 1] = X
+    return features
+
+
+def quadratic_features__bare_cross_terms(X):
+    """Your products of two coordinates have no weight, but each appears twice in the square."""
+    features = _monomials(X, 1)
+    features[:, 1 : X.shape[1] + 1] *= np.sqrt(2)
+    return features
+
+
 def gaussian_kernel__no_half(A, B, h):
     """Your exponent is twice too large. Look again at its denominator."""
     return model.gaussian_kernel(A, B, h) ** 2
@@ -39,6 +60,16 @@ def gaussian_kernel__distance_not_squared(A, B, h):
 def gaussian_kernel__transposed(A, B, h):
     """Your matrix is transposed. Its rows belong to A."""
     return model.gaussian_kernel(B, A, h)
+
+
+def gaussian_kernel__square_of_sum(A, B, h):
+    """You add up the differences and then square. In a distance, they must not cancel."""
+    return np.exp(-(np.sum(A[:, None] - B, axis=2) ** 2) / (2 * h**2))
+
+
+def gaussian_kernel__times_bandwidth(A, B, h):
+    """Your exponent is multiplied by $h^2$. Check the brackets around its denominator."""
+    return model.gaussian_kernel(A, B, 1 / h)
 
 
 class KernelRidge__missing_n(model.KernelRidge):
@@ -77,6 +108,22 @@ class KernelRidge__ignores_kernel(model.KernelRidge):
         super().__init__(np.inner, lam)
 
 
+class KernelRidge__added_everywhere(model.KernelRidge):
+    """You add the penalty to every entry of the Gram matrix, and not to its diagonal alone."""
+
+    def fit(self, X, y):
+        self.inputs = X
+        self.alpha = np.linalg.pinv(self.kernel(X, X) + len(y) * self.lam) @ y
+        return self
+
+
+class KernelRidge__mean_on_one_side(model.KernelRidge):
+    """Your predictions are $n$ times too large. Check the $1/n$ on both sides of your equation."""
+
+    def fit(self, X, y):
+        return super().fit(X, len(y) * y)
+
+
 def one_versus_rest__positions(kernel, X, labels, X_test, lam):
     """You return the position of the best class in the list of classes, and not its label."""
     return np.searchsorted(np.unique(labels), model.one_versus_rest(kernel, X, labels, X_test, lam))
@@ -92,6 +139,13 @@ def one_versus_rest__regresses_labels(kernel, X, labels, X_test, lam):
 def one_versus_rest__missing_n(kernel, X, labels, X_test, lam):
     """Your penalty is too weak. The objective is that of exercise 3, with its $1/n$."""
     return model.one_versus_rest(kernel, X, labels, X_test, lam / len(X))
+
+
+def one_versus_rest__absolute_scores(kernel, X, labels, X_test, lam):
+    """You choose the score that is largest in size. A very negative one speaks against a class."""
+    classes = np.unique(labels)
+    scores = model.KernelRidge(kernel, lam).fit(X, labels[:, None] == classes).predict(X_test)
+    return classes[np.abs(scores).argmax(axis=1)]
 
 
 def bias_variance__missing_n(K, f_star, sigma, lam):
@@ -116,6 +170,13 @@ def bias_variance__sigma_not_squared(K, f_star, sigma, lam):
     return model.bias_variance(K, f_star, np.sqrt(sigma), lam)
 
 
+def bias_variance__squared_diagonal(K, f_star, sigma, lam):
+    """Your variance uses only the diagonal of the fitting matrix. `**` works entry by entry."""
+    n = len(K)
+    diagonal = np.diag(np.linalg.solve(K + n * lam * np.eye(n), K))
+    return model.bias_variance(K, f_star, sigma, lam)[0], sigma**2 * np.mean(diagonal**2)
+
+
 def plot_freedom__unscaled(K, lams, s, d):
     """Your degrees of freedom come from the eigenvalues of $K$, and not those of $K / n$."""
     model.plot_freedom(len(K) * K, lams, s, d)
@@ -135,6 +196,13 @@ def plot_freedom__linear_axes(K, lams, s, d):
     """Your axes are not both logarithmic. A power is a straight line only when they are."""
     model.plot_freedom(K, lams, s, d)
     plt.xscale("linear")
+
+
+def plot_freedom__squared_shares(K, lams, s, d):
+    """Your degrees of freedom add up the squares of the shares that ridge keeps."""
+    model.plot_freedom(K, lams, s, d)
+    eigenvalues = np.linalg.eigvalsh(K / len(K))
+    plt.gca().lines[0].set_ydata([np.sum((1 - lam / (eigenvalues + lam)) ** 2) for lam in lams])
 
 
 def _risks_at(lam, K, f_star, observe, reps):
@@ -178,6 +246,23 @@ def excess_risks__one_sample(K, f_star, observe, s, d, reps):
     return np.repeat(model.excess_risks(K, f_star, observe, s, d, 1), reps)
 
 
+def excess_risks__coefficients_for_fit(K, f_star, observe, s, d, reps):
+    r"""You compare the coefficients $\alpha$ with the target. They are not the fitted values."""
+    n = len(K)
+    inverse = np.linalg.inv(K + n ** (d / (2 * s + d)) * np.eye(n))
+    return [np.mean((inverse @ observe() - f_star) ** 2) for _ in range(reps)]
+
+
+def excess_risks__sum(K, f_star, observe, s, d, reps):
+    """You add up the squared errors. The risk is their mean over the $n$ inputs."""
+    return len(K) * model.excess_risks(K, f_star, observe, s, d, reps)
+
+
+def excess_risks__squared_penalty_in_bias(K, f_star, observe, s, d, reps):
+    r"""Your penalty balances the variance with a squared bias of order $\lambda^2$."""
+    return _risks_at(len(K) ** (-1 / (2 + d / (2 * s))), K, f_star, observe, reps)
+
+
 def smoothness_needed__least_allowed():
     """That is the smoothness above which the kernel exists. The rate there is only $n^{-1/2}$."""
     return 32
@@ -206,3 +291,13 @@ def random_features__new_for_each_row(X, h, m, rng):
 def random_features__own_generator(X, h, m, rng):
     """Your random numbers do not come from rng, so nobody can repeat your experiment."""
     return model.random_features(X, h, m, np.random.default_rng())
+
+
+def random_features__frequency_for_variance(X, h, m, rng):
+    r"""You use $\tau$ as the variance of a frequency. It is the standard deviation."""
+    return model.random_features(X, np.sqrt(h), m, rng)
+
+
+def random_features__variance_for_frequency(X, h, m, rng):
+    r"""You use $\tau^2$ as the standard deviation of a frequency. It is the variance."""
+    return model.random_features(X, h**2, m, rng)

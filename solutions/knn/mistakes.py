@@ -60,6 +60,18 @@ def knn_regress__integer_result(X_train, y_train, X_test, k):
     return model.knn_regress(X_train, y_train, X_test, k).astype(y_train.dtype)
 
 
+def knn_regress__square_of_sum(X_train, y_train, X_test, k):
+    """You add up the differences before squaring, so they can cancel when $d > 1$."""
+    sums = (X.sum(axis=1, keepdims=True) for X in (X_train, X_test))
+    return model.knn_regress(next(sums), y_train, next(sums), k)
+
+
+def knn_regress__first_of_each_tie(X_train, y_train, X_test, k):
+    """Among points at the same distance, you take the first one again and again."""
+    rows = _distances(X_train, X_test).tolist()
+    return [np.mean([y_train[row.index(each)] for each in sorted(row)[:k]]) for row in rows]
+
+
 def knn_classify__rounded_mean(X_train, y_train, X_test, k):
     """You average the labels. They are names: votes for 0 and for 2 are not votes for 1."""
     return np.rint(model.knn_regress(X_train, y_train, X_test, k)).astype(int)
@@ -102,6 +114,17 @@ def knn_classify__ignores_k(X_train, y_train, X_test, k):
     return model.knn_classify(X_train, y_train, X_test, 1)
 
 
+def knn_classify__median(X_train, y_train, X_test, k):
+    """You take the median of the labels. That is a majority vote only for two classes."""
+    return np.median(_ranked(X_train, y_train, X_test)[:, :k], axis=1).astype(int)
+
+
+def knn_classify__position_among_neighbours(X_train, y_train, X_test, k):
+    """You return the winner's position among the neighbours' distinct labels, not the label."""
+    rows = _ranked(X_train, y_train, X_test)[:, :k]
+    return [np.unique(row, return_counts=True)[1].argmax() for row in rows]
+
+
 def _cell_means(train_cells, y_train, test_cells, empty):
     together = (test_cells[:, None] == train_cells).all(axis=2)
     return np.array([y_train[row].mean() if row.any() else empty for row in together])
@@ -121,6 +144,35 @@ def partition_regress__one_has_own_cell(X_train, y_train, X_test, bins):
 def partition_regress__first_axis_only(X_train, y_train, X_test, bins):
     """Your cells depend on the first coordinate alone. Every axis is cut."""
     return model.partition_regress(X_train[:, :1], y_train, X_test[:, :1], bins)
+
+
+def _cells(X, bins):
+    return np.minimum(np.floor(X * bins), bins - 1)
+
+
+def partition_regress__any_axis(X_train, y_train, X_test, bins):
+    """You average the points that share an interval on some axis. A cell needs all the axes."""
+    together = (_cells(X_test, bins)[:, None] == _cells(X_train, bins)).any(axis=2)
+    return [np.mean(y_train[row] if row.any() else y_train) for row in together]
+
+
+def partition_regress__sum_of_indices(X_train, y_train, X_test, bins):
+    """You name a cell by the sum of its indices, so different cells merge when $d > 1$."""
+    train, test = (_cells(X, bins).sum(axis=1, keepdims=True) for X in (X_train, X_test))
+    return _cell_means(train, y_train, test, y_train.mean())
+
+
+def partition_regress__mean_of_cells(X_train, y_train, X_test, bins):
+    """In an empty cell you average the other cells' means. Every training point counts equally."""
+    train = _cells(X_train, bins)
+    means = _cell_means(train, y_train, np.unique(train, axis=0), 0.0)
+    return _cell_means(train, y_train, _cells(X_test, bins), means.mean())
+
+
+def partition_regress__right_ends(X_train, y_train, X_test, bins):
+    """A point on a boundary goes to the interval below it. Each interval holds its left end."""
+    train, test = (np.maximum(np.ceil(X * bins), 1) for X in (X_train, X_test))
+    return _cell_means(train, y_train, test, y_train.mean())
 
 
 def nadaraya_watson__underflow(X_train, y_train, X_test, h):
@@ -145,6 +197,20 @@ def nadaraya_watson__bandwidth_not_squared(X_train, y_train, X_test, h):
     return model.nadaraya_watson(X_train, y_train, X_test, math.sqrt(h))
 
 
+def nadaraya_watson__shifts_before_squaring(X_train, y_train, X_test, h):
+    """You subtract the least distance before you square, which changes the weights' ratios."""
+    distances = _distances(X_train, X_test)
+    weights = np.exp(-((distances - distances.min(axis=1, keepdims=True)) ** 2) / (2 * h**2))
+    return weights @ y_train / weights.sum(axis=1)
+
+
+def nadaraya_watson__distance_not_squared(X_train, y_train, X_test, h):
+    """Your exponent holds the distance, where it should hold its square."""
+    distances = _distances(X_train, X_test)
+    weights = np.exp((distances.min(axis=1, keepdims=True) - distances) / (2 * h**2))
+    return weights @ y_train / weights.sum(axis=1)
+
+
 def error_curves__swapped(predict, X_train, y_train, X_test, y_test, ks):
     """Your two curves are in the wrong order."""
     return model.error_curves(predict, X_train, y_train, X_test, y_test, ks)[::-1]
@@ -164,6 +230,17 @@ def error_curves__root(predict, X_train, y_train, X_test, y_test, ks):
 def error_curves__ignores_predict(predict, X_train, y_train, X_test, y_test, ks):
     """Your errors are those of k-NN, whatever the method. Call the `predict` that you are given."""
     return model.error_curves(model.knn_regress, X_train, y_train, X_test, y_test, ks)
+
+
+def error_curves__sorted(predict, X_train, y_train, X_test, y_test, ks):
+    """Your errors are in increasing order of k. Keep the order of `ks`."""
+    return model.error_curves(predict, X_train, y_train, X_test, y_test, sorted(ks))
+
+
+def error_curves__trains_on_test(predict, X_train, y_train, X_test, y_test, ks):
+    """For the test error you train on the test set itself, so it is another training error."""
+    training, _ = model.error_curves(predict, X_train, y_train, X_test, y_test, ks)
+    return training, [np.mean((y_test - predict(X_test, y_test, X_test, k)) ** 2) for k in ks]
 
 
 def choose_k__ignores_predict(predict, X, y, ks, folds):
@@ -204,6 +281,13 @@ def choose_k__pooled(predict, X, y, ks, folds):
     return ks[np.argmin(scores)], scores
 
 
+def choose_k__trains_on_the_fold(predict, X, y, ks, folds):
+    """You train on one fold and test on all the others. It is the fold that is held out."""
+    parts = [np.flatnonzero(np.arange(len(y)) % folds != j) for j in range(folds)]
+    scores = _fold_errors(predict, X, y, ks, parts).mean(axis=1)
+    return ks[np.argmin(scores)], scores
+
+
 def limit_risk__bayes_risk(probabilities, eta, k):
     """This is the Bayes risk. A vote of k noisy labels sometimes picks the less likely class."""
     return probabilities @ np.minimum(eta, 1 - eta)
@@ -217,6 +301,28 @@ def limit_risk__ignores_k(probabilities, eta, k):
 def limit_risk__equal_regions(probabilities, eta, k):
     """You treat the regions as equally likely. Each has its own probability."""
     return model.limit_risk(np.full(len(eta), 1 / len(eta)), eta, k)
+
+
+def _says_one(eta, k, votes):
+    """The chance of at least so many ones among k labels."""
+    return sum(math.comb(k, j) * eta**j * (1 - eta) ** (k - j) for j in range(votes, k + 1))
+
+
+def limit_risk__one_vote_short(probabilities, eta, k):
+    """Your vote says 1 with one label fewer than a majority. Check where your sum starts."""
+    says_one = _says_one(eta, k, k // 2)
+    return probabilities @ (says_one * (1 - eta) + (1 - says_one) * eta)
+
+
+def limit_risk__bare_majority_lost(probabilities, eta, k):
+    """Your vote does not say 1 when the ones have a bare majority. Check where your sum starts."""
+    says_one = _says_one(eta, k, k // 2 + 2)
+    return probabilities @ (says_one * (1 - eta) + (1 - says_one) * eta)
+
+
+def limit_risk__differs_from_bayes(probabilities, eta, k):
+    """You return how often the vote differs from the Bayes classifier. But Y is random too."""
+    return probabilities @ _says_one(np.minimum(eta, 1 - eta), k, k // 2 + 1)
 
 
 def excess_risks__truncated_k(predict, target, sigma, n, d, m, reps, rng):
@@ -263,6 +369,39 @@ def excess_risks__own_generator(predict, target, sigma, n, d, m, reps, rng):
 def excess_risks__fixed_seed(predict, target, sigma, n, d, m, reps, rng):
     """You seed a generator of your own, so every call repeats the same experiment. Use rng."""
     return model.excess_risks(predict, target, sigma, n, d, m, reps, np.random.default_rng(0))
+
+
+def _experiments(predict, target, n, d, m, reps, rng, noise):
+    """Each replicate's errors at its test inputs, where `noise()` is added to the outputs."""
+    k = round(n ** (2 / (2 + d)))
+    inputs = ((rng.random((n, d)), rng.random((m, d))) for _ in range(reps))
+    return np.array([predict(X, target(X) + noise(), at, k) - target(at) for X, at in inputs])
+
+
+def excess_risks__square_of_mean(predict, target, sigma, n, d, m, reps, rng):
+    """You average the errors before you square them, so that they cancel."""
+    errors = _experiments(predict, target, n, d, m, reps, rng, lambda: rng.normal(0, sigma, n))
+    return errors.mean(axis=1) ** 2
+
+
+def excess_risks__one_noise_for_all(predict, target, sigma, n, d, m, reps, rng):
+    """You add the same noise to all $n$ training outputs. Each output needs its own."""
+    errors = _experiments(predict, target, n, d, m, reps, rng, lambda: rng.normal(0, sigma))
+    return np.mean(errors**2, axis=1)
+
+
+def excess_risks__uniform_noise(predict, target, sigma, n, d, m, reps, rng):
+    r"""Your noise is uniform between 0 and $\sigma$. It should be Gaussian, with mean 0."""
+    errors = _experiments(predict, target, n, d, m, reps, rng, lambda: sigma * rng.random(n))
+    return np.mean(errors**2, axis=1)
+
+
+def excess_risks__rounds_k_up(predict, target, sigma, n, d, m, reps, rng):
+    """You round k up. It should be the nearest integer."""
+    k = math.ceil(n ** (2 / (2 + d)))
+    return model.excess_risks(
+        lambda X, y, at, _: predict(X, y, at, k), target, sigma, n, d, m, reps, rng
+    )
 
 
 def _knn_on_the_line(x_train, y_train, x_test, k):

@@ -24,6 +24,11 @@ def azuma_tail__mean(t, lower, upper):
     return model.azuma_tail(len(lower) * t, lower, upper)
 
 
+def azuma_tail__lengths_not_squared(t, lower, upper):
+    """You add up the lengths themselves. The bound has their squares."""
+    return 2 * np.exp(-2 * t**2 / np.sum(upper - lower))
+
+
 def sub_exponential_tail__always_gaussian(n, t, nu, b):
     """You use the Gaussian tail for every t, but large deviations are likelier than that."""
     return 2 * np.exp(-n * t**2 / (2 * nu**2))
@@ -66,6 +71,27 @@ def stopped_paths__never_leaves(paths, lower, upper):
     return np.take_along_axis(paths, times, axis=1)
 
 
+def stopped_paths__start_not_checked(paths, lower, upper):
+    """A path that starts outside the interval goes on moving. The time 0 counts too."""
+    return np.column_stack([paths[:, :1], model.stopped_paths(paths[:, 1:], lower, upper)])
+
+
+def stopped_paths__moves_again(paths, lower, upper):
+    """A path that has stopped moves again once the original comes back inside the interval."""
+    stopped = np.array(paths, dtype=float)
+    for i in range(1, stopped.shape[1]):
+        is_inside = (lower < paths[:, i - 1]) & (paths[:, i - 1] < upper)
+        stopped[:, i] = np.where(is_inside, paths[:, i], stopped[:, i - 1])
+    return stopped
+
+
+def stopped_paths__one_step_early(paths, lower, upper):
+    """You freeze a path at its last value inside the interval. It keeps the one it lands on."""
+    stays = np.cumprod((lower < paths) & (paths < upper), axis=1)
+    times = np.maximum(stays.cumsum(axis=1) - 1, 0)
+    return np.take_along_axis(paths, times, axis=1)
+
+
 def walk_maxima__no_start(n, reps, rng):
     """Your maximum can be below the start, $S_0 = 0$. Which positions does it run over?"""
     return rng.choice([-1, 1], (reps, n)).cumsum(axis=1).max(axis=1)
@@ -96,6 +122,31 @@ def walk_maxima__fixed_seed(n, reps, rng):
     return model.walk_maxima(n, reps, np.random.default_rng(0))
 
 
+def walk_maxima__one_step_too_many(n, reps, rng):
+    """Your maxima are those of a walk of $n + 1$ steps. $S_0$ is a position, but not a step."""
+    return model.walk_maxima(n + 1, reps, rng)
+
+
+def walk_maxima__distance_at_the_end(n, reps, rng):
+    """Your values have the law of $|S_n|$. That is close to the law of the maximum, but not it."""
+    return np.abs(2 * rng.binomial(n, 0.5, reps) - n)
+
+
+def walk_maxima__end_only(n, reps, rng):
+    """You compare only the last position with the start. The highest point may come earlier."""
+    return np.maximum(2 * rng.binomial(n, 0.5, reps) - n, 0)
+
+
+def walk_maxima__steps_of_zero_or_one(n, reps, rng):
+    """Your walk never goes down: its steps are 0 and 1."""
+    return rng.binomial(n, 0.5, reps)
+
+
+def walk_maxima__sums_across_walks(n, reps, rng):
+    """You add up the steps across the walks, and not along each. Check the axis of your sum."""
+    return rng.choice([-1, 1], (reps, n)).cumsum(axis=0).max(axis=1, initial=0)
+
+
 def bounded_differences__neighbours_only(table):
     """You compare neighbouring values only. A variable may change to any other value."""
     return [np.abs(np.diff(table, axis=i)).max(initial=0) for i in range(table.ndim)]
@@ -111,6 +162,11 @@ def bounded_differences__average_change(table):
     return [np.ptp(table, axis=i).mean() for i in range(table.ndim)]
 
 
+def bounded_differences__ends_only(table):
+    """You compare only the first and last values of a variable. Any two may differ the most."""
+    return [np.abs(table.take(-1, i) - table.take(0, i)).max() for i in range(table.ndim)]
+
+
 def doob_martingale__uniform(table, p, path):
     """You average as if all values were equally likely. The hidden variables follow p."""
     return [table[tuple(path[:i])].mean() for i in range(len(path) + 1)]
@@ -124,6 +180,11 @@ def doob_martingale__no_start(table, p, path):
 def doob_martingale__axes_reversed(table, p, path):
     """You match the path to the axes from the wrong end. $Z_1$ indexes the first axis."""
     return model.doob_martingale(table.T, p, path)
+
+
+def doob_martingale__averages_the_past(table, p, path):
+    """You reveal the variables from the last to the first. Each step fixes the next from $Z_1$."""
+    return model.doob_martingale(table.T, p, path[::-1])
 
 
 def missing_mass__counts_symbols(p, sample):
@@ -143,6 +204,18 @@ def missing_mass__last_symbols_lost(p, sample):
     return p[np.flatnonzero(counts == 0)].sum(), np.sum(counts == 1) / len(sample)
 
 
+def missing_mass__count_not_share(p, sample):
+    """Your estimate is the number of symbols seen once. It should be a share of the draws."""
+    missing, estimate = model.missing_mass(p, sample)
+    return missing, estimate * len(sample)
+
+
+def missing_mass__share_of_symbols(p, sample):
+    """Your estimate is divided by the number of symbols. It should be a share of the draws."""
+    missing, estimate = model.missing_mass(p, sample)
+    return missing, estimate * len(sample) / len(p)
+
+
 def cdf_deviation__after_jumps_only(sample, cdf):
     """You look only at the top of each jump of $F_n$. The largest gap may come just before one."""
     return np.abs(np.arange(1, len(sample) + 1) / len(sample) - cdf(np.sort(sample))).max()
@@ -160,6 +233,16 @@ def cdf_deviation__before_jumps_only(sample, cdf):
     At a sample point, $F_n$ counts that point.
     """
     return np.abs(np.arange(len(sample)) / len(sample) - cdf(np.sort(sample))).max()
+
+
+def cdf_deviation__drops_repeats(sample, cdf):
+    """You count a repeated value once. It makes $F_n$ jump further."""
+    return model.cdf_deviation(np.unique(sample), cdf)
+
+
+def cdf_deviation__levels_too_high(sample, cdf):
+    """Your levels of $F_n$ are all $1/n$ too high. Check whether you count from 0 or from 1."""
+    return model.cdf_deviation(sample, lambda x: cdf(x) - 1 / len(sample))
 
 
 def mean_norms__mean_of_norms(draw, n, reps):
@@ -186,3 +269,24 @@ def mean_norms__own_vectors(draw, n, reps):
 def mean_norms__one_sample(draw, n, reps):
     """All your replicates share one sample. Each needs fresh vectors."""
     return np.full(reps, np.linalg.norm(draw(n).mean(axis=0)))
+
+
+def mean_norms__mean_of_coordinates(draw, n, reps):
+    """You average the coordinates of each vector, and not the $n$ vectors. Check the axis."""
+    return np.linalg.norm(draw(reps * n).reshape(reps, n, -1).mean(axis=2), axis=1)
+
+
+def mean_norms__centred(draw, n, reps):
+    """You subtract the mean of all the vectors. Use them as they come."""
+    vectors = draw(reps * n)
+    return model.mean_norms(lambda m: vectors - vectors.mean(axis=0), n, reps)
+
+
+def mean_norms__sum_of_sizes(draw, n, reps):
+    """You add up the sizes of the mean's coordinates. The norm here is Euclidean."""
+    return np.abs(draw(reps * n).reshape(reps, n, -1).mean(axis=1)).sum(axis=1)
+
+
+def mean_norms__mean_of_squares(draw, n, reps):
+    r"""You average the squared coordinates, so your norms are too small by $\sqrt d$."""
+    return np.sqrt(np.mean(draw(reps * n).reshape(reps, n, -1).mean(axis=1) ** 2, axis=1))

@@ -22,6 +22,18 @@ def interpolating_network__constant_in_bias(knots, values):
     return W, b, a
 
 
+def interpolating_network__even_knots(knots, values):
+    """Your slopes are differences of values, which is right only for knots that are 1 apart."""
+    W, b, _ = model.interpolating_network(knots, values)
+    return W, b, np.append(values[0], np.diff(np.diff(values), prepend=0))
+
+
+def interpolating_network__mirrored_corners(knots, values):
+    """Your neurons bend at minus the knots. Check the sign of the biases."""
+    W, _, a = model.interpolating_network(knots, values)
+    return W, np.append(1, knots[:-1]), a
+
+
 def _plot(g, widths, knots, size, bounds):
     import matplotlib.pyplot as plt
 
@@ -54,6 +66,11 @@ def plot_grid_errors__signed(g, C, widths):
 def plot_grid_errors__short_grid(g, C, widths):
     """Your errors are not those of the stated grid. Is the first knot 0, and the last 1?"""
     _plot(g, widths, lambda m: np.arange(m) / m, _largest, C / (8 * (widths - 1) ** 2))
+
+
+def plot_grid_errors__mean_error(g, C, widths):
+    """You plot the mean of the errors. The bound is on the largest."""
+    _plot(g, widths, _even, lambda errors: np.abs(errors).mean(), C / (8 * (widths - 1) ** 2))
 
 
 def two_layer_gradients__no_mask(X, y, W, b, a):
@@ -91,6 +108,18 @@ def two_layer_gradients__finite_differences(X, y, W, b, a):
     return gradients
 
 
+def two_layer_gradients__before_the_relu(X, y, W, b, a):
+    """Your gradient in $a$ uses each neuron's input, from before the ReLU."""
+    in_W, in_b, _ = model.two_layer_gradients(X, y, W, b, a)
+    return in_W, in_b, (model.predict(X, W, b, a) - y) @ (X @ W.T + b) / len(y)
+
+
+def two_layer_gradients__relu_for_its_slope(X, y, W, b, a):
+    """Your gradients in $W$ and $b$ use the value of the ReLU, where its derivative belongs."""
+    back = np.outer(model.predict(X, W, b, a) - y, a) * np.maximum(X @ W.T + b, 0) / len(y)
+    return back.T @ X, back.sum(axis=0), model.two_layer_gradients(X, y, W, b, a)[2]
+
+
 class TwoLayerRegressor__double_decay(model.TwoLayerRegressor):
     r"""Your weight decay is twice what it should be. The penalty carries $\lambda / 2$."""
 
@@ -120,6 +149,24 @@ class TwoLayerRegressor__in_turn(model.TwoLayerRegressor):
         return self
 
 
+class TwoLayerRegressor__decay_without_step(model.TwoLayerRegressor):
+    """Your weight decay is not multiplied by the step size. It is part of the gradient."""
+
+    def fit(self, X, y, step_size, lam, steps):
+        return super().fit(X, y, step_size, lam / step_size, steps)
+
+
+class TwoLayerRegressor__decay_after_step(model.TwoLayerRegressor):
+    """You shrink the parameters after moving them. Both terms belong to the same point."""
+
+    def fit(self, X, y, step_size, lam, steps):
+        for _ in range(steps):
+            super().fit(X, y, step_size, 0, 1)
+            for part in self.W, self.b, self.a:
+                part *= 1 - step_size * lam
+        return self
+
+
 def _rescaled(W, b, a, norms, power):
     live = norms * a != 0
     c = (np.where(live, np.abs(a), 1) / np.where(live, norms, 1)) ** power
@@ -146,6 +193,17 @@ def rebalance__loses_signs(W, b, a):
     return W, b, np.abs(a)
 
 
+def rebalance__wrong_way(W, b, a):
+    """You rescale the wrong way round, so that the larger layer grows larger still."""
+    return _rescaled(W, b, a, _norms(W, b), -0.5)
+
+
+def rebalance__bias_not_scaled(W, b, a):
+    """You rescale the input weights but not the bias, so the function has changed."""
+    W, scaled, a = model.rebalance(W, b, a)
+    return W, np.where(scaled == 0, 0, b), a
+
+
 def sample_neurons__sum(W, b, a, m, rng):
     """Your network is right only for $m = 1$. Do its $m$ neurons together have the right mean?"""
     W, b, a = model.sample_neurons(W, b, a, m, rng)
@@ -162,6 +220,31 @@ def sample_neurons__one_draw(W, b, a, m, rng):
     """Your outputs vary too much for $m$ independent draws. Is each neuron drawn anew?"""
     W, b, a = model.sample_neurons(W, b, a, 1, rng)
     return np.repeat(W, m, axis=0), np.repeat(b, m), np.repeat(a / m, m)
+
+
+def _drawn(sizes, m, rng):
+    """The indices of m neurons that are drawn in proportion to `sizes`, and their chances."""
+    p = sizes / sizes.sum()
+    drawn = rng.choice(len(p), m, p=p)
+    return drawn, p[drawn]
+
+
+def sample_neurons__not_reweighted(W, b, a, m, rng):
+    """Your output weights take no account of how likely each neuron is to be drawn."""
+    drawn, _ = _drawn(np.abs(a) * _norms(W, b), m, rng)
+    return W[drawn], b[drawn], a[drawn] / m
+
+
+def sample_neurons__equal_sizes(W, b, a, m, rng):
+    """Your output weights all have the size $V / m$. That suits only neurons of input norm 1."""
+    sizes = np.abs(a) * _norms(W, b)
+    drawn, _ = _drawn(sizes, m, rng)
+    return W[drawn], b[drawn], np.sign(a[drawn]) * sizes.sum() / m
+
+
+def sample_neurons__loses_signs(W, b, a, m, rng):
+    """Your output weights are never negative, so your network has the wrong mean."""
+    return model.sample_neurons(W, b, np.abs(a), m, rng)
 
 
 def width_exponents__squared_error():
@@ -185,6 +268,18 @@ def sawtooth_network__extra_layers(L):
     return weights * L, biases * L
 
 
+def sawtooth_network__half_the_drop(L):
+    """Your tent rises and then stays level. The second neuron must also undo the first's slope."""
+    weights, biases = model.sawtooth_network(L)
+    return [weights[0], *(W * [1, 0.5] for W in weights[1:])], biases
+
+
+def sawtooth_network__transposed(L):
+    """The matrices between your hidden layers are transposed. A row belongs to one output."""
+    weights, biases = model.sawtooth_network(L)
+    return [weights[0], *(W.T for W in weights[1:-1]), weights[-1]], biases
+
+
 def square_network__one_short(L):
     """Your network interpolates at half as many knots as it should. The last term is missing."""
     return model.square_network(L - 1)
@@ -203,3 +298,11 @@ def square_network__two_layers(L):
     knots = np.linspace(0, 1, 2**L + 1)
     W, b, a = (part[1:] for part in model.interpolating_network(knots, knots**2))
     return [W, a[None]], [b, np.zeros(1)]
+
+
+def square_network__adds_the_teeth(L):
+    """You add each sawtooth to the total. A finer interpolant of a convex function lies lower."""
+    weights, biases = model.square_network(L)
+    for W in weights[1:]:
+        W[-1, :2] *= -1
+    return weights, biases

@@ -26,6 +26,11 @@ def hard_distribution__columns_swapped(labelling):
     return np.column_stack([labelling, 1 - labelling]) / len(labelling)
 
 
+def hard_distribution__independent(labelling):
+    """Your table makes the label independent of the point. Each point has just one label."""
+    return np.outer(np.ones(len(labelling)), model.hard_distribution(labelling).mean(axis=0))
+
+
 def memoriser__ignores_default(x_train, y_train, x_test, default=0):
     """You say 0 at every unseen point, whatever `default` is."""
     return model.memoriser(x_train, y_train, x_test)
@@ -35,6 +40,11 @@ def memoriser__zero_means_unseen(x_train, y_train, x_test, default=0):
     """You treat a remembered label of 0 as if the point had never been seen."""
     seen = dict(zip(x_train, y_train, strict=True))
     return [seen.get(x) or default for x in x_test]
+
+
+def memoriser__last_point_only(x_train, y_train, x_test, default=0):
+    """You remember only the last training point. A later miss must not undo an earlier match."""
+    return model.memoriser(x_train[-1:], y_train[-1:], x_test, default)
 
 
 def nfl_lower_bound__no_half(k, n):
@@ -80,6 +90,11 @@ def points_needed__linearised(n, epsilon):
     return math.ceil(n / (2 * epsilon))
 
 
+def points_needed__exponential(n, epsilon):
+    """You replace the power by an exponential, which can give a k that is too small."""
+    return math.ceil(-n / math.log(1 - 2 * epsilon))
+
+
 def expected_risk__unordered_samples(learner, labelling, n):
     """You list each sample in one order only, but some can be drawn in more ways than others."""
     samples = itertools.combinations_with_replacement(range(len(labelling)), n)
@@ -96,6 +111,13 @@ def expected_risk__training_error(learner, labelling, n):
     """You test the learner on its own sample. The risk is over all k points."""
     samples = itertools.product(range(len(labelling)), repeat=n)
     return np.mean([_wrong(learner, labelling, x)[list(x)] for x in samples])
+
+
+def expected_risk__unseen_points_only(learner, labelling, n):
+    """You count errors only outside the sample. A learner may get its training points wrong."""
+    samples = itertools.product(range(len(labelling)), repeat=n)
+    errors = [np.delete(_wrong(learner, labelling, x), x).sum() for x in samples]
+    return np.mean(errors) / len(labelling)
 
 
 def worst_labelling__easiest(score, k):
@@ -127,6 +149,16 @@ def error_counts__assumes_memory(learner, x_train, k):
     """You assume that the learner is right on its training points. Some learners are not."""
     seen = len(set(x_train))
     return [2**seen * math.comb(k - seen, j) for j in range(k + 1)]
+
+
+def error_counts__each_once(learner, x_train, k):
+    """You count each number of errors at most once. `+=` with a list of indices does that."""
+    return np.minimum(model.error_counts(learner, x_train, k), 1)
+
+
+def error_counts__drops_repeats(learner, x_train, k):
+    """You sort the training points and drop their repeats. Pass them as they are."""
+    return model.error_counts(learner, np.unique(x_train), k)
 
 
 def simulated_risks__one_labelling(learner, k, n, reps, rng):
@@ -172,6 +204,33 @@ def simulated_risks__fixed_seed(learner, k, n, reps, rng):
 def simulated_risks__own_generator(learner, k, n, reps, rng):
     """Your random numbers do not come from `rng`, so nobody can repeat your experiment."""
     return model.simulated_risks(learner, k, n, reps, np.random.default_rng())
+
+
+def _problems(k, n, reps, rng):
+    return zip(rng.integers(2, size=(reps, k)), rng.integers(k, size=(reps, n)), strict=True)
+
+
+def simulated_risks__fresh_labels(learner, k, n, reps, rng):
+    """Your training labels have nothing to do with the labelling on which you test."""
+    problems = _problems(k, n, reps, rng)
+    return [np.mean(learner(x, rng.integers(2, size=n), np.arange(k)) != r) for r, x in problems]
+
+
+def simulated_risks__random_test_points(learner, k, n, reps, rng):
+    """You estimate each risk on random test points. The exact risk uses each point once."""
+    return [rng.choice(_wrong(learner, r, x), k).mean() for r, x in _problems(k, n, reps, rng)]
+
+
+def simulated_risks__unseen_points_only(learner, k, n, reps, rng):
+    """You average the errors over the unseen points alone. The risk is over all k points."""
+    errors = [np.delete(_wrong(learner, r, x), x) for r, x in _problems(k, n, reps, rng)]
+    return [each.sum() / max(len(each), 1) for each in errors]
+
+
+def simulated_risks__last_point_never_drawn(learner, k, n, reps, rng):
+    """Your samples never hold the last point. `rng.integers` leaves out its upper end."""
+    samples = rng.integers(k - 1, size=(reps, n))
+    return [_wrong(learner, rng.integers(2, size=k), x).mean() for x in samples]
 
 
 def slow_rate_risk__unweighted(p, n):

@@ -25,6 +25,14 @@ def defeat_learner__spares_one(learner, K, T):
     return losses
 
 
+def defeat_learner__current_row_shown(learner, K, T):
+    """You show the learner one row too many: that of the round which it has yet to play."""
+    losses = np.zeros((T, K))
+    for t in range(T):
+        losses[t, learner(losses[: t + 1])] = 1
+    return losses
+
+
 def _softmin(scores):
     weights = np.exp(scores.min() - scores)
     return weights / weights.sum()
@@ -56,6 +64,21 @@ class ExponentialWeights__old_steps(model.ExponentialWeights):
         self.totals += 2 * np.sqrt(np.log(len(losses)) / self.t) * losses
 
 
+class ExponentialWeights__last_losses_only(model.ExponentialWeights):
+    """Your weights depend on the last round's losses alone. They need the totals."""
+
+    def update(self, losses):
+        self.totals = np.array(losses, dtype=float)
+        self.t += 1
+
+
+class ExponentialWeights__step_never_falls(model.ExponentialWeights):
+    """Your step stays at its value for round 2. It must fall as the rounds go by."""
+
+    def weights(self):
+        return _softmin(np.sqrt(2 * np.log(len(self.totals))) * self.totals)
+
+
 class OnlineDescent__radius_for_diameter(model.OnlineDescent):
     r"""For $\mu = 0$ your steps are half the right size. Points of the ball can be $2r$ apart."""
 
@@ -79,6 +102,23 @@ class OnlineDescent__clips(model.OnlineDescent):
         self.t += 1
 
 
+class OnlineDescent__no_projection(model.OnlineDescent):
+    """Your points leave the ball. Each step ends at the nearest point inside it."""
+
+    def update(self, gradient):
+        step = 1 / (self.mu * self.t) if self.mu else np.sqrt(2 / self.t) * self.r / self.G
+        self.theta = self.theta - step * gradient
+        self.t += 1
+
+
+class OnlineDescent__early_step(model.OnlineDescent):
+    """Your steps are one round ahead. The first update uses the step of round 1."""
+
+    def __init__(self, d, r, G, mu):
+        super().__init__(d, r, G, mu)
+        self.t = 2
+
+
 def online_to_batch__last_point(learner, loss, sample, B, delta):
     """You return the learner's final point. A small regret says nothing about that one point."""
     _, bound = model.online_to_batch(learner, loss, sample, B, delta)
@@ -100,6 +140,13 @@ def online_to_batch__wide_interval(learner, loss, sample, B, delta):
 def online_to_batch__two_sided(learner, loss, sample, B, delta):
     r"""You spend half of $\delta$ on each tail, but only one of them matters here."""
     return model.online_to_batch(learner, loss, sample, B, delta / 2)
+
+
+def online_to_batch__training_loss(learner, loss, sample, B, delta):
+    """Your bound starts from the averaged point's loss on the sample, which it has already seen."""
+    point, _ = model.online_to_batch(learner, loss, sample, B, delta)
+    margin = B * np.sqrt(-np.log(delta) / (2 * len(sample)))
+    return point, np.mean([loss(point, z)[0] for z in sample]) + margin
 
 
 def stable_penalty__no_root(n, G, r):
@@ -154,3 +201,11 @@ class Exp3__no_arms_in_step(model.Exp3):
     def weights(self):
         self.p = _softmin(np.sqrt(np.log(len(self.estimates)) / self.t) * self.estimates)
         return self.p
+
+
+class Exp3__next_rounds_probability(model.Exp3):
+    """You divide by a probability with the next round's step. The arm was drawn with this one's."""
+
+    def update(self, arm, loss):
+        self.t += 1
+        self.estimates[arm] += loss / self.weights()[arm]

@@ -28,6 +28,17 @@ def curvatures__too_few_eigenvalues(Phi, lam):
     return 2 * (singular[[-1, 0]] ** 2 / len(Phi) + lam)
 
 
+def curvatures__singular_values_not_squared(Phi, lam):
+    r"""You use the singular values of $\Phi$ as they are. The Hessian has their squares."""
+    singular = np.sqrt(np.abs(np.linalg.eigvalsh(Phi.T @ Phi)))
+    return 2 * (singular[[0, -1]] / len(Phi) + lam)
+
+
+def curvatures__added_everywhere(Phi, lam):
+    """You add the penalty to every entry of the Hessian, and not to its diagonal alone."""
+    return np.linalg.eigvalsh(2 * (Phi.T @ Phi / len(Phi) + lam))[[0, -1]]
+
+
 def quadratic_gaps__no_half(H, error, step_size, times):
     """Your gaps are twice too large. Look at the factor in front of the quadratic form."""
     return 2 * model.quadratic_gaps(H, error, step_size, times)
@@ -50,6 +61,22 @@ def quadratic_gaps__one_step_late(H, error, step_size, times):
     return model.quadratic_gaps(H, error, step_size, times + 1)
 
 
+def quadratic_gaps__power_of_entries(H, error, step_size, times):
+    """You raise each entry of the matrix to the power $t$. `**` is not a power of a matrix."""
+    errors = [(np.eye(len(H)) - step_size * H) ** t @ error for t in times]
+    return [each @ H @ each / 2 for each in errors]
+
+
+def quadratic_gaps__not_rotated(H, error, step_size, times):
+    """You pair the eigenvalues with the error's own coordinates. It needs the same basis."""
+    return model.quadratic_gaps(np.diag(np.linalg.eigvalsh(H)), error, step_size, times)
+
+
+def quadratic_gaps__sorted(H, error, step_size, times):
+    """Your gaps are in increasing order of time. Keep the order of `times`."""
+    return model.quadratic_gaps(H, error, step_size, np.sort(times))
+
+
 def best_step__one_over_l(mu, L, epsilon):
     """The step $1/L$ is safe, but not the best. A longer one may overshoot and still gain."""
     return 1 / L, math.ceil(math.log(epsilon) / math.log(1 - mu / L))
@@ -66,6 +93,11 @@ def best_step__counts_for_the_gap(mu, L, epsilon):
     return model.best_step(mu, L, math.sqrt(epsilon))
 
 
+def best_step__rate_of_another_step(mu, L, epsilon):
+    """Your step is right, but you count with the rate that belongs to the step $1/L$."""
+    return 2 / (mu + L), best_step__one_over_l(mu, L, epsilon)[1]
+
+
 def worst_gap__theorem(L, distance, t):
     """This is the theorem's upper bound. No quadratic reaches it: maximise the exact gap."""
     return L * distance**2 / (2 * t)
@@ -79,6 +111,11 @@ def worst_gap__limit(L, distance, t):
 def worst_gap__factor_not_squared(L, distance, t):
     """You maximise the gap after half as many steps. The gap is quadratic in the error."""
     return model.worst_gap(L, distance, t / 2)
+
+
+def worst_gap__approximate_curvature(L, distance, t):
+    """Your curvature is the worst one only for large $t$. Maximise the exact power."""
+    return L * distance**2 / (4 * t) * (1 - 1 / (2 * t)) ** (2 * t)
 
 
 def _momentum(gradient, start, L, steps, weight, look_ahead=True):
@@ -107,6 +144,26 @@ def nesterov__gradient_at_theta(gradient, start, L, steps):
 def nesterov__returns_eta(gradient, start, L, steps):
     r"""You return the points $\eta_t$. The theorem is about the other sequence."""
     return _momentum(gradient, start, L, steps, lambda t: t / (t + 3))[1]
+
+
+def nesterov__momentum_from_eta(gradient, start, L, steps):
+    r"""Your momentum is the move from $\eta_t$. It should be the move from $\theta_t$."""
+    path = [start]
+    ahead = start
+    for t in range(steps):
+        path.append(ahead - gradient(ahead) / L)
+        ahead = path[-1] + t / (t + 3) * (path[-1] - ahead)
+    return path
+
+
+def nesterov__steps_from_theta(gradient, start, L, steps):
+    r"""You take the gradient at $\eta_t$, but step from $\theta_t$. The step starts ahead too."""
+    path = [start]
+    ahead = start
+    for t in range(steps):
+        path.append(path[-1] - gradient(ahead) / L)
+        ahead = path[-1] + t / (t + 3) * (path[-1] - path[-2])
+    return path
 
 
 def _redraw(change, *arguments):
@@ -177,6 +234,36 @@ def averaged_sgd__clips(gradient, start, steps, step_size, radius):
     return _path(gradient, start, steps, step_size, lambda v: v.clip(-radius, radius))[:-1].mean(0)
 
 
+def averaged_sgd__always_on_sphere(gradient, start, steps, step_size, radius):
+    """You move every point to the sphere. A point inside the ball is its own projection."""
+
+    def project(v):
+        return v * radius / (np.linalg.norm(v) or 1)
+
+    return _path(gradient, start, steps, step_size, project)[:-1].mean(axis=0)
+
+
+def averaged_sgd__projects_the_average(gradient, start, steps, step_size, radius):
+    """You project only the average. Each step goes on from the projected point."""
+    return _ball(radius)(averaged_sgd__no_projection(gradient, start, steps, step_size, radius))
+
+
+def averaged_sgd__steps_from_outside(gradient, start, steps, step_size, radius):
+    """You project the points that you average, but go on from the unprojected ones."""
+    project = _ball(radius)
+    path = _path(lambda v: gradient(project(v)), start, steps, step_size, lambda v: v)
+    return np.mean([project(v) for v in path[:-1]], axis=0)
+
+
+def averaged_sgd__unit_ball(gradient, start, steps, step_size, radius):
+    """You scale a point that has left the ball to norm 1, whatever the radius is."""
+
+    def project(v):
+        return v / np.linalg.norm(v) if np.linalg.norm(v) > radius else v
+
+    return _path(gradient, start, steps, step_size, project)[:-1].mean(axis=0)
+
+
 def _pass(X, y, step_size, radius, threshold):
     rows = iter(X * y[:, None])
 
@@ -207,6 +294,42 @@ def hinge_pass__full_gradient(X, y, step_size, radius):
     return model.averaged_sgd(gradient, np.zeros(X.shape[1]), len(y), step_size, radius)
 
 
+def _hinge_path(X, y, step_size, radius):
+    rows = iter(X * y[:, None])
+
+    def gradient(theta):
+        row = next(rows)
+        return -row * (row @ theta < 1)
+
+    return _path(gradient, np.zeros(X.shape[1]), len(y), step_size, _ball(radius))
+
+
+def hinge_pass__shifted(X, y, step_size, radius):
+    r"""You average $\theta_1$ to $\theta_n$. The mean includes the start, and not the end."""
+    return _hinge_path(X, y, step_size, radius)[1:].mean(axis=0)
+
+
+def hinge_pass__last_point(X, y, step_size, radius):
+    """You return the last point, which is as noisy as the last steps. Return the average."""
+    return _hinge_path(X, y, step_size, radius)[-1]
+
+
+def hinge_pass__no_projection(X, y, step_size, radius):
+    """Your points leave the ball. Each step goes on from the projected point."""
+    return model.hinge_pass(X, y, step_size, 1e100)
+
+
+def hinge_pass__uphill(X, y, step_size, radius):
+    """Your steps raise the loss. Check the sign of your subgradient."""
+    return model.hinge_pass(X, y, -step_size, radius)
+
+
+def hinge_pass__counts_only_moves(X, y, step_size, radius):
+    """You add a point to the total only when its example is inside the margin. All count."""
+    points = _hinge_path(X, y, step_size, radius)[:-1]
+    return (y * np.sum(X * points, axis=1) < 1) @ points / len(y)
+
+
 def _risks(sample, excess_risk, n, radius, reps, step_size):
     return [excess_risk(model.hinge_pass(*sample(n), step_size, radius)) for _ in range(reps)]
 
@@ -234,3 +357,13 @@ def sgd_excess_risks__one_sample(sample, excess_risk, n, radius, bound, reps):
 def sgd_excess_risks__theorem(sample, excess_risk, n, radius, bound, reps):
     """You return the theorem's bound. Run the experiment, on examples from `sample`."""
     return np.full(reps, radius * bound / math.sqrt(n))
+
+
+def sgd_excess_risks__root_two(sample, excess_risk, n, radius, bound, reps):
+    r"""Your step size is too small by $\sqrt 2$. Both terms of the bound have a factor $1/2$."""
+    return _risks(sample, excess_risk, n, radius, reps, radius / (bound * math.sqrt(2 * n)))
+
+
+def sgd_excess_risks__bound_for_step(sample, excess_risk, n, radius, bound, reps):
+    """Your step size is the least value of the bound, and not the step that reaches it."""
+    return _risks(sample, excess_risk, n, radius, reps, radius * bound / math.sqrt(n))

@@ -27,6 +27,17 @@ def estimated_risk__excess(Phi, y, support, sigma):
     return model.estimated_risk(Phi, y, support, sigma) - sigma**2
 
 
+def estimated_risk__cuts_the_full_fit(Phi, y, support, sigma):
+    """You fit all the columns and keep some of the coefficients. Fit the support alone."""
+    fitted = Phi[:, support] @ (np.linalg.pinv(Phi) @ y)[support]
+    return np.mean((y - fitted) ** 2) + 2 * sigma**2 * len(support) / len(y)
+
+
+def estimated_risk__sigma_not_squared(Phi, y, support, sigma):
+    r"""You treat $\sigma$ as the variance of the noise. It is the standard deviation."""
+    return model.estimated_risk(Phi, y, support, math.sqrt(sigma))
+
+
 def _fit(Phi, y, support):
     theta = np.zeros(Phi.shape[1])
     theta[support] = np.linalg.pinv(Phi[:, support]) @ y
@@ -63,6 +74,29 @@ def best_subset__thresholds_one_fit(Phi, y, lam):
     return model.thresholds(np.linalg.pinv(Phi) @ y, lam)[0]
 
 
+def _best_of(thetas, Phi, y, lam):
+    return min(thetas, key=lambda t: np.mean((y - Phi @ t) ** 2) / 2 + lam * np.count_nonzero(t))
+
+
+def _masks(Phi):
+    return np.array(list(np.ndindex((2,) * Phi.shape[1])), dtype=bool)
+
+
+def best_subset__no_refit(Phi, y, lam):
+    """You set entries of one full fit to 0. The other coefficients change when a feature goes."""
+    return _best_of(_masks(Phi) * (np.linalg.pinv(Phi) @ y), Phi, y, lam)
+
+
+def best_subset__never_all(Phi, y, lam):
+    """You never try the support that holds every feature. Check where your loop stops."""
+    return _best_of((_fit(Phi, y, mask) for mask in _masks(Phi)[:-1]), Phi, y, lam)
+
+
+def best_subset__never_empty(Phi, y, lam):
+    """You never try the empty support, which wins when the price is high."""
+    return _best_of((_fit(Phi, y, mask) for mask in _masks(Phi)[1:]), Phi, y, lam)
+
+
 def thresholds__same_level(z, lam):
     r"""Your hard threshold is at $\lambda$. Compare the costs of keeping and of dropping."""
     return z * (np.abs(z) > lam), model.thresholds(z, lam)[1]
@@ -79,6 +113,18 @@ def thresholds__loses_sign(z, lam):
     return hard, np.abs(soft)
 
 
+def thresholds__soft_after_hard(z, lam):
+    """Your soft thresholding is 0 wherever the hard one is. Each starts from $z$ itself."""
+    hard, _ = model.thresholds(z, lam)
+    return hard, model.thresholds(hard, lam)[1]
+
+
+def thresholds__drops_negatives(z, lam):
+    """Your hard thresholding drops every negative value. It is the size that counts."""
+    hard, soft = model.thresholds(z, lam)
+    return np.maximum(hard, 0), soft
+
+
 def null_selection__one_tail(n, d, sigma, lam):
     """Both results are half of what they should be. A large negative value is kept too."""
     return np.array(model.null_selection(n, d, sigma, lam)) / 2
@@ -93,6 +139,17 @@ def null_selection__typical_size(n, d, sigma, lam):
 def null_selection__low_threshold(n, d, sigma, lam):
     """Your threshold belongs to half the penalty. Check it against exercise 3."""
     return model.null_selection(n, d, sigma, lam / 2)
+
+
+def null_selection__one_tail_in_risk(n, d, sigma, lam):
+    """Your risk has the term with the density for one tail only. Both tails give one."""
+    kept, risk = model.null_selection(n, d, sigma, lam)
+    return kept, (risk + kept * sigma**2 / n) / 2
+
+
+def null_selection__threshold_at_penalty(n, d, sigma, lam):
+    r"""You keep a feature whose size is above $\lambda$. Find the hard threshold again."""
+    return model.null_selection(n, d, sigma, lam**2 / 2)
 
 
 def _gap(Phi, y, lam, theta, scale):
@@ -114,6 +171,11 @@ def duality_gap__scales_up(Phi, y, lam, theta):
 def duality_gap__signed_maximum(Phi, y, lam, theta):
     """You overlook large negative correlations. The constraint is on their absolute values."""
     return _gap(Phi, y, lam, theta, lambda pull: lam / max(lam, pull.max()))
+
+
+def duality_gap__missing_n(Phi, y, lam, theta):
+    r"""You hold the correlations under $\lambda$. The constraint allows $n$ times as much."""
+    return _gap(Phi, y, lam, theta, lambda pull: lam / max(lam, len(y) * np.abs(pull).max()))
 
 
 def lasso__no_half(Phi, y, lam):
@@ -160,6 +222,11 @@ def plot_path__sizes(Phi, y, count):
     _draw(Phi, y, np.abs(y @ Phi).max() / len(y) * np.geomspace(0.01, 1, count), np.abs)
 
 
+def plot_path__signed_maximum(Phi, y, count):
+    """Your largest penalty overlooks negative correlations. It is their size that counts."""
+    _draw(Phi, y, abs((y @ Phi).max()) / len(y) * np.geomspace(0.01, 1, count))
+
+
 def safe_penalty__halved(Phi, sigma, delta):
     r"""You return the level that the correlations stay under. That level is only $\lambda / 2$."""
     return model.safe_penalty(Phi, sigma, delta) / 2
@@ -178,6 +245,18 @@ def safe_penalty__no_union_bound(Phi, sigma, delta):
 def safe_penalty__assumes_standardised(Phi, sigma, delta):
     """You assume that each column has squared norm $n$. A longer column picks up more noise."""
     return model.safe_penalty(np.ones_like(Phi), sigma, delta)
+
+
+def safe_penalty__longest_row(Phi, sigma, delta):
+    """You use the longest row of the design. A correlation with the noise belongs to a column."""
+    lengths = [np.linalg.norm(Phi, axis=axis).max() for axis in (0, 1)]
+    return model.safe_penalty(Phi, sigma, delta) * lengths[1] / lengths[0]
+
+
+def safe_penalty__average_column(Phi, sigma, delta):
+    """You use the average length of the columns. The bound must hold for the longest."""
+    lengths = np.linalg.norm(Phi, axis=0)
+    return model.safe_penalty(Phi, sigma, delta) * lengths.mean() / lengths.max()
 
 
 def sparse_learner__constant_penalty(Phi, y, sigma):

@@ -24,6 +24,18 @@ def surrogate_loss__mean(name, y, z):
     return np.mean(model.surrogate_loss(name, y, z))
 
 
+def surrogate_loss__squared_hinge(name, y, z):
+    """Your square loss is 0 for margins above 1. It also punishes a score for being too right."""
+    if name == "square":
+        return model.surrogate_loss("hinge", y, z) ** 2
+    return model.surrogate_loss(name, y, z)
+
+
+def surrogate_loss__logistic_mirrored(name, y, z):
+    """Your logistic loss grows with the margin. It should be large for a wrong score."""
+    return model.surrogate_loss(name, -y if name == "logistic" else y, z)
+
+
 def optimal_score__exponential_as_logistic(name, eta):
     """Your exponential and logistic scores are equal. Solve $C'(z) = 0$ for each one separately."""
     return model.optimal_score("logistic" if name == "exponential" else name, eta)
@@ -38,6 +50,17 @@ def optimal_score__labels_zero_one(name, eta):
 def optimal_score__hinge_as_square(name, eta):
     r"""Your hinge score varies smoothly with $\eta$. Where is a piecewise linear function least?"""
     return model.optimal_score("square" if name == "hinge" else name, eta)
+
+
+def optimal_score__hinge_label_zero(name, eta):
+    r"""Your hinge score is 0 where $\eta < 1/2$. The other label is -1 here, and not 0."""
+    return max(model.optimal_score(name, eta), 0 if name == "hinge" else -np.inf)
+
+
+def optimal_score__no_logarithm(name, eta):
+    """For the exponential loss you return $e^z$, and not the score $z$ itself."""
+    score = model.optimal_score(name, eta)
+    return np.exp(score) if name == "exponential" else score
 
 
 def relu_network__relu_on_output(weights, biases, X):
@@ -57,6 +80,18 @@ def relu_network__bias_after_relu(weights, biases, X):
     return X @ weights[-1][0] + biases[-1]
 
 
+def relu_network__no_last_bias(weights, biases, X):
+    """You leave out the last layer's bias."""
+    return model.relu_network(weights, biases, X) - biases[-1]
+
+
+def relu_network__no_relu(weights, biases, X):
+    """Your hidden layers have no ReLU, so the whole network is a linear predictor."""
+    for W, b in zip(weights, biases, strict=True):
+        X = X @ W.T + b
+    return X[:, 0]
+
+
 def risk_terms__empirical_best(empirical, risks, chosen, bayes_risk):
     """Your comparison parameter depends on the sample. The best in the class does not."""
     best = np.argmin(empirical)
@@ -71,6 +106,17 @@ def risk_terms__absolute(empirical, risks, chosen, bayes_risk):
 def risk_terms__assumes_erm(empirical, risks, chosen, bayes_risk):
     """You assume that the algorithm found the empirical minimiser. It may not have."""
     return model.risk_terms(empirical, risks, np.argmin(empirical), bayes_risk)
+
+
+def risk_terms__optimisation_from_erm(empirical, risks, chosen, bayes_risk):
+    r"""Your optimisation term starts at the least empirical risk, and not at that of $\theta'$."""
+    first, _, third, fourth = model.risk_terms(empirical, risks, chosen, bayes_risk)
+    return first, empirical[chosen] - empirical.min(), third, fourth
+
+
+def risk_terms__concentration_reversed(empirical, risks, chosen, bayes_risk):
+    """Your third term has the wrong sign, so the terms do not add up to the excess risk."""
+    return np.multiply(model.risk_terms(empirical, risks, chosen, bayes_risk), [1, 1, -1, 1])
 
 
 def gradient_descent__in_place(gradient, start, step_size, steps):
@@ -101,6 +147,17 @@ def gradient_descent__stops_early(gradient, start, step_size, steps):
     return np.array(path)
 
 
+def gradient_descent__gradient_once(gradient, start, step_size, steps):
+    """Every step uses the gradient at the start. It changes as the point moves."""
+    slope = gradient(start)
+    return model.gradient_descent(lambda _: slope, start, step_size, steps)
+
+
+def gradient_descent__gradient_at_zero(gradient, start, step_size, steps):
+    """Every step uses the gradient at 0. Do you read a row of the path before it is filled?"""
+    return model.gradient_descent(lambda theta: gradient(0 * theta), start, step_size, steps)
+
+
 def squares_gradient__sum(derivative, u, v, X, y):
     """Your gradient grows with the number of points. The empirical risk is a mean."""
     return len(y) * np.array(model.squares_gradient(derivative, u, v, X, y))
@@ -116,6 +173,11 @@ def squares_gradient__no_chain_rule(derivative, u, v, X, y):
     """You stop at the gradient in w. How fast does w change with u, and with v?"""
     in_w = derivative(y, X @ (u**2 - v**2)) @ X / len(y)
     return in_w, -in_w
+
+
+def squares_gradient__arguments_swapped(derivative, u, v, X, y):
+    """You give `derivative` the score first. Its first argument is the label."""
+    return model.squares_gradient(lambda y, z: derivative(z, y), u, v, X, y)
 
 
 def kmeans_step__empty_to_origin(X, centres):
@@ -137,6 +199,23 @@ def kmeans_step__manhattan(X, centres):
     return [X[owner == j].mean(axis=0) if j in owner else c for j, c in enumerate(centres)]
 
 
+def kmeans_step__moves_in_turn(X, centres):
+    """You assign the points again after each centre moves. One step assigns them all once."""
+    moved = centres.copy()
+    for j in range(len(moved)):
+        moved[j] = model.kmeans_step(X, moved)[j]
+    return moved
+
+
+def kmeans_step__mean_of_all_entries(X, centres):
+    """You average all the coordinates of a group together. Each has a mean of its own."""
+    owner = np.linalg.norm(X[:, None] - centres, axis=2).argmin(axis=1)
+    moved = centres.copy()
+    for j in np.unique(owner):
+        moved[j] = X[owner == j].mean()
+    return moved
+
+
 def pca_projection__centred(X, k):
     """You centre the data, as np.cov does. These subspaces pass through 0, not through the mean."""
     return model.pca_projection(X - X.mean(axis=0), k)
@@ -152,6 +231,12 @@ def pca_projection__rows(X, k):
     """You take rows of the matrix of eigenvectors. Check how eigh lays them out."""
     basis = np.linalg.eigh(X.T @ X)[1][-k:]
     return basis.T @ basis
+
+
+def pca_projection__columns_of_svd(X, k):
+    """You take columns of the last factor of the SVD. numpy gives the directions as its rows."""
+    basis = np.linalg.svd(X)[2][:, :k]
+    return basis @ basis.T
 
 
 def fit_logistic__half_penalty(X, y, lam):

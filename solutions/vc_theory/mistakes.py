@@ -75,6 +75,11 @@ def interval_deviations__one_sample(draw, reps):
     return np.repeat(model.interval_deviations(draw, 1), reps)
 
 
+def interval_deviations__drops_repeats(draw, reps):
+    """You count a repeated point once. Each copy adds to an interval's share."""
+    return [model.interval_deviations(lambda: np.unique(draw()), 1)[0] for _ in range(reps)]
+
+
 def dudley_rate__keeps_the_logarithm(n, v, p):
     r"""For $p = 0$ you keep a logarithm, but $\sqrt{\log(e / \varepsilon)}$ is integrable at 0."""
     return model.dudley_rate(n, v, p) * (math.sqrt(math.log(n / v)) if p == 0 else 1)
@@ -93,6 +98,11 @@ def dudley_rate__no_boundary(n, v, p):
 def dudley_rate__v_outside(n, v, p):
     r"""For large $p$ your factor is still $\sqrt{v}$, but the best $a$ depends on $v$ too."""
     return math.sqrt(v) * model.dudley_rate(n, 1, p)
+
+
+def dudley_rate__logarithm_under_the_root(n, v, p):
+    """For $p = 2$ your logarithm is under the square root. It comes from the integral."""
+    return model.dudley_rate(n, v, p) / (math.sqrt(math.log(n / v)) if p == 2 else 1)
 
 
 def fano_joint__symmetric_channel(prior, q):
@@ -150,3 +160,8 @@ def minimax_rate__width_ignores_l(n, s, d, L, sigma):
 def minimax_rate__one_dimension(n, s, d, L, sigma):
     """You count $1 / h$ cells, as on a line. The cube has $h^{-d}$."""
     return model.minimax_rate(n, s, 1, L, sigma)
+
+
+def minimax_rate__no_constants(n, s, d, L, sigma):
+    r"""Your rate has the right power of $n$, but it does not depend on $L$ or on $\sigma$."""
+    return model.minimax_rate(n, s, d, 1, 1)
