@@ -235,11 +235,6 @@ def cdf_deviation__before_jumps_only(sample, cdf):
     return np.abs(np.arange(len(sample)) / len(sample) - cdf(np.sort(sample))).max()
 
 
-def cdf_deviation__drops_repeats(sample, cdf):
-    """You count a repeated value once. It makes $F_n$ jump further."""
-    return model.cdf_deviation(np.unique(sample), cdf)
-
-
 def cdf_deviation__levels_too_high(sample, cdf):
     """Your levels of $F_n$ are all $1/n$ too high. Check whether you count from 0 or from 1."""
     return model.cdf_deviation(sample, lambda x: cdf(x) - 1 / len(sample))
