@@ -77,11 +77,6 @@ def truncated_risks__one_training_set(sample, theta, n, d, reps):
     return np.repeat(model.truncated_risks(sample, theta, n, d, 1), reps)
 
 
-def truncated_risks__omitted_norm(sample, theta, n, d, reps):
-    """You add the norm of the omitted coefficients, where the risk has its square."""
-    return model.truncated_risks(sample, theta[:d], n, d, reps) + np.linalg.norm(theta[d:])
-
-
 def truncated_risks__cuts_the_full_fit(sample, theta, n, d, reps):
     """You fit all the features and then keep the first d coefficients. Fit those d alone."""
     fits = [np.linalg.pinv(Phi) @ y for Phi, y in (sample(n) for _ in range(reps))]

@@ -25,14 +25,6 @@ def defeat_learner__spares_one(learner, K, T):
     return losses
 
 
-def defeat_learner__current_row_shown(learner, K, T):
-    """You show the learner one row too many: that of the round which it has yet to play."""
-    losses = np.zeros((T, K))
-    for t in range(T):
-        losses[t, learner(losses[: t + 1])] = 1
-    return losses
-
-
 def _softmin(scores):
     weights = np.exp(scores.min() - scores)
     return weights / weights.sum()
