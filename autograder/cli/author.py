@@ -9,8 +9,8 @@ from ..errors import UserError
 from ..text import count, points, say
 from .batches import AnyName, for_assignments, relative, run_all
 from .common import GRADES, NO_COURSE, CourseOption, Name, OutOption
+from .gate_output import print_verification
 from .progress import showing_progress
-from .verify import print_verification
 
 if TYPE_CHECKING:
     from ..course import Assignment, Course

@@ -9,7 +9,6 @@ from ...engine.checks.budget import Budget
 from ...result import ExerciseResult, Outcome, Status, TestResult
 from ...spec import Exercise
 from ...text import points, shorten
-from ...variants import fill
 from .. import Assignment
 from .findings import Finding, Level
 from .imported import without_model
@@ -136,7 +135,7 @@ class Judge:
             )
             yield Finding(Level.WARNING, exercise.name, text)
 
-    def mistake(self, run: Run, answer: StaffAnswer, variant: int) -> Iterator[Finding]:
+    def mistake(self, run: Run, answer: StaffAnswer) -> Iterator[Finding]:
         who = f"the mistake {function_of(answer)}"
         if faults := list(self._faults(run, answer.work, who)):
             yield from faults
@@ -165,7 +164,7 @@ class Judge:
                 text=f"{start} crashes; is that meant?",
                 detail=self._why(failed[0], answer.work),
             )
-        elif exercise.diagnosis != fill(answer.sentence, self._bundle.values(variant)):
+        elif self._sentence_of(exercise) != answer.sentence:
             found = (
                 f"is diagnosed as {exercise.mistake}" if exercise.mistake else "is not diagnosed"
             )
@@ -200,6 +199,11 @@ class Judge:
                 text=f"{self._assignment.folder}: {who} could not be graded.",
                 detail=placed(why_ungraded(run), self._assignment, work),
             )
+
+    def _sentence_of(self, result: ExerciseResult) -> str | None:
+        """Give the sentence of the mistake that an answer matched. Several may share one."""
+        own = (each for each in self._bundle.mistakes if each.exercise == result.name)
+        return next((each.sentence for each in own if each.name == result.mistake), None)
 
     def _failed(self, run: Run) -> list[TestResult]:
         return failed_tests(run, self._assignment)

@@ -12,7 +12,7 @@ from .. import Assignment
 from .findings import described
 from .judging import placed, why_ungraded
 from .mutants import Mutant, model_mutants
-from .options import Progress, Tally, tell_nobody
+from .progress import Progress, Tally, tell_nobody
 from .verify import Verification
 
 # A mutant that loops gets this many times the model answer's time, and at least this long.
@@ -53,7 +53,7 @@ def mutate(
     if assignment.is_imported:
         raise UserError("--mutate changes scripts, and an imported assignment has none. Drop it.")
 
-    checked = {test.exercise for test in verification.tests}
+    checked = verification.checked
     # A change in a shared helper meets the tests of all who use it, even where one was chosen.
     mutants = [each for each in model_mutants(assignment) if checked.intersection(each.exercises)]
     tally = Tally(progress, len(mutants))

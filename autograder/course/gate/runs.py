@@ -19,14 +19,14 @@ from .findings import Finding, Level
 from .imported import warnings_of
 from .inputs import Inputs, Key
 from .judging import MODEL, ROOM, STUB, Judge, function_of
-from .options import Tally
+from .progress import Tally
 
 Case = tuple[str, int]
 """An exercise and the variant that it is run for, which is 0 if one run stands for all."""
 
 
 @dataclass(frozen=True)
-class _Check:
+class _Task:
     """One run that is due once the model answer has passed."""
 
     who: str  # what is run, in words
@@ -80,19 +80,19 @@ class Runs:
     def all(self) -> list[Finding]:
         """Run the model answer twice and the stub, and then the other answers."""
         due = self._due()
-        checks = [check for check in self._checks() if self._cache.get(check.key) is None]
-        self._tally.total += len(checks)
+        tasks = [task for task in self._tasks() if self._cache.get(task.key) is None]
+        self._tally.total += len(tasks)
         findings = self._first_steps(due)
         if due != self._cases and any(self._budget()):
             # Let the grader name the test that overspends.
             findings = self._first_steps(self._cases)
         findings += self._budget()
         # Where the model answer fails, every other would only repeat the news.
-        useful = [check for check in checks if self.broken.isdisjoint(check.cases)]
-        self._tally.total -= len(checks) - len(useful)
+        useful = [task for task in tasks if self.broken.isdisjoint(task.cases)]
+        self._tally.total -= len(tasks) - len(useful)
         # A worker compares a mistake with all the others of its exercise, and keeps their runs.
-        groups = [list(own) for _, own in groupby(useful, lambda check: check.cases[0])]
-        found = self._crew.run([partial(self._check_each, group) for group in groups])
+        groups = [list(own) for _, own in groupby(useful, lambda task: task.cases[0])]
+        found = self._crew.run([partial(self._run_each, group) for group in groups])
         return [*findings, *(finding for own in found for finding in own)]
 
     def usage(self) -> dict[str, Usage]:
@@ -216,14 +216,14 @@ class Runs:
             alphas = [usage.alpha for usage in self._student_usage(number).values()]
             yield from (replace(each, variant=number) for each in self._judge.budget(alphas))
 
-    def _checks(self) -> Iterator[_Check]:
+    def _tasks(self) -> Iterator[_Task]:
         for case in self._cases:
             name, number = case
             if self._exercises[name].uses and not self._assignment.is_imported:
                 yield self._borrowing(self._exercises[name], number)
             for answer in (each for each in self._assignment.alternatives if each.exercise == name):
                 who = f"the alternative {function_of(answer)}"
-                yield _Check(
+                yield _Task(
                     who=who,
                     work=answer.work,
                     cases=(case,),
@@ -233,25 +233,25 @@ class Runs:
             mistakes = [each for each in self._assignment.mistakes if each.exercise == name]
             yield from self._mistakes(mistakes, case)
 
-    def _mistakes(self, mistakes: list[StaffAnswer], case: Case) -> Iterator[_Check]:
+    def _mistakes(self, mistakes: list[StaffAnswer], case: Case) -> Iterator[_Task]:
         together = self._inputs.of_answers(mistakes)  # Each must be told from all the others.
         for answer in mistakes:
-            yield _Check(
+            yield _Task(
                 who=f"the mistake {function_of(answer)}",
                 work=answer.work,
                 cases=(case,),
                 key=["mistake", self.key(case), together, answer.name],
-                judge=partial(self._judge.mistake, answer=answer, variant=case[1]),
+                judge=partial(self._judge.mistake, answer=answer),
             )
 
-    def _borrowing(self, exercise: Exercise, number: int) -> _Check:
+    def _borrowing(self, exercise: Exercise, number: int) -> _Task:
         script = next(each for each in self._assignment.scripts if exercise.name in each.exercises)
         used = set(exercise.uses)
         blank = (each for each in script.regions if used & {*each.functions[:1], *each.variables})
         work = self._assignment.work({script.name: strip_solutions(script.source, blank)})
         names = [exercise.name, *(each.name for each in self._bundle.spec.built_on(exercise))]
         cases = tuple((name, max(number, 1) if name in self.varied else 0) for name in names)
-        return _Check(
+        return _Task(
             who=f"{exercise.name} without what it uses",
             work=replace(work, exercises=(exercise.name,)),
             cases=cases,
@@ -259,17 +259,17 @@ class Runs:
             judge=partial(self._judge.borrowing, exercise=exercise),
         )
 
-    def _check_each(self, checks: list[_Check], worker: Worker) -> list[Finding]:
+    def _run_each(self, tasks: list[_Task], worker: Worker) -> list[Finding]:
         findings = []
-        for check in checks:
-            name, number = check.cases[0]
+        for task in tasks:
+            name, number = task.cases[0]
             self.ran.add(name)
-            with self._tally.running(_in_variant(check.who, number)):
-                run = worker.grade(replace(check.work, variant=number))
-            if found := [replace(each, variant=number) for each in check.judge(run)]:
+            with self._tally.running(_in_variant(task.who, number)):
+                run = worker.grade(replace(task.work, variant=number))
+            if found := [replace(each, variant=number) for each in task.judge(run)]:
                 findings += found
             else:
-                self._cache.put(check.key, True)
+                self._cache.put(task.key, True)
         return findings
 
     def _grade_model_twice(self, batch: list[Case], worker: Worker) -> tuple[Run, ...]:

@@ -16,7 +16,7 @@ from ..scripts.script import Script
 from .cache import Cache
 from .findings import Finding, Level
 from .inputs import Inputs, Key
-from .options import Tally
+from .progress import Tally
 
 _SCRIPT_SECONDS = 300
 

@@ -14,7 +14,7 @@ from .. import Assignment
 from .findings import described
 from .inputs import Inputs
 from .judging import MODEL, exercise_result, failed_tests, function_of, placed, why_ungraded
-from .options import Progress, Tally, tell_nobody
+from .progress import Progress, Tally, tell_nobody
 
 
 @dataclass(frozen=True)

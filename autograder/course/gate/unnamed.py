@@ -11,7 +11,7 @@ from .. import Assignment
 from .judging import exercise_result
 from .mutants import Mutant, alternative_mutants, model_mutants
 from .mutation import patience
-from .options import Progress, Tally, tell_nobody
+from .progress import Progress, Tally, tell_nobody
 from .verify import Verification
 
 _MOST_SHOWN = 3  # for each exercise
@@ -38,7 +38,7 @@ def find_unnamed(
 
     `verification` is the gate's, and has no defect.
     """
-    checked = {test.exercise for test in verification.tests}
+    checked = verification.checked
     mutants = model_mutants(assignment)
     for alternative in assignment.alternatives:
         mutants += alternative_mutants(assignment, alternative)

@@ -22,7 +22,7 @@ from ..scripts.script import Script
 from .crew import Crew
 from .findings import listed
 from .judging import exercise_result
-from .options import Tally
+from .progress import Tally
 
 # With no space inside, it is more likely to be LaTeX.
 _UNFILLED = re.compile(r"\{\{(?=\s|\w+\s)\s*([A-Za-z]\w*)\s*\}\}")

@@ -16,7 +16,8 @@ from .findings import Finding, Level, messages
 from .inputs import Inputs
 from .judging import placed
 from .leaks import handout_leaks, unmarked_answers
-from .options import FRESH, GateOptions, Tally, tell_nobody
+from .options import FRESH, GateOptions
+from .progress import Tally, tell_nobody
 from .runs import Runs
 from .scripts import crashes
 
@@ -32,6 +33,11 @@ class Verification:
     only: tuple[str, ...] = ()  # the exercises that were checked, if the others were not
     varied: tuple[str, ...] = ()  # the exercises that were checked for each variant
     remembered: tuple[str, ...] = ()  # those of which nothing had to be run again
+
+    @property
+    def checked(self) -> set[str]:
+        """The exercises whose tests were run, now or in a run that is remembered."""
+        return {test.exercise for test in self.tests}
 
     def seconds_of(self, exercise: str) -> list[float]:
         """List the model answer's CPU seconds in each test of an exercise that was checked."""
@@ -85,12 +91,12 @@ def verify(
             defects += declarations.missing_for_students(assignment)
             runs = Runs(assignment, bundle, inputs, crew, cache, tally, only)
             findings = runs.all()
-            alike = list(_alike(assignment, names, runs, crew, cache, tally))
+            of_variants = list(_variant_warnings(assignment, names, runs, crew, cache, tally))
     except UserError as error:
         return Verification((*defects, placed(str(error), assignment)), only=only)
     defects += variants.unfilled_labels(assignment, runs.tests)
     defects += _told(findings, Level.DEFECT, bundle)
-    warnings = [*_told(findings, Level.WARNING, bundle), *alike]
+    warnings = [*_told(findings, Level.WARNING, bundle), *of_variants]
     warnings += loopholes.other_spellings(assignment, exercises)
     weaknesses = [
         *declarations.incomplete(assignment, exercises, runs.tests),
@@ -145,7 +151,7 @@ def _told(findings: list[Finding], level: Level, bundle: Bundle) -> list[str]:
     return list(messages((each for each in findings if each.level is level), bundle.variants))
 
 
-def _alike(
+def _variant_warnings(
     assignment: Assignment, names: list[str], runs: Runs, crew: Crew, cache: Cache, tally: Tally
 ) -> Iterator[str]:
     """Warn of the variants that a copied value would pass between."""
