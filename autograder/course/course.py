@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 SECRET = ".ltgrade-secret"
 CACHE = ".ltgrade_cache"
 SOLUTIONS = "solutions"
+ASSIGNMENTS = "assignments"
 SET_ASIDE = "_removed"
 """The folder, in solutions/, of removed assignments' folders and their tables of the policy."""
 

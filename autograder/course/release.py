@@ -5,14 +5,13 @@ from pathlib import Path
 
 from ..files import Files, write_file
 from . import Assignment, Course
-from .course import Shelf
+from .course import ASSIGNMENTS, Shelf
 from .gate.options import FRESH, GateOptions
 from .gate.verify import Verification, verify
 from .handout import generated
 from .handout.contents import handout_files, handout_zip
 from .handout.held_ids import require_same_ids
 
-ASSIGNMENTS = "assignments"
 DIST = "dist"
 
 

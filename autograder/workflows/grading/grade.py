@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from ...course import Course
+from ...course.course import ASSIGNMENTS
 from ...course.handout.held_ids import require_same_ids
-from ...course.release import ASSIGNMENTS
 from ...engine.confinement.isolation import LEVELS, PLAIN, UID
 from ...errors import UserError
 from ...gradebook.grades.assignment_grades import (

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...course import Assignment
+from ...course.course import ASSIGNMENTS
 from ...course.gate.options import FRESH, GateOptions
 from ...course.gate.verify import verify
 from ...course.handout import generated
 from ...course.handout.held_ids import require_same_ids
 from ...course.own_handouts import VariantZips, remove_variant_zips, variants_folder
 from ...course.parameters import VARIANTS
-from ...course.release import ASSIGNMENTS, DIST, Release, folder_files, release
+from ...course.release import DIST, Release, folder_files, release
 from ...engine.fingerprint import bundle_digest
 from ...errors import TwoWayError, UserError
 from ...gradebook.opening import open_book

@@ -26,7 +26,8 @@ def new_course_folder(folder: Path) -> Iterator[Path]:
     draft = folder / _UNFINISHED
     shutil.rmtree(draft, ignore_errors=True)  # A run that was killed may have left it.
     try:
-        draft.mkdir(mode=0o700, parents=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It will hold the answers.
+        draft.mkdir(mode=0o700)
         yield draft
         # Until the last two are there, no command takes the folder for a course.
         for path in sorted(draft.iterdir(), key=lambda p: p.name in (SOLUTIONS, COURSE_MANIFEST)):
