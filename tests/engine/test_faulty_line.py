@@ -9,7 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rig import bundle, script
 
-from autograder.engine.edits.listing import list_edits
+from autograder.engine.causes.blame import Mend, suspect_of
+from autograder.engine.edits.appraisal import appraise
+from autograder.engine.edits.expressions import ADD
+from autograder.engine.edits.listing import Edit, list_edits
 from autograder.engine.workers.worker import Worker
 from autograder.result import Result
 
@@ -227,3 +230,14 @@ def test_every_edit_is_valid_python(first, second):
     assert edits
     for edit in edits[:: len(edits) // 150 + 1]:
         ast.parse(edit.apply(code))
+
+
+def test_an_addition_that_takes_a_line_away_from_the_model_is_not_shown():
+    """The edit passes, but only by making up for a slip that no edit of a later line mends."""
+    code = "def f(x):\n    mean = x.mean()\n    return g(mean)"
+    model = "def f(x):\n    mean = x.mean()\n    return h(mean)"
+    start = code.index("x.mean()")
+    edit = Edit(rank=ADD, step=0, line=2, spans=[(start, start + 8, "2 * x.mean() - 1")])
+    mend = Mend(edit, appraise(code, edit.apply(code), edit.line, [model]))
+    assert mend.appraisal.readers == [3] and mend.spoils_its_line
+    assert suspect_of([mend], program=None, sources={0: code}) is None

@@ -38,7 +38,14 @@ class Mend(NamedTuple):
     @property
     def is_convincing(self) -> bool:
         """Whether it looks like the undoing of a slip, and not like a second slip to cancel one."""
-        return self.appraisal.gain >= (0 if self.edit.rank == SWAP else _CLEAR_GAIN)
+        least = 0 if self.edit.rank == SWAP else _CLEAR_GAIN
+        return self.appraisal.gain >= least and not self.appraisal.bypassed
+
+    @property
+    def spoils_its_line(self) -> bool:
+        """Whether it bends a value away from the model's, to suit a later line that is wrong."""
+        is_addition = self.edit.rank != SWAP
+        return is_addition and self.appraisal.gain < -_CLEAR_GAIN and bool(self.appraisal.readers)
 
     @property
     def merit(self) -> float:
@@ -69,6 +76,8 @@ def suspect_of(mends: list[Mend], program: Program, sources: dict[int, str]) -> 
     best, *rivals = sorted(mends, key=lambda mend: (-mend.merit, mend.places[0]))
     edit = best.edit
     rivals = [each for each in rivals if not each.goes_around(edit)]
+    if not rivals and best.spoils_its_line:
+        return None
     close = [each for each in rivals if each.merit > best.merit - _FAR_BEHIND]
     if len({*best.places, *(each.places[0] for each in close)}) > MOST_LINES:
         return None
@@ -76,9 +85,9 @@ def suspect_of(mends: list[Mend], program: Program, sources: dict[int, str]) -> 
     places += [place for each in rivals if each.edit.rank == GRAFT for place in each.places]
     places = list(dict.fromkeys(places))[:MOST_LINES]
     # Where one line alone reads the value, the same change could be made there.
-    if len(places) == 1 and len(best.appraisal.readers) == 1 and not best.is_convincing:
+    if not rivals and len(best.appraisal.readers) == 1 and not best.is_convincing:
         places.append((edit.step, best.appraisal.readers[0]))
-    first, *others = map(program.locate, places)
+    first, *others = map(program.locate, dict.fromkeys(places))
     if first is None:
         return None
     return Suspect(first, edit.show(sources[edit.step])[:300], tuple(filter(None, others)))

@@ -1,6 +1,7 @@
 """The ways in which one expression is often wrong, as the texts that could take its place."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import pairwise, permutations
 
@@ -116,6 +117,7 @@ _GIVEN = {
     "average": ("weights={}",),
     "bincount": ("minlength={}", "minlength={} + 1", "weights={}"),
 }
+_AXIS = re.compile(r"(, )?axis=-?\d")
 _GENERATOR = {"randint": "integers", "rand": "random", "randn": "standard_normal"}
 _AROUND = """{} + 1; {} - 1; 2 * {}; {} / 2; {} ** 2; np.sqrt({}); np.abs({}); -{}; 1 - {}; {}.T"""
 _UNUSUALLY_AROUND = """1 / {}; np.log({}); np.exp({}); np.ceil({}); np.floor({}); int({});
@@ -223,6 +225,8 @@ def _logic(node: ast.expr, context: Context) -> Iterator[Change]:
             parts = [operand(left)]
             for op, right in zip(ops, rights, strict=True):
                 parts += [_COMPARISONS[type(op)], operand(right)]
+            for name in context.unread:  # A table was to be read at the two.
+                yield from ((ADD, f"{name}[{a}, {b}]") for a, b in permutations(parts[::2], 2))
             for place in range(1, len(parts), 2):
                 for other in _COMPARISONS.values():
                     yield SWAP, " ".join([*parts[:place], other, *parts[place + 1 :]])
@@ -295,6 +299,8 @@ def _call(node: ast.Call, context: Context) -> Iterator[Change]:
     if name == "solve" and len(args) == 2:
         yield SWAP, f"np.linalg.pinv({args[0]}) @ ({args[1]})"
     yield from _turned_inside_out(node, context)
+    if owner == "rng.":
+        yield from _other_draws(node, context)
     if args and isinstance(inner := node.args[0], ast.BinOp):  # A bracket closes too late.
         sign = _OPERATORS[type(inner.op)][0]
         left = context.operand(inner.left)
@@ -304,7 +310,8 @@ def _call(node: ast.Call, context: Context) -> Iterator[Change]:
         yield ADD, f"{_called(node, context, [left])} {sign} {_called(node, context, [right])}"
     if name == "mean":
         total = _called(node, context, [], f"{owner}sum")
-        yield from ((ADD, f"{total} / {count}") for count in context.parameters)
+        for count in context.parameters:
+            yield from ((ADD, f"{total} / {count}"), (UNUSUAL, f"{total} / len({count})"))
         if args:
             squares = _called(node, context, [f"({args[0]}) ** 2"])
             yield ADD, f"np.sqrt({squares})"
@@ -344,6 +351,19 @@ def _other_arguments(node: ast.Call, name: str, context: Context) -> Iterator[Ch
         yield SWAP, _called(node, context, [*args[:-1], ""], keywords=sized)
 
 
+def _other_draws(node: ast.Call, context: Context) -> Iterator[Change]:
+    """Draw as many values from another law, or take each value once in place of a draw."""
+    sizes = [each.value for each in node.keywords if each.arg == "size"] or node.args[-1:]
+    for size in map(context.text, sizes):
+        yield ADD, f"np.arange({size})"
+        for law in ("choice([-1, 1], ", "integers(0, 2, ", "normal(", "uniform("):
+            yield ADD, f"rng.{law}size={size})"
+        for name in context.names(node):
+            for law in (f"binomial(1, {name}, ", f"normal(0, {name}, ", f"integers({name}, "):
+                yield UNUSUAL, f"rng.{law}size={size})"
+            yield UNUSUAL, f"rng.choice(len({name}), p={name}, size={size})"
+
+
 def _turned_inside_out(node: ast.Call, context: Context) -> Iterator[Change]:
     """Apply two functions in the other order: the mean of the norms for the norm of the mean."""
     outer, call = _without_subject(node, context)
@@ -351,6 +371,11 @@ def _turned_inside_out(node: ast.Call, context: Context) -> Iterator[Change]:
         inner, subject = _without_subject(call, context)
         if subject:
             yield ADD, inner.replace("?", outer.replace("?", context.operand(subject)))
+            bare = _AXIS.sub("", inner)  # The axis stays with whichever is applied first.
+            for axis in (0, 1) if bare != inner and outer.endswith(")") else ():
+                along = f"{outer[:-1]}{'' if outer.endswith('()') else ', '}axis={axis})"
+                if not _AXIS.search(outer):
+                    yield ADD, bare.replace("?", along.replace("?", context.operand(subject)))
 
 
 def _without_subject(node: ast.Call, context: Context) -> tuple[str, ast.expr | None]:
@@ -376,6 +401,9 @@ def _structure(node: ast.expr, context: Context) -> Iterator[Change]:
                 ends.append((f"-({high})", "") if high else ("", f"-({low})"))
             yield from ((SWAP, f"{a}:{b}:{by}" if by else f"{a}:{b}") for a, b in ends)
             yield SWAP, f"{low}:{high}"
+            if lower and isinstance(upper, ast.BinOp) and context.text(upper.left) == low:
+                width = context.operand(upper.right)  # The blocks were not meant to overlap.
+                yield ADD, f"({low}) * {width}:({low} + 1) * {width}"
             if not (low or high):  # One entry of each row was meant.
                 yield from ((RARE, f"np.arange({name})") for name in context.names(node))
         case ast.Tuple(items) | ast.List(items) if 1 < len(items) < 5:
