@@ -135,6 +135,8 @@ def _same_draws(a: list[Any], b: list[Any]) -> bool | None:
     y = numbers(b[-1:])
     if x is None or y is None or x.shape != y.shape:
         return False
+    if x.size > 1 and np.ptp(x) == np.ptp(y) == 0:  # Neither shows any sign of chance.
+        return _same(x, y)
     return _same_law(x.ravel(), y.ravel())
 
 

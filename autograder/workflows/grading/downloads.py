@@ -47,7 +47,7 @@ def read_download(book: Book, setup: Setup, bundle: Bundle, download: Download) 
     handout = handout_of(book, setup, bundle)
     is_first = not has_work(book, assignment)
     attempts = Counter(submission.student for submission in download.submissions)
-    received = []
+    received: list[Received] = []
     unread = {}  # by its place in `received`, each that is new, and whether to look at its code
     for submissions in by_team(download.submissions):
         work = _load(setup, submissions[0])

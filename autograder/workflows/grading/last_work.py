@@ -44,7 +44,7 @@ def inspection_of(book: Book, work: str, handout: Handout) -> Inspection:
 
 def inspections_of(book: Book, works: list[str], handout: Handout) -> dict[str, Inspection]:
     """Do the same for many works. Starting the reader's child costs more than a look at one."""
-    found = {}
+    found: dict[str, Inspection] = {}
     for start in range(0, len(works), _AT_ONCE):
         some = works[start : start + _AT_ONCE]
         try:
