@@ -42,6 +42,11 @@ class Mend(NamedTuple):
         return self.appraisal.gain >= least and not self.appraisal.bypassed
 
     @property
+    def is_far_fetched(self) -> bool:
+        """Whether it is one of thousands of odd edits, of which some come near to any law."""
+        return self.edit.rank > GRAFT and not self.is_convincing
+
+    @property
     def spoils_its_line(self) -> bool:
         """Whether it bends a value away from the model's, to suit a later line that is wrong."""
         is_addition = self.edit.rank != SWAP

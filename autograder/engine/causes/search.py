@@ -78,7 +78,8 @@ class Search:
                 break
             for edit in self._sieve.passing(edits[start : start + _BATCH], self._is_wanted):
                 mend = Mend(edit, appraise(edit))
-                if mend.is_telling and self._sieve.holds(edit):
+                is_plausible = not (self._sieve.is_statistical and mend.is_far_fetched)
+                if mend.is_telling and is_plausible and self._sieve.holds(edit):
                     self._found[edit.step, edit.line] = mend
                     later = self._sieve.used + _FOR_RIVALS * self._seconds
                     self._deadline = min(self._deadline, later)

@@ -25,7 +25,10 @@ from .probes import Probe, probes_of
 _SLOWER = 5
 _LEAST_FOR_TEST = 0.05
 _LEAST_FOR_CALL = 0.015
+# Guesses at the CPU time that no child reports: of a test's own code, a load and a new child.
 _TEST_OVERHEAD = 0.002
+_LOAD = 0.002
+_NEW_CHILD = 0.02
 _MOST_PROBES = 10
 _PROBES_A_TEST = 2
 _OTHER_SEEDS = (b"edit", b"edit again")
@@ -67,7 +70,7 @@ class Sieve:
         self._started = time.process_time(), time.monotonic()
         self._failed: list[TestInfo] = []
         self._tests: dict[TestInfo, _Tally] = {}
-        self._is_random = False
+        self.is_statistical = False  # whether a test that failed leaves room for chance
         for info, ours, theirs in zip(passes.tests(exercise), trial.seen, model, strict=True):
             has_failed = ours.result.outcome is not Outcome.PASSED
             cost = max(ours.usage.cpu_seconds, theirs.usage.cpu_seconds)
@@ -78,7 +81,7 @@ class Sieve:
             )
             if has_failed:
                 self._failed.append(info)
-                self._is_random |= bool(theirs.usage.statistical_checks)
+                self.is_statistical |= bool(theirs.usage.statistical_checks)
         self._probes: dict[Probe, _Tally] = {}
         self._loaded: Edit | None = None
         self._session = passes.session(self._quick(None))
@@ -89,7 +92,7 @@ class Sieve:
 
     @property
     def used(self) -> float:
-        """The time so far. Loading is not counted, so the clock sets a distant limit too."""
+        """The time so far. Some of it is guessed, so the clock sets a distant limit too."""
         return max(self._cpu(), (time.monotonic() - self._started[1]) / 10)
 
     def prepare(self) -> None:
@@ -192,7 +195,7 @@ class Sieve:
                 self._in_child += max(0.0, seconds)
                 return results[: len(versions)]
         session.close()
-        self._in_child += 2 * limit
+        self._in_child += 2 * limit + _NEW_CHILD
         return []
 
     def _passes_all(self, edit: Edit) -> bool:
@@ -227,7 +230,7 @@ class Sieve:
         first, second = _OTHER_SEEDS
         if not self._passes_afresh(edit, list(self._tests), first):
             return False
-        if not self._is_random:
+        if not self.is_statistical:
             return True
         return all(map(self._still_fails, _OTHER_SEEDS)) and self._passes_afresh(
             edit, self._failed, second
@@ -250,13 +253,14 @@ class Sieve:
         session.time_share = limit / self._exercise.cpu_seconds
         seen = self._passes.try_out(session, self._exercise, info, salt)
         timed_out = seen.result.outcome is Outcome.TIME_LIMIT
-        self._in_child += limit if timed_out else seen.usage.cpu_seconds
+        self._in_child += limit + _NEW_CHILD if timed_out else seen.usage.cpu_seconds
         return seen
 
     def _switched(self, edit: Edit | None) -> Session:
         if edit is not self._loaded:
             self._session.switch(self._quick(edit))
             self._loaded = edit
+            self._in_child += _LOAD
         return self._session
 
     def _quick(self, edit: Edit | None) -> Program:
