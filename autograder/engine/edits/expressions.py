@@ -249,7 +249,10 @@ def _constant(node: ast.Constant, context: Context) -> Iterator[Change]:
     elif isinstance(value, int | float) and abs(value) < 1e15:
         near = (value + 1, value - 1, -value, 2 * value, value / 2, 0, 1, 2)
         yield from ((SWAP, repr(int(n) if n == int(n) else n)) for n in near)
-        yield from ((RARE, text) for text in ("3", "4", "8", "-1", "0.5", "np.inf", "-np.inf"))
+        yield from ((RARE, text) for text in ("3", "4", "8", "-1", "0.5"))
+        # A search for the best so far is often started from too modest a value.
+        rank = ADD if isinstance(context.parents[node], ast.Assign | ast.Tuple) else RARE
+        yield from ((rank, "np.inf"), (rank, "-np.inf"))
         yield from ((RARE, f"np.sqrt({value})"), (RARE, f"{value} * np.pi"))
         if value and not 0.01 < abs(value) < 20:  # It may be a limit or a tolerance.
             yield SWAP, repr(value * 10**4 if abs(value) > 1 else value / 10**4)
