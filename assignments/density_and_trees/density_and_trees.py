@@ -67,6 +67,7 @@ import numpy as np
 # %%
 def gaussian_kde(sample, points, h):
     """The Gaussian kernel density estimate with bandwidth h, at each of the points."""
+    # `gaussian_kde` earns nothing if it uses `scipy.stats.gaussian_kde`.
     raise NotImplementedError  # Replace this line with your answer.
 
 

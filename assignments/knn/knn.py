@@ -59,6 +59,8 @@ import numpy as np
 # %%
 def knn_regress(X_train, y_train, X_test, k):
     """The mean output of the k nearest training points, for each test point."""
+    # `knn_regress` earns nothing if it uses `scipy.spatial.KDTree`, `scipy.spatial.cKDTree`,
+    # `scipy.interpolate.NearestNDInterpolator`.
     raise NotImplementedError  # Replace this line with your answer.
 
 
@@ -83,6 +85,8 @@ def knn_regress(X_train, y_train, X_test, k):
 # %%
 def knn_classify(X_train, y_train, X_test, k):
     """The most frequent label among the k nearest training points, for each test point."""
+    # `knn_classify` earns nothing if it uses `scipy.spatial.KDTree`, `scipy.spatial.cKDTree`,
+    # `scipy.interpolate.NearestNDInterpolator`.
     raise NotImplementedError  # Replace this line with your answer.
 
 
@@ -111,6 +115,8 @@ def knn_classify(X_train, y_train, X_test, k):
 def partition_regress(X_train, y_train, X_test, bins):
     """The mean output in each test point's cell, or the overall mean if the cell is empty."""
 
+    # `partition_regress` earns nothing if it uses `scipy.stats.binned_statistic`,
+    # `scipy.stats.binned_statistic_2d`, `scipy.stats.binned_statistic_dd`.
     raise NotImplementedError  # Replace this line with your answer.
 
 

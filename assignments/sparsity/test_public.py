@@ -109,12 +109,9 @@ def test_learner_rate(student, check, rng):
 def test_learner_in_noise(student, check, rng):
     r"""In pure noise with $\sigma = 1$, at most a third of the errors are above the ceiling."""
     Phi = rng.normal(size=(128, 2048))
-    above = []
-    for _ in range(6):
-        for y in rng.normal(size=(16, 128)):
-            theta = check.array(student.sparse_learner(Phi, y, 1.0), (2048,))
-            above.append(np.sum(theta**2) > math.log(2048) / 128 / 3)
-        # A learner that is on target need not make the remaining fits.
-        if np.mean(above) <= 1 / 3:
-            return
-    check.probability(sum(above), len(above), 1 / 3, at_most=True)
+
+    def errors():
+        fits = [student.sparse_learner(Phi, y, 1.0) for y in rng.normal(size=(16, 128))]
+        return [np.sum(check.array(theta, (2048,)) ** 2) for theta in fits]
+
+    check.seldom_above(errors, math.log(2048) / 128 / 3, probability=1 / 3, batches=6)

@@ -86,6 +86,7 @@ def surrogate_loss(name, y, z):
 # %%
 def optimal_score(name, eta):
     """A score z that minimises eta phi(z) + (1 - eta) phi(-z), for the named loss."""
+    # `optimal_score` earns nothing if it uses `scipy.optimize`.
     raise NotImplementedError  # Replace this line with your answer.
 
 
