@@ -100,6 +100,8 @@ def judge(row, verdicts):
         "cause": verdict is True,
         "helped": verdict is True or faulty[:1] == [True],
         "misled": verdict is False or (bool(faulty) and not any(faulty)),
+        "later": any(faulty) and not faulty[0],
+        "several": len(faulty) > 1,
         "nothing": not any(row[key] for key in ("full", "diagnosis", "lines", "example", "shown")),
         "unjudged": bool(row["diagnosis"]) and verdict is None,
     }
@@ -112,6 +114,8 @@ def report(rows, verdicts):
         "cause": "A true cause",
         "line": "The right line",
         "misled": "A false cause or a wrong line",
+        "later": "The right line, but not as the first",
+        "several": "Two or three lines",
         "nothing": "Nothing to act on",
         "unjudged": "A diagnosis with no verdict",
     }

@@ -18,8 +18,8 @@ from ..trials.observe import Observation
 from ..trials.passes import Passes, Trial
 from ..value_types import is_table
 from .failed_calls import FailedCall, failed_calls
-from .hidden_inputs import HiddenInputs, all_marks, calls_of, is_large
 from .scenarios import Scenario, failed_scenarios
+from .secret_marks import HiddenInputs, all_marks, calls_of, is_large
 
 _TIME_SHARE = 1 / 5
 _LONGEST = 700
