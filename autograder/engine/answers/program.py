@@ -137,6 +137,7 @@ class Program:
         }
         program._dropped = Dropped(dict(self._dropped.why))
         program._seconds = min(seconds, self._seconds)
+        program._watched = [index for index in self._watched if index not in sources]
         program._is_edited = True
         return program
 
@@ -161,7 +162,7 @@ class Program:
             seconds=self._seconds,
             parameters=assignments(self._values),
             script=self._mode == SCRIPT,
-            watched=[] if self._is_edited else self._watched,
+            watched=self._watched,
             apart=[answers[name]["quick"] for name in self.entries.values() if self._apart],
         )
         match connection.load(json.dumps(load), _ONE_LOAD * self._seconds, borrowed):
