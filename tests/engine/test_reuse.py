@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from rig import bundle, notebook, outcomes, script
 
 from autograder.bundle import Earlier
+from autograder.engine.wire.frames import MAX_TEXT
 from autograder.engine.workers.worker import Worker
 from autograder.spec import VARIABLE
 
@@ -198,3 +199,22 @@ def test_no_answer_passes_by_what_another_one_did_in_their_shared_child(worker, 
     found = outcomes(worker.grade(work_of(RIGHT | PLAIN_SIXFOLD | changes)).result)
     assert found["double"] == "passed"
     assert found["triple"] != "passed"
+
+
+def test_a_note_on_a_skipped_definition_follows_it_to_its_new_line(worker):
+    def work_with(double):
+        cells = [CELLS["triple"][1], "four = 4", double, "def plot(size=UNDEFINED):\n    pass"]
+        return script("\n".join([CELLS["sixfold"][1], *cells]))
+
+    first = worker.grade(replace(work_with(function("double", "return 2 * x")), earlier=Earlier()))
+    longer = work_with(CELLS["double"][2])
+    (note,) = worker.grade(replace(longer, earlier=after(first))).result.notes
+    assert "line 9" in note
+
+
+def test_a_function_that_ran_counts_though_its_result_was_too_large_to_send(worker):
+    by_lookup = function("triple", "return globals()['ti' + 'mes'](x)")
+    too_large = function("times", f"return 'x' * {MAX_TEXT}")
+    before = PLAIN_SIXFOLD | NEW_DOUBLE | {"triple": by_lookup, "helper": too_large}
+    run = regraded(worker, before, {"helper": function("times", "return 3 * x")})
+    assert outcomes(run.result)["triple"] == "passed"

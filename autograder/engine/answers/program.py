@@ -80,7 +80,8 @@ class Program:
         steps = {index: step for index, step in steps.items() if index not in self._idle.imports}
         self._steps = self._idle.without_their_imports(steps)
         self._mode = mode
-        named = {i for name in entries.values() for i in plan["answers"][name]["reached"]}
+        reached = {i for name in entries.values() for i in plan["answers"][name]["reached"]}
+        named = reached - self._idle.functions  # An answer reaches all of a helper module.
         others = (i for i in steps if mode != QUICK and i not in named)
         self._watched = [index for index in others if steps[index]["head"]]
         self._entered = Entered()
@@ -182,9 +183,13 @@ class Program:
         return self._mode == QUICK
 
     def functions_entered(self) -> list[Step]:
-        """List the functions that its children have entered, or may have without telling."""
-        idle = () if self._entered.unanswered else set(self._watched) - self._entered.steps
-        return [step for index, step in self._steps.items() if step["head"] and index not in idle]
+        """List the functions that its children have entered, or may have without telling.
+
+        One whose definition failed counts too, since a note gives its line.
+        """
+        silent = set(self._watched) - self._entered.steps - self._skipped.keys()
+        unused = set() if self._entered.unanswered else silent
+        return [step for index, step in self._steps.items() if step["head"] and index not in unused]
 
     @property
     def has_run_idle_code(self) -> bool:

@@ -70,7 +70,7 @@ class _Child:
         self.turns: Turns | None = None  # where the answers are kept apart
         self.case = 0
         self.has_own_seed = False
-        self.turn = threading.RLock()  # an answer's threads share the one channel
+        self.channel_lock = threading.RLock()  # an answer's threads share the one channel
 
     def serve_one(self, request: Unpacker, message: list[Any]) -> None:
         action, start, *arguments = message
@@ -83,9 +83,11 @@ class _Child:
 
         def reply(packer: Packer, status: str, value: Any) -> None:
             used = [self.timer.elapsed(), paths.without_folder(notebook_shims.output.text)]
-            used.append([entered.pop() for _ in range(len(entered))])
+            steps = list(entered)
+            used.append(steps)
             used += Noticed.current.report() if Noticed.current else []
             self.channel.send(packer.frame([status, value, *used]))
+            entered.difference_update(steps)  # A reply that is too large has told nothing.
 
         packer = Packer(self._export, kept=self.classes)
         try:
@@ -200,7 +202,7 @@ class _Child:
 
     def _tell(self, *message: Any) -> None:
         """Send a message that has no reply. The timer must not cut it in two."""
-        with self.turn:
+        with self.channel_lock:
             before = self.timer.interruptible
             self.timer.interruptible = False
             try:
@@ -304,7 +306,7 @@ class _Child:
             is_theirs = lender and type(value) is Borrowed
             return {"yours": value._number} if is_theirs else self._export(value)
 
-        with self.turn:
+        with self.channel_lock:
             before = self.timer.interruptible
             self.timer.interruptible = False
             try:
