@@ -1,5 +1,6 @@
 """The arguments of a call of the answer, by the names that the student gave them."""
 
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -19,7 +20,8 @@ def sizes_of(call: Call, parameters: list[str]) -> dict[str, float]:
     sizes = {}
     for name, value in by_name(call, parameters).items():
         if isinstance(value, Real):
-            sizes[name] = float(value)
+            with suppress(OverflowError):  # A count of hypotheses may be beyond any float.
+                sizes[name] = float(value)
         elif isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim):
             sizes[f"len({name})"] = len(value)
     return sizes

@@ -13,10 +13,10 @@ from ...result import Detail, Outcome
 from ...spec import Exercise
 from ..checks.describe import describe_in_full, describe_value
 from ..checks.evidence import Call, Comparison
-from ..checks.failure import Failure
+from ..checks.failure import Failure, Misuse
 from ..trials.observe import Observation
 from ..trials.passes import Passes, Trial
-from ..value_types import is_table
+from ..trials.suite import Overtime, own_time_limited
 from .failed_calls import FailedCall, failed_calls
 from .scenarios import Scenario, failed_scenarios
 from .secret_marks import HiddenInputs, all_marks, calls_of, is_large
@@ -73,8 +73,7 @@ def _to_repeat(
 ) -> Iterator[tuple[str, FailedCall | Scenario]]:
     """Yield each failure that may be shown and made again, with its text."""
     for each in failed_calls(seen):
-        exact = not (each.comparison and each.comparison.sampled)
-        if exact and hidden.lacks([each.call]) and (text := _in_full(each.call)):
+        if hidden.lacks([each.call]) and (text := _in_full(each.call)):
             yield text, each
     for scenario in failed_scenarios(seen):
         if hidden.lacks_history(scenario.calls) and len(text := str(scenario)) <= _LONGEST_SCENARIO:
@@ -94,7 +93,8 @@ def _summary(seen: Observation, hidden: HiddenInputs) -> Detail | None:
     # The plot of a rate shows its errors and its ceilings in any case.
     setting = _setting(ceiling, hidden)
     if setting or seen.result.rate:
-        return Detail(called=setting, expected=detail.expected, message=message)
+        # Only the first line is the check's. Any other has words from a child that saw the inputs.
+        return Detail(called=setting, expected=detail.expected, message=message.partition("\n")[0])
     return None
 
 
@@ -114,9 +114,7 @@ def _setting(ceiling: Comparison, hidden: HiddenInputs) -> str:
 def _without_entries(value: Any) -> str:
     if isinstance(value, np.ndarray) and value.ndim:
         return f"<array of shape {value.shape}>"
-    return (
-        f"<{type(value).__name__}>" if is_large(value) or is_table(value) else describe_value(value)
-    )
+    return f"<{type(value).__name__}>" if is_large(value) else describe_value(value)
 
 
 def has_random_inputs(
@@ -139,10 +137,14 @@ def _again(
     comparison = failed.comparison
     with closing(passes.session(trial.program, _TIME_SHARE)) as session:
         try:
-            got = failed.repeat(session, exercise)
+            with own_time_limited(exercise.cpu_seconds):
+                got = failed.repeat(session, exercise)
         except Failure as failure:
-            is_error = failure.outcome is Outcome.ERROR
+            # A new error may be that of a test's function, which the first run has used up.
+            is_error = failure.outcome is Outcome.ERROR and comparison is None
             return Detail(text, message=failure.detail.message) if is_error else None
+        except (AssertionError, Misuse, Overtime):  # A test's function may refuse a second call.
+            return None
     if comparison is None or (problem := comparison.problem_with(got)) is None:
         return None
     expected = comparison.expected is not None and describe_in_full(comparison.expected, _LONGEST)

@@ -11,6 +11,7 @@ from ...result import Outcome
 from ...spec import Exercise
 from ..answers.marks import mark
 from ..answers.session import Session
+from ..checks.compare import Floats
 from ..checks.describe import describe_in_full, describe_value
 from ..checks.evidence import Call, Comparison, numbers
 from ..checks.failure import Failure, Foreign
@@ -102,20 +103,20 @@ def _first_wrong_round(
         for index, call in enumerate(rounds[: len(got)]):
             if not np.array_equal(call.result, got[index]):
                 break
-            one = _of_row(comparison, right, index)
+            one = _of_row(comparison, got, right, index)
             if not one.accepts(call.result):
                 yield call, one
                 break
 
 
-def _of_row(comparison: Comparison, right: Any, index: int) -> Comparison:
+def _of_row(comparison: Comparison, got: Floats, right: Floats, index: int) -> Comparison:
     """The same check of one row, with all the others right."""
 
     def judge(row: Any) -> None:
         comparison.judge([*right[:index], row, *right[index + 1 :]])
 
     return Comparison(
-        got=comparison.got[index],
+        got=got[index],
         recent=(),
         judge=judge,
         describe=partial(describe_value, right[index]),

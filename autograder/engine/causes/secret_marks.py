@@ -8,6 +8,7 @@ import numpy as np
 from ..answers.marks import mark
 from ..checks.evidence import Call
 from ..trials.observe import Observation
+from ..value_types import is_sparse, is_table
 
 
 class HiddenInputs:
@@ -51,7 +52,9 @@ def is_large(value: Any) -> bool:
     """Whether it is a collection that is a secret by itself."""
     if isinstance(value, list | tuple):
         return len(value) > 2 or any(map(is_large, value))
-    return value.size > 2 if isinstance(value, np.ndarray) else isinstance(value, dict | set)
+    if isinstance(value, np.ndarray):
+        return value.size > 2
+    return isinstance(value, dict | set) or is_table(value) or is_sparse(value)
 
 
 def _marks(call: Call) -> set[bytes]:
@@ -64,7 +67,17 @@ def _values(call: Call) -> list[Any]:
 
 
 def _array_marks(calls: list[Call]) -> set[bytes]:
-    return {mark(value) for call in calls for value in _values(call) if is_large(value)}
+    return {mark(value) for call in calls for value in _large_within(_values(call))}
+
+
+def _large_within(values: Iterable[Any]) -> Iterator[Any]:
+    """Yield the large ones and their large parts, since a seeded pair may hold a fixed array."""
+    for value in filter(is_large, values):
+        yield value
+        if isinstance(value, dict):
+            yield from _large_within(value.values())
+        elif isinstance(value, list | tuple) and not set(map(type, value)) <= {int, float}:
+            yield from _large_within(value)
 
 
 def _history_mark(calls: list[Call]) -> bytes:
