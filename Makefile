@@ -40,6 +40,7 @@ bench: .venv/.dev browser
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/variants.py
 	$(BIN)/python benchmarks/course_site.py
+	$(BIN)/python benchmarks/explanations.py
 
 # This takes a moment, so it is done each time, and no change to browser/ can be missed.
 browser: .venv/.base $(PACKAGES)

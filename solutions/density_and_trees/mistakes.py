@@ -253,7 +253,7 @@ class RegressionTree__threshold_goes_right(model.RegressionTree):
 
 
 class RegressionTree__integer_predictions(model.RegressionTree):
-    """With integer outputs, your predictions lose their fractions. Keep them as floats."""
+    """Where the data are integers, your predictions lose their fractions. Keep them as floats."""
 
     def fit(self, X, y):
         self.dtype = y.dtype
