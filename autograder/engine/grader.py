@@ -18,11 +18,12 @@ from .sandbox.watchdog import Overran
 from .source.plan import Plan
 from .trials.flags import flags_of
 from .trials.observe import FAULT
-from .trials.passes import Passes, WorkerState
+from .trials.passes import Passes
 from .trials.practice import Chooser
 from .trials.second_grading import Graded, with_second_grading
 from .trials.staff import StaffRuns
 from .trials.suite import Suite
+from .trials.worker_state import WorkerState
 
 _MOST_SKIP_NOTES = 5
 _ONE_CELL = 1 / 4  # of the time that is left, where the whole grading has a deadline

@@ -12,7 +12,7 @@ from ..sandbox.connection import CallFailed
 
 
 @dataclass(eq=False)
-class Step(Call):
+class GroupStep(Call):
     """A call of one method on every object of a group. Each argument has an entry for each."""
 
     group: int = 0  # the child's number for the group
@@ -33,7 +33,7 @@ class Step(Call):
         return describe_call(self.name, [column[place] for column in self.args or ()])
 
 
-def failed_step(steps: list[Step], error: CallFailed) -> tuple[Step, Call]:
+def failed_step(steps: list[GroupStep], error: CallFailed) -> tuple[GroupStep, Call]:
     """The step of a round trip that failed, and the call to show for it."""
     place = error.case
     for step in steps if error.is_reported else ():
@@ -47,9 +47,9 @@ def failed_step(steps: list[Step], error: CallFailed) -> tuple[Step, Call]:
 class Stepper(Protocol):
     """What carries a group's steps to the child. A Session is one."""
 
-    def tell(self, step: Step) -> None: ...
+    def tell(self, step: GroupStep) -> None: ...
 
-    def ask_each(self, step: Step) -> list[Any]: ...
+    def ask_each(self, step: GroupStep) -> list[Any]: ...
 
 
 class Group(Foreign):
@@ -79,11 +79,11 @@ class Group(Foreign):
             raise AttributeError(name)
         raise Misuse(f'a group has only ask and tell. Write ask("{name}") or tell("{name}", ...)')
 
-    def _step(self, method: str, columns: tuple[Any, ...]) -> Step:
+    def _step(self, method: str, columns: tuple[Any, ...]) -> GroupStep:
         if not isinstance(method, str):
             raise Misuse('ask and tell take the name of a method first, as in ask("choose")')
         count = self._counts[method] = self._counts.get(method, 0) + 1
-        return Step(
+        return GroupStep(
             name=f"{self._name}.{method}",
             args=tuple([self._copy(method, column) for column in columns]),
             group=self._number,

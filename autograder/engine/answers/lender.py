@@ -4,9 +4,10 @@ import builtins
 from typing import Any
 
 from ..checks.failure import Failure
-from ..sandbox.connection import CallFailed, Connection, Lent, Relayed, Transcript
+from ..sandbox.connection import CallFailed, Connection, Lent, Relayed
 from ..sandbox.processes import SandboxFault
 from ..sandbox.sandbox import Sandbox
+from ..sandbox.transcript import Transcript
 from .program import Program
 from .proxy import Remote
 

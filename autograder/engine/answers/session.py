@@ -13,11 +13,12 @@ from ..checks.evidence import Call, describe_calls
 from ..checks.failure import Failure, Misuse
 from ..checks.figure import as_figure, as_png
 from ..checks.steps import labels_of
-from ..sandbox.connection import CallFailed, Connection, Parcel, Transcript
+from ..sandbox.connection import CallFailed, Connection, Parcel
 from ..sandbox.sandbox import Sandbox
+from ..sandbox.transcript import Transcript
 from .call_failures import SHARED, failure_of_call, failure_of_operation
 from .gates import Gate
-from .group import Group, Step, failed_step
+from .group import Group, GroupStep, failed_step
 from .lender import Lender
 from .program import Program
 from .proxy import Remote
@@ -51,7 +52,7 @@ class Session:
         self._gate: Gate | None = None
         self.transcript = Transcript()
         self._groups: list[int] = []  # the child's numbers for those of this test
-        self._waiting: list[Step] = []
+        self._waiting: list[GroupStep] = []
         self._parcel: Parcel | None = None  # which holds the steps that are waiting
 
     @property
@@ -181,18 +182,18 @@ class Session:
         self._groups.append(number)
         return Group(self, number, name, len(objects))
 
-    def tell(self, step: Step) -> None:
+    def tell(self, step: GroupStep) -> None:
         """Keep a step for the next round trip."""
         self._queue(step, is_asked=False)
         if len(self._waiting) >= _MOST_WAITING:
             self.flush()
 
-    def ask_each(self, step: Step) -> list[Any]:
+    def ask_each(self, step: GroupStep) -> list[Any]:
         """Take the steps that are waiting and then this one, in one round trip."""
         self._queue(step, is_asked=True)
         return self.flush(is_asked=True)
 
-    def _queue(self, step: Step, is_asked: bool) -> None:
+    def _queue(self, step: GroupStep, is_asked: bool) -> None:
         if not (self._connection and step.group in self._groups):
             raise Misuse("a group was used outside its test")
         if self._gate:

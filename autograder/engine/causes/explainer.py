@@ -12,10 +12,10 @@ from ...spec import VARIABLE, Exercise
 from ...variants import fill
 from ..sandbox.processes import SandboxFault
 from ..trials.observe import Observation
-from ..trials.passes import WorkerState
 from ..trials.practice import Chooser
 from ..trials.second_grading import Graded
 from ..trials.staff import StaffRuns
+from ..trials.worker_state import WorkerState
 from .example import find_example, has_random_inputs
 from .explain import with_causes
 from .named import alike, alike_once_rounded

@@ -10,8 +10,9 @@ from ...result import Location
 from ..checks.figure import as_png
 from ..imported.arrange import Arranged, CellToRun
 from ..imported.outline import ALL, CELL, Notebook, Outline, Test
-from ..sandbox.connection import CallFailed, Connection, Transcript
+from ..sandbox.connection import CallFailed, Connection
 from ..sandbox.sandbox import Sandbox
+from ..sandbox.transcript import Transcript
 
 _MOST_REPLAYS = 10
 _MOST_PICTURES = 4

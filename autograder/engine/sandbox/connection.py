@@ -1,32 +1,24 @@
 """The trusted side's conversation with one child. Every reply is treated as hostile."""
 
 import functools
-import hashlib
 import itertools
 import signal
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
 from ...files import Files
-from ..checks.callback_log import CallbackLog
-from ..checks.evidence import Call
 from ..checks.failure import Failure, Misuse
-from ..checks.histories import Histories
 from ..confinement.quota import FULL
 from ..seeding import LOADING
 from ..wire.frames import Frame, Packer, Unpacker, WireError
 from .passed_objects import PassedObject, is_function, passed_object
 from .processes import Child, SandboxFault
+from .transcript import Transcript
 from .watchdog import Watch, Watchdog, ends_by_itself
 
 _MAX_NESTING = 20
-_KEPT_TRIPS = 100
-_KEPT_BYTES = 16 << 20
-_KEPT_SENT_BYTES = 64 << 20
-_RECENT = 8
 # The errors of a test's object that keep their kind, so that an answer can catch them.
 _RELAYED = (
     StopIteration,
@@ -82,56 +74,6 @@ class Relayed(Exception):
 
 class Lent(functools.partial[Any]):
     """A callback that does operations on an object of another child's."""
-
-
-class Transcript:
-    """What one test sent to the answer and got back. `sent` and `received` count bytes.
-
-    `calls` has the round trips that gave results: all of them if it is `complete`. `raised` is the
-    call that gave none, and `used` holds the ids of the test's functions and objects that were
-    called. `noticed` is what the child says that it saw.
-    """
-
-    def __init__(self) -> None:
-        self.inputs = hashlib.sha256()
-        self.calls: list[list[Call]] = []
-        self.recent: deque[list[Call]] = deque(maxlen=_RECENT)
-        self.raised: Call | None = None
-        self.complete = True
-        self.sent_generator = False
-        self.sent_object = False
-        self.used: set[int] = set()
-        self.callbacks = CallbackLog()
-        self.histories = Histories()
-        self.noticed: Any = None
-        self.sent = 0
-        self.received = 0
-        self.cpu_seconds = 0.0
-        self.output = ""
-        self.last_call: Callable[[], str] = str
-
-    def add(self, calls: list[Call]) -> None:
-        has_room = self.sent < _KEPT_SENT_BYTES and self.received < _KEPT_BYTES
-        self.complete = has_room and len(self.calls) < _KEPT_TRIPS
-        if self.complete:
-            self.calls.append(calls)
-        else:
-            self.recent.clear()
-        self.recent.append(calls)
-        if not has_room:
-            self.histories.complete = False
-        for call in calls if self.histories.complete else ():
-            self.histories.add(call)
-
-    def add_callback(self, function: Any, args: Any, keywords: Any, result: Any) -> None:
-        """Enter a call that the answer made of one of the test's functions."""
-        size = self.sent + self.received
-        self.callbacks.add(len(self.calls), function, args, keywords, result, size)
-
-    @property
-    def returned(self) -> list[list[Any]]:
-        """The results of each round trip."""
-        return [c[0].result if c[0].repeated else [each.result for each in c] for c in self.calls]
 
 
 @dataclass

@@ -16,9 +16,10 @@ from ..confinement.isolation import LANDLOCK, LEVELS, PLAIN, UID, Isolation
 from ..confinement.shared_folders import open_to_all
 from ..temporary import TemporaryFolder
 from ..wire.forks import Config
-from .connection import CallFailed, Connection, Transcript
+from .connection import CallFailed, Connection
 from .processes import Child, ForkServer, SandboxFault, Spawner, can_fork
 from .scratch import Scratch
+from .transcript import Transcript
 from .watchdog import Overran, Watchdog
 
 # Starting and forking cost in proportion to what is loaded, so there is a server for each mixture

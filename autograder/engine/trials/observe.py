@@ -13,8 +13,8 @@ from ...spec import Exercise
 from ..answers.gates import Withheld
 from ..checks.evidence import Comparison
 from ..checks.failure import Failure, TestFault
-from ..sandbox.connection import Transcript
 from ..sandbox.processes import SandboxFault
+from ..sandbox.transcript import Transcript
 from .fixtures import TestRun
 from .suite import Overtime, Suite
 

@@ -12,9 +12,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
 
-from ...bundle import Bundle, Footprint, TestInfo, Work
+from ...bundle import Footprint, TestInfo, Work
 from ...files import digest
 from ...result import Outcome, TestResult
 from ...spec import PLOT, Exercise, Spec
@@ -24,8 +23,6 @@ from ..answers.lender import Lender
 from ..answers.program import Dropped, Program
 from ..answers.session import Session
 from ..checks import Budget
-from ..fingerprint import bundle_digest, installation
-from ..sandbox.sandbox import Sandbox
 from ..source.copies import say_used, stand_ins
 from ..source.parameters import with_values
 from ..source.plan import IMPORTED, MAIN, PASSES, QUICK, AnswerPlan, plan_part, wanted
@@ -33,7 +30,7 @@ from ..source.statements import source_digest
 from .fixtures import TestRun
 from .footprints import digest_of, function_name, shares_whole_file
 from .observe import Observation, observe
-from .suite import Suite
+from .worker_state import WorkerState
 
 # The share of its time limit that a test gets in the shared child. The release gate leaves right
 # answers this much room, and an endless loop should not cost its whole limit twice.
@@ -57,35 +54,6 @@ class Trial:
         """Whether every test passed; with `hidden` false, every public one."""
         results = (each.result for each in self.seen if hidden or not each.result.hidden)
         return all(result.outcome is Outcome.PASSED for result in results)
-
-
-@dataclass(frozen=True)
-class WorkerState:
-    """What all the runs of one worker share. `caches` is what each test keeps between students."""
-
-    bundle: Bundle
-    suite: Suite
-    sandbox: Sandbox
-    caches: dict[tuple[str, bytes, int], dict[Any, Any]] = field(default_factory=dict)
-    # By `slot`, the only hidden tests that a practice check runs, and what each keeps back.
-    barriers: dict[tuple[str, int], dict[str, Barrier]] = field(default_factory=dict)
-
-    @cached_property
-    def identity(self) -> list[str]:
-        """All of a worker's own that decides a result."""
-        packages = self.bundle.spec.packages
-        return [bundle_digest(self.bundle), self.sandbox.level, *installation(packages)]
-
-    def slot(self, exercise: Exercise, variant: int) -> tuple[str, int]:
-        """An exercise, and the variant that stands for all those that its tests treat alike."""
-        varies = any(t.uses_variant for t in self.suite.tests if t.exercise == exercise.name)
-        return exercise.name, max(variant, 1) if varies else 1
-
-    def barriers_of(self, exercise: Exercise, variant: int) -> dict[str, Barrier]:
-        return self.barriers.get(self.slot(exercise, variant), {})
-
-    def cache(self, info: TestInfo, variant: int, salt: bytes = b"") -> dict[Any, Any]:
-        return self.caches.setdefault((info.id, salt, variant if info.uses_variant else 0), {})
 
 
 class Passes:

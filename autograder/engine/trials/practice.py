@@ -19,9 +19,10 @@ from ..answers.gates import Barrier
 from ..answers.marks import leaves, mark, numbers_in
 from ..answers.session import Session
 from .observe import Observation
-from .passes import Passes, WorkerState
+from .passes import Passes
 from .received import Record, barrier_for
 from .staff import StaffRuns
+from .worker_state import WorkerState
 
 _OTHER_KEY = b"other"
 # An expected value this close to a variable's answer gives it away.

@@ -9,7 +9,8 @@ from ...spec import Exercise
 from ..sandbox.processes import SandboxFault
 from ..sandbox.sandbox import ReaderFailed
 from .observe import Observation, fault_of
-from .passes import Passes, WorkerState
+from .passes import Passes
+from .worker_state import WorkerState
 
 
 class StaffRuns:
