@@ -30,7 +30,7 @@ from ..workflows.grading.parts import parts_of
 from ..workflows.marking.regrades import ask
 from ..workflows.site import amend, hand_in, quizzes
 from ..workflows.site.handouts import has_handout, own_handout
-from ..workflows.site.run_queue import expect_upload
+from ..workflows.site.warm_requests import expect_upload
 from ..workflows.site.workspace.at_deadline import catch_up_for
 from .downloads import send_own_file, send_part
 from .form_files import chosen_contents

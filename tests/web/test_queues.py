@@ -1,6 +1,7 @@
 """The site's queues outlive a crash, try again, can use a cluster, and confine all code."""
 
 from collections import Counter
+from dataclasses import replace
 
 import distributed
 import psutil
@@ -8,7 +9,9 @@ import pytest
 from office import AREA, DICE, TELLS_THE_TIME, WORK
 from serving import wait_for
 
-from autograder.gradebook.store.database import lock
+from autograder.gradebook.opening import open_book
+from autograder.gradebook.site import uploads
+from autograder.gradebook.store.database import lock, transaction
 from autograder.gradebook.store.results import unpacked
 
 pytestmark = pytest.mark.full
@@ -137,3 +140,23 @@ def test_a_renamed_assignment_keeps_its_queue_and_its_handout(site):
     site.settle()
     assert site.rows("week1")["dot"]["score"] == "4"
     assert dot.get("/work/week1/handout.zip").status_code == 200
+
+
+def test_a_hidden_run_takes_over_pictures_only_at_first_and_on_the_same_variant(site):
+    def pictures(variant):
+        with open_book(site.out) as book:
+            return [test.picture for test in uploads.public_pictures(book, attempt, variant)]
+
+    with lock(site.out, "grade-mini"):  # The hidden run waits.
+        dot = site.as_("dot")
+        dot.checked(dot.upload({"mini.py": b"# A new file\n" + AREA}))
+        ((attempt,),) = site.sql("SELECT max(attempt) FROM uploads")
+        with open_book(site.out) as book, transaction(book):
+            public = uploads.public_result(book, attempt)
+            area = public.exercises[0]
+            area = replace(area, tests=(replace(area.tests[0], picture="a figure"),))
+            uploads.put_public_result(book, attempt, replace(public, exercises=(area,)))
+        assert pictures(variant=0) == ["a figure"]
+        assert pictures(variant=2) == []
+    site.settle()
+    assert pictures(variant=0) == []

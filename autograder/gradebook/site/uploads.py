@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...bundle import Earlier, Footprint
-from ...result import Result
+from ...result import Result, TestResult
 from ..store.attempts import (
     TAKEN_BACK,
     StoredCode,
@@ -98,6 +98,19 @@ def public_result(book: Book, attempt: int) -> Result | None:
     """Return what the public tests made of an attempt, if it was an upload and they have run."""
     found = single(book, "SELECT public_result FROM uploads WHERE attempt = ?", attempt)
     return unpacked(found) if found else None
+
+
+def public_pictures(book: Book, attempt: int, variant: int) -> tuple[TestResult, ...]:
+    """List an upload's public tests that have a picture, for the hidden run that follows them.
+
+    Another variant draws other figures. So may the new tests for which work is graded again.
+    """
+    query = """SELECT public_result FROM uploads u CROSS JOIN attempts a ON a.id = u.attempt
+        WHERE (u.attempt, u.variant) = (?, ?)
+        AND NOT EXISTS (SELECT 1 FROM results WHERE work = a.work)"""
+    found = single(book, query, attempt, variant)
+    exercises = unpacked(found).exercises if found else ()
+    return tuple(test for each in exercises for test in each.tests if test.picture)
 
 
 def count_uploads(book: Book, assignment: int) -> int:

@@ -5,21 +5,20 @@ A person has one at a time. It does not wait for the runs of their uploads, nor 
 
 import math
 import time
-import traceback
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ...bundle import Run, Work
-from ...errors import UserError
 from ...gradebook.opening import open_book
 from ...gradebook.site import checks
 from ...gradebook.site.checks import DONE, EXPLAINING, SLOW, WAITING, Check, CheckedCode
 from ...gradebook.store.database import Book, transaction
 from ...result import Outcome, Status
-from ...text import warn
-from .lanes import CHECK, SEARCH, SLOW_CHECK, WATCHED_SECONDS, Job, Lanes, Patience, Tests
+from .lanes import CHECK, SEARCH, SLOW_CHECK, WATCHED_SECONDS, LaneJob, Lanes, Patience, Tests
 from .stuck import finding_of
+from .trouble import EXPECTED, Trouble
 from .warming import Warming
+from .workspace.desk import OWN
 
 _LANES = {WAITING: CHECK, SLOW: SLOW_CHECK, EXPLAINING: SEARCH}
 # The CPU time for the faulty lines of one check, of which each wrong answer has an equal part.
@@ -28,7 +27,7 @@ _RETRY_SECONDS = 2
 
 
 @dataclass(eq=False, kw_only=True)
-class _Running(Job):
+class _Running(LaneJob):
     check: Check
 
 
@@ -40,7 +39,12 @@ class CheckQueue:
     _of_exercises: Patience = field(default_factory=lambda: Patience(0.4, first=2, most=10))
     _of_cells: Patience = field(default_factory=lambda: Patience(2, first=5, most=10))
     _warming: Warming = field(init=False)
-    _problem: str = ""
+    _trouble: Trouble = field(
+        default_factory=lambda: Trouble(
+            effect="Students cannot check their work",
+            after_a_bug="The server's terminal has the whole error.",
+        )
+    )
 
     def __post_init__(self) -> None:
         self._warming = Warming(self.lanes, self._of_exercises)
@@ -105,17 +109,11 @@ class CheckQueue:
 
     def _give_up(self, check: Check, error: Exception) -> None:
         """End a check after trouble of the site's. Its person can ask again, and loses nothing."""
-        problem = str(error)
-        if not isinstance(error, UserError | OSError):
-            warn(traceback.format_exc())
-            problem = "The server's terminal has the whole error."
-        elif problem != self._problem:
-            warn(f"Students cannot check their work: {error}")
-        self._problem = problem
+        problem = self._trouble.report(error)
         try:
             with open_book(self.lanes.out) as book:
                 checks.move_check(book, check, DONE, problem)
-        except (UserError, OSError):  # It is still due, and must not be tried again at once.
+        except EXPECTED:  # It is still due, and must not be tried again at once.
             time.sleep(_RETRY_SECONDS)
 
     def _make(self, book: Book, job: _Running) -> None:
@@ -157,7 +155,8 @@ def _is_long(check: Check) -> bool:
 def _subjects(check: Check) -> list[tuple[str, bool, str]]:
     """List the parts of a check that have usual times. Everybody's own cells count as one."""
     if check.cell:
-        return [(check.basis.bundle, False, "" if check.cell.startswith("own:") else check.cell)]
+        kind = check.cell.partition(":")[0]
+        return [(check.basis.bundle, False, "" if kind == OWN else check.cell)]
     return [(check.basis.bundle, check.basis.is_full, each) for each in check.exercises]
 
 

@@ -60,7 +60,7 @@ class Tests(NamedTuple):
 
 
 @dataclass(eq=False)
-class Job:
+class LaneJob:
     """What holds a place in a lane."""
 
     tests: Tests
@@ -107,12 +107,12 @@ class Lanes:
     cores: int
     ended: threading.Event = field(default_factory=threading.Event)  # set whenever a job ends
     _checking_until: float = -math.inf
-    _jobs: list[Job] = field(default_factory=list)
+    _jobs: list[LaneJob] = field(default_factory=list)
     _idle: dict[Grades, Tests] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> list[LaneJob]:
         return list(self._jobs)
 
     @property
@@ -146,7 +146,7 @@ class Lanes:
             return self.places(lane) - sum(each.slow for each in running)
         return self.places(lane) - running.count(lane)
 
-    def start(self, job: Job, make: Callable[[], None]) -> None:
+    def start(self, job: LaneJob, make: Callable[[], None]) -> None:
         def hold_place() -> None:
             try:
                 make()
@@ -159,7 +159,7 @@ class Lanes:
         self._jobs.append(job)
         threading.Thread(target=hold_place, daemon=True).start()
 
-    def cancel(self, job: Job) -> None:
+    def cancel(self, job: LaneJob) -> None:
         """End a job's worker. One that has none yet, or none any more, is left as it is."""
         with self._lock:  # Or a worker that has just gone on to another job is closed.
             if worker := job.worker:
@@ -167,7 +167,7 @@ class Lanes:
                 threading.Thread(target=worker.close, daemon=True).start()
 
     def grade(
-        self, book: Book, job: Job, work: Work, seconds: float, patience: float = math.inf
+        self, book: Book, job: LaneJob, work: Work, seconds: float, patience: float = math.inf
     ) -> Run | None:
         """Grade on the job's worker, else a warm one, else a new one. None if it is cancelled."""
         self.workers.count_cluster()

@@ -4,9 +4,7 @@ The same process serves the checks of `check_queue`, and the two share the `lane
 """
 
 import math
-import sqlite3
 import time
-import traceback
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,16 +14,13 @@ from ...bundle import Run, Work
 from ...course import find_course
 from ...engine.confinement.isolation import LEVELS
 from ...engine.workers.pool import cores
-from ...errors import UserError
 from ...gradebook.opening import open_book
 from ...gradebook.site import runs, uploads
 from ...gradebook.site.runs import QueuedRun
 from ...gradebook.store.database import Book, lock, single, transaction
 from ...gradebook.store.results import is_graded, last_grading, libraries_now, put_result
-from ...gradebook.store.settings import get_setting, put_setting
 from ...gradebook.store.stored_files import work_of
 from ...result import Status
-from ...text import warn
 from ..grading.grade import Options
 from ..grading.lock import is_being_graded
 from ..grading.workers import Workers
@@ -38,17 +33,18 @@ from .lanes import (
     SLOW_HIDDEN,
     SLOW_PUBLIC,
     WATCHED_SECONDS,
-    Job,
+    LaneJob,
     Lanes,
     Patience,
     Tests,
 )
+from .trouble import EXPECTED, Trouble
+from .warm_requests import FOR_UPLOADS, WarmRequests
 
 _POLL_SECONDS = 0.02
 # While students are checking, this wait is a part of each one's.
 _QUICK_POLL_SECONDS = 0.004
 _LOOK_SECONDS = 0.5
-_WARM = "tests to warm up"
 # By whether a run is hidden, and whether it is slow.
 _LANES = {
     (False, False): PUBLIC,
@@ -59,15 +55,8 @@ _LANES = {
 
 
 @dataclass(eq=False, kw_only=True)
-class _Running(Job):
+class _Running(LaneJob):
     run: QueuedRun
-
-
-def expect_upload(book: Book, bundle: str) -> None:
-    """Have workers start for some tests, while a student chooses their file."""
-    # On a full disk, the page that asks for this must still open.
-    with suppress(sqlite3.OperationalError), transaction(book, durable=False):
-        put_setting(book, _WARM, f"{bundle} {time.time()}")
 
 
 def serve_runs(root: Path, out: Path, options: Options) -> None:
@@ -107,16 +96,19 @@ class RunQueue:
         }
     )
     _paused_until: dict[str, float] = field(default_factory=dict)  # by bundle
-    _problem: str = ""
-    _warmed: str | None = None  # the last request for warm workers, once that has been read
+    _trouble: Trouble = field(
+        default_factory=lambda: Trouble(
+            effect="Uploads are kept, but cannot be tested",
+            after_a_bug="ltgrade failed on an upload. The server's terminal has the whole error.",
+        )
+    )
+    _requests: WarmRequests = field(default_factory=lambda: WarmRequests(FOR_UPLOADS))
 
     def advance(self, book: Book) -> None:
         self._cancel_slow_runs(book)
         self._start_runs(book)
-        wanted = get_setting(book, _WARM)
-        if self._warmed not in (None, wanted):
-            self._warm(book, wanted.split()[0])
-        self._warmed = wanted
+        if words := self._requests.take(book):
+            self._warm(book, bundle=words[0])
 
     @property
     def _running(self) -> list[_Running]:
@@ -173,20 +165,11 @@ class RunQueue:
                 self._make(book, running)
         except Exception as error:
             if not running.cancelled:
-                problem = self._pause(run, error)
-                with suppress(UserError, OSError), open_book(self.lanes.out) as book:
+                problem = self._trouble.report(error)
+                if isinstance(error, EXPECTED):  # The assignment's other runs would meet it too.
+                    self._paused_until[run.bundle] = time.monotonic() + RETRY_SECONDS
+                with suppress(*EXPECTED), open_book(self.lanes.out) as book:
                     runs.try_later(book, run, RETRY_SECONDS, problem)
-
-    def _pause(self, run: QueuedRun, error: Exception) -> str:
-        """Leave an assignment a while after trouble of the site's, such as a missing package."""
-        if not isinstance(error, UserError | OSError):
-            warn(traceback.format_exc())
-            return "ltgrade failed on an upload. The server's terminal has the whole error."
-        if self._problem != str(error):
-            warn(f"Uploads are kept, but cannot be tested: {error}")
-        self._problem = str(error)
-        self._paused_until[run.bundle] = time.monotonic() + RETRY_SECONDS
-        return self._problem
 
     def _make(self, book: Book, running: _Running) -> None:
         run = running.run
@@ -210,7 +193,7 @@ class RunQueue:
     def _warm(self, book: Book, bundle: str) -> None:
         tests = Tests(PUBLIC, bundle)
         busy = sum(each.tests == tests for each in self._running)
-        with suppress(UserError, OSError):  # The first run meets the same, and tells staff.
+        with suppress(*EXPECTED):  # The first run meets the same, and tells staff.
             for _ in range(LEAST_WORKERS - busy - len(self.lanes.idle(tests))):
                 self.lanes.keep(self.lanes.new_worker(book, tests), tests)
 
@@ -220,9 +203,7 @@ def _work_for(book: Book, run: QueuedRun) -> Work:
     work = replace(work_of(book, run.task), draws=True)
     if not run.hidden:
         return replace(work, earlier=uploads.last_public_grading(book, run.attempt))
-    public = uploads.public_result(book, run.attempt)
-    tests = (test for each in (public.exercises if public else ()) for test in each.tests)
-    drawn = tuple(test for test in tests if test.picture)
+    drawn = uploads.public_pictures(book, run.attempt, run.variant)
     return replace(work, drawn=drawn, earlier=last_grading(book, run.task, run.bundle))
 
 

@@ -4,7 +4,6 @@ The first wrong answer to an exercise has a worker run the model and every named
 no check waits, one worker at a time does that ahead, for one exercise at a time.
 """
 
-import sqlite3
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,25 +12,16 @@ from weakref import WeakKeyDictionary
 
 from ...bundle import Bundle, Run, Work
 from ...engine.workers.pool import Grades, grade_or_fault
-from ...errors import UserError
 from ...gradebook.opening import open_book
-from ...gradebook.store.database import Book, transaction
-from ...gradebook.store.settings import get_setting, put_setting
+from ...gradebook.store.database import Book
 from ...result import Status
 from .background import RETRY_SECONDS
-from .lanes import CHECK, LEAST_WORKERS, WATCHED_SECONDS, Job, Lanes, Patience, Tests
-
-_WANTED = "checks to warm up"
-
-
-def expect_checks(book: Book, bundle: str, is_full: bool) -> None:
-    """Have workers start for some tests, while a student reads the page."""
-    # On a full disk, the page that asks for this must still open.
-    with suppress(sqlite3.OperationalError), transaction(book, durable=False):
-        put_setting(book, _WANTED, f"{bundle} {is_full:d} {time.time()}")
+from .lanes import CHECK, LEAST_WORKERS, WATCHED_SECONDS, LaneJob, Lanes, Patience, Tests
+from .trouble import EXPECTED
+from .warm_requests import FOR_CHECKS, WarmRequests
 
 
-class _Start(Job):
+class _Start(LaneJob):
     """The start of a new worker."""
 
 
@@ -45,7 +35,7 @@ class Warming:
     # The exercises that each worker has been through.
     _done: WeakKeyDictionary[Grades, set[str]] = field(default_factory=WeakKeyDictionary)
     _paused_until: dict[Tests, float] = field(default_factory=dict)
-    _request: str | None = None  # the last one, once that has been read
+    _requests: WarmRequests = field(default_factory=lambda: WarmRequests(FOR_CHECKS))
 
     def take(self, tests: Tests, exercises: tuple[str, ...]) -> Grades | None:
         """Take an idle worker, if possible one that has been through these exercises."""
@@ -78,19 +68,16 @@ class Warming:
             return
         for tests in newest_first:
             if worker := self.lanes.take(tests, lambda each: bool(self._next_exercise(each))):
-                self._start(Job(tests, worker))
+                self._start(LaneJob(tests, worker))
                 return
             del self._wanted[tests]
 
     def _read_request(self, book: Book) -> None:
-        request = get_setting(book, _WANTED)
-        if request != self._request and request:
-            bundle, is_full, at = request.split()
-            if time.time() < float(at) + RETRY_SECONDS:  # Or it is from the site's last run.
-                tests = Tests(CHECK, bundle, is_full=is_full == "1")
-                self._wanted[tests] = max(self._wanted.pop(tests, 0), LEAST_WORKERS)
-                self.lanes.expect_checks()
-        self._request = request
+        if words := self._requests.take(book):
+            bundle, is_full = words
+            tests = Tests(CHECK, bundle, is_full=is_full == "1")
+            self._wanted[tests] = max(self._wanted.pop(tests, 0), LEAST_WORKERS)
+            self.lanes.expect_checks()
 
     def _is_paused(self, tests: Tests) -> bool:
         return time.monotonic() < self._paused_until.get(tests, 0)
@@ -99,20 +86,20 @@ class Warming:
         done = self._done.get(worker, set())
         return next((e.name for e in worker.bundle.spec.exercises if e.name not in done), "")
 
-    def _start(self, job: Job) -> None:
+    def _start(self, job: LaneJob) -> None:
         self.lanes.start(job, partial(self._try, job))
 
-    def _try(self, job: Job) -> None:
+    def _try(self, job: LaneJob) -> None:
         """After any trouble, leave it to the first check, which meets the same and says so."""
         done = None
         try:
-            with suppress(UserError, OSError), open_book(self.lanes.out) as book:
+            with suppress(*EXPECTED), open_book(self.lanes.out) as book:
                 done = self._step(book, job)
         finally:
             if not done or done.result.status is Status.GRADER_FAULT:
                 self._paused_until[job.tests] = time.monotonic() + RETRY_SECONDS
 
-    def _step(self, book: Book, job: Job) -> Run | None:
+    def _step(self, book: Book, job: LaneJob) -> Run | None:
         if not (worker := job.worker):
             job.worker = self.lanes.new_worker(book, job.tests)
             # It is ready once it has answered anything.

@@ -22,7 +22,7 @@ from ....gradebook.site.drafts import Draft
 from ....gradebook.store.database import Book, snapshot
 from ....result import Status
 from ....text import shorten
-from ..warming import expect_checks
+from ..warm_requests import expect_checks
 from .desk import Desk
 
 _LOOK_SECONDS = 0.004
