@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from meter import Cost, Rows, measure
+from own_code import made_distinct
 from small_class import read_scores
 
 from autograder.course import find_course
@@ -22,13 +23,12 @@ PEOPLE = [person for person in CLASS if person.form in ("py", "ipynb") and perso
 
 
 def write_class(folder: Path, people: Sequence[MadeUpStudent]) -> Path:
-    """`people` over and over, each time with other docstrings, so that no cache helps."""
+    """`people` over and over, each time with code of their own."""
     folder.mkdir()
     for number in range(SIZE):
-        for name, content in files_of(ASSIGNMENT, people[number % len(people)]).items():
-            quotes = b'\\"\\"\\"' if name.endswith(".ipynb") else b'"""'
-            distinct = content.replace(b"    " + quotes, b"    %s%d " % (quotes, number))
-            (folder / f"s{number}{Path(name).suffix}").write_bytes(distinct)
+        files = made_distinct(files_of(ASSIGNMENT, people[number % len(people)]))
+        for name, content in files.items():
+            (folder / f"s{number}{Path(name).suffix}").write_bytes(content)
     return folder
 
 

@@ -18,6 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from meter import Rows, measure
+from own_code import made_distinct
 
 from autograder.course import find_course
 from autograder.course.scaffold import init_course
@@ -139,12 +140,12 @@ def own_means__counts(reps, rng):
 # Each answer when it is right, as a named mistake, and as one that has no name.
 ANSWERS = {
     "own_spread = {}": ("({p} * (1 - {p}) / {n}) ** 0.5", "{p} * (1 - {p}) / {n}", "{p} / {n}"),
-    "def own_tail(t):\n    return {}": (
+    'def own_tail(t):\n    """A tail."""\n    return {}': (
         "{p} * (1 - {p}) / {n} / t**2",
         "{p} * (1 - {p}) / {n} / t",
         "{p} / {n} / t**2",
     ),
-    "def own_means(reps, rng):\n    return {}": (
+    'def own_means(reps, rng):\n    """Some means."""\n    return {}': (
         "rng.binomial({n}, {p}, reps) / {n}",
         "rng.binomial({n}, {p}, reps)",
         "rng.binomial({n}, 1 - {p}, reps) / {n}",
@@ -192,7 +193,8 @@ def write_class(root: Path, students: list[str]) -> tuple[set[str], set[str]]:
     (root / "inbox").mkdir()
     for student in students:
         slips = chance.choice(OTHER_SLIPS) if chance.random() < 0.4 else {}
-        (code,) = files_of(assignment, replace(demo.CLASS[0], name=student, bodies=slips)).values()
+        person = replace(demo.CLASS[0], name=student, bodies=slips)
+        (code,) = files_of(assignment, person).values()
         friend = chance.choice(students) if chance.random() < COPIES else ""
         values = re.findall(r"= (.*)", cells[friend]) if friend else ["bias", "tosses"]
         kinds = [chance.choice((1, 2)) if chance.random() < SLIPS else 0 for _ in ANSWERS]
@@ -201,7 +203,8 @@ def write_class(root: Path, students: list[str]) -> tuple[set[str], set[str]]:
             for (form, bodies), kind in zip(ANSWERS.items(), kinds, strict=True)
         )
         own = "\n\n\n".join([f"\n# %%\n{cells[student]}", *answers])
-        (root / "inbox" / f"{student}.py").write_bytes(code + own.encode())
+        ((name, content),) = made_distinct({f"{student}.py": code + own.encode()}).items()
+        (root / "inbox" / name).write_bytes(content)
         if friend and cells[friend] != cells[student]:
             copiers.add(student)
         elif friend or not any(kinds):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import requests
 from office import Office
+from own_code import made_distinct
 from serving import Server, links_in, wait_until_settled
 
 from autograder.course import find_course
@@ -64,7 +65,8 @@ class Classroom:
     def work_of(self, student, **changes):
         """Each has the mistakes of one of the demo's students, and right answers of their own."""
         person = PEOPLE[int(student[1:]) % len(PEOPLE)]
-        return files_of(self.assignment, replace(person, name=student, copies="", **changes))
+        person = replace(person, name=student, copies="", **changes)
+        return made_distinct(files_of(self.assignment, person))
 
     def settle(self):
         wait_until_settled(self.office, 900)

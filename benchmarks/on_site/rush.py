@@ -96,8 +96,7 @@ def timed_rows(plan):
         found = f"median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s"
         yield "Upload to public results, in the rush", found
         yield "First upload to last hidden result", f"{finished:.0f} s"
-        # The same code again would be given its earlier results, with no run.
-        changed = {each: room.work_of(each, after="again = True") for each in room.students[:5]}
+        changed = {each: room.work_of(each) for each in room.students[:5]}
         waits = []
         for student, files in changed.items():
             waits.append(room.hand_in(student, files))
