@@ -183,12 +183,14 @@ def test_a_tail_with_a_fixed_p_fails_under_every_key(grade, hits):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("steps", "named"), [("n - 1", "one_step_short"), ("n + 1", "")])
+@pytest.mark.parametrize(
+    ("steps", "named"), [("n - 1", "one_step_short"), ("n + 1", "one_step_too_many")]
+)
 def test_a_walk_of_the_wrong_length_gets_no_false_cause(grade, steps, named):
     walks = f"(2 * rng.integers(2, size=(reps, {steps})) - 1).cumsum(axis=1)"
     result = grade("martingales", "walk_maxima", f"return {walks}.max(axis=1, initial=0)")
     assert result.outcome is Outcome.FAILED
-    assert (result.mistake or "") == named
+    assert result.mistake == named
 
 
 @pytest.mark.full
