@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,9 +18,6 @@ from .common import (
     say_lines,
 )
 from .entering import tell_moves
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer()
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -21,9 +21,6 @@ from .common import (
     say_lines,
 )
 from .entering import enter_and_tell, enter_sheet, tell_moves
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer()
 

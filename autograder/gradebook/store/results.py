@@ -89,18 +89,19 @@ def packed(result: Result, footprints: Sequence[Footprint] = ()) -> bytes:
 
 
 def unpacked(stored: bytes) -> Result:
-    data = json.loads(zlib.decompress(stored))
-    data.pop(_FOOTPRINTS, None)
-    return Result.from_dict(data)
+    result, _ = _with_footprints(stored)
+    return result
 
 
 def as_earlier(stored: bytes | None) -> Earlier:
     """Unpack a result, if there is one, with what the next grading needs to build on it."""
-    if not stored:
-        return Earlier()
+    return Earlier(*_with_footprints(stored)) if stored else Earlier()
+
+
+def _with_footprints(stored: bytes) -> tuple[Result, tuple[Footprint, ...]]:
     data = json.loads(zlib.decompress(stored))
     footprints = tuple(map(Footprint.from_dict, data.pop(_FOOTPRINTS, ())))
-    return Earlier(Result.from_dict(data), footprints)
+    return Result.from_dict(data), footprints
 
 
 def last_grading(book: Book, task: Task, bundle: str) -> Earlier:

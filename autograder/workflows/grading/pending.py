@@ -9,9 +9,7 @@ from functools import partial
 from ...bundle import Bundle, Run, Work
 from ...course.course import local_private_paths
 from ...engine.confinement.isolation import Isolation
-from ...gradebook.grades.assignment_grades import (
-    AssignmentGrades,
-)
+from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.late_policy import BEST
 from ...gradebook.grades.scoring import ScoredAttempt
 from ...gradebook.site.uploads import count_uploads
