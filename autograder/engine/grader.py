@@ -2,6 +2,7 @@
 
 import math
 import time
+import traceback
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -26,6 +27,7 @@ from .trials.suite import Suite
 from .trials.worker_state import WorkerState
 
 _MOST_SKIP_NOTES = 5
+_UNEXPLAINED = "{} has its points, but no explanation, since ltgrade itself raised {}."
 _ONE_CELL = 1 / 4  # of the time that is left, where the whole grading has a deadline
 
 
@@ -247,9 +249,15 @@ class Grader:
         wrong: list[str],
     ) -> _Finished:
         result = self._judge(request, exercise, graded)
-        if explains:
-            result = self._explainer.explain(result, request.work, exercise, graded, wrong)
         flags = tuple(flags_of(result, graded))
+        if explains:
+            try:
+                result = self._explainer.explain(result, request.work, exercise, graded, wrong)
+            except SandboxFault:
+                raise
+            except Exception as error:  # The score is settled, and must not be lost over this.
+                traceback.print_exc()
+                flags += (_UNEXPLAINED.format(exercise.name, type(error).__name__),)
         # A second grading depends on the verdicts of other exercises too.
         stands_alone = result.outcome is Outcome.PASSED or not exercise.uses
         is_settled = explains and not flags and result.outcome is not Outcome.GRADER_FAULT

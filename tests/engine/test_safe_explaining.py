@@ -6,7 +6,7 @@ import pytest
 from rig import bundle, script
 
 from autograder.engine.workers.worker import Worker
-from autograder.result import Status
+from autograder.result import Outcome, Status
 
 TESTS = """
 import math
@@ -108,8 +108,15 @@ def test_a_ceiling_comes_without_words_that_the_answer_chose(worker):
     assert "chosen_name" not in example.message
 
 
-def test_a_fault_in_explaining_leaves_the_grade():
+def test_a_fault_in_explaining_leaves_the_grade_and_tells_staff_alone():
     spoil = "from autograder.engine.causes import explain\nexplain.relation = None\n"
     only_bits = TESTS[: TESTS.index('@exercise("first"')]
     with Worker(bundle(spoil + only_bits, {"bits": 1}, MODEL)) as spoilt:
-        assert graded(spoilt, "bits", "math.log2", "2 * math.log2").diagnosis == ""
+        result = spoilt.grade(script(MODEL.replace("math.log2", "2 * math.log2"))).result
+    assert result.status is Status.GRADED
+    assert result.exercises[0].outcome is Outcome.FAILED
+    assert result.exercises[0].diagnosis == ""
+    assert result.flags == (
+        "bits has its points, but no explanation, since ltgrade itself raised TypeError.",
+    )
+    assert result.for_student().flags == ()

@@ -1,7 +1,6 @@
 """Choose what may be said of one wrong answer, and make the runs that it takes."""
 
 import math
-import traceback
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, partial
@@ -10,7 +9,6 @@ from ...bundle import StaffAnswer, TestInfo, Work
 from ...result import ExerciseResult, Outcome
 from ...spec import VARIABLE, Exercise
 from ...variants import fill
-from ..sandbox.processes import SandboxFault
 from ..trials.observe import Observation
 from ..trials.practice import Chooser
 from ..trials.second_grading import Graded
@@ -48,22 +46,6 @@ class Explainer:
 
         `wrong` names all the exercises that are known to be so.
         """
-        try:
-            return self._explain(result, work, exercise, graded, wrong)
-        except SandboxFault:
-            raise
-        except Exception:  # The score is settled, and must not be lost for want of an explanation.
-            traceback.print_exc()
-            return result
-
-    def _explain(
-        self,
-        result: ExerciseResult,
-        work: Work,
-        exercise: Exercise,
-        graded: Graded,
-        wrong: Collection[str],
-    ) -> ExerciseResult:
         if graded.waits_for:
             return replace(result, noticed=tuple(map(_MEND_FIRST.format, graded.waits_for)))
         passes = graded.passes
