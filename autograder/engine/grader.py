@@ -213,7 +213,7 @@ class Grader:
             footprint.exercise: _Finished(results[footprint.exercise], footprint=footprint)
             for passes in parts
             if passes.plan["file"]
-            for footprint in passes.keep_unchanged(earlier.footprints)
+            for footprint in passes.trail.keep_unchanged(earlier.footprints)
         }
 
     def _try(
@@ -265,7 +265,7 @@ class Grader:
         return _Finished(
             result=result,
             flags=flags,
-            footprint=graded.passes.footprint(exercise) if is_kept else None,
+            footprint=graded.passes.trail.footprint(exercise) if is_kept else None,
             usage={seen.result.id: seen.usage for seen in graded.trial.seen},
         )
 

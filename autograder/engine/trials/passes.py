@@ -7,14 +7,12 @@ In the quick pass, each has a module of its own there, so that none passes by an
 
 import hmac
 import posixpath
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from ...bundle import Footprint, TestInfo, Work
-from ...files import digest
+from ...bundle import TestInfo, Work
 from ...result import Outcome, TestResult
 from ...spec import PLOT, Exercise, Spec
 from ..answers import reading
@@ -28,7 +26,7 @@ from ..source.parameters import with_values
 from ..source.plan import IMPORTED, MAIN, PASSES, QUICK, AnswerPlan, plan_part, wanted
 from ..source.statements import source_digest
 from .fixtures import TestRun
-from .footprints import digest_of, function_name, shares_whole_file
+from .footprints import Trail
 from .observe import Observation, observe
 from .worker_state import WorkerState
 
@@ -96,9 +94,7 @@ class Passes:
         self._dropped = Dropped()
         self._alphas: dict[str, float] = {}
         self._notes_on_copies = [say_used(copy, name) for name, copy in copies.items()]
-        self._skipped: dict[str, list[str]] = {}  # by exercise, a note on each skipped statement
-        self._programs: dict[str, list[Program]] = defaultdict(list)  # all that each has run in
-        self._by_chance: set[str] = set()  # the exercises that have met a limit or a fault
+        self.trail = Trail(state, part, work, self.plan, self._files, self._dropped)
         self._spares = True  # until some code that seemed idle has run
         self._drawn = list(work.drawn)
 
@@ -151,53 +147,13 @@ class Passes:
                     # Notes show at once, so they must not tell that a hidden test caused a retry.
                     if not (earlier and earlier.passed(hidden=False)):
                         told[name] = trial.program
-        self._skipped |= {name: list(program.notes()) for name, program in told.items()}
+        self.trail.skipped |= {name: tuple(program.notes()) for name, program in told.items()}
         return best
 
     def notes(self) -> list[str]:
         """Tell the student of the files that stood in for others, and the skipped statements."""
-        skipped = (self._skipped.get(exercise.name, ()) for exercise in self._part.exercises)
+        skipped = (self.trail.skipped.get(exercise.name, ()) for exercise in self._part.exercises)
         return [*self._notes_on_copies, *(note for notes in skipped for note in notes)]
-
-    def footprint(self, exercise: Exercise) -> Footprint | None:
-        """Record what an exercise's runs depended on. None if they might end otherwise again."""
-        if self._dropped.why or exercise.name in self._by_chance:
-            return None
-        faithful = [each for each in self._programs[exercise.name] if not each.is_quick]
-        skipped = tuple(self._skipped[exercise.name])
-        entered = None
-        if skipped or faithful:
-            steps = (step for program in faithful for step in program.functions_entered())
-            entered = tuple(sorted(set(map(function_name, steps))))
-        digest = self._digest(exercise, entered)
-        return Footprint(exercise=exercise.name, digest=digest, entered=entered, skipped=skipped)
-
-    def keep_unchanged(self, footprints: Iterable[Footprint]) -> list[Footprint]:
-        """Return those of an earlier work's footprints that this one would leave too.
-
-        Their exercises then count as having run.
-        """
-        exercises = {exercise.name: exercise for exercise in self._part.exercises}
-        same = {
-            each.exercise: each
-            for each in footprints
-            if each.exercise in exercises
-            and each.digest == self._digest(exercises[each.exercise], each.entered)
-        }
-        sharing = shares_whole_file(self.plan)
-        if not all(name in same for name in sharing):
-            same = {name: each for name, each in same.items() if name not in sharing}
-        self._skipped |= {name: list(each.skipped) for name, each in same.items()}
-        return list(same.values())
-
-    def _digest(self, exercise: Exercise, entered: tuple[str, ...] | None) -> str:
-        draws = self._work.draws and exercise.kind == PLOT
-        setting = [self._state.identity, self._files_digest, self.variant, draws]
-        return digest_of(self.plan, exercise.name, entered, setting)
-
-    @cached_property
-    def _files_digest(self) -> str:
-        return digest(self._files)
 
     def _is_due(self, mode: str, exercise: Exercise, last: Trial | None) -> bool:
         """Tell whether an exercise gets a pass, given its trial in the pass before."""
@@ -257,7 +213,7 @@ class Passes:
             self._spares = False
             return self._alone(mode, exercise)
         if any(seen.result.outcome in _BY_CHANCE for seen in trial.seen):
-            self._by_chance.add(exercise.name)
+            self.trail.by_chance.add(exercise.name)
         return trial
 
     def _program(self, mode: str, exercises: list[Exercise], apart: bool = False) -> Program:
@@ -272,7 +228,7 @@ class Passes:
             spares=self._spares,
         )
         for exercise in exercises:
-            self._programs[exercise.name].append(program)
+            self.trail.programs[exercise.name].append(program)
         return program
 
     def session(self, program: Program, time_share: float = 1.0, notice: bool = False) -> Session:
