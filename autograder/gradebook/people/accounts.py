@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ...intake.submission import CANVAS
-from .directory import BY_ID, SAME_ID, SAME_NAME, Directory, Join, Matching, Question
+from .directory import BY_ID, SAME_ID, SAME_NAME, Directory, IdentityQuestion, Join, Matching
 from .identity import LMS_SYSTEMS, Identity, loose
 from .names import are_forms_of_one, may_be_spelt, name_keys, within
 
@@ -171,16 +171,16 @@ class _Placing:
             for each in [e for e in named if e.listed] or named
         )
 
-    def _questions(self, account: _Account) -> Iterator[Question]:
+    def _questions(self, account: _Account) -> Iterator[IdentityQuestion]:
         own = account.numbers[-1]
         if not self._has_a_row(own):
             lists = (self._alike.get(hint, []) for hint in sorted(account.hints))
             alike = (n for each in lists if self._count(each) <= _MOST_NAMESAKES for n in each)
             for number in self._not_told_apart(own, alike):
                 if not (self._has_an_account(number) or self._is_another_user(account, number)):
-                    yield Question(SAME_NAME, own, self._best_known(number))
+                    yield IdentityQuestion(SAME_NAME, own, self._best_known(number))
         for number in self._with_an_id_of(account):
-            yield Question(SAME_ID, own, self._best_known(number))
+            yield IdentityQuestion(SAME_ID, own, self._best_known(number))
 
     def _count(self, numbers: list[int]) -> int:
         return len({self._people.of[number] for number in numbers})
@@ -229,7 +229,7 @@ def _hints(identity: Identity) -> set[_Key]:
     return ids | {("name", key) for key in name_keys(identity.name)}
 
 
-def undisputed(directory: Directory, matching: Matching) -> list[Question]:
+def undisputed(directory: Directory, matching: Matching) -> list[IdentityQuestion]:
     """List the questions where a name and an address or the like agree, and fit nobody else."""
     asked = Counter(matching.person[n] for _, *pair in matching.questions for n in pair)
     found = []

@@ -9,7 +9,7 @@ from ..store.assignments import numbers_by_name
 from ..store.changes import of_kind, undo
 from ..store.database import Book, author_name, insert, now, signature, transaction
 from ..store.entries import Drop
-from .directory import BY_ID, BY_STAFF, LINK, Join, Question, read_directory
+from .directory import BY_ID, BY_STAFF, LINK, IdentityQuestion, Join, read_directory
 from .identity import Identity, first_of_account, get_identity, loose, person_with, read_identities
 from .persons import STUDENT, end_join, update_people
 from .rows import word_question
@@ -157,10 +157,10 @@ def _identities_called(book: Book, text: str) -> list[int]:
 
 def open_questions(book: Book) -> list[Pair]:
     rows = book.execute("SELECT kind, first, second FROM questions WHERE open ORDER BY id")
-    return [as_pair(book, Question(*row)) for row in rows.fetchall()]
+    return [as_pair(book, IdentityQuestion(*row)) for row in rows.fetchall()]
 
 
-def as_pair(book: Book, question: Question) -> Pair:
+def as_pair(book: Book, question: IdentityQuestion) -> Pair:
     who = {number: get_identity(book, number) for number in (question.first, question.second)}
     return Pair(question.first, question.second, word_question(question, who))
 

@@ -37,7 +37,7 @@ class Join(NamedTuple):
         return self.how in (BY_NAME, BY_LIKELY_ID)
 
 
-class Question(NamedTuple):
+class IdentityQuestion(NamedTuple):
     """Two identities that are kept apart, though they may be one person."""
 
     kind: str
@@ -53,7 +53,7 @@ class Matching:
     certain: dict[int, int]  # the same, were it not for the guesses
     joins: list[Join]  # the new ones
     overruled: list[Join]  # the earlier guesses that ids now contradict
-    questions: list[Question]  # all that are open, new or not
+    questions: list[IdentityQuestion]  # all that are open, new or not
 
 
 @dataclass
@@ -84,7 +84,7 @@ class Directory:
     teams: dict[int, list[int]] = field(default_factory=dict)  # the members of each
     joins: list[Join] = field(default_factory=list)
     apart: list[tuple[int, int]] = field(default_factory=list)  # by the word of staff
-    questions: list[Question] = field(default_factory=list)
+    questions: list[IdentityQuestion] = field(default_factory=list)
     classes: dict[int, Class] = field(default_factory=dict)  # by assignment
     course_roster: dict[int, str] | None = None  # the section of each identity on it
     removed: set[int] = field(default_factory=set)  # the identities of removed assignments
@@ -152,7 +152,7 @@ def read_directory(book: Book) -> Directory:
     directory.joins = [Join(*row) for row in joins]
     directory.apart = [(first, second) for first, second, kind in decisions if kind == SEPARATE]
     questions = book.execute("SELECT kind, first, second FROM questions ORDER BY id")
-    directory.questions = [Question(*row) for row in questions]
+    directory.questions = [IdentityQuestion(*row) for row in questions]
     return directory
 
 

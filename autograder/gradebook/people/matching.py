@@ -19,9 +19,9 @@ from .directory import (
     SAME_ID,
     SAME_NAME,
     Directory,
+    IdentityQuestion,
     Join,
     Matching,
-    Question,
 )
 from .evidence import Evidence, Joined, id_key, plain_ids
 from .identity import FILE, LMS_SYSTEMS, loose
@@ -51,7 +51,7 @@ class _Matcher:
         self._doubted: dict[int, set[int]] = defaultdict(set)  # an id in common was not enough
         self._certain: dict[int, Joined] = {}
         self._joins: list[Join] = []
-        self._questions: list[Question] = []
+        self._questions: list[IdentityQuestion] = []
 
     def run(self) -> Matching:
         earlier = [j for j in self._directory.joins if {j.first, j.second} <= self._of.keys()]
@@ -86,10 +86,10 @@ class _Matcher:
     def _involves_new(self, *numbers: int) -> bool:
         return any(not self._new.isdisjoint(self._of[number].members) for number in numbers)
 
-    def _open_questions(self) -> list[Question]:
+    def _open_questions(self) -> list[IdentityQuestion]:
         """Keep one question about each two people, for as long as nothing has settled it."""
         raised = (q for q in self._questions if self._involves_new(q.first, q.second))
-        found: dict[object, Question] = {}
+        found: dict[object, IdentityQuestion] = {}
         for question in (*self._directory.questions, *raised):
             if {question.first, question.second} <= self._of.keys() and self._is_open(question):
                 pair = frozenset([self._of[question.first], self._of[question.second]])
@@ -97,7 +97,7 @@ class _Matcher:
                 found.setdefault((pair, half), question)
         return list(found.values())
 
-    def _is_open(self, question: Question) -> bool:
+    def _is_open(self, question: IdentityQuestion) -> bool:
         a = self._of[question.first]
         b = self._of[question.second]
         if a is b or self._evidence.are_kept_apart(a, b):
@@ -141,7 +141,7 @@ class _Matcher:
             closest = [self._closest(number, other) for other in fits]
             self._join_one_of(number, closest, or_the_first=identity.listed)
             self._questions += [
-                Question(SAME_ID, number, n) for n in self._evidence.one_each(others)
+                IdentityQuestion(SAME_ID, number, n) for n in self._evidence.one_each(others)
             ]
             for key in keys:
                 holders[key] = self._evidence.one_each([*holders[key], number])
@@ -237,7 +237,7 @@ class _Matcher:
         if len(others) == 1 and person.downloads.isdisjoint(self._files_downloads(others[0])):
             self._join_one_of(number, others)
         self._questions += [
-            Question(SAME_ID, number, self._with_a_name(n))
+            IdentityQuestion(SAME_ID, number, self._with_a_name(n))
             for n in others
             if not self._evidence.differ(person, self._of[n])
         ]
@@ -291,7 +291,7 @@ class _Matcher:
                 continue
             for a, b in pairs:
                 if not self._evidence.surely_differ(self._of[a], self._of[b]):
-                    self._questions.append(Question(SAME_NAME, b, a))
+                    self._questions.append(IdentityQuestion(SAME_NAME, b, a))
                 else:
                     self._doubt_guesses(a, b)
                     self._doubt_guesses(b, a)
@@ -299,7 +299,7 @@ class _Matcher:
     def _doubt_guesses(self, rival: int, number: int) -> None:
         """Ask about a namesake who could take the place of one half of a join by name."""
         halves = {self._certain[n]: n for n in sorted(self._of[number].members, reverse=True)}
-        self._questions += [Question(NAMESAKE, rival, member) for member in halves.values()]
+        self._questions += [IdentityQuestion(NAMESAKE, rival, member) for member in halves.values()]
 
     def _namesakes(self) -> Iterator[list[int]]:
         """Yield, for each name that several people have, one identity of each of them."""

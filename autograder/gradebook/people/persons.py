@@ -6,7 +6,7 @@ from collections.abc import Collection
 from ..store.accommodations import accommodations_by_person, touch_in_every_assignment
 from ..store.database import Book, insert, transaction
 from ..store.variants import touch_assignments_with_variants
-from .directory import BY_STAFF, Directory, Matching, Question, read_directory
+from .directory import BY_STAFF, Directory, IdentityQuestion, Matching, read_directory
 from .identity import TEAM, get_identity
 from .matching import match
 from .rows import store_rows
@@ -81,7 +81,7 @@ def _drop_stale_joins(book: Book, directory: Directory, placed: Collection[int])
     return left
 
 
-def _store_questions(book: Book, questions: list[Question]) -> None:
+def _store_questions(book: Book, questions: list[IdentityQuestion]) -> None:
     book.execute("UPDATE questions SET open = 0")
     book.executemany(
         "INSERT INTO questions (kind, first, second) VALUES (?, ?, ?) "

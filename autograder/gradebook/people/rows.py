@@ -9,7 +9,7 @@ from ...intake.submission import EMAIL
 from ..store.database import Book
 from ..store.settings import site_key
 from ..store.touches import touch_everyone, touch_people
-from .directory import NAMESAKE, SAME_ID, Class, Directory, Question
+from .directory import NAMESAKE, SAME_ID, Class, Directory, IdentityQuestion
 from .filenames import page_names
 from .identity import DOWNLOAD, FILE, LMS_SYSTEMS, Identity
 from .names import name_keys
@@ -34,7 +34,7 @@ _COLUMNS = ", ".join(_Row._fields)
 
 
 def store_rows(
-    book: Book, directory: Directory, people: dict[int, int], questions: list[Question]
+    book: Book, directory: Directory, people: dict[int, int], questions: list[IdentityQuestion]
 ) -> None:
     """Store the rows that have changed. `people` has the person of each identity."""
     key = site_key(book).encode()
@@ -83,7 +83,7 @@ def _rows(
     assignment: int,
     owned: dict[int, list[int]],
     people: dict[int, int],
-    questions: list[Question],
+    questions: list[IdentityQuestion],
     key: bytes,
 ) -> Iterator[_Row]:
     who = directory.identities
@@ -156,7 +156,7 @@ def _difference(first: Identity, second: Identity) -> str:
     return "something else tells them apart"
 
 
-def word_question(question: Question, who: dict[int, Identity]) -> str:
+def word_question(question: IdentityQuestion, who: dict[int, Identity]) -> str:
     pair = (who[question.first], who[question.second])
     a, b = (f"{e}, {e.contact}," if e.contact not in ("", e.id) else e for e in pair)
     if pair[0].account and question.kind == SAME_ID:
