@@ -12,7 +12,7 @@ from serving import wait_for
 from autograder.gradebook.opening import open_book
 from autograder.gradebook.site import uploads
 from autograder.gradebook.store.database import lock, transaction
-from autograder.gradebook.store.results import unpacked
+from autograder.gradebook.store.results import as_stored, unpacked
 
 pytestmark = pytest.mark.full
 
@@ -142,21 +142,27 @@ def test_a_renamed_assignment_keeps_its_queue_and_its_handout(site):
     assert dot.get("/work/week1/handout.zip").status_code == 200
 
 
-def test_a_hidden_run_takes_over_pictures_only_at_first_and_on_the_same_variant(site):
-    def pictures(variant):
+def test_a_hidden_run_takes_over_pictures_only_at_first_and_on_the_same_variant_and_tests(site):
+    ((in_force,),) = site.sql("SELECT bundle FROM assignments WHERE name = 'mini'")
+
+    def pictures(variant, bundle=in_force):
         with open_book(site.out) as book:
-            return [test.picture for test in uploads.public_pictures(book, attempt, variant)]
+            drawn = uploads.public_pictures(book, attempt, variant, bundle)
+        return [test.picture for test in drawn]
 
     with lock(site.out, "grade-mini"):  # The hidden run waits.
         dot = site.as_("dot")
         dot.checked(dot.upload({"mini.py": b"# A new file\n" + AREA}))
         ((attempt,),) = site.sql("SELECT max(attempt) FROM uploads")
+        ((stored,),) = site.sql(f"SELECT public_result FROM uploads WHERE attempt = {attempt}")
+        public, _, bundle = as_stored(stored)
         with open_book(site.out) as book, transaction(book):
-            public = uploads.public_result(book, attempt)
             area = public.exercises[0]
             area = replace(area, tests=(replace(area.tests[0], picture="a figure"),))
-            uploads.put_public_result(book, attempt, replace(public, exercises=(area,)))
+            public = replace(public, exercises=(area,))
+            uploads.put_public_result(book, attempt, public, bundle=bundle)
         assert pictures(variant=0) == ["a figure"]
         assert pictures(variant=2) == []
+        assert pictures(variant=0, bundle="the digest of corrected tests") == []
     site.settle()
     assert pictures(variant=0) == []

@@ -12,7 +12,7 @@ from ..store.attempts import (
     touch_attempt,
 )
 from ..store.database import Book, insert, single
-from ..store.results import as_earlier, packed, unpacked
+from ..store.results import as_earlier, as_stored, packed, unpacked
 
 
 def put_upload(
@@ -79,9 +79,9 @@ def public_variant(book: Book, attempt: int) -> int:
 
 
 def put_public_result(
-    book: Book, attempt: int, result: Result, footprints: Sequence[Footprint] = ()
+    book: Book, attempt: int, result: Result, footprints: Sequence[Footprint] = (), bundle: str = ""
 ) -> None:
-    stored = packed(result, footprints)
+    stored = packed(result, footprints, bundle)
     book.execute("UPDATE uploads SET public_result = ? WHERE attempt = ?", (stored, attempt))
 
 
@@ -100,16 +100,17 @@ def public_result(book: Book, attempt: int) -> Result | None:
     return unpacked(found) if found else None
 
 
-def public_pictures(book: Book, attempt: int, variant: int) -> tuple[TestResult, ...]:
+def public_pictures(book: Book, attempt: int, variant: int, bundle: str) -> tuple[TestResult, ...]:
     """List an upload's public tests that have a picture, for the hidden run that follows them.
 
-    Another variant draws other figures. So may the new tests for which work is graded again.
+    Another variant or other tests draw other figures. So may the code that grades a work again.
     """
     query = """SELECT public_result FROM uploads u CROSS JOIN attempts a ON a.id = u.attempt
         WHERE (u.attempt, u.variant) = (?, ?)
         AND NOT EXISTS (SELECT 1 FROM results WHERE work = a.work)"""
     found = single(book, query, attempt, variant)
-    exercises = unpacked(found).exercises if found else ()
+    stored = as_stored(found) if found else None
+    exercises = stored.result.exercises if stored and stored.bundle == bundle else ()
     return tuple(test for each in exercises for test in each.tests if test.picture)
 
 

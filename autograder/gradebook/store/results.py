@@ -39,7 +39,9 @@ class Grading:
     max_score: float
 
 
-_FOOTPRINTS = "footprints"  # a key beside those of a stored result
+# The keys beside those of a stored result.
+_FOOTPRINTS = "footprints"
+_BUNDLE = "bundle"
 _NEWEST = """FROM results WHERE (work, round, variant, bundle) = (?, ?, ?, ?)
     ORDER BY id DESC LIMIT 1"""
 
@@ -83,25 +85,37 @@ def _touch_senders(book: Book, work: str) -> None:
         touch(book, assignment, json.loads(senders))
 
 
-def packed(result: Result, footprints: Sequence[Footprint] = ()) -> bytes:
-    beside = {_FOOTPRINTS: list(map(vars, footprints))} if footprints else {}
-    return zlib.compress(json.dumps(result.to_dict() | beside).encode())
+class Stored(NamedTuple):
+    """A result, with what later gradings need to know of it."""
+
+    result: Result
+    footprints: tuple[Footprint, ...]
+    bundle: str  # the tests that gave it, where its table has no column for them
+
+
+def packed(result: Result, footprints: Sequence[Footprint] = (), bundle: str = "") -> bytes:
+    beside = {_FOOTPRINTS: list(map(vars, footprints)), _BUNDLE: bundle}
+    data = result.to_dict() | {key: value for key, value in beside.items() if value}
+    return zlib.compress(json.dumps(data).encode())
+
+
+def as_stored(stored: bytes) -> Stored:
+    data = json.loads(zlib.decompress(stored))
+    footprints = tuple(map(Footprint.from_dict, data.pop(_FOOTPRINTS, ())))
+    bundle = data.pop(_BUNDLE, "")
+    return Stored(Result.from_dict(data), footprints, bundle)
 
 
 def unpacked(stored: bytes) -> Result:
-    result, _ = _with_footprints(stored)
-    return result
+    return as_stored(stored).result
 
 
 def as_earlier(stored: bytes | None) -> Earlier:
     """Unpack a result, if there is one, with what the next grading needs to build on it."""
-    return Earlier(*_with_footprints(stored)) if stored else Earlier()
-
-
-def _with_footprints(stored: bytes) -> tuple[Result, tuple[Footprint, ...]]:
-    data = json.loads(zlib.decompress(stored))
-    footprints = tuple(map(Footprint.from_dict, data.pop(_FOOTPRINTS, ())))
-    return Result.from_dict(data), footprints
+    if not stored:
+        return Earlier()
+    found = as_stored(stored)
+    return Earlier(found.result, found.footprints)
 
 
 def last_grading(book: Book, task: Task, bundle: str) -> Earlier:

@@ -203,7 +203,7 @@ def _work_for(book: Book, run: QueuedRun) -> Work:
     work = replace(work_of(book, run.task), draws=True)
     if not run.hidden:
         return replace(work, earlier=uploads.last_public_grading(book, run.attempt))
-    drawn = uploads.public_pictures(book, run.attempt, run.variant)
+    drawn = uploads.public_pictures(book, run.attempt, run.variant, run.bundle)
     return replace(work, drawn=drawn, earlier=last_grading(book, run.task, run.bundle))
 
 
@@ -219,7 +219,7 @@ def _store(book: Book, run: QueuedRun, done: Run) -> None:
         if run.hidden:
             put_result(book, run.task, run.bundle, done, libraries)
         else:
-            uploads.put_public_result(book, run.attempt, result, done.footprints)
+            uploads.put_public_result(book, run.attempt, result, done.footprints, run.bundle)
         if result.status is Status.GRADER_FAULT:
             return runs.try_later(book, run, RETRY_SECONDS * 4**run.faults)
         return runs.finish(book, run)
