@@ -1,9 +1,13 @@
 """The text of a PDF, as it would have been typed."""
 
 import io
+import logging
 import unicodedata
 
 import pypdf
+
+# Its warnings name no file, and the import says what it did with each.
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2217", "''\"\"-*")
 

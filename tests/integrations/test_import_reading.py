@@ -191,15 +191,35 @@ def test_a_file_with_an_answer_is_kept_from_students(tmp_path):
     assert (list(draft.files), list(draft.hidden_files)) == (["notes.txt"], ["hw.html", "hw.pdf"])
 
 
-def test_a_pdf_is_kept_from_students_if_it_has_an_answer_or_cannot_be_searched(tmp_path):
+def pdf(words):
     from matplotlib.figure import Figure
 
-    def pdf(words):
-        figure = Figure()
-        figure.text(0, 0.5, words)
-        figure.savefig(saved := io.BytesIO(), format="pdf")
-        return saved.getvalue()
+    figure = Figure()
+    figure.text(0, 0.5, words)
+    figure.savefig(saved := io.BytesIO(), format="pdf")
+    return saved.getvalue()
 
+
+@pytest.mark.parametrize(("name", "printed"), [("week.pdf", pdf), ("week.html", str.encode)])
+@pytest.mark.parametrize(
+    ("words", "is_held_back"),
+    [
+        ("1 low = min(range(2))\n2 x = low + max(range(2))", True),
+        ("low = min(range(2))\nPage 1\nx = low + max(range(2))", True),
+        ("Start with low = min(range(2)), as in the lecture.", False),  # under half of it
+    ],
+)
+def test_a_printed_answer_is_found_between_line_numbers_and_pages(
+    tmp_path, name, printed, words, is_held_back
+):
+    answer = "low = min(range(2))  # the least\nx = low + max(range(2))"
+    draft = from_nbgrader(tmp_path, answer_cell("a", answer))
+    draft.files = {name: printed(words)}
+    import_folder.settle_files(draft)
+    assert (name in draft.hidden_files) is is_held_back
+
+
+def test_a_pdf_is_kept_from_students_if_it_has_an_answer_or_cannot_be_searched(tmp_path):
     answer = "x = sum(range(2)) * 1 + 0"
     draft = from_nbgrader(tmp_path, text("See [this](plot.pdf)."), answer_cell("a", answer))
     contents = {"key.pdf": answer, "notes.pdf": "Enjoy.", "plot.pdf": "", "scan.pdf": ""}

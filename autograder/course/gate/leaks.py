@@ -34,6 +34,8 @@ from ..staff_answers import ALTERNATIVES, MISTAKES
 _TELLING = 16
 # An imported course often gives a line of one answer in the text of the next question.
 _LONG = 60
+# In these, line numbers and the ends of pages come between the lines of a piece of code.
+_PRINTED = (".pdf", ".html")
 _SEARCHED_BYTES = 1 << 20  # of a data file
 _SOLUTION_CELL = re.compile(r"""nbgrader.*solution["']?\s*[:=]\s*true""", re.IGNORECASE)
 
@@ -115,7 +117,20 @@ def gives_away(path: str, content: bytes, cells: Sequence[StaffCell], strict: bo
     """Tell whether a file holds an answer or hidden test of `cells`. With `strict`, any does."""
     text = _squash(_readable(path, content))
     private = [_MARKER, *_of_cells(cells, "", _TELLING if strict else _LONG)]
+    if path.lower().endswith(_PRINTED):
+        private += _line_by_line(cells)
     return any(each.shows_in(text) for each in private)
+
+
+def _line_by_line(cells: Sequence[StaffCell]) -> Iterator[_Private]:
+    """Yield the code of each answer and hidden test, as the lines that students do not get."""
+    visible = _squash("".join(cell.stub for cell in cells))
+    for cell in cells:
+        for role, run in groupby(cell.lines, lambda line: line.role):
+            if role in (ANSWER, HIDDEN):
+                code = (_squash(line.text.partition("#")[0]) for line in run)
+                own = tuple(line for line in code if line not in visible)
+                yield _Private(f"the code in cell {cell.number}", own)
 
 
 def _of_cells(cells: Sequence[StaffCell], notebook: str, least: int) -> Iterator[_Private]:
