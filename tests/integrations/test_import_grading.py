@@ -222,6 +222,13 @@ def test_work_with_no_notebook(grade, files, status):
     assert grade.worker.grade(Work(files)).result.status is status
 
 
+def test_markers_get_what_an_answer_displays_and_no_text_in_place_of_its_figure(office, grade):
+    answer = {"plot": "display('a table')\ndraw([5, 6]);"}
+    second = fill(office.handout / "two.ipynb", office.root / "two", SECOND | answer)
+    (output,) = grade(others={"two.ipynb": second.read_bytes()}).outputs
+    assert (output.text, len(output.pictures)) == ("'a table'", 1)
+
+
 def test_markers_get_the_written_answers_and_the_figure(office, grade):
     def discuss(cells):
         cells.insert(place(cells, "task") + 1, text("The median resists outliers."))

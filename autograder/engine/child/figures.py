@@ -1,6 +1,7 @@
 """Call a function that draws, and read what it drew as plain data."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any, NamedTuple
@@ -60,14 +61,18 @@ class Drawing:
         return pixels(figure)
 
 
-def pixels(figure: Any) -> Any:
-    """Draw a figure, at a size that a page can show."""
+def pixels(figure: Any, dpi: int = _DPI) -> Any:
+    """Draw a figure at `dpi`, or less if a page could not show that size."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-    figure.set_dpi(min(_DPI, PICTURE_SIDE // max(figure.get_size_inches())))
-    figure.set_layout_engine("tight")
-    canvas: Any = FigureCanvasAgg(figure)
-    canvas.draw()
+    figure.set_dpi(min(dpi, PICTURE_SIDE / max(figure.get_size_inches())))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        # Jupyter cuts the picture to fit its labels. Here the axes make room for them.
+        if figure.get_layout_engine() is None:
+            figure.set_layout_engine("tight")
+        canvas: Any = FigureCanvasAgg(figure)
+        canvas.draw()
     return np.asarray(canvas.buffer_rgba())
 
 

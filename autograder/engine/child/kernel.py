@@ -187,7 +187,9 @@ class _LastValue(DisplayHook):
 
 
 class _Displays(DisplayPublisher):
-    def write_reports(self, data: Any, *args: Any, **keywords: Any) -> None:
+    """Prints what a written answer displays, other than its figures, and drops all the rest."""
+
+    def publish(self, data: Any, *args: Any, **keywords: Any) -> None:
         if _cell.drawn and not (text := data.get("text/plain", "")).startswith("<Figure"):
             print(text)
 

@@ -7,11 +7,9 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from ..checks.figure import PICTURE_SIDE
 from ..source.plan import CellLoad
 from . import paths
+from .figures import pixels
 from .run_code import SOURCE_PREFIX, Modules, compiled, line_of
 from .stand_ins import STAND_INS
 
@@ -84,7 +82,7 @@ class Screen(io.TextIOBase):
         try:
             if self._is_on and self._pictures and (figure.axes or figure.texts or figure.images):
                 self._pictures -= 1
-                self._send("picture", _pixels(figure) if self._pictures else None)
+                self._send("picture", pixels(figure, _DPI) if self._pictures else None)
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close(figure)
@@ -101,20 +99,6 @@ class Screen(io.TextIOBase):
 def _is_figure(value: Any) -> bool:
     module = sys.modules.get("matplotlib.figure")
     return bool(module) and isinstance(value, module.Figure)  # type: ignore[union-attr]
-
-
-def _pixels(figure: Any) -> Any:
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-
-    figure.set_dpi(min(_DPI, PICTURE_SIDE / max(figure.get_size_inches())))
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        # Jupyter cuts the picture to fit its labels. Here the axes make room for them.
-        if figure.get_layout_engine() is None:
-            figure.set_layout_engine("tight")
-        canvas: Any = FigureCanvasAgg(figure)
-        canvas.draw()
-    return np.asarray(canvas.buffer_rgba())
 
 
 class CellModules(Modules):

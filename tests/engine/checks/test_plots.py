@@ -60,6 +60,7 @@ def grade(worker, body):
         f"plt.figure(); plt.plot(x, x**2); {DRESS}; plt.tight_layout(); plt.show(); plt.clf()",
         f"plt.clf(); plt.plot(x[::-1], x[::-1]**2, 'o'); {DRESS}; plt.savefig('a'); plt.close()",
         f"plt.colorbar(plt.scatter(x, x**2, c=x)); {DRESS}",
+        f"plt.figure(layout='constrained'); plt.colorbar(plt.scatter(x, x**2, c=x)); {DRESS}",
         f"[plt.scatter(each, each**2) for each in x]; {DRESS}",
         f"plt.bar(x, x**2); plt.axhline(3); {DRESS}",
         f"plt.errorbar(x, x**2, 0.1); plt.plot(x, x); {DRESS}",
