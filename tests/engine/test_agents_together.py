@@ -85,6 +85,7 @@ def worker():
 
 
 def graded(worker, name, old="", new=""):
+    assert old in SUM + OTHERS
     work = script((SUM + OTHERS).replace(old, new))
     return worker.grade(replace(work, exercises=(name,))).result.exercises[0].tests[0]
 

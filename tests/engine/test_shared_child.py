@@ -134,6 +134,7 @@ def test_a_function_that_one_exercise_was_given_is_out_of_the_others_reach():
 
 
 def test_a_test_that_runs_again_spends_its_false_failure_budget_once():
+    """The budget has room for 100 checks. Counting the second run of `f` would make 150."""
     test = '@exercise("{0}", points=1)\ndef test_{0}(student, check):\n'
     test += "    for _ in range(50): check.probability(1, 2, 0.5)\n    assert student.{0}()\n"
     with Worker(bundle(test.format("f") + test.format("g"), {"f": 1, "g": 1})) as worker:

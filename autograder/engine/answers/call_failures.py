@@ -25,7 +25,7 @@ SHARED = (
 _PROTOCOLS = {"len": "len()", "getitem": "this index", "iter": "a loop", "next": "next()"}
 _ENDINGS = {
     "NoProcesses": NO_PROCESSES,
-    quota.FULL: f"Your code {quota.PASSED}.",
+    quota.FULL: f"Your code {quota.EXCEEDED}.",
     "WireError": "Your function returned a value that is too large or too deeply nested to check.",
     "Garbled": "Your code disturbed its connection to the grader.",
     "Exited": "Your code ended its process instead of returning a value.",

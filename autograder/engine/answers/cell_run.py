@@ -34,7 +34,7 @@ _TOO_SLOW = ("OutOfTime", "Deadline")
 _ENDINGS = {
     "Deadline": "The time for this run was over. Look for an endless loop.",
     "NoProcesses": "Code cannot start other processes here. Use a plain loop or threads.",
-    quota.FULL: f"The code {quota.PASSED}.",
+    quota.FULL: f"The code {quota.EXCEEDED}.",
     "WireError": "The code made something that is too large to show.",
     "Garbled": "The code disturbed its connection to the site.",
     "Exited": "The code ended its process.",

@@ -27,7 +27,7 @@ _ENDINGS = {
     "OutOfTime": _TOO_SLOW,
     "Deadline": _TOO_SLOW,
     "Exited": "It ended the process.",
-    quota.FULL: f"It {quota.PASSED}.",
+    quota.FULL: f"It {quota.EXCEEDED}.",
 }
 
 

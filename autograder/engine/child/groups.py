@@ -15,13 +15,13 @@ _NUMBERS: dict[type, type] = {np.int64: int, float: float, np.float64: float}
 
 
 class Group:
-    """`place` is that of the object whose call failed last."""
+    """The objects that a test steps together."""
 
     def __init__(self, objects: list[Any]) -> None:
         self._objects = objects
         self.size = len(objects)
         self.shared = SharedState(objects)
-        self.place = 0
+        self.place = 0  # of the object whose call failed last
 
     def call(self, method: str, columns: list[Any], pack: Callable[[Any], Any] | None) -> list[Any]:
         """Call each object with its own entry of each column. Without `pack`, keep no result."""
@@ -42,7 +42,7 @@ class Group:
 
 
 def compact(results: list[Any], pack: Callable[[Any], Any]) -> Any:
-    """Numbers of one type cross as an array, which is much quicker than their text."""
+    """Turn results that are numbers of one type into an array, which is much quicker to send."""
     kinds = set(map(type, results))
     if kinds in ({int}, {float}):
         with suppress(OverflowError):
@@ -51,5 +51,5 @@ def compact(results: list[Any], pack: Callable[[Any], Any]) -> Any:
 
 
 def _entries(column: Any) -> Any:
-    """A single number arrives as Python's own, as it does in any other call."""
+    """Give a column's entries. A single number becomes Python's own, as in any other call."""
     return column.tolist() if isinstance(column, np.ndarray) and column.ndim == 1 else column

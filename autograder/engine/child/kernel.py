@@ -43,22 +43,19 @@ _ENVIRONMENT = {"JOBLIB_MULTIPROCESSING": "0", "NBGRADER_EXECUTION": "autograde"
 
 @dataclass
 class RunningCell:
-    """The running cell, and what it has done so far. The fields are as in an Ending.
+    """The running cell, and what it has done so far."""
 
-    Its value is worked out only if that is `shown`, and at most `drawn` figures are kept.
-    """
-
-    number: int = 0
-    shown: bool = False
-    drawn: int = 0
+    number: int = 0  # its place among all that this child has run
+    shows_value: bool = False  # whether its last value is worked out as text
+    most_pictures: int = 0  # 0 unless it belongs to a written answer
     error: BaseException | None = None
-    value: str = ""
-    warned: str = ""
-    example: str = ""
-    expected: str = ""
-    checks: list[str] = field(default_factory=list)
-    commands: bool = False
-    pictures: list[Any] = field(default_factory=list)
+    value: str = ""  # its last value, or what a doctest's failed example gave
+    warned: str = ""  # what it wrote to standard error
+    example: str = ""  # a doctest's first failed example
+    expected: str = ""  # what that example should have given
+    checks: list[str] = field(default_factory=list)  # the names that it gave to `grader.check`
+    commands: bool = False  # whether it had a shell command, which was left out
+    pictures: list[Any] = field(default_factory=list)  # the pixels of its figures
 
 
 _cell = RunningCell()
@@ -66,10 +63,12 @@ _cell = RunningCell()
 _checked: dict[str, dict[str, Any]] = {}
 
 
-def run(number: int, form: str, source: str, context: str, shown: bool, drawn: int) -> RunningCell:
+def run(
+    number: int, form: str, source: str, context: str, shows_value: bool, most_pictures: int
+) -> RunningCell:
     """Run a cell after the code `context`, or one of otter's tests for the check of that name."""
     global _cell
-    cell = _cell = RunningCell(number, shown, drawn)
+    cell = _cell = RunningCell(number=number, shows_value=shows_value, most_pictures=most_pictures)
     shell: Any = _Shell.instance()
     try:
         if form == CELL:
@@ -139,7 +138,7 @@ class _FirstFailure(doctest.DocTestRunner):
 
 def _draw(figure: Any, *args: Any, **keywords: Any) -> None:
     """Showing a figure lays it out, which a test may depend on. Only a marker needs its pixels."""
-    if len(_cell.pictures) < _cell.drawn and (figure.axes or figure.lines):
+    if len(_cell.pictures) < _cell.most_pictures and (figure.axes or figure.lines):
         _cell.pictures.append(_pixels_of_copy(figure))
     figure.draw_without_rendering()
 
@@ -174,7 +173,7 @@ class _LastValue(DisplayHook):
 
     def compute_format_data(self, result: Any) -> Any:
         formatter: Any = self.shell and self.shell.display_formatter
-        if _cell.shown and not _cell.value:
+        if _cell.shows_value and not _cell.value:
             forms = formatter.format(result, include=["text/plain"])[0]
             _cell.value = forms.get("text/plain", "")[:_KEPT_TEXT]
         return {"text/plain": ""}, {}
@@ -190,7 +189,7 @@ class _Displays(DisplayPublisher):
     """Prints what a written answer displays, other than its figures, and drops all the rest."""
 
     def publish(self, data: Any, *args: Any, **keywords: Any) -> None:
-        if _cell.drawn and not (text := data.get("text/plain", "")).startswith("<Figure"):
+        if _cell.most_pictures and not (text := data.get("text/plain", "")).startswith("<Figure"):
             print(text)
 
     def clear_output(self, wait: bool = False) -> None:

@@ -14,18 +14,14 @@ _COPIED_BYTES = 1 << 18
 
 
 class Noticed:
-    """What happened in one test.
-
-    That is numpy's first warning with its place, the places of the arguments that were changed,
-    and whether a generator that was passed in was drawn from.
-    """
+    """What the answer has been seen to do in one test."""
 
     current: "Noticed | None" = None
 
     def __init__(self) -> None:
-        self.warning: list[Any] = []
-        self.changed: set[int] = set()
-        self.drew = False
+        self.warning: list[Any] = []  # numpy's first: its text, step and line
+        self.changed: set[int] = set()  # the places of the array arguments that were changed
+        self.drew = False  # whether a generator that was passed in was drawn from
         self._calls = 0
 
     def report(self) -> list[Any]:

@@ -32,11 +32,9 @@ entered: set[int] = set()
 def line_of(frame: FrameType, line: int) -> list[int] | None:
     """The step that a frame runs and `line`, if its code is the student's."""
     source = frame.f_code.co_filename
-    return (
-        [int(source.removeprefix(SOURCE_PREFIX)), line]
-        if source.startswith(SOURCE_PREFIX)
-        else None
-    )
+    if not source.startswith(SOURCE_PREFIX):
+        return None
+    return [int(source.removeprefix(SOURCE_PREFIX)), line]
 
 
 def compiled(source: str | ast.Module, name: str, mode: str = "exec") -> CodeType:
@@ -60,8 +58,8 @@ def _watched(source: str, index: int) -> CodeType:
 
 
 def import_libraries(load: Load, packages: Sequence[str]) -> None:
-    """Importing is set-up, even from inside a function: it is not charged to a test."""
-    for name in {name: None for _, step in load["steps"] for name in step["imports"]}:
+    """Import the libraries that the steps name, even inside a function, so no test pays for it."""
+    for name in dict.fromkeys(name for _, step in load["steps"] for name in step["imports"]):
         if name not in sys.modules and name.partition(".")[0] in packages:
             with contextlib.suppress(Exception):
                 __import__(name)
@@ -219,10 +217,10 @@ class Modules:
 
     def _can_run_now(self, index: int, namespace: dict[str, Any]) -> bool:
         """Whether the name that a step lacked has been defined. Each name gives one more try."""
-        lacked = (index, missing_name(self.skipped[index]))
-        if lacked[1] not in namespace or lacked in self._retried:
+        lacked = missing_name(self.skipped[index])
+        if lacked not in namespace or (index, lacked) in self._retried:
             return False
-        self._retried.add(lacked)
+        self._retried.add((index, lacked))
         return True
 
     def _run_step(self, index: int, namespace: dict[str, Any]) -> None:

@@ -62,14 +62,14 @@ class _Child:
         self.channel = channel
         self.config = config
         self.folder = folder
-        self.objects: list[Any] = []
+        self.objects: list[Any] = []  # all that the grader has a number for, the answers first
         self.namespace: dict[str, Any] = {}  # of the student's main module
-        self.classes: tuple[type, ...] = ()
+        self.classes: tuple[type, ...] = ()  # the answers whose objects never leave the child
         self.passed: dict[int, Passed] = {}  # so that one object of the test's is one here
         self.timer = Timer()
         self.turns: Turns | None = None  # where the answers are kept apart
-        self.case = 0
-        self.has_own_seed = False
+        self.case = 0  # which of a request's calls an error belongs to
+        self.has_own_seed = False  # whether the student's code set a seed as it loaded
         self.channel_lock = threading.RLock()  # an answer's threads share the one channel
 
     def serve_one(self, request: Unpacker, message: list[Any]) -> None:
@@ -82,11 +82,11 @@ class _Child:
             self.timer.start(seconds)
 
         def reply(packer: Packer, status: str, value: Any) -> None:
-            used = [self.timer.elapsed(), paths.without_folder(notebook_shims.output.text)]
+            cpu = self.timer.elapsed()
+            output = paths.without_folder(notebook_shims.output.text)
             steps = list(entered)
-            used.append(steps)
-            used += Noticed.current.report() if Noticed.current else []
-            self.channel.send(packer.frame([status, value, *used]))
+            noticed = Noticed.current.report() if Noticed.current else []
+            self.channel.send(packer.frame([status, value, cpu, output, steps, *noticed]))
             entered.difference_update(steps)  # A reply that is too large has told nothing.
 
         packer = Packer(self._export, kept=self.classes)
@@ -220,6 +220,7 @@ class _Child:
         return results
 
     def _do_repeat(self, packer: Packer, request: Unpacker, target: int, times: int, _: Any) -> Any:
+        """Call an answer `times` times, each time with a fresh copy of the request's arguments."""
         return [packer.pack(self._call(target, request.value(i)[-1], {})) for i in range(times)]
 
     def _do_versions(self, packer: Packer, request: Unpacker, *arguments: Any) -> Any:
@@ -300,7 +301,10 @@ class _Child:
         return self.objects[body] if tag == "yours" else Path(body)
 
     def _ask(self, *message: Any, lender: bool = False) -> Any:
-        """Ask the grader for something. What was borrowed goes back to a `lender` as its own."""
+        """Ask the grader to make a call, and wait for its result.
+
+        If the call is for the `lender`, the model, a borrowed argument goes back as its own object.
+        """
 
         def export(value: Any) -> Any:
             is_theirs = lender and type(value) is Borrowed

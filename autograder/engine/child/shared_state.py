@@ -24,8 +24,12 @@ class SharedState:
 
     def changed(self) -> list[str]:
         """The names of the shared values that have changed since."""
-        now = self._snapshot()
-        return sorted({key[1] for key in now if self._before.get(key, now[key]) != now[key]})
+        names = {
+            name
+            for (where, name), value in self._snapshot().items()
+            if self._before.get((where, name), value) != value
+        }
+        return sorted(names)
 
     def _snapshot(self) -> dict[tuple[str, str], bytes]:
         try:

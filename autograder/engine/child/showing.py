@@ -29,8 +29,9 @@ class Screen(io.TextIOBase):
     def __init__(self, load: CellLoad, send: Callable[[str, Any], None]) -> None:
         self._send = send
         self._is_on = False
-        self._longest = self._characters = load["characters"] + 1
-        self._pictures = load["pictures"] + 1
+        self._longest_value = load["characters"] + 1
+        self._characters_left = load["characters"] + 1
+        self._pictures_left = load["pictures"] + 1
         self.buffer = sys.stdout.buffer
         sys.stdout = sys.stderr = self
         for owner in (builtins, STAND_INS["IPython.display"]):
@@ -50,8 +51,8 @@ class Screen(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if self._is_on and (kept := text[: self._characters]):
-            self._characters -= len(kept)
+        if self._is_on and (kept := text[: self._characters_left]):
+            self._characters_left -= len(kept)
             self._send("text", paths.without_folder(kept))
         return len(text)
 
@@ -70,7 +71,7 @@ class Screen(io.TextIOBase):
         if _is_figure(value):
             self._show(value)
         elif value is not None:
-            self._send("value", paths.without_folder(repr(value)[: self._longest]))
+            self._send("value", paths.without_folder(repr(value)[: self._longest_value]))
 
     def show_all(self) -> None:
         """As in a notebook, showing the figures finishes them."""
@@ -80,9 +81,10 @@ class Screen(io.TextIOBase):
 
     def _show(self, figure: Any) -> None:
         try:
-            if self._is_on and self._pictures and (figure.axes or figure.texts or figure.images):
-                self._pictures -= 1
-                self._send("picture", pixels(figure, _DPI) if self._pictures else None)
+            has_content = figure.axes or figure.texts or figure.images
+            if self._is_on and self._pictures_left and has_content:
+                self._pictures_left -= 1
+                self._send("picture", pixels(figure, _DPI) if self._pictures_left else None)
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close(figure)

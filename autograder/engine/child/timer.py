@@ -19,7 +19,8 @@ class Timer:
     """Times one test or one top-level statement. It interrupts only code that `run` called."""
 
     def __init__(self) -> None:
-        self.expired = self.interruptible = False
+        self.expired = False
+        self.interruptible = False
         self._started = 0.0
         self._due = math.inf
         if not hasattr(signal, "setitimer"):

@@ -10,7 +10,8 @@ FILES = 10_000
 FULL = "FolderFull"
 """The kind of failure of code that has passed the quota."""
 
-PASSED = f"wrote more than the limit of {MEGABYTES} MB or {FILES:,} files"
+EXCEEDED = f"wrote more than the limit of {MEGABYTES} MB or {FILES:,} files"
+"""What a message says that such code did."""
 
 
 @dataclass(frozen=True)

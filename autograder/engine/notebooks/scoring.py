@@ -17,7 +17,7 @@ _LIMITS = {
     "MemoryError": (Outcome.MEMORY_LIMIT, "The test needed more memory than its limit."),
     "NotImplementedError": (Outcome.NOT_ATTEMPTED, "Not attempted: it raises NotImplementedError."),
     "NoProcesses": (Outcome.ERROR, "The code uses multiprocessing or subprocess, and may not."),
-    quota.FULL: (Outcome.ERROR, f"The code {quota.PASSED}."),
+    quota.FULL: (Outcome.ERROR, f"The code {quota.EXCEEDED}."),
     "AssertionError": (Outcome.FAILED, "An assertion of the test does not hold."),
     "Exited": (Outcome.ERROR, "The code ended its process."),
     "Crashed": (Outcome.ERROR, "The code crashed the Python interpreter."),

@@ -26,7 +26,8 @@ SQL = '''pragma journal_mode = wal; pragma temp.cache_size = 1; create table t (
 
 
 def with_data():
-    plain, array = bundle(TESTS, {"f": 1}), io.BytesIO()
+    plain = bundle(TESTS, {"f": 1})
+    array = io.BytesIO()
     np.save(array, [3, 4])
     files = {"data/a.csv": b"3,4\n", "data/more/b.npy": array.getvalue()}
     tests = plain.tests | files | {"hidden_data/labels.txt": b"7"}

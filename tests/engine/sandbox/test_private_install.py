@@ -68,8 +68,8 @@ def submission(tmp_path, monkeypatch):
 
 
 def level_with(secret, level):
-    work = replace(CALLS, spec=replace(CALLS.spec, packages=("numpy", "tiny")))
-    with Worker(work, Isolation(level, (str(secret),))) as started:
+    with_tiny = replace(CALLS, spec=replace(CALLS.spec, packages=("numpy", "tiny")))
+    with Worker(with_tiny, Isolation(level, (str(secret),))) as started:
         return started.grade(script("import tiny\ndef f(): pass")).result.isolation
 
 

@@ -80,7 +80,7 @@ def test_code_that_would_tidy_up_afterwards_is_stopped_meanwhile(worker):
     hold = f"n = {{}}; {QUARTERS['files'].replace('{', '{{')}; time.sleep({{}}); "
     hold += "[os.remove(name) for name in os.listdir()]"
     assert result_of(worker, hold.format(3, 0.3)).outcome == "passed"
-    assert quota.PASSED in result_of(worker, hold.format(5, 5)).reason
+    assert quota.EXCEEDED in result_of(worker, hold.format(5, 5)).reason
 
 
 def test_files_that_only_a_mapping_holds_count_too(worker):
@@ -89,7 +89,9 @@ def test_files_that_only_a_mapping_holds_count_too(worker):
         file.truncate(4096)
         ctypes.CDLL(None).mmap(0, 4096, mmap.PROT_READ, mmap.MAP_SHARED, file.fileno(), 0)"""
     assert result_of(worker, "hold(); time.sleep(0.3)", top).outcome == "passed"
-    assert quota.PASSED in result_of(worker, "[hold() for _ in 'abcde']; time.sleep(5)", top).reason
+    assert (
+        quota.EXCEEDED in result_of(worker, "[hold() for _ in 'abcde']; time.sleep(5)", top).reason
+    )
 
 
 def test_the_files_that_it_was_given_are_not_charged(worker):
@@ -101,7 +103,7 @@ def test_an_experiment_that_passes_the_quota_costs_only_itself(worker):
     top = f"n = int('5')\n{QUARTERS['files']}"
     result = worker.grade(work("open('small', 'w').write(str(n))", top)).result
     assert result.score == 1
-    assert result.notes == (f"work.py, line 4 was skipped. It {quota.PASSED}.",)
+    assert result.notes == (f"work.py, line 4 was skipped. It {quota.EXCEEDED}.",)
 
 
 @pytest.mark.parametrize("path", ["note", "../note", "/tmp/note", "/dev/shm/note", "~/note"])
