@@ -68,8 +68,10 @@ def pixels(figure: Any, dpi: int = _DPI) -> Any:
     figure.set_dpi(min(dpi, PICTURE_SIDE / max(figure.get_size_inches())))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        # Jupyter cuts the picture to fit its labels. Here the axes make room for them.
-        if figure.get_layout_engine() is None:
+        # Jupyter cuts the picture to fit its labels. Here the axes make room for them. A
+        # constrained layout does so already, and matplotlib may refuse to replace it.
+        engine = figure.get_layout_engine()
+        if engine is None or engine.adjust_compatible:
             figure.set_layout_engine("tight")
         canvas: Any = FigureCanvasAgg(figure)
         canvas.draw()

@@ -217,6 +217,15 @@ def test_a_hidden_tests_picture_is_for_staff(worker):
     assert shown == [True, False, False]
 
 
+def test_a_label_that_is_added_after_the_layout_is_not_cut_off(worker):
+    draw = "plt.plot(x, x**2); plt.tight_layout(); plt.title('One\\nTwo', color='r')"
+    picture = grade(worker, draw).tests[0].picture
+    pixels = np.array(Image.open(io.BytesIO(base64.b64decode(picture))).convert("RGB"))
+    is_red = (pixels[..., 0] > 200) & (pixels[..., 1] < 150)
+    rows = np.flatnonzero(is_red.any(axis=1))
+    assert np.ptp(rows) > 20  # One line of the title is about 13 pixels high.
+
+
 def test_no_picture_is_drawn_where_nobody_will_see_it(worker):
     result = worker.grade(replace(plot(f"plt.plot(x, x**3); {DRESS}"), draws=False)).result
     assert [test.picture for test in result.exercises[0].tests] == ["", "", ""]
