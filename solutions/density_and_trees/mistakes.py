@@ -58,6 +58,14 @@ def knn_density__mean_distance(sample, points, k):
     return k / len(sample) / (2 * distances[:, :k].mean(axis=1))
 
 
+def knn_density__counts_ties(sample, points, k):
+    """You count every observation in the interval. Use $k / n$, even if ties put more in it."""
+    distances = np.sort(np.abs(sample - points[:, None]))
+    radii = distances[:, k - 1]
+    inside = np.sum(distances <= radii[:, None], axis=1)
+    return inside / len(sample) / (2 * radii)
+
+
 def mise_terms__small_h_bias(n, h, sigma):
     """Your squared bias is the approximation of order $h^4$. The exact one stays bounded."""
     return 3 * h**4 / (32 * np.sqrt(np.pi) * sigma**5), model.mise_terms(n, h, sigma)[1]

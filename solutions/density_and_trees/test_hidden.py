@@ -35,6 +35,8 @@ def test_knn_density(student, check, rng):
     sample = rng.normal(size=12)
     cases.append((sample, sample[:5], 3))
     cases.append((rng.permutation([0, 0, 1, 3, 3, 4, 6, 6, 9]), rng.permutation(11), 3))
+    # Ties at the third distance put five observations in the interval around 2, and four around 5.
+    cases.append((np.array([4.0, 0, 7, 1, 4, 3]), np.array([2.0, 5]), 3))
     check.agrees(student.knn_density, density.knn_density, cases, **CLOSE)
 
 

@@ -240,6 +240,11 @@ def cdf_deviation__levels_too_high(sample, cdf):
     return model.cdf_deviation(sample, lambda x: cdf(x) - 1 / len(sample))
 
 
+def cdf_deviation__repeats_dropped(sample, cdf):
+    """You count a repeated value only once. $F_n$ jumps by $1/n$ for each time that it occurs."""
+    return model.cdf_deviation(np.unique(sample), cdf)
+
+
 def mean_norms__mean_of_norms(draw, n, reps):
     """You average the norms, so opposite vectors never cancel. Mind the order of the steps."""
     return np.linalg.norm(draw(reps * n), axis=1).reshape(reps, n).mean(axis=1)

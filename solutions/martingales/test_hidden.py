@@ -204,6 +204,8 @@ def test_deviation_edge_cases(student, check, rng):
     """A single point, and repeated values."""
     a, b = np.sort(rng.uniform(0.2, 1.5, 2))
     samples = [[a], [b, a, b, b, a], [b, b, b], [a, -b, a, a, a, b]]
+    # Whatever a and b are, this sample needs its repeats: the gap is 0.63, and 0.45 without them.
+    samples.append([2.0, -3.0, 2.0, 2.0])
     cases = [(sign * np.array(s), logistic_cdf) for s in samples for sign in (1, -1)]
     check.agrees(student.cdf_deviation, martingales.cdf_deviation, cases)
 
