@@ -196,6 +196,7 @@ def posterior(joint: ArrayLike) -> Array:
 
 
 def _expect(weights: Array, name: str, table: ArrayLike) -> Array:
+    """The sums over y of weights[x, y] table[y, z]. An error calls the table `name`."""
     table = arg.matrix(name, table)
     arg.require(
         len(table) == weights.shape[1],
@@ -210,6 +211,7 @@ def _costs(joint: ArrayLike, loss: ArrayLike) -> Array:
 
 
 def _chosen(costs: Array, predictor: ArrayLike) -> float:
+    """The total over the inputs of the cost of the predictor's action."""
     actions = arg.counts("predictor", predictor, least=0).astype(int)
     arg.require(actions.shape == (len(costs),), f"give one action for each of {len(costs)} inputs")
     arg.require(actions < costs.shape[1], f"actions must be less than {costs.shape[1]}")

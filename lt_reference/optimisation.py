@@ -114,6 +114,7 @@ def best_step(mu: float, L: float, epsilon: float) -> tuple[float, int]:
 
 
 def _scale(L: ArrayLike, distance: ArrayLike) -> Array:
+    """L distance^2, the factor that the bounds for smooth functions share."""
     return np.asarray(arg.positive("L", L) * arg.nonnegative("distance", distance) ** 2)
 
 
@@ -162,6 +163,7 @@ def worst_quadratic_gap(L: ArrayLike, distance: ArrayLike, t: ArrayLike) -> Real
 
 
 def _evaluate(gradient: Callable[[Array], ArrayLike], theta: Array) -> Array:
+    """The gradient at theta. It is given a copy, which it may change."""
     value = arg.finite("the gradient", gradient(theta.copy()))
     arg.require(value.shape == theta.shape, "the gradient must have the shape of start")
     return value
@@ -390,6 +392,7 @@ class NoisyAxes:
         """The excess risk of `hinge_pass` on each of `reps` fresh samples of size n."""
         n = arg.count("n", n)
         risks = np.empty(arg.count("reps", reps))
+        # Each part's samples hold about 2^19 numbers, so memory does not grow with reps.
         for part in np.array_split(risks, min(reps, 1 + reps * n * self.d // 2**19)):
             X, y = self.sample(len(part) * n, rng)
             signed = (X * y[:, None]).reshape(len(part), n, self.d)

@@ -17,9 +17,9 @@ class Draft:
 
     def edit(self, file, old, new):
         path = self.root / "solutions/mini" / file
-        text = path.read_text()
+        text = path.read_text(encoding="utf-8")
         assert old in text
-        path.write_text(text.replace(old, new, 1))
+        path.write_text(text.replace(old, new, 1), encoding="utf-8")
 
     def append(self, file, text):
         with (self.root / "solutions/mini" / file).open("a") as opened:

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,40 +15,33 @@ MINI = Path(__file__).parents[1] / "minicourse"
 
 
 @pytest.fixture
-def root(tmp_path):
-    return shutil.copytree(MINI, tmp_path / "course", ignore=shutil.ignore_patterns(".*", "__*"))
+def root(draft):
+    return draft.root
 
 
-def edit(root, file, old, new):
-    path = root / "solutions/mini" / file
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new, 1), encoding="utf-8")
-
-
-def refusal(root):
+def refusal(draft):
     with pytest.raises(UserError) as caught:
-        find_course(root).assignment("mini")
+        draft.read()
     return str(caught.value)
 
 
-def test_limits_and_packages_are_inherited(root):
-    (root / "course.toml").write_text('version = 1\ntitle = "T"\npackages = ["pandas"]')
-    edit(root, "assignment.toml", "order = 1", 'packages = ["sklearn", "numpy"]')
-    edit(root, "assignment.toml", "points = 6", "points = 6\ncpu_seconds = 3\nmemory_mb = 99")
+def test_limits_and_packages_are_inherited(draft):
+    (draft.root / "course.toml").write_text('version = 1\ntitle = "T"\npackages = ["pandas"]')
+    draft.edit("assignment.toml", "order = 1", 'packages = ["sklearn", "numpy"]')
+    draft.edit("assignment.toml", "points = 6", "points = 6\ncpu_seconds = 3\nmemory_mb = 99")
     question = '[[questions]]\nname = "why"\ntitle = "Why?"\npoints = 1.5\n[[exercises]]'
-    edit(root, "assignment.toml", "[[exercises]]", question)
-    mini = find_course(root).assignment("mini")
+    draft.edit("assignment.toml", "[[exercises]]", question)
+    mini = draft.read()
     assert [(e.cpu_seconds, e.memory_mb) for e in mini.spec.exercises] == [(1, 512), (3, 99)]
     assert mini.spec.packages == ("numpy", "scipy", "matplotlib", "pandas", "sklearn")
     assert mini.questions == (Question("why", "Why?", 1.5),)
 
 
-def test_files_saved_on_windows_read_the_same(root):
-    clean = find_course(root).assignment("mini")
-    for path in (*root.rglob("*.toml"), *root.rglob("*.py")):
+def test_files_saved_on_windows_read_the_same(draft):
+    clean = draft.read()
+    for path in (*draft.root.rglob("*.toml"), *draft.root.rglob("*.py")):
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
-    assert find_course(root).assignment("mini") == clean
+    assert draft.read() == clean
 
 
 @pytest.mark.parametrize(
@@ -79,9 +71,9 @@ def test_files_saved_on_windows_read_the_same(root):
         ("order = 1", 'packages = ["lt_reference"]', 3, "Remove it"),
     ],
 )
-def test_a_wrong_manifest_gives_file_line_and_fix(root, old, new, line, fix):
-    edit(root, "assignment.toml", old, new)
-    message = refusal(root)
+def test_a_wrong_manifest_gives_file_line_and_fix(draft, old, new, line, fix):
+    draft.edit("assignment.toml", old, new)
+    message = refusal(draft)
     assert f"assignment.toml, line {line}: " in message
     assert fix in message
 
@@ -97,25 +89,25 @@ def test_a_wrong_manifest_gives_file_line_and_fix(root, old, new, line, fix):
         ("return 3.5", "return 3.5 +", 13, "syntax"),
     ],
 )
-def test_a_wrong_mistake_gives_file_line_and_fix(root, old, new, line, fix):
-    edit(root, "mistakes.py", old, new)
-    message = refusal(root)
+def test_a_wrong_mistake_gives_file_line_and_fix(draft, old, new, line, fix):
+    draft.edit("mistakes.py", old, new)
+    message = refusal(draft)
     assert f"mistakes.py, line {line}: " in message
     assert fix in message
 
 
-def test_variants_are_read_without_being_run(root):
-    edit(root, "mistakes.py", "return 3.5", "return half(7)\ndef half(x): return x / 2\n1 / 0")
-    mistake = find_course(root).assignment("mini").mistakes[0]
+def test_mistakes_are_read_without_being_run(draft):
+    draft.edit("mistakes.py", "return 3.5", "return half(7)\ndef half(x): return x / 2\n1 / 0")
+    mistake = draft.read().mistakes[0]
     assert (mistake.name, mistake.work.entries) == ("perimeter", {"area": "area__perimeter"})
     assert set(mistake.work.files) == {"mistakes.py", "mini.py"}
 
 
-def test_missing_and_undecodable_files_are_named(root):
-    (root / "solutions/mini/test_hidden.py").unlink()
-    assert "test_hidden.py is missing" in refusal(root)
-    (root / "solutions/mini/assignment.toml").write_bytes(b'version = 1\ntitle = "caf\xe9"')
-    assert "line 2: this is not UTF-8" in refusal(root)
+def test_missing_and_undecodable_files_are_named(draft):
+    (draft.root / "solutions/mini/test_hidden.py").unlink()
+    assert "test_hidden.py is missing" in refusal(draft)
+    (draft.root / "solutions/mini/assignment.toml").write_bytes(b'version = 1\ntitle = "caf\xe9"')
+    assert "line 2: this is not UTF-8" in refusal(draft)
 
 
 def test_a_broken_assignment_does_not_hide_the_others(root):

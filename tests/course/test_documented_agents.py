@@ -72,16 +72,17 @@ def verify(root, name, points, answer, hidden, mistakes=""):
 @pytest.mark.full
 def test_the_bandit_verifies(tmp_path):
     said = verify(tmp_path, "UCB", 4, documented("class UCB"), documented("test_regret"))
-    assert "ok" in said
+    assert "online: ok." in said
 
 
 @pytest.mark.full
 def test_exponential_weights_verify_and_following_the_leader_is_caught(tmp_path):
     test = documented("test_hedge")
-    assert "ok" in verify(tmp_path, "Hedge", 4, HEDGE, test, LEADER)
+    said = verify(tmp_path, "Hedge", 4, HEDGE, test, LEADER)
+    assert re.search(r"online: ok\..* 1 mistakes? caught", said)
 
 
 @pytest.mark.full
 def test_the_environment_verifies(tmp_path):
     test = documented("test_best_arm")
-    assert "ok" in verify(tmp_path, "best_arm", 2, BEST_ARM, test)
+    assert "online: ok." in verify(tmp_path, "best_arm", 2, BEST_ARM, test)

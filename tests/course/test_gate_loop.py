@@ -90,11 +90,12 @@ def test_a_misspelt_exercise_gets_a_suggestion(draft):
 
 def test_a_pipe_hears_of_a_long_run_on_standard_error(monkeypatch, capsys):
     written = threading.Event()
+    real_warn = progress.warn
     monkeypatch.setattr(progress, "_FIRST_SECONDS", 0)
     monkeypatch.setattr(progress, "_EVERY_SECONDS", 0.01)
 
     def warn(line):
-        print(line, file=sys.stderr)
+        real_warn(line)
         if "3 of 8 runs done; now the stub" in line:
             written.set()
 
@@ -102,7 +103,9 @@ def test_a_pipe_hears_of_a_long_run_on_standard_error(monkeypatch, capsys):
     with progress.showing_progress("mini") as tell:
         tell(3, 8, "the stub")
         assert written.wait(60)
-    assert capsys.readouterr().out == ""
+    said = capsys.readouterr()
+    assert "3 of 8 runs done; now the stub" in said.err
+    assert said.out == ""
 
 
 def test_a_terminal_is_shown_what_is_running(monkeypatch, capsys):

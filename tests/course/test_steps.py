@@ -69,8 +69,8 @@ def worker(assignment, tmp_path_factory):
 @pytest.mark.parametrize(
     ("order", "score", "said"),
     [
-        ("indicator below mean conclude", 3, ""),
-        ("indicator mean below conclude", 3, ""),
+        ("indicator below mean conclude", 3, "^$"),
+        ("indicator mean below conclude", 3, "^$"),
         # Each change costs a quarter of the 3 points, and a move takes two.
         ("below indicator mean conclude", 1.5, r"Step {below} .* step {indicator} .* comes later"),
         ("indicator below conclude", 2.25, r"Step {conclude} .* step {mean} .* you left out"),

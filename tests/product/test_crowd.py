@@ -23,10 +23,9 @@ CLEAN = [
     MODEL,
     MINI.scripts[0].stub,
     *(
-        f"{MODEL}\n{variant.work.files[variant.work.main].decode()}\n"
-        f"{variant.exercise} = {variant.work.entries[variant.exercise]}\n"
-        for variant in (*MINI.mistakes, *MINI.alternatives)
-        if b"as model" not in variant.work.files[variant.work.main]
+        f"{MODEL}\n{answer.work.files[answer.work.main].decode()}\n"
+        f"{answer.exercise} = {answer.work.entries[answer.exercise]}\n"
+        for answer in (*MINI.mistakes, *MINI.alternatives)
     ),
     f"{MODEL}\ndef area(width, height):\n    return width + height\n",
     f"{MODEL}\ndef dice_mean(n, rng):\n    return np.random.randint(1, 7, n).mean()\n",

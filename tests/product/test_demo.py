@@ -39,9 +39,8 @@ def test_each_made_up_student_loses_points_only_where_they_went_wrong(demo):
         assert row["status"] == {"corrupt": "corrupt", "none": "missing"}.get(person.form, "graded")
         if row["status"] == "graded":
             lost = {e.name for e in exercises if float(row[e.name]) < e.points}
-            assert lost == (
-                set() if person.id == "hana" else set(person.bodies)
-            )  # hers only prints
+            # Hana's own answer only adds a print.
+            assert lost == (set() if person.id == "hana" else set(person.bodies))
     assert "one-sided" in (grades / "feedback/ivo.html").read_text(encoding="utf-8")
 
     assert "adding the two tails" in (grades / "feedback/cy.html").read_text(encoding="utf-8")

@@ -56,7 +56,7 @@ def taken_from_the_gradebook(source):
 @pytest.mark.parametrize("package", ["web", "cli"])
 def test_views_and_commands_write_only_through_workflows(package):
     forbidden = writers()
-    for path in (PACKAGE / package).glob("*.py"):
+    for path in (PACKAGE / package).rglob("*.py"):
         source = path.read_text(encoding="utf-8")
         assert not taken_from_the_gradebook(source) & forbidden, path.name
         assert ".execute" not in source, path.name
@@ -68,6 +68,7 @@ def test_views_and_commands_write_only_through_workflows(package):
         "from ..gradebook.store.database import transaction",
         "from ..gradebook.site import jobs\njobs.add_job(book, name, kind)",
         "from ..gradebook.store.states import set_state as change",
+        "from ...gradebook.store.database import transaction",
     ],
 )
 def test_a_write_from_a_view_would_be_noticed(source):

@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 import pytest
-from checking import failure_of, make_check, rejections
+from checking import failure_of, make_check, rejections, sequential_rejection_chance
 
 from autograder.engine.checks import Budget, measuring
 from autograder.engine.checks.failure import Misuse
-from autograder.engine.checks.significance import MISS, MOST_ROUNDS
 
 # Of `estimate` below, as each of its two logarithms has Gaussian noise of size 0.1.
 STANDARD_ERROR = 0.1 * math.sqrt(2) / math.log(100)
@@ -58,18 +57,8 @@ def grade(function, check=None, problem=problem, **changes):
 
 
 def chance_of_rejection(p, allowed, alpha):
-    """Exact, from the law of the number of bad intervals in the runs that are still going."""
-    if_bad = math.log((allowed + 0.2) / allowed)
-    if_good = math.log((0.8 - allowed) / (1 - allowed))
-    going = np.ones(1)
-    rejected = 0.0
-    for rounds in range(1, MOST_ROUNDS + 1):
-        going = np.convolve(going, [1 - p, p])
-        bad = np.arange(rounds + 1)
-        log_ratio = bad * if_bad + (rounds - bad) * if_good
-        rejected += going[log_ratio >= -math.log(alpha)].sum()
-        going[(log_ratio >= -math.log(alpha)) | (log_ratio <= math.log(MISS))] = 0
-    return rejected
+    """The chance that an answer is failed, if each of its intervals is bad with the chance p."""
+    return sequential_rejection_chance(p, allowed, allowed + 0.2, alpha)
 
 
 @pytest.mark.parametrize("allowed", [0.01, 0.05, 0.1, 0.3, 0.5])

@@ -1,10 +1,8 @@
 """`check.learns`: its level and power, what it says of the error, and what it refuses."""
 
-import math
-
 import numpy as np
 import pytest
-from checking import Local, failure_of, make_check
+from checking import Local, failure_of, make_check, sequential_rejection_chance
 
 from autograder.engine.checks import Budget, significance
 from autograder.engine.checks.failure import Misuse
@@ -22,17 +20,8 @@ def predicting(estimate):
 
 
 def rejection_chance(p, alpha):
-    """The exact chance that `mostly_true` says yes, by following the law of the count of trues."""
-    up, down = math.log(2 * significance.LIKELY), math.log(2 * (1 - significance.LIKELY))
-    undecided, rejected = np.ones(1), 0.0
-    for rounds in range(1, significance.MOST_ROUNDS + 1):
-        undecided = np.convolve(undecided, [1 - p, p])
-        trues = np.arange(rounds + 1)
-        log_ratio = trues * up + (rounds - trues) * down
-        over = log_ratio >= -math.log(alpha)
-        rejected += undecided[over].sum()
-        undecided[over | (log_ratio <= math.log(significance.MISS))] = 0
-    return rejected
+    """The exact chance that `mostly_true` says yes."""
+    return sequential_rejection_chance(p, 1 / 2, significance.LIKELY, alpha)
 
 
 def test_the_sign_test_keeps_its_level():
