@@ -10,7 +10,7 @@ import math
 import numbers
 import re
 from collections import deque
-from collections.abc import Callable, KeysView, ValuesView
+from collections.abc import Callable, Collection, KeysView, ValuesView
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -121,7 +121,7 @@ class Packer:
         if not (code := _code_of(array.dtype)):
             self._grow(8 * array.size)
             return self.pack(array.tolist(), depth + 1)
-        self._grow(array.nbytes)
+        self._grow(array.nbytes)  # A view may stand for far more bytes than can be copied.
         self._buffers.append(array.tobytes())
         return {"array": [code, array.shape]}
 
@@ -155,7 +155,9 @@ class Unpacker:
             raise WireError("the frame has more than one value")
         self._buffers = frame.buffers
         self._resolve = resolve
-        self._offset = self._copy = self._spent = 0
+        self._offset = 0
+        self._copy = 0
+        self._spent = 0
 
     @cached_property
     def _builder(self) -> Builder:
@@ -191,9 +193,12 @@ class Unpacker:
             return np.random.default_rng(int(body[:32], 16) + (self._copy << 128))
         if tag in ("set", "dict"):
             items = self._unpack(body, depth + 1)
-            if len(items) > _MOST_COLLISIONS:
-                _refuse_collisions(items if tag == "set" else [key for key, _ in items])
-            return set(items) if tag == "set" else dict(items)
+            try:
+                return _collection(tag, items)
+            except TypeError:  # Few keys need this, and to look into every one would be slow.
+                if tag == "set":
+                    return _collection(tag, list(map(self._frozen, items)))
+                return _collection(tag, [(self._frozen(key), value) for key, value in items])
         if tag == "typed":
             parts = self._unpack(body, depth + 1)
             try:
@@ -210,6 +215,16 @@ class Unpacker:
             start = self._take(body)
             return self._buffers[start : start + body]
         return self._resolve(tag, body)
+
+    def _frozen(self, key: Any) -> Any:
+        """Make a key hashable again: a frozenset has crossed as a set, and a range as a list."""
+        if type(key) is set:
+            # Collisions inside keys multiply the cost of those between keys, so they share a limit.
+            self._spend(_collisions(key) * (MAX_BYTES // _MOST_COLLISIONS))
+            return frozenset(key)
+        if isinstance(key, tuple | list):
+            return getattr(key, "_make", tuple)(map(self._frozen, key))
+        return key
 
     def _spend(self, size: int) -> None:
         self._spent += size
@@ -246,7 +261,16 @@ def _layout(code: str, *shape: int) -> tuple[np.dtype[Any], tuple[int, ...], int
     return dtype, shape, math.prod(shape) * dtype.itemsize
 
 
-def _refuse_collisions(keys: list[Any]) -> None:
-    """Keys of one hash take quadratic time to insert, in a loop that nothing can interrupt."""
-    if len(keys) - len({str(hash(key)) for key in keys}) > _MOST_COLLISIONS:
-        raise WireError("too many keys have the same hash")
+def _collection(tag: str, items: list[Any]) -> set[Any] | dict[Any, Any]:
+    """Build a set of `items`, or a dictionary of those pairs. TypeError if a key has no hash."""
+    # Keys of one hash take quadratic time to insert, in a loop that nothing can interrupt.
+    if len(items) > _MOST_COLLISIONS:
+        keys = items if tag == "set" else [key for key, _ in items]
+        if _collisions(keys) > _MOST_COLLISIONS:
+            raise WireError("too many keys have the same hash")
+    return set(items) if tag == "set" else dict(items)
+
+
+def _collisions(keys: Collection[Any]) -> int:
+    """Count the keys that have the hash of an earlier one."""
+    return len(keys) - len({str(hash(key)) for key in keys})

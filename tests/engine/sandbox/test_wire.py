@@ -1,5 +1,6 @@
 import contextlib
 import json
+from collections import namedtuple
 
 import numpy as np
 import pytest
@@ -48,6 +49,29 @@ def test_data_arrives_unchanged(value):
     assert across(value).value() == value
 
 
+SUBSETS = {frozenset(), frozenset([0]), frozenset([-1, -2])}  # The last two numbers have one hash.
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        SUBSETS,
+        {subset: [1] for subset in SUBSETS},
+        {frozenset(SUBSETS)},
+        {(1, frozenset("ab"))},
+        {namedtuple("Split", "left")(frozenset([1]))},
+        {frozenset([n]) for n in range(2000)},
+    ],
+    ids=["members", "keys", "nested", "in a tuple", "in a named tuple", "many"],
+)
+def test_frozen_sets_can_be_members_and_keys(value):
+    assert across(value).value() == value
+
+
+def test_a_range_that_is_a_key_arrives_as_a_tuple():
+    assert across({range(2): 1}).value() == {(0, 1): 1}
+
+
 @given(arrays.arrays(DTYPES, arrays.array_shapes(min_dims=0, min_side=0)))
 def test_arrays_arrive_as_writable_copies(array):
     (copy,) = across([array.T]).value()
@@ -78,3 +102,11 @@ def test_colliding_keys_are_refused():
     keys = [n * (2**61 - 1) for n in range(2000)]
     with pytest.raises(WireError):
         Unpacker(Frame(json.dumps({"set": keys}).encode(), b""), refuse).value()
+
+
+def test_the_collisions_inside_frozen_members_are_counted_together():
+    """Each member has 599 collisions, of the 1,000 that are allowed."""
+    members = [frozenset(start + n * (2**61 - 1) for n in range(600)) for start in (0, 1)]
+    assert across({members[0]}).value() == {members[0]}
+    with pytest.raises(WireError):
+        across(set(members)).value()
