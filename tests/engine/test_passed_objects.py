@@ -118,10 +118,7 @@ def test_an_answer_uses_what_the_object_offers(worker, body):
         "return env.means",
         "return env.gaps",
         "return env._best()",
-        "return listed.reset()",
         "return sampler.mean()",
-        "env.means = {}",
-        "return copy.deepcopy(env)",
         "return repr(env), vars(env), vars(type(env))",
         "return env.pull(env)",
         "return env._ask('callback', env._number, ('means',), {})",
@@ -132,6 +129,12 @@ def test_what_the_object_does_not_offer_stays_in_the_test(worker, body):
     test = using(worker, body)
     assert test.outcome in (Outcome.ERROR, Outcome.FAILED)
     assert "8125" not in repr(test)
+
+
+@pytest.mark.parametrize("line", ["listed.reset()", "env.means = {}", "copy.deepcopy(env)"])
+def test_an_unlisted_method_a_change_and_a_copy_are_refused(worker, line):
+    test = using(worker, f"{line}\nreturn 1")  # The test would accept the 1.
+    assert (test.outcome, test.location.text) == (Outcome.ERROR, line)
 
 
 def test_a_failure_names_the_object_what_it_offers_and_the_line(worker):

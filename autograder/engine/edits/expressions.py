@@ -103,8 +103,7 @@ _KEYWORDS = {
     "linspace": ("endpoint=False",),
     "vander": ("increasing=True",),
     "sorted": ("reverse=True",),
-    "array": ("dtype=float",),
-    **dict.fromkeys(("asarray", "zeros_like", "full", "full_like"), ("dtype=float",)),
+    **dict.fromkeys(("array", "asarray", "zeros_like", "full", "full_like"), ("dtype=float",)),
     "argsort": ("axis=0", "axis=1", "kind='stable'"),
     "norm": ("axis=0", "axis=1", "ord=1", "ord=2", "ord=np.inf"),
     "enumerate": ("start=1",),
@@ -121,8 +120,8 @@ _AXIS = re.compile(r"(, )?axis=-?\d")
 _GENERATOR = {"randint": "integers", "rand": "random", "randn": "standard_normal"}
 _AROUND = """{} + 1; {} - 1; 2 * {}; {} / 2; {} ** 2; np.sqrt({}); np.abs({}); -{}; 1 - {}; {}.T"""
 _UNUSUALLY_AROUND = """1 / {}; np.log({}); np.exp({}); np.ceil({}); np.floor({}); int({});
-    np.sort({});
-    np.copy({}); np.array({}, float); {}[::-1]; {}[1:]; {}[:-1]; {}[0]; {}[-1]; {}[:, None];
+    np.sort({}); np.copy({}); np.array({}, float);
+    {}[::-1]; {}[1:]; {}[:-1]; {}[0]; {}[-1]; {}[:, None];
     np.maximum({}, 0); np.minimum({}, 1); np.mean({}); np.sum({}); np.max({}); np.unique({});
     np.cumsum({}); 2 * {} - 1; (1 + {}) / 2; 4 * {}; {} / 4; 0; 1; 2;
     np.sqrt(2) * {}; {} / np.sqrt(2); np.sign({}); np.diag({});
@@ -130,6 +129,7 @@ _UNUSUALLY_AROUND = """1 / {}; np.log({}); np.exp({}); np.ceil({}); np.floor({})
 
 
 def expression_edits(node: ast.expr, context: Context) -> Iterator[Change]:
+    """Yield each text that could take the place of `node`, after its rank."""
     match node:
         case ast.BinOp():
             yield from _arithmetic(node, context)

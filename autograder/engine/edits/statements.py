@@ -107,7 +107,7 @@ def _rewritten(node: ast.stmt, context: Context) -> Iterator[tuple[int, str]]:
                     yield RARE, f"{other} = {text(value)}"
             yield from ((SWAP, f"{text(target)} {sign}= {text(value)}") for sign in "+*")
             yield ADD, f"{text(target)} = max({text(target)}, {text(value)})"
-        case ast.Assign([ast.Tuple(names) as target], value):
+        case ast.Assign([ast.Tuple(names)], value):
             yield SWAP, f"{', '.join(map(text, reversed(names)))} = {text(value)}"
         case ast.Expr(ast.Constant()) | ast.Pass() | ast.FunctionDef() | ast.Import():
             return

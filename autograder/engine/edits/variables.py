@@ -90,7 +90,7 @@ class Variables:
         return found
 
     def traits(self, of: ast.AST | str) -> Traits:
-        """Those of an expression or a variable, with all that it is worked out from."""
+        """The traits of an expression or a variable, and of all that it is worked out from."""
         if of not in self._traits:
             counts = self._tally(of).items()
             self._traits[of] = frozenset(

@@ -19,6 +19,8 @@ from .transcript import Transcript
 from .watchdog import Watch, Watchdog, ends_by_itself
 
 _MAX_NESTING = 20
+_LONGEST_MESSAGE = 1100
+_LONGEST_OUTPUT = 2000
 # The errors of a test's object that keep their kind, so that an answer can catch them.
 _RELAYED = (
     StopIteration,
@@ -47,21 +49,22 @@ class CallFailed(Exception):
 
     @classmethod
     def from_reply(cls, reply: Any) -> "CallFailed":
+        place: tuple[int, int] | None
         match reply:
             case [str(kind), str(message), [int(step), int(line)], int(case), str(missing)]:
-                return cls(
-                    kind=kind,
-                    message=message[:1100],
-                    place=(step, line),
-                    case=case,
-                    missing=missing,
-                    is_reported=True,
-                )
+                place = step, line
             case [str(kind), str(message), _, int(case), str(missing)]:
-                return cls(
-                    kind=kind, message=message[:1100], case=case, missing=missing, is_reported=True
-                )
-        return cls("Garbled")
+                place = None
+            case _:
+                return cls("Garbled")
+        return cls(
+            kind=kind,
+            message=message[:_LONGEST_MESSAGE],
+            place=place,
+            case=case,
+            missing=missing,
+            is_reported=True,
+        )
 
 
 class Relayed(Exception):
@@ -133,8 +136,9 @@ class Connection:
         self._got_object_back = False
         self._numbers = itertools.count()
         self._watch = Watch(child, 0)
-        self._start: list[Any] | None = None
-        self._waits = self._nesting = 0
+        self._start: list[Any] | None = None  # a test's settings, sent with its first request
+        self._waits = 0
+        self._nesting = 0
         # What crosses in place of a value that is not data.
         self.adapt: Callable[[Any], Any] = lambda value: value
         self.on_reply: Callable[[Any], None] | None = None  # is told what each callback returns
@@ -246,7 +250,7 @@ class Connection:
                         noticed = self._take_entered(reports)
                         self.transcript.noticed = noticed
                         self.transcript.cpu_seconds = cpu
-                        self.transcript.output = output[:2000]
+                        self.transcript.output = output[:_LONGEST_OUTPUT]
                         if status == "ok":
                             return value
                         raise CallFailed.from_reply(value)
@@ -310,11 +314,11 @@ class Connection:
         except MemoryError:
             raise CallFailed("MemoryError") from None
         except Exception as error:
-            return self._frame(["raise"], self.parcel(*self._word(error, function, args)))
+            return self._frame(["raise"], self.parcel(*self._relayed_error(error, function, args)))
         finally:
             self._nesting -= 1
 
-    def _word(self, error: Exception, function: Any, args: Any) -> tuple[str, str]:
+    def _relayed_error(self, error: Exception, function: Any, args: Any) -> tuple[str, str]:
         """The kind and the text of what the answer gets for an error in the test's own code."""
         # The message may quote an argument, and the `repr` of a test's object shows its secrets.
         said = type(error).__name__ + ("" if self._got_object_back else f": {error}")
@@ -368,6 +372,7 @@ class Connection:
         raise WireError("the handle is unknown")
 
     def _death(self) -> CallFailed:
+        """Reap a child that has hung up, and say why it ended."""
         # Confined code cannot send a signal, but it can hang up and wait for ours.
         killed = self._confined and ends_by_itself(self._child.pid)
         code = self.close()

@@ -177,5 +177,5 @@ class Spawner:
 
 
 def can_fork() -> bool:
-    """macOS has fork, but its system libraries crash after one."""
+    """Whether children are forked. macOS has fork, but its system libraries crash after one."""
     return sys.platform == "linux" and not os.environ.get("LTGRADE_NO_FORK")

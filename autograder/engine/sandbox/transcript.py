@@ -16,30 +16,25 @@ _RECENT = 8
 
 
 class Transcript:
-    """What one test sent to the answer and got back. `sent` and `received` count bytes.
-
-    `calls` has the round trips that gave results: all of them if it is `complete`. `raised` is the
-    call that gave none, and `used` holds the ids of the test's functions and objects that were
-    called. `noticed` is what the child says that it saw.
-    """
+    """What one test sent to the answer and got back."""
 
     def __init__(self) -> None:
-        self.inputs = hashlib.sha256()
-        self.calls: list[list[Call]] = []
-        self.recent: deque[list[Call]] = deque(maxlen=_RECENT)
-        self.raised: Call | None = None
-        self.complete = True
+        self.inputs = hashlib.sha256()  # a digest of every frame that was sent
+        self.calls: list[list[Call]] = []  # the round trips that gave results
+        self.complete = True  # whether `calls` has all of them
+        self.recent: deque[list[Call]] = deque(maxlen=_RECENT)  # the last few of them
+        self.raised: Call | None = None  # the call that gave no result
         self.sent_generator = False
         self.sent_object = False
-        self.used: set[int] = set()
+        self.used: set[int] = set()  # the ids of the test's functions and objects that were called
         self.callbacks = CallbackLog()
         self.histories = Histories()
-        self.noticed: Any = None
-        self.sent = 0
-        self.received = 0
+        self.noticed: Any = None  # what the child says that it saw
+        self.sent = 0  # in bytes
+        self.received = 0  # in bytes
         self.cpu_seconds = 0.0
         self.output = ""
-        self.last_call: Callable[[], str] = str
+        self.last_call: Callable[[], str] = str  # describes the latest call
 
     def add(self, calls: list[Call]) -> None:
         has_room = self.sent < _KEPT_SENT_BYTES and self.received < _KEPT_BYTES

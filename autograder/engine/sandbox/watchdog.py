@@ -43,8 +43,9 @@ class Watch:
         self.waiting = 0
         self.expired = ""
         self.deadline = math.inf
-        self.used = self._waited = 0.0
-        self._last: tuple[int, float] | None = None
+        self.used = 0.0
+        self._waited = 0.0
+        self._last: tuple[int, float] | None = None  # `waiting` and the CPU time, a tick ago
 
     def lap(self, seconds: float) -> None:
         """Allow only `seconds` from now on, within the whole limit."""
@@ -156,7 +157,10 @@ class Watchdog:
                 raise Overran
 
     def mind(self, child: Child, watch: Watch | None) -> None:
-        """Once this returns, the earlier watch kills nothing, so the child may be reaped."""
+        """Put a child under `watch`, or under none.
+
+        Once this returns, the earlier watch kills nothing, so the child may be reaped.
+        """
         if self._stopped.is_set():
             return
         if watch:

@@ -92,12 +92,8 @@ class _Search:
 
     def run(self) -> list[Use]:
         for _, statement in self._binders[MAIN, self._answer][-1:]:
-            self._look_up(
-                MAIN,
-                (self._answer,),
-                _Site(module=MAIN, statement=statement, position=math.inf, sure=True),
-                False,
-            )
+            site = _Site(module=MAIN, statement=statement, position=math.inf, sure=True)
+            self._look_up(MAIN, (self._answer,), site, passed_on=False)
         while True:
             while self._code or self._names:
                 if self._code:

@@ -5,9 +5,9 @@ import re
 from typing import TypedDict
 
 from ...result import Status
-from .choose_file import as_step
 from .names import STAR
-from .plan import MAIN, Plan
+from .plan import MAIN, Plan, blank_plan
+from .plan_project import as_step
 from .project import Project
 from .read import Cell, Unreadable, read
 from .select import Selector
@@ -29,14 +29,14 @@ def plan_cell(files: dict[str, bytes], main: str | None, number: int) -> CellPla
     try:
         document = read(path, files.get(path, b""))
     except Unreadable as error:
-        return CellPlan(plan=_blank(Status.CORRUPT, f"{path} {error}."), has_value=False)
+        return CellPlan(plan=blank_plan(Status.CORRUPT, f"{path} {error}."), has_value=False)
     if not document.notebook or any(cell.number == number for cell in document.prose):
         reason = f"Cell {number} is not a code cell of a notebook, so it cannot be run."
-        return CellPlan(plan=_blank(Status.EMPTY, reason), has_value=False)
+        return CellPlan(plan=blank_plan(Status.EMPTY, reason), has_value=False)
     project = Project(document, {}, lambda path: None)
     own = [each for each in project.main.statements if each.cell.number == number]
     needed = _needed(Selector(project.main.statements), own)
-    plan = _blank(Status.GRADED, "")
+    plan = blank_plan(Status.GRADED, "")
     plan["file"] = path
     for name, module in project.modules.items():
         selector = Selector(module.statements)
@@ -48,20 +48,6 @@ def plan_cell(files: dict[str, bytes], main: str | None, number: int) -> CellPla
     if any(cell.number == number and _has_magic(cell, own) for cell in document.cells):
         plan["notes"].append("Lines that start with % or ! are for Jupyter, and were left out.")
     return CellPlan(plan=plan, has_value=bool(own) and _is_shown(own[-1]))
-
-
-def _blank(status: Status, reason: str) -> Plan:
-    return Plan(
-        status=status.value,
-        reason=reason,
-        file="",
-        notes=[],
-        flags=[],
-        warnings=[],
-        steps=[],
-        modules={},
-        answers={},
-    )
 
 
 def _needed(selector: Selector, own: list[Statement]) -> set[Statement]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container
 from typing import Any, TypedDict
 
 from ...bundle import Work
+from ...result import Status
 from ...spec import FUNCTION, PLOT, VARIABLE, Spec
 
 QUICK, IMPORTED, SCRIPT = PASSES = ("quick", "imported", "script")
@@ -84,6 +85,21 @@ class Plan(TypedDict):
     # For the main module and each helper, the names to keep usable and their attributes.
     modules: dict[str, dict[str, list[str]]]
     answers: dict[str, AnswerPlan]
+
+
+def blank_plan(status: Status, reason: str) -> Plan:
+    """Return a plan with no file and nothing to run."""
+    return Plan(
+        status=status.value,
+        reason=reason,
+        file="",
+        notes=[],
+        flags=[],
+        warnings=[],
+        steps=[],
+        modules={},
+        answers={},
+    )
 
 
 def plan_part(

@@ -79,7 +79,10 @@ class Project:
         return module
 
     def _import(self, statement: Statement, package: str, depth: int) -> set[str] | None:
-        """Read the helpers that it imports. For `from helper import ...`, what is attempted."""
+        """Read the helpers that a statement imports, and return the attempted names that it binds.
+
+        None stands for all that it binds.
+        """
         attempted = None
         for path in statement.names.imports:
             level = len(path) - len(path.lstrip("."))

@@ -37,7 +37,10 @@ def blocks(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _logical_lines(text: str) -> Iterator[str]:
-    """No statement can start as a magic does, so one that is found here is never valid code."""
+    """Yield each logical line, with any magic turned into code or into blank lines.
+
+    No statement can start as a magic does, so one that is found here is never valid code.
+    """
     at = 0
     while at < len(text):
         if timed := _TIMED.match(text, at):

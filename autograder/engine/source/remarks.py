@@ -39,7 +39,7 @@ def explain_syntax_error(statement: Statement) -> tuple[int, str]:
 
 
 def version_warnings(statements: list[Statement]) -> Iterator[str]:
-    """For a student whose Python accepts more than the grader's may."""
+    """Warn of each line that this Python accepts, and an older one at the grader would not."""
     for statement in statements if sys.version_info >= (3, 12) else ():
         for number, line in enumerate(statement.source.split("\n"), statement.line):
             if needs_newer_python(line) and not line.lstrip().startswith("#"):

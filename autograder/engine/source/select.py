@@ -50,7 +50,7 @@ class Selector:
         return found
 
     def quick_pass(self, name: str, kept: Container[str]) -> set[Statement]:
-        """Return all that the answer `name` names if that is plain, and otherwise nothing."""
+        """Return the statements that the answer `name` reaches, or none unless all are plain."""
         reached = self.reach([name, STAR], but=self._rebindings(kept))
         is_plain = reached <= self.plain and not any(each.imports_helper for each in reached)
         return reached if is_plain else set()
@@ -100,10 +100,6 @@ class Selector:
         return any(name in each.names.aliases for each in self.binders.get(name, ()))
 
 
-def _is_function(node: ast.AST | None) -> bool:
-    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-
-
 def _contains(node: ast.AST | None, kinds: tuple[type, ...]) -> bool:
     return node is not None and any(isinstance(part, kinds) for part in ast.walk(node))
 
@@ -116,4 +112,4 @@ def _is_plain(node: ast.AST | None) -> bool:
         handled = (part for handler in node.handlers for part in handler.body)
         return all(map(_is_plain, (*node.body, *handled, *node.orelse, *node.finalbody)))
     simple = ast.Import | ast.ImportFrom | ast.ClassDef | ast.Pass | None
-    return isinstance(node, simple) or _is_function(node)
+    return isinstance(node, simple | ast.FunctionDef | ast.AsyncFunctionDef)

@@ -50,9 +50,10 @@ class Statement:
 
     @property
     def head(self) -> str:
-        """A function less its name and body, if the body does nothing until it is entered.
+        """A function's decorators, parameters and docstring, as text that can be compared.
 
-        Otherwise it is blank, as for a generator, whose body decides what a call returns.
+        They are all that matters of a function until it is entered. The text is blank for any other
+        statement, and for a generator, whose body decides what a call returns.
         """
         if not isinstance(self.node, ast.FunctionDef) or self.guarded or "yield" in self.source:
             return ""
