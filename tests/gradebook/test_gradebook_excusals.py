@@ -12,7 +12,8 @@ from autograder.spec import Question, Spec
 def grade(worth, marks, bonus=()):
     """Give the grade of a student with these marks, for questions that are `worth` so much."""
     questions = tuple(Question(name, name, points) for name, points in worth.items())
-    setup, policy = Setup(Spec("hw", "hw", ()), questions, ""), Policy(bonus_items=bonus)
+    setup = Setup(Spec("hw", "hw", ()), questions, "")
+    policy = Policy(bonus_items=bonus)
     entries = tuple(GivenMark(identity=1, item=item, **value) for item, value in marks.items())
     student = Student(1, "ada", 1, entries=entries)
     return final_grade(setup, policy, student, score_attempts(None, setup, policy, student, int))

@@ -10,7 +10,8 @@ from autograder.errors import UserError
 from autograder.gradebook.grades.late_policy import Policy, due, judge
 from autograder.gradebook.grades.policy_file import read_policy
 
-UTC, LONDON = timezone.utc, ZoneInfo("Europe/London")
+UTC = timezone.utc
+LONDON = ZoneInfo("Europe/London")
 STEPS = ((0, 10), (24, 50))
 
 zones = st.sampled_from(["Europe/London", "America/New_York", "Australia/Lord_Howe"]).map(ZoneInfo)
@@ -42,9 +43,10 @@ def test_each_step_starts_just_after_its_hour_and_the_grace(policy):
         assert judge(policy, edge).percent <= percent
 
 
-@given(policies(), delays, delays.map(str) | st.sampled_from(["1d", "36h", "0.5 days"]), delays)
-def test_an_extension_never_costs_anything(policy, delay, length, shift):
-    until = length if ":" not in length else (policy.deadline + shift).isoformat()
+@given(policies(), delays, delays | st.sampled_from(["1d", "36h", "0.5 days"]))
+def test_an_extension_never_costs_anything(policy, delay, length):
+    """It is given as a length, or as a time, which may even lie before the deadline."""
+    until = length if isinstance(length, str) else (policy.deadline + length).isoformat()
     time = policy.deadline + delay
     assert judge(policy, time, extension=until).percent <= judge(policy, time).percent
 

@@ -9,7 +9,8 @@ from autograder.errors import UserError
 from autograder.intake import open_download
 from autograder.intake.submission import BRIGHTSPACE, CANVAS_ANONYMOUS
 
-A, B = b"a = 1\n", b"b = 2\n"
+A = b"a = 1\n"
+B = b"b = 2\n"
 MAIN = b"import tools\n"
 ADA = "12345-67890 - Ada Quill - "
 WHEN = datetime(2026, 3, 1, 15, 30)

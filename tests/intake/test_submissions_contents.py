@@ -20,7 +20,8 @@ from autograder.intake.listing import ListedFile
 from autograder.intake.unpack import load
 from autograder.result import Status
 
-A, B = b"a = 1\n" * 20, b"b = 2\n"
+A = b"a = 1\n" * 20
+B = b"b = 2\n"
 
 
 def read(path):

@@ -11,7 +11,8 @@ from autograder.intake import open_download
 from autograder.intake.roster import read_roster
 from autograder.result import Status
 
-A, B = b"a = 1\n", b"b = 2\n"
+A = b"a = 1\n"
+B = b"b = 2\n"
 CLASS = {
     "00417": {"hw.py": A},
     "ab_12": {"hw.ipynb": b"{}"},

@@ -85,7 +85,8 @@ def test_a_workbook_keeps_the_zeros_that_it_shows(tmp_path):
 
 def test_a_canvas_export_lists_only_students_and_can_be_written_back(saved):
     path = saved(CANVAS.encode("utf-8-sig"))
-    roster, table = read_roster(path), read_table(path)
+    roster = read_roster(path)
+    table = read_table(path)
     assert people(path) == [("4101", "Quill, Ada", "")]
     assert {value for _, value in roster.people[0].ids} == {"4101", "00417", "aquill"}
     assert table.to_csv(table.original) == path.read_bytes()
@@ -194,7 +195,7 @@ def test_an_unusable_roster_names_the_cause(saved, data, words):
         "domingo, 1 de marzo de 2026, 15:30",
     ],
 )
-def test_times(text):
+def test_a_time_is_read_however_it_is_written(text):
     assert parse_time(text) == WHEN
 
 
@@ -232,12 +233,15 @@ def test_one_clear_date_settles_its_column(saved, dates):
     assert [person.submitted_at for person in roster.people] == [WHEN, WHEN.replace(day=14)]
 
 
-def test_numbers():
+def test_a_number_is_read_however_it_is_written():
     texts = ["7,5", " 7.5\xa0", "\N{MINUS SIGN}2", "0,125", "1e1"]
     assert list(map(parse_number, texts)) == [7.5, 7.5, -2, 0.125, 10]
-    for text in ["1,234", "nan", "1e999", "7/10", "75%", "1_0", ""]:
-        with pytest.raises(UserError):
-            parse_number(text)
+
+
+@pytest.mark.parametrize("text", ["1,234", "nan", "1e999", "7/10", "75%", "1_0", ""])
+def test_unclear_numbers_are_not_guessed(text):
+    with pytest.raises(UserError):
+        parse_number(text)
 
 
 CELLS = st.text('ab é,;"\n\t0', max_size=6)

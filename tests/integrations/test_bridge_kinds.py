@@ -103,7 +103,8 @@ def test_every_tool_gives_the_same_points(tmp_path):
 
 def test_every_tool_grades_two_notebooks(tmp_path):
     course = split_in_two(shutil.copytree(MINICOURSE, tmp_path / "course"))
-    dist, expected = course / "dist", {"area": 4, "dice_mean": 6}
+    dist = course / "dist"
+    expected = {"area": 4, "dice_mean": 6}
     for target in ("nbgrader", "otter", "gradescope"):
         run(f"ltgrade export mini --to {target}", course)
     run("nbgrader generate_assignment mini", dist / "nbgrader")

@@ -51,7 +51,8 @@ def released(tmp_path_factory):
     assert "student code can read the hidden tests" in said
     root = course / "dist" / "nbgrader"
     run("nbgrader generate_assignment mini", root)
-    ada, ben = hand_in(root, "mini", "ada"), hand_in(root, "mini", "ben")
+    ada = hand_in(root, "mini", "ada")
+    ben = hand_in(root, "mini", "ben")
     # Ada's helper comes after the test cell that needs it, as it may for `ltgrade grade`.
     late = nbformat.v4.new_code_cell("def times(a, b):\n    return np.float64(a) * b")
 
@@ -84,7 +85,8 @@ def test_the_release_holds_nothing_private(course, root):
 
 def test_validate_needs_only_the_released_files(root, tmp_path):
     home = shutil.copytree(root / "release" / "mini", tmp_path / "home")
-    notebook, bodies = home / "mini.ipynb", NO_SIX | {"area": "return width + height"}
+    notebook = home / "mini.ipynb"
+    bodies = NO_SIX | {"area": "return width + height"}
     answer(notebook, bodies, notebook, edit=write_an_answer)
     said = run("nbgrader validate mini.ipynb", home)
     assert "VALIDATION FAILED ON 1 CELL" in said
@@ -166,7 +168,8 @@ def test_the_back_end_flags_a_damaged_notebook(course, root):
 
 @pytest.mark.parametrize("name", ["mini-Copy1.ipynb", "answers.py"])
 def test_the_back_end_shows_the_code_that_it_graded(course, root, name):
-    stub, body = hand_in(root, "mini", "cy"), "return height * width * 1"
+    stub = hand_in(root, "mini", "cy")
+    body = "return height * width * 1"
     if name.endswith(".py"):
         dice = f"def dice_mean(n, rng):\n    {MODEL['dice_mean']}\n"
         stub.with_name(name).write_text(f"def area(width, height):\n    {body}\n{dice}")

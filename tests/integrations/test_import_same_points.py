@@ -209,7 +209,8 @@ def test_an_otter_master(tmp_path, ok_format):
     master = otter_master(tmp_path / "old", ok_format)
     run("otter assign --no-run-tests --no-pdfs hw.ipynb ../dist", master.parent)
     (autograder,) = (tmp_path / "dist" / "autograder").glob("*.zip")
-    office, theirs = Importer(tmp_path), {}
+    office = Importer(tmp_path)
+    theirs = {}
     for name, work in OTTER_CLASS.items():
         path = fill(tmp_path / "dist/student/hw.ipynb", office.inbox / f"{name}.ipynb", **work)
         theirs[path.parent.name] = scores_in(otter_results(autograder, path, tmp_path / "results"))

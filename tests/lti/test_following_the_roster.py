@@ -131,7 +131,7 @@ def test_a_reply_that_goes_wrong_drops_nobody_and_proposes_nothing(campus):
 
 
 @pytest.mark.parametrize("left", [[], ["prof"]])
-def test_nor_does_an_empty_one(campus, left):
+def test_a_roster_that_lists_no_student_drops_nobody(campus, left):
     campus.lms.courses[CONTEXT] = left
     assert "lists no student" in campus.office.run("lms", "roster", "--apply", status=1)
     assert campus.enrolled() == EVERYONE
@@ -175,7 +175,7 @@ def test_names_and_addresses_are_questions_that_one_press_answers(campus):
     assert who(campus.launch("u-mal")) not in EVERYONE
 
 
-def test_the_command_asks_the_same(campus):
+def test_names_and_addresses_are_questions_that_one_command_answers(campus):
     without_ids(campus)
     campus.launch("u-ada")  # Her question is open before the roster comes.
     assert "raises 4 questions" in campus.office.run("lms", "roster", "--apply", status=1)
@@ -266,7 +266,8 @@ def test_numbers_that_the_lms_puts_right_move_the_accounts_once_staff_have_seen_
     second = campus.lms.enrol("u-2", "Wei Li", number="s1")
     for before, after in (("s2", "s1"), ("s1", "s2")):
         campus.office.run("lms", "roster", "--apply")
-        first.number, second.number = after, before
+        first.number = after
+        second.number = before
         assert "after all" in campus.office.run("lms", "roster")
         assert who(campus.launch("u-1")) == before
         campus.office.run("lms", "roster", "--apply")

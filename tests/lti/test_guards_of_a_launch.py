@@ -177,7 +177,7 @@ def test_an_instructor_of_another_course_cannot_link_it_themselves(campus):
     assert stranger.get("/settings/lms/link").status_code == 401
 
 
-def test_nor_can_a_student_who_is_signed_in_here(campus):
+def test_a_student_who_is_signed_in_here_cannot_link_another_course(campus):
     ada = campus.launch("prof", campus.site.as_("ada"), context="chemistry")
     assert "not linked to this site" in words(ada.landed)
     assert ada.post("/settings/lms/link", "link").status_code == 403

@@ -202,7 +202,7 @@ def test_one_who_cannot_be_graded_holds_up_nobody(campus):
     assert "Ada Quill (ada): 10. Refused." in report(campus)
 
 
-def test_nor_does_one_on_whom_the_lms_fails(campus, clock):
+def test_one_on_whom_the_lms_fails_holds_up_nobody(campus, clock):
     fails = on_scores(lambda: Response("", 500) if request.json["userId"] == "u-ada" else None)
     campus.lms.interfere = fails
     publish(campus)
@@ -544,7 +544,8 @@ def test_choosing_makes_no_second_column_and_ends_no_keeping_out(campus):
     campus.lms.columns.clear()
     campus.office.sql("DELETE FROM lms_columns")
     publish(campus)
-    campus.lms.add_column, add_column = lambda **_: None, campus.lms.add_column
+    add_column = campus.lms.add_column
+    campus.lms.add_column = lambda **_: None
     campus.choose("prof", "mini")
     campus.lms.add_column = add_column
     campus.send()

@@ -161,7 +161,8 @@ def test_two_schools_with_one_issuer_keep_their_own_tokens(campus):
     other.enrol("u-ben", "Ben Moss", number="ben")
     column = other.add_column()
     campus.launch("u-ada")
-    first, campus.lms = campus.lms, other
+    first = campus.lms
+    campus.lms = other
     campus.office.run("lms", "add", *other.options, "--context", CONTEXT)
     campus.office.run("lms", "host", 2, other.school.address)
     campus.launch("u-ben")

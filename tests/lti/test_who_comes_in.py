@@ -282,6 +282,7 @@ def test_an_erased_student_leaves_no_trace_of_their_account(campus):
     assert campus.column.cells == {"opaque-9f8e7d": 3}
     campus.office.run("erase", "s5005", "--yes")
     stored = b"".join(path.read_bytes() for path in campus.office.out.glob("gradebook.*"))
+    assert b"Ada Quill" in stored
     assert not any(trace in stored for trace in (b"opaque-9f8e7d", b"Eve Lark", b"eve@example"))
 
 

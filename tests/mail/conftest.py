@@ -1,10 +1,18 @@
 import shutil
+from datetime import datetime, timezone
 
 import pytest
+import time_machine
 from office import MINICOURSE, Office
 from serving import ROSTER, links_in
 from smtp_server import SmtpServer
 from still_site import still_site
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(datetime.now(timezone.utc), tick=False) as clock:
+        yield clock
 
 
 @pytest.fixture

@@ -1,10 +1,8 @@
 """The signed-out page's offer to send a link."""
 
 import re
-from datetime import datetime, timezone
 
 import pytest
-import time_machine
 from serving import ROSTER, Visitor
 from smtp_server import link_in, send_due
 from still_site import still_site
@@ -17,12 +15,6 @@ pytestmark = pytest.mark.full
 
 ADA = "ada@example.edu"
 OFFER = "Send me my link"
-
-
-@pytest.fixture
-def clock():
-    with time_machine.travel(datetime.now(timezone.utc), tick=False) as clock:
-        yield clock
 
 
 def ask(office, *addresses):
@@ -68,7 +60,9 @@ def test_a_request_runs_the_same_statements_for_any_address(office):
             asking.ask_for_link(book, address)
         return [re.sub(r"'[^']*'|\d+|NULL", "?", each) for each in run]
 
-    assert statements(ADA) == statements("eve@example.edu")
+    for_a_student = statements(ADA)
+    assert any("link_requests" in each for each in for_a_student)
+    assert statements("eve@example.edu") == for_a_student
 
 
 def test_a_strangers_made_up_addresses_fill_nothing_and_lock_nobody_out(office, smtp):
@@ -143,9 +137,10 @@ def test_a_student_whose_links_were_revoked_cannot_ask_until_staff_give_one(offi
 def test_staff_can_ask_until_they_are_revoked(office, smtp):
     office.run("invite", "--staff", "Tam", "--email", "tam@example.edu")
     ask(office, "tam@example.edu")
+    assert len(smtp.take()) == 1
     office.run("invite", "--staff", "Tam", "--revoke")
     ask(office, "tam@example.edu")
-    assert len(smtp.messages) == 1
+    assert smtp.take() == []
 
 
 def test_an_address_that_the_roster_no_longer_gives_gets_nothing(office, smtp):
@@ -175,7 +170,9 @@ def test_an_address_that_two_people_share_gets_nobodys_link(office, smtp, other)
     ask(office, other)
     office.run("invite", "--mail")
     send_due(office)
-    assert other not in [address.lower() for address, _ in smtp.take()]
+    recipients = [address.lower() for address, _ in smtp.take()]
+    assert "cy@example.edu" in recipients
+    assert other not in recipients
 
 
 def test_with_no_server_no_page_offers_mail(unset):

@@ -1,9 +1,6 @@
 """The queue: what it holds, what it tries again, and what it does not send."""
 
-from datetime import datetime, timezone
-
 import pytest
-import time_machine
 from serving import ROSTER
 from smtp_server import HANG, link_in, send_due
 
@@ -23,12 +20,6 @@ def signs_in(office, message):
     with open_book(office.out) as book:
         user = holder(book, link_in(message).rpartition("/")[2])
     return user and (user.name, user.role)
-
-
-@pytest.fixture
-def clock():
-    with time_machine.travel(datetime.now(timezone.utc), tick=False) as clock:
-        yield clock
 
 
 def test_everyone_is_mailed_a_link_of_their_own(office, smtp):

@@ -125,6 +125,7 @@ def test_a_wrong_password_holds_the_mail_and_is_not_tried_again_at_once(unset, m
         unset.run("invite", "--mail")
         send_due(unset)
         tried = len(smtp.logins)
+        assert tried > 0
         send_due(unset)
         assert len(smtp.logins) == tried
         with open_book(unset.out) as book:

@@ -56,4 +56,6 @@ def test_macros_hold_from_cell_to_cell_of_a_notebook_that_is_shown_whole():
 
 def test_a_new_macro_changes_no_answers_fingerprint():
     code = notebook(HEADING + "$\\a$")
-    assert read(code)[1] == read(code, macros="")[1]
+    _, [with_the_macro] = read(code)
+    _, [without] = read(code, macros="")
+    assert with_the_macro == without

@@ -103,4 +103,6 @@ def test_the_parts_of_the_fonts_and_rules_look_just_like_the_whole(tmp_path):
             (tmp_path / name).write_text(text, encoding="utf-8")
             shown.goto((tmp_path / name).as_uri())
             found.append(shown.evaluate(boxes))
-    assert found[0] == found[1]
+    parts, whole = found
+    assert len(whole) > len(TYPICAL)
+    assert parts == whole

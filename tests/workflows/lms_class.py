@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 CANVAS, GRADESCOPE, MOODLE, TEAMS = ASSIGNMENTS = ("canvas", "gradescope", "moodle", "teams")
-START, DEADLINE = datetime(2026, 3, 1), datetime(2026, 3, 2)
+START = datetime(2026, 3, 1)
+DEADLINE = datetime(2026, 3, 2)
 VERSIONS = 4
 
 
@@ -58,9 +59,11 @@ def answer(assignment, score):
 
 
 def download_files(assignment, uploads, content):
-    files, metadata = {}, ""
+    files = {}
+    metadata = ""
     for upload in uploads:
-        person, work = PEOPLE[upload.owner % 6], content(upload)
+        person = PEOPLE[upload.owner % 6]
+        work = content(upload)
         if assignment == CANVAS:
             first, last = person.name.lower().split()
             files[f"{last}{first}_{person.canvas}_{9000 + upload.score}_hw.py"] = work

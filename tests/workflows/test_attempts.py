@@ -29,6 +29,7 @@ def test_a_download_is_taken_back_with_its_roster(office):
     before = office.rows()
     roster = office.write("roster.csv", "student\nzed\nyan\n")
     office.grade(write({"ada/mini.py": FOUR, **OTHER_WEEK}, office.root, "zip"), "--roster", roster)
+    assert "zed.html" in office.stamps()
     assert f"Download {last_download(office)}:" in office.run("history", "mini")
     assert "ada: score 4 -> 10" in office.run("undo", "mini", last_download(office))
     assert office.rows() == before
@@ -115,7 +116,8 @@ def moodle(folder, work, day):
 
 def test_a_newer_worksheet_flags_the_work_and_does_not_make_it_late(new_class, tmp_path):
     new_class.deadline(NOON)
-    old, new = moodle(tmp_path / "a", FOUR, 1), moodle(tmp_path / "b", TEN, 3)
+    old = moodle(tmp_path / "a", FOUR, 1)
+    new = moodle(tmp_path / "b", TEN, 3)
     new_class.grade(old.path, "--roster", old.roster)
     new_class.grade(old.path, "--roster", new.roster)
     assert new_class.column("final") == {"5501": "4"}
@@ -126,7 +128,8 @@ def test_a_newer_worksheet_flags_the_work_and_does_not_make_it_late(new_class, t
 
 def test_a_worksheets_time_after_the_zip_was_saved_costs_nothing(new_class, tmp_path):
     new_class.deadline(NOON)
-    old, new = moodle(tmp_path / "a", FOUR, 1), moodle(tmp_path / "b", TEN, 3)
+    old = moodle(tmp_path / "a", FOUR, 1)
+    new = moodle(tmp_path / "b", TEN, 3)
     os.utime(old.path, (datetime(2026, 3, 2).timestamp(),) * 2)
     new_class.grade(old.path, "--roster", new.roster)
     assert new_class.column("final") == {"5501": "4"}
@@ -187,7 +190,8 @@ def test_a_time_is_entered_for_the_work_that_counts_and_not_another_weeks(office
 
 def test_a_worksheet_that_comes_again_after_the_new_zip_gives_it_its_time(new_class, tmp_path):
     new_class.deadline(NOON)
-    old, new = moodle(tmp_path / "a", FOUR, 1), moodle(tmp_path / "b", TEN, 3)
+    old = moodle(tmp_path / "a", FOUR, 1)
+    new = moodle(tmp_path / "b", TEN, 3)
     for path, roster in ((old.path, old.roster), (old.path, new.roster), (new.path, None)):
         new_class.grade(path, *["--roster", roster] * bool(roster))
     new_class.grade(new.path, "--roster", new.roster)

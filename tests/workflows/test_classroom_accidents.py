@@ -113,7 +113,8 @@ def test_every_kind_of_bad_submission_gets_its_row(office):
     link = io.BytesIO()
     with zipfile.ZipFile(link, "w") as archive:
         entry = zipfile.ZipInfo("mini.py")
-        entry.create_system, entry.external_attr = 3, 0o120777 << 16
+        entry.create_system = 3
+        entry.external_attr = 0o120777 << 16
         archive.writestr(entry, str(office.solution / "mini.py"))
     files = {
         "empty.py": b"",

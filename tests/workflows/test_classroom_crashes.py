@@ -49,7 +49,9 @@ def test_kill_9_at_random_points_then_a_rerun_equals_an_undisturbed_run(office, 
     add_students(office, 18)
     calm = Office(shutil.copytree(office.root, tmp_path / "calm"))
     calm.grade()
-    rng, everyone, kept = random.Random(5), set(), []
+    rng = random.Random(5)
+    everyone = set()
+    kept = []
     for results in (0, rng.randint(3, 6), rng.randint(3, 6)):
         process, seen = run_until_results(office, results)
         time.sleep(rng.uniform(0, 0.02))

@@ -186,7 +186,9 @@ def test_moodle_keeps_its_rows_and_columns_and_gets_a_feedback_zip(new_class, tm
     sheet = office.write("worksheet.csv", "\n".join(lines))
     office.run("export", "mini", "--to", "moodle", "--partial", "--sheet", sheet)
     expected = table(sheet)
-    expected[1][4], expected[2][4], expected[2][9] = "8.3333", "5", "Why it works: Is a &lt; b?"
+    expected[1][4] = "8.3333"
+    expected[2][4] = "5"
+    expected[2][9] = "Why it works: Is a &lt; b?"
     assert table(office.folder / "moodle.csv") == expected
     with zipfile.ZipFile(office.folder / "moodle-feedback.zip") as pages:
         page = pages.read("Ben Quill_5502_assignsubmission_file_/feedback.html")

@@ -143,9 +143,8 @@ def test_a_roster_added_later_splits_nobody_and_keeps_their_marks(new_class, tmp
     assert office.column("final") == {"00417": "10", "00418": "8", "4103": "", "Canvas-4103": "4"}
     assert "with no submission (1): 4103" in said and "Not on the roster (1): Canvas-4103" in said
     assert "moved" not in said.replace("1 grade moved:\n  4103", "")
-    assert {"00417.html", "00418.html"} < set(
-        office.stamps()
-    ) and "4101.html" not in office.stamps()
+    assert {"00417.html", "00418.html"} < set(office.stamps())
+    assert "4101.html" not in office.stamps()
 
     office.grade(office.write("mail/4101/mini.py", WORK["cy"]).parent)
     assert office.column("final")["00417"] == "4" and len(office.rows()) == 4

@@ -64,7 +64,8 @@ def test_the_latest_attempt_counts_unless_the_policy_says_the_best(new_class, tm
     office.deadline(NOON)
     # Graded out of order: 6 on time, 10 halved for lateness, and last of all 4.
     for work, day in (("cy", 5), ("ben", 1), ("ada", 4)):
-        students, times = as_class({"ada": WORK[work]}), {"ada": datetime(2026, 3, day)}
+        students = as_class({"ada": WORK[work]})
+        times = {"ada": datetime(2026, 3, day)}
         office.grade(wrap("blackboard", students, tmp_path / work, "mini", times=times).path)
     assert office.column("final") == {"ada": "2"}
     office.deadline(NOON, 'attempt = "best"')
@@ -146,7 +147,9 @@ def test_one_bad_line_refuses_the_whole_sheet(office):
     sheet = office.write("marks.csv", "\n".join(["student,item,points", *lines]))
     said = office.run("mark", "mini", "--sheet", sheet, status=1)
     problems = ("no student 'zed'", "Did you mean why?", "0 to 2", "not a number", "line 2 says")
-    for line, (text, words) in enumerate(zip(said.splitlines(), problems, strict=False), 3):
+    named = said.splitlines()[: len(problems)]
+    # The first problem is on line 3, below the header and one good line.
+    for line, (text, words) in enumerate(zip(named, problems, strict=True), 3):
         assert f"line {line}:" in text and words in text
     assert said.endswith("Nothing was entered.\n") and not office.sql("SELECT * FROM changes")
 

@@ -26,25 +26,28 @@ def exported(office):
 
 def test_lines_are_added_once_and_move_no_grade(office):
     office.grade()
-    before, history = office.rows(), office.run("history", "mini", "dee")
+    before = office.rows()
+    history = office.run("history", "mini", "dee")
     said = office.grade("inbox", "--explain")
     assert said.index("Grades:") < said.index("Found the faulty line of 2 of 3 wrong answers.")
     assert (office.rows(), office.run("history", "mini", "dee")) == (before, history)
     areas = exported(office)
     assert areas["ada"]["suspect"] is None
     assert areas["dee"]["suspect"]["location"]["line"] == 3
-    assert "Where to look" in office.page("dee") and "return space<" not in office.page("dee")
+    assert "Where to look" in office.page("dee")
+    assert "return space<" in (office.folder / "report.html").read_text()
+    assert "return space<" not in office.page("dee")  # The edit that passes is only for staff.
     assert "No new wrong answer to explain." in office.grade("inbox", "--explain")
     with opened(office.folder / "report.html") as page:
         (group,) = page.locator("#unnamed ~ ul li").all_inner_texts()
-    assert (
-        all(part in group for part in ("dee", "eve", "passes with return")) and "ben" not in group
-    )
+    assert [who for who in ("ben", "dee", "eve") if who in group] == ["dee", "eve"]
+    assert "passes with return" in group
 
 
 @pytest.mark.full
 def test_a_search_that_is_stopped_goes_on_where_it_was(office, monkeypatch):
-    store, stored = explain.put_explanation, []
+    store = explain.put_explanation
+    stored = []
 
     def interrupted(*arguments):
         if len(stored) == 3:

@@ -140,7 +140,7 @@ def test_a_rubric_comes_as_the_markers_edited_it(office, written):
 
 
 @pytest.mark.full
-def test_so_does_that_of_a_question_which_is_taken_from_another_assignment(office):
+def test_the_rubric_of_a_borrowed_question_comes_as_edited_and_leaves_its_source_alone(office):
     office.append("assignment.toml", 'rubric = [{ id = "a", points = 2, text = "One." }]\n')
     office.append("mini.py", MODEL_ANSWER)
     manifest = (

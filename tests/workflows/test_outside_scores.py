@@ -197,7 +197,7 @@ def test_an_empty_cell_of_a_student_who_has_left_holds_nothing_up(exam):
     assert "has no score" not in exam.run("export", "--to", "totals")
 
 
-def test_the_totals_do_not_miss_its_folder(exam):
+def test_the_totals_do_not_take_an_item_for_an_assignment_whose_folder_is_lost(exam):
     assert "no longer has it" not in exam.run("export", "--to", "totals")
 
 

@@ -1,21 +1,10 @@
 """Who is who: namesakes, changing rosters, groups, and what staff decide."""
 
 import pytest
-from downloads import wrap, write
-from office import WORK, as_class, copy_assignment, table
+from classes import CANVAS, FOUR, SIX, TEN, WORKSHEET, hand_in
+from downloads import wrap
+from office import as_class, copy_assignment, table
 from published import history_by_id
-
-TEN, SIX, FOUR = WORK.values()
-CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section,mini (1)\nPoints Possible,,,,,12\n"
-WORKSHEET = (
-    "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Feedback comments\n"
-)
-
-
-def hand_in(office, files, *options, name="mini"):
-    number = len(list(office.root.glob("download*")))
-    path = write(files, office.root, "zip", f"download{number}")
-    return office.run("grade", name, path, "--jobs", 1, *options)
 
 
 def roster(office, *rows):

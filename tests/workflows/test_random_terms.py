@@ -113,9 +113,14 @@ class Term(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.office = Office(shutil.copytree(self.template, Path(self.folder.name, "course")))
-        self.enrolled, self.clock, self.files = list(PEOPLE), START, 0
+        self.enrolled = list(PEOPLE)
+        self.clock = START
+        self.files = 0
         self.uploads = {name: {} for name in ASSIGNMENTS}
-        self.downloads, self.wrong, self.changes, self.graded = [], [], [], set()
+        self.downloads = []
+        self.wrong = []
+        self.changes = []
+        self.graded = set()
 
     def teardown(self):
         self.folder.cleanup()
@@ -334,7 +339,8 @@ class Term(RuleBasedStateMachine):
                 assert "Questions" in self.office.run("people"), (person, to)
 
     def exported(self, assignment, to, *more):
-        office, folder = self.office, self.office.out / assignment
+        office = self.office
+        folder = self.office.out / assignment
         if to == "json":
             office.run("export", assignment, "--to", "json")
             records = json.loads((folder / "grades.json").read_text())["students"]
@@ -360,22 +366,22 @@ class Term(RuleBasedStateMachine):
             pairs = [
                 (by_id[("ID", r[1]) if r[1] else ("SIS", r[2] or r[3])], r[-1]) for r in rows[1:]
             ]
-        # A sheet may name a member of a group whom no stored worksheet did.
-        return [
-            (person, float(grade))
-            for person, grade in pairs
-            if grade
-            and (
-                assignment != TEAMS or self.attempts(TEAMS, person) or self.is_groups(person, grade)
-            )
-        ]
+        sent = []
+        for person, grade in pairs:
+            if not grade:
+                continue
+            if assignment == TEAMS and not self.attempts(TEAMS, person):
+                self.check_is_their_groups(person, grade)
+            else:
+                sent.append((person, float(grade)))
+        return sent
 
-    def is_groups(self, person, grade):
+    def check_is_their_groups(self, person, grade):
+        """A sheet may name a member of a group whom no stored worksheet did."""
         uploads = [
             u for d in self.standing(TEAMS) for u in d.uploads if u.owner == person.owner(TEAMS)
         ]
         assert float(grade) in [upload.score for upload in uploads]
-        return False
 
     @invariant()
     def no_total_mixes_two_students(self):
@@ -395,7 +401,8 @@ class Term(RuleBasedStateMachine):
 @pytest.mark.full
 @pytest.mark.parametrize("second", [CANVAS, MOODLE, TEAMS])
 def test_no_grade_ever_lands_on_another_student(course, second):
-    Term.template, Term.assignments = course, [GRADESCOPE, second]
+    Term.template = course
+    Term.assignments = [GRADESCOPE, second]
     quick = settings(
         max_examples=settings().max_examples // 5, stateful_step_count=15, phases=[Phase.generate]
     )
@@ -404,7 +411,8 @@ def test_no_grade_ever_lands_on_another_student(course, second):
 
 @pytest.mark.full
 def test_a_member_whom_the_last_worksheet_lacks_has_the_penalty_of_their_team(course):
-    Term.template, Term.assignments = course, [GRADESCOPE, TEAMS]
+    Term.template = course
+    Term.assignments = [GRADESCOPE, TEAMS]
     term = Term()
     for _ in range(3):
         term.new_download(TEAMS, {PEOPLE[0]}, None)

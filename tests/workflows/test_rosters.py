@@ -79,7 +79,7 @@ def test_no_export_sends_a_leavers_grade_under_the_id_that_they_have_lost(term, 
     header = f"{heading},name,email"
     answer(term, enrol(term, ADA, HAL, header=header, status=1), "separate")
     enrol(term, ADA, HAL, header=header)
-    assert [row[-1] for row in sent_to_canvas(term) if "2" in row[1:-1]] == []
+    assert [row[-1] for row in sent_to_canvas(term) if {"1", "2"} & set(row[1:-1])] == ["10"]
     sheet = term.write("c.csv", CANVAS + "Ada Quill,41,1,,A,\nHal Hart,42,2,,A,\n")
     assert [row[0] for row in sent_to_canvas(term, "--sheet", sheet) if row[-1]] == ["Ada Quill"]
 
@@ -152,7 +152,9 @@ def test_a_change_that_the_rest_of_the_row_confirms_keeps_the_person(bare, after
     enrol(bare, BEN)
     link = invite(bare)["2"]
     assert f"Changing (1):\n  2 (Ben Moss): {change}" in enrol(bare, header=after)
-    assert signs_in(bare, link) == signs_in(bare, *invite(bare).values())
+    (new_link,) = invite(bare).values()
+    assert signs_in(bare, link) is not None
+    assert signs_in(bare, link) == signs_in(bare, new_link)
 
 
 def test_the_same_roster_twice_changes_nothing(bare):
@@ -341,6 +343,7 @@ def test_taking_a_roster_back_keeps_the_links_and_grades_of_those_on_the_one_bef
     term.run("mark", "mini", "2", "why", "2")
     publish(term)
     assert "address moss@example.org -> ben@example.edu" in term.run("roster", "--undo")
+    assert signs_in(term, link) is not None
     assert signs_in(term, link) == signs_in(term, invite(term)["2"])
     assert seen(term) == {"1": 10, "2": 8}
 

@@ -144,8 +144,7 @@ def test_a_mark_for_a_former_teams_work_is_not_published_for_the_one_who_left_it
     hand_in(pair, gradescope((FOUR, BEN, CY), day=2))
     pair.run("mark", "mini", "1", "why", "2")
     publish(pair)
-    assert (seen(pair)["1"], seen(pair)["3"]) == (12, 4)
-    assert seen(pair).get("2") in (None, 4)
+    assert seen(pair) == {"1": 12, "2": 4, "3": 4}
 
 
 @pytest.mark.full
@@ -153,7 +152,7 @@ def test_a_member_who_is_added_to_marked_work_is_held_back_until_it_is_marked_ag
     pair.run("mark", "mini", "1", "why", "2")
     hand_in(pair, gradescope((TEN, ADA, BEN, CY)))
     pair.run("publish", "mini", status=None)
-    assert seen(pair).get("3") in (None, 12)
+    assert "3" not in seen(pair)
     pair.run("mark", "mini", "3", "why", "1")
     assert grades(pair) == ["11", "11", "11"]
 

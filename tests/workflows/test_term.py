@@ -59,7 +59,7 @@ def test_without_weights_the_percentage_is_of_all_the_points(term):
     assert term.totals()["ada"]["mini_percent"] == "83.33"
 
 
-def test_weights(term):
+def test_each_assignment_counts_by_its_weight(term):
     rules(term, mini="weight = 3", maxi="weight = 1")
     assert percents(term)["ada"] == "70.83"  # (3 * 10 + 4) / 48
 
@@ -195,7 +195,7 @@ def test_the_term_page_shows_who_is_falling_behind(term):
     behind = (term.out / "term.html").read_text().partition('id="everyone"')[0]
     assert "Fell to 33% in maxi, from 83% on average." in behind
     assert "Below 50% for the term. No grade for maxi." in behind
-    assert ">ben<" not in behind
+    assert [who for who in WORK if f">{who}<" in behind] == ["ada", "cy"]
 
 
 def rename_folder(office, old, new):

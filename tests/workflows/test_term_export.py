@@ -175,7 +175,7 @@ def test_on_the_site_staff_choose_the_columns_that_were_not_found(term):
         second = site.staff.do(site.staff.path_of(first), "columns", target="canvas", **chosen)
         file = site.staff.page(f"{site.staff.path_of(second)}canvas.csv")
     assert "Found no column for 1 assignment" in words(first)
-    assert not re.findall(r"ltgrade [a-z]+|--[a-z]+|/scratch", words(first) + words(second))
+    assert not re.findall(r"ltgrade [a-z]+|--[a-z]+|scratch", words(first) + words(second))
     assert '"Quill, Ada",4101,,ada,A,7.5,80' in file
 
 

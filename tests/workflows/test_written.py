@@ -88,7 +88,8 @@ def office(graded, tmp_path):
 
 def test_the_handout_has_a_place_and_neither_the_answer_nor_the_rubric(graded):
     assignment = find_course(graded.root).assignment("mini")
-    files, solved = handout_files(assignment), handout_files(assignment, solved=True)
+    files = handout_files(assignment)
+    solved = handout_files(assignment, solved=True)
     texts = ["".join(cell["source"]) for cell in json.loads(files["mini.ipynb"])["cells"]]
     assert texts[-5:-2] == [
         "## Why it works",
