@@ -52,10 +52,12 @@ def _print_verdict(assignment: "Assignment", verification: "Verification") -> No
     worth = sum(each.points for each in spec.exercises if each.name in checked)
     mistakes = [each for each in assignment.mistakes if each.exercise in checked]
     alternatives = [each for each in assignment.alternatives if each.exercise in checked]
-    exercises = "" if only else f"{len(spec.exercises)} exercises, "
+    exercises = "" if only else f"{count(len(spec.exercises), 'exercise')}, "
+    verb = "passes" if len(alternatives) == 1 else "pass"
     say(
-        f"{name}: ok. {exercises}{points(worth)} points, {len(verification.tests)} tests, "
-        f"{len(mistakes)} mistakes caught, {len(alternatives)} alternatives pass"
+        f"{name}: ok. {exercises}{points(worth)} point{'' if worth == 1 else 's'}, "
+        f"{count(len(verification.tests), 'test')}, {count(len(mistakes), 'mistake')} caught, "
+        f"{count(len(alternatives), 'alternative')} {verb}"
     )
     if (questions := assignment.questions) and not only:
         by_hand = points(sum(question.points for question in questions))

@@ -79,7 +79,7 @@ def test_the_bandit_verifies(tmp_path):
 def test_exponential_weights_verify_and_following_the_leader_is_caught(tmp_path):
     test = documented("test_hedge")
     said = verify(tmp_path, "Hedge", 4, HEDGE, test, LEADER)
-    assert re.search(r"online: ok\..* 1 mistakes? caught", said)
+    assert re.search(r"online: ok\..* 1 mistake caught", said)
 
 
 @pytest.mark.full

@@ -340,7 +340,7 @@ def test_what_does_not_come_over_is_listed_and_keeps_its_points(tmp_path):
         ("process", 2),
         ("generated", 4),
     ]
-    assert "hw: ok. 1 exercises, 1 points" in office.run("verify", "hw")
+    assert "hw: ok. 1 exercise, 1 point" in office.run("verify", "hw")
 
 
 def test_a_whole_course_is_found(tmp_path):
