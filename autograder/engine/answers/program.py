@@ -298,7 +298,10 @@ class Program:
 
 def error_place(index: int, step: Step) -> tuple[int, int]:
     """The step, with the line of its syntax error or else its first."""
-    return index, step["error"][0] - step["line"] + 1 if step["error"] else 1
+    if step["error"]:
+        return index, step["error"][0] - step["line"] + 1
+    # A block under the main guard keeps its indent, below a line that the student did not write.
+    return index, 2 if step["guarded"] and step["source"].startswith("if True:\n") else 1
 
 
 def locate(steps: dict[int, Step], place: tuple[int, int] | None) -> Location | None:

@@ -66,6 +66,12 @@ def test_how_much_of_the_file_runs(with_guard, text, score, ran):
     assert re.findall(r"'(\w+)_RAN'", " ".join(result.notes)) == ran
 
 
+def test_a_block_under_the_guard_that_is_skipped_is_named_by_its_first_line(with_guard):
+    guard = "if __name__ == '__main__':\n    K = 1\n    for _ in 'a':\n        os._exit(0)\n"
+    result = with_guard.grade(script("import os\ndef f(): return K\n" + guard)).result
+    assert result.notes == ("work.py, line 5 was skipped. It ended the process.",)
+
+
 @pytest.mark.parametrize("name", find_course(None).source_names())
 def test_a_handouts_closing_figure_is_known_as_its_own(name):
     assignment = find_course(None).assignment(name)
