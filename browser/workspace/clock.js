@@ -19,6 +19,11 @@ function inWords(seconds) {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min left`;
 }
 
+/** Whether a form may be on its way, which leaving would cut off. site.js marks such a form. */
+function isSendingForm() {
+  return document.querySelector("form[data-sent]") !== null;
+}
+
 class Countdown {
   #element;
   #end;
@@ -82,7 +87,7 @@ export function attachClock(draft, isUploading) {
 
   async function leaveIfOver() {
     await draft.refresh();
-    if (!isShutOut() || draft.unsaved.length || isUploading()) return;
+    if (!isShutOut() || draft.unsaved.length || isUploading() || isSendingForm()) return;
     clearInterval(timer);
     location.assign(location.pathname);
   }
@@ -115,7 +120,7 @@ export function attachLoneClock() {
   const countdown = new Countdown(element);
   const timer = setInterval(() => {
     countdown.show();
-    if (countdown.left > -LAST_SAVES || document.querySelector("form[aria-busy]")) return;
+    if (countdown.left > -LAST_SAVES || isSendingForm()) return;
     clearInterval(timer);
     location.assign(location.pathname);
   }, TICK);

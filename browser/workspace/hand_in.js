@@ -25,7 +25,8 @@ export function attachHandIn({ bar, draft, server, stash, isUploading }) {
       draft.refresh();
       await explain(error);
     } finally {
-      setAvailable(button, !receipt);
+      // Whoever has gone on working is asked before the page is left, and may stay.
+      setAvailable(button, !receipt || draft.unsaved.length > 0 || isUploading());
     }
     if (receipt) location.assign(receipt);
   });

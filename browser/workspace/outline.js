@@ -25,7 +25,7 @@ export function attachOutline(outline, draft, results) {
     const key = `answer:${name}`;
     const isTyped = draft.text(key)?.trim() && draft.text(key) !== draft.starter(key);
     const isAnswered = isTyped || draft.state.pages[name]?.length;
-    return isAnswered ? ["idle", "Answered"] : ["idle", "Not answered"];
+    return isAnswered ? ["answered", "Answered"] : ["idle", "Not answered"];
   }
 
   results.onChange(() => {
@@ -33,7 +33,6 @@ export function attachOutline(outline, draft, results) {
       const { kind, name } = item.dataset;
       const [tone, words] = kind === "question" ? stateOfQuestion(name) : stateOfExercise(name);
       item.className = tone;
-      item.dataset.state = words;
       setText(item.querySelector(".state"), words);
     }
   });

@@ -80,6 +80,16 @@ def test_an_override_or_a_mark_for_one_member_is_not_shared(office):
     assert finals(office, "ada", "dot", "eve") == ["3", "10", "12"]
 
 
+def test_a_refused_mark_for_one_member_comes_back_as_for_them_alone(office, still):
+    give(office, "ada,Owls\ndot,Owls")
+    form = {"item": "why", "points": "many", "alone": "on"}
+    page = "/grades/mini/feedback/ada.html"
+    still.staff.page(page)
+    refused = still.staff.post(page, "mark", **form)
+    # The second box is that of the form for an extension, which was not sent.
+    assert re.findall(r'name="alone"( checked)?>', refused.text) == [" checked", ""]
+
+
 @pytest.mark.full
 def test_undoing_a_sheet_gives_everyone_their_own_work_again(office):
     change = re.search(r"undo mini (\d+)", give(office, "ada,Owls\nben,Owls"))[1]

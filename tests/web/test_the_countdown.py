@@ -74,3 +74,19 @@ def test_text_that_a_lost_connection_kept_back_is_saved_once_staff_give_minutes(
     page.clock.fast_forward(1_000)
     expect(page.get_by_role("timer")).to_have_text(re.compile("1:5[89] left"))
     assert saved(room) == [("My last words.",)]
+
+
+def test_the_page_is_not_left_at_the_end_while_an_upload_is_on_its_way(page, room):
+    # A reply with no content leaves the page where it is, as one that has yet to come does.
+    page.route(f"**{PAGE}", lambda route: route.fulfill(status=204))
+    file = {"name": "mini.py", "mimeType": "text/plain", "buffer": b"x = 1"}
+    page.get_by_label("Your files").set_input_files(file)
+    with page.expect_response(f"**{PAGE}"):
+        page.get_by_role("button", name="Upload").evaluate("button => button.click()")
+    left = []
+    page.on("request", lambda request: request.is_navigation_request() and left.append(request))
+    room.at(30, seconds=10)
+    with page.expect_response(f"**{PAGE}draft/"):
+        page.clock.fast_forward(40_000)
+    page.wait_for_timeout(1_000)
+    assert left == []

@@ -12,7 +12,7 @@ async function poll(wait) {
     const finished = !page.querySelector("[data-poll]");
     for (const old of [waiting, ...(finished ? document.querySelectorAll("[data-follows]") : [])]) {
       const fresh = page.getElementById(old.id);
-      if (!fresh || isBeingFilledIn(old)) continue;
+      if (!fresh || hasFields(old)) continue;
       old.replaceChildren(...fresh.childNodes);
       old.hidden = fresh.hidden;
       old.toggleAttribute("data-poll", fresh.hasAttribute("data-poll"));
@@ -22,7 +22,8 @@ async function poll(wait) {
   poll(Math.min(wait * 1.3, 3000));
 }
 
-function isBeingFilledIn(element) {
+// Such an element is never swapped, since somebody may be typing in it.
+function hasFields(element) {
   return element.querySelector(".field") !== null;
 }
 
@@ -38,14 +39,27 @@ document.addEventListener("change", ({ target }) => {
   target.setCustomValidity(size > limit ? `That is more than the limit of ${limit / 1e6} MB.` : "");
 });
 
-document.addEventListener("submit", (event) => {
+function maySend(form) {
+  if (form.hasAttribute("aria-busy")) return false;
+  const { confirm: question, confirmAgain, sent } = form.dataset;
+  const asked = (sent && confirmAgain) || question;
+  return !asked || confirm(asked);
+}
+
+// This listens first, so that no other script takes a form for sent that is stopped here.
+function guardSending(event) {
   const form = event.target;
-  if (form.hasAttribute("aria-busy")) return event.preventDefault();
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
+  if (!maySend(form)) {
+    event.preventDefault();
+    event.stopPropagation();
+    return;
+  }
+  form.dataset.sent = "yes";
   form.setAttribute("aria-busy", "true");
   // A download, or a request that was stopped, leaves the page where it is.
   setTimeout(() => form.removeAttribute("aria-busy"), 3000);
-});
+}
+document.addEventListener("submit", guardSending, { capture: true });
 
 const ZOOMS = [1, 1.5, 2.25, 3.5, 5];
 const PHOTOGRAPH_SIDE = 1000;
@@ -59,8 +73,8 @@ function made(tag, className, ...children) {
 // Let a picture be zoomed and turned. That changes only how it lies on this page.
 function addViewer(picture, number) {
   const { naturalWidth, naturalHeight } = picture;
-  const sheet = made("span", "sheet");
-  const frame = made("span", "frame", sheet);
+  const paper = made("span", "paper");
+  const frame = made("span", "frame", paper);
   const tools = made("span", "viewer-tools");
   const viewer = made("span", "viewer", tools, frame);
   let zoom = 0;
@@ -70,8 +84,8 @@ function addViewer(picture, number) {
     const [width, height] = turns % 2 ? [naturalHeight, naturalWidth] : [naturalWidth, naturalHeight];
     const across = (frame.scrollLeft + frame.clientWidth / 2) / frame.scrollWidth;
     const down = frame.scrollTop / frame.scrollHeight;
-    sheet.style.width = `calc(min(100%, ${width}px) * ${ZOOMS[zoom]})`;
-    sheet.style.aspectRatio = `${width} / ${height}`;
+    paper.style.width = `calc(min(100%, ${width}px) * ${ZOOMS[zoom]})`;
+    paper.style.aspectRatio = `${width} / ${height}`;
     picture.style.width = `${(100 * naturalWidth) / width}%`;
     picture.style.rotate = `${90 * turns}deg`;
     viewer.classList.toggle("zoomed", zoom > 0);
@@ -103,7 +117,7 @@ function addViewer(picture, number) {
   viewer.setAttribute("role", "group");
   viewer.setAttribute("aria-label", `Picture ${number}`);
   picture.replaceWith(viewer);
-  sheet.append(picture);
+  paper.append(picture);
   lay();
   viewer.dispatchEvent(new Event("viewer", { bubbles: true }));
 }

@@ -1,13 +1,35 @@
-// Keeps what is typed in each form with data-keep, through a reload or the sending of another form.
-const storeOf = (form) => `unsaved ${location.pathname} ${form.id}`;
-const typedIn = (form) => Array.from(form.querySelectorAll(".field > :is(textarea, input)"));
+// Keeps what is typed and chosen in each form with data-keep, until the site has taken it.
+//
+// That outlasts a reload, a request that fails, and the sending of another form. The attribute says
+// whose it is, since somebody else may sign in in the same tab.
+const LAST_SENT = `sent ${location.pathname}`;
+const storeOf = (form) => `unsaved ${form.dataset.keep} ${location.pathname} ${form.id}`;
+const fieldsOf = (form) => Array.from(form.querySelectorAll(".field > :is(textarea, input, select)"));
+const boxesOf = (form) => Array.from(form.querySelectorAll("[type=checkbox]"));
+
+function keep(form) {
+  const values = Object.fromEntries(fieldsOf(form).map((field) => [field.name, field.value]));
+  const unticked = boxesOf(form).filter((box) => !box.checked).map((box) => box.value);
+  sessionStorage.setItem(storeOf(form), JSON.stringify({ values, unticked }));
+}
+
+// No box is ever ticked from here: the site may have a new reason to leave it empty.
+function bringBack(form) {
+  const { values = {}, unticked = [] } = JSON.parse(sessionStorage.getItem(storeOf(form))) ?? {};
+  for (const field of fieldsOf(form)) {
+    const value = values[field.name];
+    if (value && (field.matches("select") || !field.value)) field.value = value;
+  }
+  for (const box of boxesOf(form)) box.checked &&= !unticked.includes(box.value);
+}
+
+// The site says so on the next page when it has taken a form.
+const lastSent = sessionStorage.getItem(LAST_SENT);
+if (lastSent && document.querySelector(".notice.good[role=status]")) sessionStorage.removeItem(lastSent);
+sessionStorage.removeItem(LAST_SENT);
 
 for (const form of document.querySelectorAll("form[data-keep]")) {
-  const stored = JSON.parse(sessionStorage.getItem(storeOf(form))) ?? {};
-  for (const field of typedIn(form)) field.value ||= stored[field.name] ?? "";
-  form.addEventListener("input", () => {
-    const values = Object.fromEntries(typedIn(form).map((field) => [field.name, field.value]));
-    sessionStorage.setItem(storeOf(form), JSON.stringify(values));
-  });
-  form.addEventListener("submit", () => sessionStorage.removeItem(storeOf(form)));
+  bringBack(form);
+  form.addEventListener("input", () => keep(form));
+  form.addEventListener("submit", () => sessionStorage.setItem(LAST_SENT, storeOf(form)));
 }
