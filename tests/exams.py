@@ -5,12 +5,8 @@ import re
 import shutil
 
 from office import MINICOURSE, Office
-from serving import links_in
+from serving import ROSTER, links_in
 
-ROSTER = (
-    "student,name,email\nada,Ada Quill,ada@example.edu\nben,Ben Moss,ben@example.edu\n"
-    "cy,Cy Reed,cy@example.edu\ndot,Dot Hazel,dot@example.edu\n"
-)
 EXAM = "student,score\nada,40\nben,25\ncy,EX\ndot,0\n"
 
 

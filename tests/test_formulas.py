@@ -68,6 +68,7 @@ def test_every_formula_of_the_built_in_course_typesets(name):
         assert "$" not in MARKUP.sub("", text)
     found = (each for text in texts for each in MARKUP.finditer(text) if each["math"])
     shown = Typesetter().typeset([Typed(each["math"], False, each[0]) for each in found])
+    assert shown
     assert [each for each in shown if "<math" not in each] == []
 
 

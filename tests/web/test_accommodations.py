@@ -68,7 +68,7 @@ def test_it_follows_its_id_through_link_and_separate(room):
     room.at(DAY)
     assert room.held("open") == ["dot"]
     room.office.run("separate", "mailed", "dot")
-    assert "dot" not in room.held("open")
+    assert room.held("open") == []
     assert "mailed: 2 more days" in room.office.run("accommodate")
 
 
@@ -92,6 +92,7 @@ def test_no_marker_student_or_report_has_a_reason(room):
     pages = [*map(marker.page, paths), room.reads("ada"), room.reads("ben")]
     pages += [p.read_text() for p in room.office.out.rglob("*") if p.suffix in (".html", ".csv")]
     assert not [page for page in pages if REASON in page]
+    assert REASON in room.staff.page(MORE_TIME)
 
 
 def test_the_tab_lists_accommodations_their_changes_and_single_extensions(room):

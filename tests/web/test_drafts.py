@@ -2,13 +2,11 @@
 
 import json
 import random
-import shutil
 
 import nbformat
 import pytest
 from drafting import AREA, DICE, PERIMETER, SOLVED, Tab, notebook
 from handing_in import answer_on, enrol, text_of
-from office import Office
 from serving import pdf, with_answer
 from still_site import still_site
 
@@ -17,8 +15,7 @@ pytestmark = pytest.mark.full
 
 @pytest.fixture(scope="module")
 def running(mid_term, tmp_path_factory):
-    office = Office(shutil.copytree(mid_term.root, tmp_path_factory.mktemp("drafts") / "course"))
-    office.links = dict(mid_term.links)
+    office = mid_term.copied(tmp_path_factory.mktemp("drafts"))
     ids = enrol(office, 40)
     with still_site(office) as site:
         site.ids = ids
@@ -66,7 +63,7 @@ def test_the_later_of_two_tabs_in_one_cell_is_told_and_its_text_is_kept(tab):
 
 
 def test_a_save_whose_reply_was_lost_can_be_sent_again(tab):
-    tab.send({"code:area": AREA})
+    assert tab.send({"code:area": AREA}).json()["cells"] == {"code:area": AREA}
     assert tab.save({"code:area": AREA})["conflicts"] == []
 
 
@@ -162,6 +159,7 @@ def test_a_script_with_no_cells_is_cut_up_in_its_own_order(tab):
 
 
 def test_an_exercise_that_was_moved_up_is_not_undone_by_its_stub(tab):
+    assert b"raise NotImplementedError" in tab.download("script")
     tab.replace({"mini.py": f"# %%\n{DICE}\n# %%\n{AREA}\n"})
     assert b"raise NotImplementedError" not in tab.download("script")
 
@@ -271,7 +269,7 @@ def test_an_upload_that_is_loaded_into_the_draft_is_the_same_work(tab):
 
 
 def test_the_downloaded_notebook_that_is_uploaded_is_known_as_the_draft(tab):
-    tab.save(SOLVED)
+    assert tab.save(SOLVED)["differs"]
     tab.visitor.page("/work/mini/")
     tab.visitor.upload({"mini.ipynb": tab.download("notebook")})
     assert not tab.look()["differs"]

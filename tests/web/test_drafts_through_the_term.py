@@ -378,15 +378,19 @@ def test_staff_try_an_assignment_that_was_never_opened_and_make_no_row(stopped, 
     tab = Tab(marker, "next")
     assert (tab.save(SOLVED)["may_hand_in"], tab.press().status_code) == (False, 422)
     assert stopped.sql("SELECT name FROM assignments") == [("mini",)]
-    for path in ("/try/next/", "/work/next/draft/"):
-        assert still.as_("dot").get(path).status_code in (403, 404)
+    dot = still.as_("dot")
+    assert dot.get("/try/next/").status_code == 403
+    assert dot.get("/work/next/draft/").status_code == 404
 
 
 def test_a_trial_by_staff_is_never_handed_in(stopped, still):
     Tab(still.staff).save(SOLVED)
     backdate(stopped, 5)
     set_deadline(stopped, hours_ago(3))
-    assert list(grade(stopped)[1]) == ["ada", "ben", "cy", "dot"]
+    said, rows = grade(stopped)
+    assert "Handed in" not in said
+    assert list(rows) == ["ada", "ben", "cy", "dot"]
+    assert rows["dot"]["status"] == "missing"
 
 
 def test_the_instructor_chooses_the_feedback_also_before_opening(stopped, still):

@@ -1,7 +1,6 @@
 """A large request, a fault in the policy and a large export cost the site's other users nothing."""
 
 import io
-import shutil
 import socket
 import zipfile
 
@@ -73,10 +72,7 @@ def test_the_site_packs_a_photograph_once_however_many_attempts_have_it(shared):
 @pytest.fixture(scope="module")
 def mistyped(mid_term, tmp_path_factory):
     """The grades are published, all late by 50%, Dot has an extension, and the policy is broken."""
-    site = type(mid_term)(
-        shutil.copytree(mid_term.root, tmp_path_factory.mktemp("policy") / "course")
-    )
-    site.links = mid_term.links
+    site = mid_term.copied(tmp_path_factory.mktemp("policy"))
     site.deadline("2020-01-01T12:00:00")
     for student in ("ada", "ben", "cy"):
         site.run("mark", "mini", student, "why", 0)

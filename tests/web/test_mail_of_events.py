@@ -89,7 +89,7 @@ def test_a_publication_whose_mail_cannot_be_queued_is_not_made(stopped, smtp, mo
 
     monkeypatch.setattr(mail, "insert", full_disk)
     stopped.run("mark", "mini", "ada", "why", "end")
-    stopped.run("publish", "mini", status=1)
+    assert "No space left on device" in stopped.run("publish", "mini", status=1)
     assert stopped.sql("SELECT * FROM published_grades") == []
 
 

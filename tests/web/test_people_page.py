@@ -77,6 +77,7 @@ def test_a_leaver_can_read_their_work_and_no_longer_hand_in(shared, staff):
 
 
 def test_a_leaver_sees_no_assignment_that_they_took_no_part_in(shared, staff):
+    assert shared.as_("dot").get("/work/mini/").status_code == 200
     enrol(staff, ROSTER.replace("dot,Dot Hazel,dot@example.edu\n", ""))
     assert shared.as_("dot").get("/work/mini/").status_code == 404
 
@@ -130,9 +131,10 @@ def test_the_wrong_classs_roster_is_taken_back_once(shared, staff):
     assert "meanwhile" in staff.post(PEOPLE, "take_back", roster=number).text
 
 
-def test_a_roster_that_cannot_be_read_is_refused_by_its_own_name(staff):
+def test_a_roster_that_cannot_be_read_is_refused_by_its_own_name(shared, staff):
     page = staff.post(PEOPLE, "roster", {"roster": ("new.csv", "colour,size\nred,1\n")}).text
-    assert "new.csv has no column of ids" in page and "/tmp" not in page
+    assert "new.csv has no column of ids" in page
+    assert not any(path in page for path in ("/tmp", str(shared.root), "/new.csv"))
 
 
 def test_a_roster_given_to_grade_with_no_download_is_applied(shared, staff):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pypdf
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import violations
 from browser import opened
 from handing_in import Student, enrol
 from office import AREA, Office
@@ -119,7 +119,7 @@ def test_a_marker_sees_an_uploaded_heic_upright_and_without_its_tags(student):
     student.upload({"IMG_1.HEIC": HEIC}, answering="why")
     [shown] = student.shown_to_marker()
     assert lie(shown) == ((96, 128), "top left")
-    assert NAME.encode() not in shown
+    assert (NAME.encode() in HEIC, NAME.encode() in shown) == (True, False)
     assert student.answer() == [HEIC]
 
 
@@ -340,6 +340,6 @@ def test_a_marker_zooms_and_turns_a_photograph_by_keys_alone(student):
         assert picture.bounding_box()["width"] == pytest.approx(1.5 * fitted["width"], abs=1)
         page.keyboard.press("ArrowRight")
         page.wait_for_function("() => document.querySelector('.viewer .frame').scrollLeft > 160")
-        assert Axe().run(page).violations_count == 0
+        assert violations(page) == []
         page.keyboard.press("-")
         assert picture.bounding_box()["width"] == pytest.approx(fitted["width"], abs=1)

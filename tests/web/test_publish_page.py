@@ -1,11 +1,11 @@
 """Publishing on the site: the list of changes, each control that settles a grade, and regrades."""
 
-import html
 import re
 from unittest import mock
 
 import pytest
 from downloads import wrap, zip_bytes
+from exams import words
 from office import WORK, as_class
 from published import PAST, RIGHT, forgive_any_area, last_change, seen, state
 from scheduling import ScheduleTab
@@ -21,12 +21,6 @@ HISTORY = "/grades/mini/history"
 REGRADES = "/grades/mini/regrades"
 FEEDBACK = "/work/mini/feedback"
 FIRST = {"ada": 13, "ben": 8, "cy": 4, "dot": None}
-
-
-def words(page):
-    """What a page, or the page of a response, has to read."""
-    main = getattr(page, "text", page).partition("<main")[2].partition(">")[2]
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", main)).split())
 
 
 def forms(page, action):
@@ -84,7 +78,7 @@ def test_one_press_closes_and_publishes(marked):
 @pytest.mark.full
 def test_a_second_press_of_publish_is_no_error_and_no_change(marked):
     (form,) = forms(marked.staff.page(PUBLISH), "publish")
-    marked.staff.post(PUBLISH, **form)
+    assert "Published 4 grades." in words(marked.staff.post(PUBLISH, **form))
     publication = last_change(marked.office)
     assert marked.staff.post(PUBLISH, **form).status_code == 200
     assert last_change(marked.office) == publication

@@ -69,7 +69,7 @@ def test_neither_run_of_an_upload_tries_an_unchanged_answer_again(site):
     ):
         second, first = (unpacked(stored).exercises for (stored,) in site.sql(query))
         assert second[0] == first[0]
-    assert site.column("score")["dot"] != "6"
+    assert site.column("score")["dot"] != "6"  # The first, right `dice_mean` earned 6.
 
 
 def test_a_release_that_fails_its_gate_opens_nothing(empty):
@@ -115,7 +115,8 @@ def test_a_waiting_release_does_not_reopen_what_was_published_meanwhile(site):
         instructor.do("/course/mini/", "open")
         instructor.do("/course/mini/", "publish")
     site.settle()
-    assert site.as_("ada").upload({"mini.py": AREA}).status_code == 422
+    refused = site.as_("ada").upload({"mini.py": AREA})
+    assert (refused.status_code, "is closed" in refused.text) == (422, True)
 
 
 def test_every_kind_of_run_can_go_to_a_dask_cluster(stopped):

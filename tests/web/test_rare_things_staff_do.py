@@ -115,7 +115,9 @@ def test_hidden_inputs_reach_students_with_the_next_publication(still):
     done(still, MINI, "hidden", shown="on")
     assert text_of(ben.page("/work/mini/feedback")) == before
     still.office.run("publish", "mini")
-    assert len(text_of(ben.page("/work/mini/feedback"))) > len(before)
+    after = text_of(ben.page("/work/mini/feedback"))
+    # Ben's perimeter fails a public test, whose call he always sees, and a hidden one.
+    assert (before.count("Called area("), after.count("Called area(")) == (1, 2)
 
 
 def test_the_courses_title_holds_at_once_and_the_rest_of_its_file_stays(still):

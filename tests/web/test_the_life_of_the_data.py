@@ -42,7 +42,8 @@ def rush(site, students):
         wait_for(lambda: len(receipts) >= len(students) or any(each.done() for each in uploads))
         yield receipts
         over.set()
-    assert [each.result() for each in uploads] == [None] * len(students)
+    for each in uploads:
+        each.result()  # This raises whatever failed in its thread.
 
 
 def attempts(office):
@@ -60,6 +61,7 @@ def test_a_backup_taken_in_a_rush_restores_to_the_same_grades_and_receipts(site)
     site.run("restore", "../rush.zip", "../again")
     again = type(site)(site.root.parent / "again")
     again.links = links_in(again.run("invite"))
+    assert len(attempts(again)) >= len(WORK) + len(given) > len(WORK)
     assert attempts(again) == attempts(site)[: len(attempts(again))]
     with again.serve():
         again.settle()

@@ -42,7 +42,8 @@ def assert_hidden_from_ada(room):
 def test_no_route_gives_any_content_before_the_start(room):
     assert_hidden_from_ada(room)
     room.start("ada")
-    assert all(each in room.site.as_("ada").page(PAGE) for each in QUESTIONS[::2])
+    page = room.site.as_("ada").page(PAGE)
+    assert [each for each in QUESTIONS if each not in page] == []
 
 
 def test_one_who_has_finished_reads_the_questions_only_once_nobody_can_sit_it(room):

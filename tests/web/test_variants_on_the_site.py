@@ -76,7 +76,9 @@ def test_a_late_joiner_keeps_the_variant_of_their_first_download(site, term):
 
 
 def test_the_same_file_meets_each_senders_own_public_tests(term):
+    assert "Passed" in term.receipts["ada"]
     assert "Failed" not in term.receipts["ada"]
+    assert "Failed" in term.receipts["ben"]
     assert f"Multiply {term.p['ben']} by itself." in term.receipts["ben"]
     assert "This work began as the handout of variant" in term.receipts["ben"]
 
@@ -111,6 +113,7 @@ def test_published_feedback_has_the_students_values_and_names_nobody_else(site, 
     page = site.as_("ben").page("/work/coins/feedback")
     assert f"both orders have probability {term.p['ben']}" in page
     assert not re.search(r"\{\{|right for variant|\bada\b|Ada", page)
+    assert "right for variant" in site.office.column("flags")["ben"]  # Staff are told.
 
 
 def test_work_with_no_variant_is_settled_on_the_publish_page(site):
