@@ -108,5 +108,9 @@ def delivery(name: str) -> Page:
         send=partial(grade_controls.send_now, book()),
     )
     return response or render(
-        "lti/delivery.html", name=name, grades=grades, delivery=status.delivery(grades)
+        "lti/delivery.html",
+        name=name,
+        grades=grades,
+        delivery=status.delivery(grades),
+        State=status.State,
     )

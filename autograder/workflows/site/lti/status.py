@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum
 
 from ....gradebook.grades.assignment_grades import AssignmentGrades
 from ....gradebook.grades.sheet_students import whole_class
@@ -24,16 +25,22 @@ from ..background import next_try
 from .published_scores import points_of
 from .roster import Following, following
 
-ACCEPTED = "Accepted"
-WAITING = "Waiting"
-NOT_ACCEPTED = "Refused"
-NOT_SENT = "Not sent"
-NOTHING = "Nothing to send"
-STATES = (NOT_ACCEPTED, NOT_SENT, WAITING, ACCEPTED, NOTHING)
-
 _TRIES_BEFORE_TELLING = 4
 _PAUSED = "No grade is sent to the LMS, since this course was restored from a backup."
 _NO_ACCOUNT = "They are not known in the LMS yet. See whether a question on them waits."
+
+
+class State(Enum):
+    """How far one grade has come. Those that most need staff come first."""
+
+    REFUSED = "Refused"
+    NOT_SENT = "Not sent"
+    WAITING = "Waiting"
+    ACCEPTED = "Accepted"
+    NOTHING = "Nothing to send"
+
+    def __str__(self) -> str:
+        return self.value
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,7 @@ class Line:
     """One student's grade in one column."""
 
     student: Student
-    state: str
+    state: State
     published: str
     in_the_lms: str  # what it last accepted
     why: str
@@ -61,7 +68,7 @@ class Delivery:
     @property
     def summary(self) -> str:
         counts = Counter(line.state for line in self.lines)
-        return ", ".join(f"{counts[each]:,} {each.lower()}" for each in STATES if counts[each])
+        return ", ".join(f"{counts[each]:,} {each.value.lower()}" for each in State if counts[each])
 
 
 @dataclass(frozen=True)
@@ -141,7 +148,7 @@ def delivery(grades: AssignmentGrades) -> Delivery:
             lines.append(line)
         if not own[student.person]:
             why = "The LMS has no column for it." if student.person in known else _NO_ACCOUNT
-            state, why = (NOT_SENT, why) if written else (NOTHING, _why_nothing(grade))
+            state, why = (State.NOT_SENT, why) if written else (State.NOTHING, _why_nothing(grade))
             line = Line(student=student, state=state, published=written, in_the_lms="", why=why)
             lines.append(line)
     failed = (course for course in lacking if course.columns_problem)
@@ -152,7 +159,7 @@ def delivery(grades: AssignmentGrades) -> Delivery:
         is_paused=cells.is_paused(book),
         lacking=lacking,
         warnings=[*_troubles(book, list(linked.values())), *problems] if is_sent else [],
-        lines=sorted(lines, key=lambda line: STATES.index(line.state)),
+        lines=sorted(lines, key=lambda line: list(State).index(line.state)),
     )
 
 
@@ -165,22 +172,22 @@ def _obstacle(book: Book, course: LmsCourse, column: Column, is_sent: bool) -> s
     return _PAUSED if cells.is_paused(book) else ""
 
 
-def _state(cell: Cell, final: float | None, obstacle: str) -> tuple[str, str]:
+def _state(cell: Cell, final: float | None, obstacle: str) -> tuple[State, str]:
     accepted = cell.last.accepted
     if final is None and cell.last.has_left(Score()):
-        return NOTHING, _why_nothing(cell.grade)
+        return State.NOTHING, _why_nothing(cell.grade)
     if cell.is_up_to_date:
         is_above = (accepted.points or 0) > (accepted.out_of or 0)
         cap = " The LMS may cap it at the column's maximum." if is_above else ""
-        return ACCEPTED, f"At {cell.last.accepted_at[:16]} UTC.{cap}"
+        return State.ACCEPTED, f"At {cell.last.accepted_at[:16]} UTC.{cap}"
     if obstacle:
-        return NOT_SENT, obstacle
+        return State.NOT_SENT, obstacle
     doubt = "The cell is to be emptied. " if final is None else ""
     if not (cell.failure and cell.failure.problem):
-        return WAITING, doubt
+        return State.WAITING, doubt
     left = "" if cell.is_listed else " The LMS's roster no longer has them."
     why = f"{doubt}{cell.failure.problem}{left} {_next_try(cell.failure.not_before)}"
-    return NOT_ACCEPTED if cell.failure.state == REFUSED else WAITING, why
+    return State.REFUSED if cell.failure.state == REFUSED else State.WAITING, why
 
 
 def _why_nothing(grade: PublishedGrade | None) -> str:
