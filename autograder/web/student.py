@@ -141,6 +141,8 @@ def _upload(own: StudentAssignment) -> Response:
         attempt = hand_in.hand_in(
             own.grades, own.student, user().identity, files, answering, own.time
         )
+    if attempt in (each.id for each in (*own.student.attempts, own.student.offered) if each):
+        tell("That upload is the same as this one, so it used none of your attempts.")
     return go_to(".receipt", name=own.name, attempt=attempt)
 
 

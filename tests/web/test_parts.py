@@ -29,7 +29,7 @@ DEADLINE = datetime.now(timezone.utc) - timedelta(hours=2)
 
 @pytest.fixture(scope="module")
 def ids(shared):
-    return enrol(shared, 45)
+    return enrol(shared, 52)
 
 
 @pytest.fixture
@@ -240,6 +240,37 @@ def test_removing_the_late_photograph_removes_its_penalty(student, offer):
     student.press(offer, "confirm")
     assert "counts again" in student.remove(student.removals()[1]).text
     assert student.row()["final"] == "10"
+
+
+@pytest.mark.parametrize("files", [{"mini.py": GOOD}, submitted(GOOD, FINAL), {"why.jpg": PHOTO}])
+def test_an_upload_that_is_sent_twice_uses_one_attempt(student, files):
+    student.site.deadline("2999-01-01 00:00:00", "max_attempts = 3\n")
+    student.upload({"mini.py": AREA})
+    first = student.upload(files)
+    again = student.upload(files)
+    assert again.url == first.url
+    assert "used none of your attempts" in again.text
+    assert "You have 1 of 3 attempts left" in again.text
+
+
+def test_an_offer_that_is_sent_twice_uses_one_attempt(student):
+    on_time_with(student, {"mini.py": GOOD}, "max_attempts = 3\n")
+    offer = student.upload({"why.jpg": PHOTO})
+    assert student.upload({"why.jpg": PHOTO}).url == offer.url
+
+
+@pytest.mark.parametrize("rules", ["", "max_attempts = 3\n"])
+def test_the_same_upload_after_the_deadline_makes_nothing_late(student, rules):
+    on_time_with(student, {"mini.py": GOOD}, rules)
+    student.upload({"mini.py": GOOD})
+    assert student.row()["final"] == "10"
+
+
+def test_going_back_to_earlier_work_is_a_new_attempt(student):
+    student.site.deadline("2999-01-01 00:00:00", "max_attempts = 3\n")
+    for code in (GOOD, AREA, GOOD):
+        student.upload({"mini.py": code})
+    assert (len(student.attempts()), student.row()["final"]) == (3, "10")
 
 
 def test_a_late_zip_of_the_same_code_is_only_offered(student):

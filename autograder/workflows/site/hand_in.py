@@ -8,8 +8,10 @@ from ...errors import UserError
 from ...gradebook.grades.assignment_grades import AssignmentGrades
 from ...gradebook.grades.attempt_limit import require_an_attempt
 from ...gradebook.grades.late_cost import cost_of_uploading
+from ...gradebook.grades.scoring import latest
 from ...gradebook.people.students import Student
-from ...gradebook.store.answers import store_parts
+from ...gradebook.people.teams import uploading_team
+from ...gradebook.store.answers import digest_of, store_parts
 from ...gradebook.store.attempts import COUNTS, OFFERED, Attempt, StoredCode
 from ...gradebook.store.database import transaction
 from ...gradebook.store.states import current_round
@@ -21,6 +23,7 @@ from ...reading.records import FoundUpload, Handout, Inspection
 from ...reading.spool import Outgoing
 from ...result import Status
 from ...text import shorten
+from ..grading.due_drafts import drafts_of
 from ..grading.last_work import KEPT_CODE, handout_of, has_usable_code, last_work
 from ..grading.parts import Parts, built_on, parts_of, paths_of, stale_documents
 from .kept_notebooks import with_other_notebooks
@@ -67,7 +70,8 @@ def hand_in(
 ) -> int:
     """Store an upload for good, under the identity `sender`, and return the id of its attempt.
 
-    Each PDF or picture in it is `answering` those questions, if any are given.
+    Each PDF or picture in it is `answering` those questions, if any are given. Under a limit on
+    attempts, an upload that only repeats the last one makes no attempt, and gets the id of that.
     """
     if not uploaded:
         raise UserError("No file was chosen. Choose your zip, script, notebook or PDF.")
@@ -85,6 +89,10 @@ def hand_in(
     with transaction(grades.book):  # Of two uploads at once, the second builds on the first.
         student = afresh(grades, student)
         joined = joined_to_last(grades, handout, student, upload)
+        if grades.policy.max_attempts and (
+            same := _repeated(grades, student, sender, joined.parts)
+        ):
+            return same.id
         # Work that was on time would take the penalty too, so the student is asked first.
         is_costly = joined.only_adds and cost_of_uploading(grades, student, arrived).is_extra
         new = NewAttempt(
@@ -96,6 +104,30 @@ def hand_in(
             code_from=joined.code_from,
         )
         return put_attempt(grades, student, new)
+
+
+def _repeated(
+    grades: AssignmentGrades, student: Student, sender: int, parts: Parts
+) -> Attempt | None:
+    """Find the sender's last upload, if another attempt with these parts would change nothing."""
+    scored = grades.scored(student)
+    last = student.offered or latest(scored).attempt
+    if not (last and last.uploaded) or last.automatic:
+        return None
+    if last.sender != (uploading_team(grades.book, grades.number, student.person) or sender):
+        return None
+    # Even the same work ends staff's dropping of a row, or their choice of another attempt.
+    if not student.has_row or any(each.is_chosen and each.id != last.id for each in scored):
+        return None
+    # In a quiz, it displaces what was typed before it.
+    if grades.quiz and drafts_of(grades, student).revision():
+        return None
+    return last if _content(parts_of(grades, last)) == _content(parts) else None
+
+
+def _content(parts: Parts) -> tuple[str, str, Digests, dict[str, str]]:
+    answers = {name: digest_of(own) for name, own in parts.answers.items()}
+    return parts.code.work, parts.code.status, parts.code.files, answers
 
 
 def _refuse_unreadable(found: FoundUpload, asks_for_question: bool) -> None:
