@@ -40,6 +40,12 @@ def visit(page, site, who, path):
     page.goto(site.address + path)
 
 
+def visit_as_instructor(page, site, path):
+    for name, value in site.staff.session.cookies.items():
+        page.context.add_cookies([{"name": name, "value": value, "url": site.address}])
+    page.goto(site.address + path)
+
+
 def press(page, name):
     """Press a button, and wait for no page that it may lead to."""
     page.get_by_role("button", name=name, exact=True).evaluate("button => button.click()")
@@ -124,3 +130,54 @@ def test_one_who_types_on_after_handing_in_and_stays_can_hand_in_again(still, pa
     with page.expect_event("dialog"):
         held[0].continue_()
     assert page.get_by_role("button", name="Hand in", exact=True).is_enabled()
+
+
+def test_a_comment_on_a_submission_is_kept_until_it_is_saved(still, page):
+    [(name,)] = still.office.sql("SELECT page FROM students WHERE label = 'ada'")
+    visit_as_instructor(page, still, f"/grades/mini/feedback/{name}")
+    page.get_by_text("Set points, excuse or comment").click()
+    page.get_by_label("Points, or EX").fill("9")
+    page.get_by_label("Comment for the student").fill("Neat.")
+    page.reload()
+    assert page.get_by_label("Comment for the student").is_visible()
+    assert page.get_by_label("Comment for the student").input_value() == "Neat."
+    press(page, "Save the mark")
+    expect(page.get_by_role("status")).to_contain_text("Saved.")
+    page.wait_for_load_state()
+    assert page.get_by_label("Comment for the student").input_value() == ""
+
+
+def test_a_comment_on_an_outside_score_is_kept_through_a_reload(still, page):
+    sheet = still.office.write("exam.csv", "id,score\nada,4\n")
+    still.office.run("scores", "exam", sheet, "--out-of", 5)
+    visit_as_instructor(page, still, "/term/scores/exam/")
+    page.get_by_text("Correct one score").click()
+    page.get_by_label("Comment for the student").fill("Recounted.")
+    page.reload()
+    assert page.get_by_label("Comment for the student").is_visible()
+    assert page.get_by_label("Comment for the student").input_value() == "Recounted."
+
+
+@pytest.fixture
+def waiting(still, page):
+    """Dot's receipt, which waits for the public tests."""
+    dot = still.as_("dot")
+    visit(page, still, "dot", dot.path_of(dot.upload({"mini.py": AREA})))
+    assert page.locator(".waiting").is_visible()
+    return page
+
+
+def test_a_page_that_waits_says_when_the_sign_in_has_ended(waiting):
+    waiting.context.clear_cookies()
+    waiting.clock.fast_forward(1_000)
+    expect(waiting.get_by_role("alert")).to_contain_text("You are signed out")
+    assert waiting.locator(".waiting").count() == 0
+
+
+def test_a_page_that_waits_says_when_it_is_sent_to_a_sign_on(waiting):
+    to_sign_on = {"Location": "/sign-on"}
+    waiting.route(
+        re.compile(r"\?poll$"), lambda route: route.fulfill(status=302, headers=to_sign_on)
+    )
+    waiting.clock.fast_forward(1_000)
+    expect(waiting.get_by_role("alert")).to_contain_text("sign in again")

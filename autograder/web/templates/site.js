@@ -1,12 +1,20 @@
 // Every page works without this. It adds progress, a check of file sizes, no double sending, and
 // a viewer for photographs.
 
+const SIGNED_OUT = "You are signed out, so this page no longer updates. Sign in again, and then come back to it.";
+const TURNED_AWAY = "This page no longer updates. Load it again, and sign in again if you are asked to.";
+
 // While an element has data-poll, fetch the page again. Swap that element, and those that follow it.
 async function poll(wait) {
   const waiting = document.querySelector("[data-poll]");
   if (!waiting) return;
   await new Promise((resolve) => setTimeout(resolve, wait));
-  const response = await fetch(`${location.pathname}?poll`).catch(() => null);
+  const response = await fetch(`${location.pathname}?poll`, { redirect: "manual" }).catch(() => null);
+  if (response?.status === 401) return stopPolling(waiting, SIGNED_OUT);
+  // A university's sign-on redirects once it has expired, but so does a page that has gone.
+  if (response?.type === "opaqueredirect" || [403, 404].includes(response?.status)) {
+    return stopPolling(waiting, TURNED_AWAY);
+  }
   if (response?.status === 200) {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const finished = !page.querySelector("[data-poll]");
@@ -20,6 +28,13 @@ async function poll(wait) {
     suggestZone();
   }
   poll(Math.min(wait * 1.3, 3000));
+}
+
+function stopPolling(waiting, why) {
+  const notice = made("p", "notice warn", why);
+  notice.setAttribute("role", "alert");
+  waiting.before(notice);
+  waiting.querySelector(".waiting")?.classList.remove("waiting");
 }
 
 // Such an element is never swapped, since somebody may be typing in it.

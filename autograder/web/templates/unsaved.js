@@ -6,10 +6,11 @@ const LAST_SENT = `sent ${location.pathname}`;
 const storeOf = (form) => `unsaved ${form.dataset.keep} ${location.pathname} ${form.id}`;
 const fieldsOf = (form) => Array.from(form.querySelectorAll(".field > :is(textarea, input, select)"));
 const boxesOf = (form) => Array.from(form.querySelectorAll("[type=checkbox]"));
+const nameOf = (box) => `${box.name}=${box.value}`;
 
 function keep(form) {
   const values = Object.fromEntries(fieldsOf(form).map((field) => [field.name, field.value]));
-  const unticked = boxesOf(form).filter((box) => !box.checked).map((box) => box.value);
+  const unticked = boxesOf(form).filter((box) => !box.checked).map(nameOf);
   sessionStorage.setItem(storeOf(form), JSON.stringify({ values, unticked }));
 }
 
@@ -20,7 +21,9 @@ function bringBack(form) {
     const value = values[field.name];
     if (value && (field.matches("select") || !field.value)) field.value = value;
   }
-  for (const box of boxesOf(form)) box.checked &&= !unticked.includes(box.value);
+  for (const box of boxesOf(form)) box.checked &&= !unticked.includes(nameOf(box));
+  const isTyped = fieldsOf(form).some((field) => values[field.name] && !field.matches("select"));
+  if (isTyped) form.closest("details")?.setAttribute("open", "");
 }
 
 // The site says so on the next page when it has taken a form.
