@@ -138,7 +138,9 @@ def test_a_comment_on_a_submission_is_kept_until_it_is_saved(still, page):
     page.get_by_text("Set points, excuse or comment").click()
     page.get_by_label("Points, or EX").fill("9")
     page.get_by_label("Comment for the student").fill("Neat.")
-    page.reload()
+    page.get_by_label("Allow more than the maximum").check()
+    page.goto(page.url)  # The browser itself restores nothing then.
+    assert page.get_by_label("Allow more than the maximum").is_checked()
     assert page.get_by_label("Comment for the student").is_visible()
     assert page.get_by_label("Comment for the student").input_value() == "Neat."
     press(page, "Save the mark")

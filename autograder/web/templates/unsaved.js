@@ -10,18 +10,21 @@ const nameOf = (box) => `${box.name}=${box.value}`;
 
 function keep(form) {
   const values = Object.fromEntries(fieldsOf(form).map((field) => [field.name, field.value]));
-  const unticked = boxesOf(form).filter((box) => !box.checked).map(nameOf);
-  sessionStorage.setItem(storeOf(form), JSON.stringify({ values, unticked }));
+  const ticks = Object.fromEntries(boxesOf(form).map((box) => [nameOf(box), box.checked]));
+  sessionStorage.setItem(storeOf(form), JSON.stringify({ values, ticks }));
 }
 
-// No box is ever ticked from here: the site may have a new reason to leave it empty.
 function bringBack(form) {
-  const { values = {}, unticked = [] } = JSON.parse(sessionStorage.getItem(storeOf(form))) ?? {};
+  const { values = {}, ticks = {} } = JSON.parse(sessionStorage.getItem(storeOf(form))) ?? {};
   for (const field of fieldsOf(form)) {
     const value = values[field.name];
     if (value && (field.matches("select") || !field.value)) field.value = value;
   }
-  for (const box of boxesOf(form)) box.checked &&= !unticked.includes(nameOf(box));
+  for (const box of boxesOf(form)) {
+    // A box with a value chooses somebody's answer, which the site may have a new reason to leave out.
+    const mayBeTicked = box.checked || !box.hasAttribute("value");
+    box.checked = mayBeTicked && (ticks[nameOf(box)] ?? box.checked);
+  }
   const isTyped = fieldsOf(form).some((field) => values[field.name] && !field.matches("select"));
   if (isTyped) form.closest("details")?.setAttribute("open", "");
 }
