@@ -29,7 +29,7 @@ DEADLINE = datetime.now(timezone.utc) - timedelta(hours=2)
 
 @pytest.fixture(scope="module")
 def ids(shared):
-    return enrol(shared, 52)
+    return enrol(shared, 53)
 
 
 @pytest.fixture
@@ -249,6 +249,7 @@ def test_an_upload_that_is_sent_twice_uses_one_attempt(student, files):
     first = student.upload(files)
     again = student.upload(files)
     assert again.url == first.url
+    assert "used none of your attempts" not in first.text
     assert "used none of your attempts" in again.text
     assert "You have 1 of 3 attempts left" in again.text
 
@@ -262,6 +263,15 @@ def test_an_offer_that_is_sent_twice_uses_one_attempt(student):
 @pytest.mark.parametrize("rules", ["", "max_attempts = 3\n"])
 def test_the_same_upload_after_the_deadline_makes_nothing_late(student, rules):
     on_time_with(student, {"mini.py": GOOD}, rules)
+    student.upload({"mini.py": GOOD})
+    assert student.row()["final"] == "10"
+
+
+def test_an_upload_that_is_repeated_under_a_limit_brings_back_a_dropped_row(student):
+    student.site.deadline("2999-01-01 00:00:00", "max_attempts = 3\n")
+    student.upload({"mini.py": GOOD})
+    student.site.settle()
+    student.site.run("drop", "mini", student.id)
     student.upload({"mini.py": GOOD})
     assert student.row()["final"] == "10"
 

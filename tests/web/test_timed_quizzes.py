@@ -164,6 +164,16 @@ def test_an_older_draft_does_not_displace_an_upload(room):
     assert (room.attempts("dot"), room.held("draft")) == ([("mini.py", "09:00:00")], [])
 
 
+def test_a_repeated_upload_leaves_the_last_attempt_for_what_was_typed(room):
+    room.rules("minutes = 30\nmax_attempts = 2")
+    tab = room.start("dot")
+    room.site.as_("dot").upload({"mini.py": AREA})
+    tab.save({"code:area": PERIMETER})
+    room.site.as_("dot").upload({"mini.py": AREA})
+    room.at(31)
+    assert [origin for origin, _ in room.attempts("dot")] == ["mini.py", AT_THE_END]
+
+
 def test_a_draft_and_an_uploaded_proof_are_handed_in_together(room):
     tab = room.start("dot")
     tab.save({"code:area": PERIMETER})

@@ -23,7 +23,6 @@ from ...reading.records import FoundUpload, Handout, Inspection
 from ...reading.spool import Outgoing
 from ...result import Status
 from ...text import shorten
-from ..grading.due_drafts import drafts_of
 from ..grading.last_work import KEPT_CODE, handout_of, has_usable_code, last_work
 from ..grading.parts import Parts, built_on, parts_of, paths_of, stale_documents
 from .kept_notebooks import with_other_notebooks
@@ -118,9 +117,6 @@ def _repeated(
         return None
     # Even the same work ends staff's dropping of a row, or their choice of another attempt.
     if not student.has_row or any(each.is_chosen and each.id != last.id for each in scored):
-        return None
-    # In a quiz, it displaces what was typed before it.
-    if grades.quiz and drafts_of(grades, student).revision():
         return None
     return last if _content(parts_of(grades, last)) == _content(parts) else None
 
