@@ -14,9 +14,10 @@ import requests
 from .classroom import HOME, MARKERS, NAME, PROOF, QUESTION, Classroom, against, percentile_95
 
 READING_SECONDS = 1
+FIRST_MARK_SECONDS = 120
 
 
-def mark(room, who, finished):
+def mark(room, who, has_marked, finished):
     """Mark until the rush is `finished`, and return how many marks were said to be saved."""
     marker = room.visitor(who)
     page = None
@@ -32,18 +33,23 @@ def mark(room, who, finished):
                 page = marker.mark(held, "markov", "product", comment=who)
                 assert page.status_code == 200, page.text
                 saved += 1
+                has_marked.set()
     return saved
 
 
 def rush(room, works, seconds, kill=False):
     """Return each student's wait for the public results, and the number of saved marks."""
+    has_marked = threading.Event()
     finished = threading.Event()
     with ThreadPoolExecutor(len(MARKERS) + 1) as threads:
-        markers = [threads.submit(mark, room, who, finished) for who in MARKERS]
+        markers = [threads.submit(mark, room, who, has_marked, finished) for who in MARKERS]
         try:
             uploads = threads.submit(room.all_hand_in, works, seconds)
+            middle = time.monotonic() + seconds / 2
+            # On a busy machine, a short rush could end with no mark to lose.
+            assert has_marked.wait(FIRST_MARK_SECONDS), "no mark was saved"
             if kill:
-                time.sleep(seconds / 2)
+                time.sleep(max(0, middle - time.monotonic()))
                 room.server.kill()
                 room.server.start()
             waits = uploads.result()
@@ -65,7 +71,7 @@ def browse(room):
 
 def audit(room, saved):
     marks = sum(row[PROOF] == "2" for row in room.office.rows(NAME).values())
-    assert marks >= saved > 0
+    assert marks >= saved > 0, f"{marks} marks were kept, of {saved} that were saved"
     return f"{room.audit()}; {saved} marks kept"
 
 
